@@ -1,0 +1,37 @@
+#pragma once
+
+#include "oracle/core/statement.h"
+
+#include <span>
+#include <string_view>
+
+namespace unwindle::core {
+
+struct PrimitiveInfo {
+  Primitive primitive;
+  std::string_view name;
+  std::vector<Type> parameters;
+  std::optional<Type> result = {};
+  bool variadic = false;
+};
+
+std::span<const PrimitiveInfo> allPrimitives();
+const PrimitiveInfo& describe(Primitive primitive);
+
+/// Where a block of memory came from. It must be given back the same way.
+enum class Origin : uint8_t {
+  Static,
+  Automatic,
+  New,
+  NewArray,
+  Malloc,
+  OmittedNew, ///< Stands in for a call of a replaceable allocation function.
+  Exception,
+  Environment,
+};
+
+/// The streams of `print` and `write`, numbered like their file descriptors.
+constexpr Value standardOutput = 1;
+constexpr Value standardError = 2;
+
+} // namespace unwindle::core
