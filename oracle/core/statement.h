@@ -170,7 +170,7 @@ struct Cancel {
 struct If {
   Operand condition;
   Block then;
-  Block otherwise = {};
+  Block otherwise;
   bool operator==(const If&) const;
 };
 

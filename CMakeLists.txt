@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(unwindle VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  # Assertions stay on: a broken invariant must stop us before it becomes a verdict.
+  add_compile_options(-O2)
+endif()
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_library(CLANG_CPP clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+add_library(llvm INTERFACE)
+target_include_directories(llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(llvm INTERFACE LLVM)
+find_package(fmt REQUIRED)
+
+include(CTest)
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  include(GoogleTest)
+endif()
+
+# Builds the tests in the calling folder's tests/ as one program.
+function(unwindle_tests name)
+  if(BUILD_TESTING)
+    file(GLOB sources CONFIGURE_DEPENDS tests/*.cpp)
+    add_executable(${name}_tests ${sources})
+    target_compile_options(${name}_tests PRIVATE -O0)
+    target_link_libraries(${name}_tests PRIVATE ${name} ${ARGN} GTest::gmock GTest::gtest_main)
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  endif()
+endfunction()
+
+add_subdirectory(generators)
