@@ -46,12 +46,12 @@ private:
     for (const Cell& cell : shape.cells) {
       require(uint64_t{cell.offset} + sizeOf(cell.type) <= shape.size,
               "the cell at {} does not fit in shape '{}'", cell.offset, shape.name);
-      if (cell.fill == Fill::Table) {
-        require(cell.type == Type::Ptr, "a table cell must be a ptr");
+      if (cell.fill == Fill::Null || cell.fill == Fill::Table)
+        require(cell.type == Type::Ptr, "a null or table cell must be a ptr");
+      if (cell.fill == Fill::Table)
         checkStaticAddress(cell.table, "a table cell");
-      } else {
+      else
         require(cell.table == Operand{}, "only a table cell has a table");
-      }
     }
   }
 
@@ -95,6 +95,8 @@ private:
       return;
     row(program.callees, function.stub->callee, "callee");
     checkSignature(function.stub->signature, function);
+    require(function.stub->mayReturn || !function.stub->mayThrow || !program.types.empty(),
+            "a stub that can only throw needs a type to throw");
     require(function.body.empty() && function.slots.empty() &&
                 function.registers.size() == function.parameterCount,
             "a stub has no statements, no slots, and no registers but its parameters");
@@ -129,12 +131,14 @@ private:
   }
 
   void checkPort(const Port& port) {
-    if (port.shape)
+    if (port.shape) {
       row(program.shapes, *port.shape, "shape");
-    else
-      require(port.kind != PortKind::Object && port.kind != PortKind::Built &&
-                  port.kind != PortKind::Ended,
-              "an object, built or ended port needs a shape");
+      return;
+    }
+    require(port.kind != PortKind::Object && port.kind != PortKind::Built &&
+                port.kind != PortKind::Ended,
+            "an object, built or ended port needs a shape");
+    require(!port.writable, "a writable port needs a shape");
   }
 
   void checkSymbol(const std::string& symbol) {
