@@ -1,0 +1,72 @@
+#pragma once
+
+#include "generators/listing.h"
+#include "generators/unit.h"
+#include "generators/weights.h"
+
+namespace unwindle::generators {
+
+/// Something in scope that can be read without an event. It outlives its name: references and
+/// pointers are bound once, to things declared before them, so none dangles.
+struct Variable {
+  enum Origin { Local, Parameter, Indirect };
+
+  std::string text; ///< A name, or a postfix expression such as `o1.m0` or `(*p2)`.
+  Type type;        ///< A bool, a number or an object.
+  bool writable = false;
+  Origin origin = Indirect;
+};
+
+/// The function being generated.
+class Body {
+public:
+  /// `allowance` is how many events its longest path should have.
+  Body(Unit& unit, Type result, unsigned allowance, unsigned indent = 0);
+
+  std::string freshName(std::string_view prefix);
+  /// Brings a variable into scope, with its members.
+  void add(const Variable& variable);
+  /// Names the parameters of a signature, and brings them into scope. Returns their declarations.
+  std::string addParameters(const std::vector<Type>& types);
+  /// Each returns null if there is none in scope.
+  const Variable* pickVariable(Type type);
+  const Variable* pickWritable(Type type);
+
+  /// The counter that all backward jumps draw on. It is declared when first asked for.
+  std::string fuel();
+
+  void spend(unsigned events) { spent += events * repeats; }
+  bool overspent() const { return spent > allowance; }
+  bool affords(unsigned events) const;
+  /// Roughly the most events on any path through what has been written.
+  unsigned cost() const { return spent * (1 + initialFuel); }
+
+  Unit& unit;
+  Random& random;
+  const Weights weights;
+  const Type result;
+  Listing code;
+  std::vector<Variable> variables;
+  unsigned repeats = 1; ///< The product of the bounds of the enclosing loops.
+
+private:
+  unsigned allowance;
+  unsigned spent = 0;
+  unsigned initialFuel = 0;
+  unsigned names = 0;
+};
+
+/// Takes the variables added during its life out of scope again.
+class VariableScope {
+public:
+  explicit VariableScope(Body& body) : variables(body.variables), outside(variables.size()) {}
+  VariableScope(const VariableScope&) = delete;
+  VariableScope& operator=(const VariableScope&) = delete;
+  ~VariableScope() { variables.resize(outside); }
+
+private:
+  std::vector<Variable>& variables;
+  size_t outside;
+};
+
+} // namespace unwindle::generators

@@ -1,0 +1,164 @@
+// Blocks, selection and loops.
+
+#include "generators/statements.h"
+
+#include <fmt/core.h>
+
+namespace unwindle::generators {
+namespace {
+
+constexpr unsigned mostRepeats = 6;
+
+std::string initStatement(Body& body) {
+  return body.random.percent(15) ? anyDeclaration(body) + "; " : "";
+}
+
+/// A loop under construction. Its counter is not writable, so only the loop itself advances it.
+class Loop {
+public:
+  static bool fits(const Body& body) {
+    return !body.overspent() && body.repeats * 2 <= mostRepeats;
+  }
+
+  explicit Loop(Body& body)
+      : counter(body.freshName("i")), body(body), scope(body),
+        bound(body.repeats * 3 <= mostRepeats && body.random.percent(25) ? 3 : 2) {
+    body.repeats *= bound;
+  }
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+  ~Loop() { body.repeats /= bound; }
+
+  std::string counterDeclaration() const { return fmt::format("unsigned {} = 0u", counter); }
+  std::string below(const std::string& count) const {
+    return fmt::format("{} < {}u", count, bound);
+  }
+
+  /// Compares `count` with the bound, and may add a test of its own.
+  std::string test(const std::string& count) {
+    if (body.random.percent(55))
+      return below(count);
+    return below(count) + " && " + condition(body, fullExpression(body));
+  }
+
+  void fill(Place place) {
+    const VariableScope inner(body);
+    body.add({counter, {Type::Number}});
+    place.canBreak = place.canContinue = true;
+    statements(body, place.inside(body.random));
+  }
+
+  const std::string counter;
+
+private:
+  Body& body;
+  VariableScope scope;
+  unsigned bound;
+};
+
+} // namespace
+
+bool nestedBlock(Body& body, Place place) {
+  body.code.open("");
+  block(body, place.inside(body.random));
+  body.code.close();
+  return true;
+}
+
+bool ifStatement(Body& body, Place place) {
+  const VariableScope scope(body);
+  const std::string init = initStatement(body);
+  const std::string test =
+      body.random.percent(12) ? conditionDeclaration(body) : condition(body, fullExpression(body));
+  Place inner = place.inside(body.random);
+  const bool hasElse = inner.size > 1 && body.random.percent(45);
+  body.code.open(fmt::format("if ({}{})", init, test));
+  branch(body, inner.split(body.random, hasElse ? 2 : 1));
+  if (hasElse) {
+    body.code.reopen("else");
+    block(body, inner.split(body.random, 1));
+  }
+  body.code.close();
+  return true;
+}
+
+bool switchStatement(Body& body, Place place) {
+  const VariableScope scope(body);
+  const std::string init = initStatement(body);
+  const std::string selector = *call(body, fullExpression(body), {Type::Number});
+  const unsigned arms = body.random.between(2, 3);
+  // When there is an arm of this index, it is the default.
+  const unsigned defaultArm = body.random.below(2 * size_t{arms});
+  Place inner = place.inside(body.random);
+  inner.canBreak = true;
+  body.code.open(fmt::format("switch ({}{} % {}u)", init, selector, arms + 1));
+  for (unsigned arm = 0; arm < arms; ++arm) {
+    body.code.openPart(arm == defaultArm ? "default:" : fmt::format("case {}u:", arm));
+    Place part = inner.split(body.random, arms - arm);
+    if (arm + 1 == arms) {
+      block(body, part);
+    } else if (body.random.percent(50)) {
+      branch(body, part);
+    } else {
+      part.size -= part.size > 1 ? 1 : 0;
+      block(body, part);
+      body.code.statement("break");
+    }
+    body.code.close();
+  }
+  body.code.close();
+  return true;
+}
+
+bool forLoop(Body& body, Place place) {
+  if (!Loop::fits(body))
+    return false;
+  Loop loop(body);
+  std::string init = loop.counterDeclaration();
+  if (body.random.percent(25)) {
+    body.code.declaration(init);
+    init = anyDeclaration(body);
+  }
+  const std::string test = loop.test(loop.counter);
+  std::string step = "++" + loop.counter;
+  if (body.random.percent(25))
+    step += ", " + effect(body, fullExpression(body));
+  body.code.open(fmt::format("for ({}; {}; {})", init, test, step));
+  loop.fill(place);
+  body.code.close();
+  return true;
+}
+
+bool whileLoop(Body& body, Place place) {
+  if (!Loop::fits(body))
+    return false;
+  Loop loop(body);
+  body.code.declaration(loop.counterDeclaration());
+  --place.size;
+  if (body.random.percent(30)) {
+    body.code.open(fmt::format("while ({})", conditionDeclaration(body)));
+    body.code.open(fmt::format("if (!({}))", loop.below(loop.counter + "++")));
+    body.code.statement("break");
+    body.code.close();
+    place.size -= 2;
+  } else {
+    body.code.open(fmt::format("while ({})", loop.test(loop.counter + "++")));
+  }
+  loop.fill(place);
+  body.code.close();
+  return true;
+}
+
+bool doLoop(Body& body, Place place) {
+  if (!Loop::fits(body))
+    return false;
+  Loop loop(body);
+  body.code.declaration(loop.counterDeclaration());
+  --place.size;
+  body.code.open("do");
+  loop.fill(place);
+  body.code.close(fmt::format("while ({});", loop.test("++" + loop.counter)));
+  return true;
+}
+
+} // namespace unwindle::generators

@@ -1,0 +1,102 @@
+// Calls and operators that are the same for every type.
+
+#include "generators/expressions.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace unwindle::generators {
+namespace {
+
+Expression nullPointer(Body&, Site) { return "nullptr"; }
+
+Expression address(Body& body, Site site) {
+  if (!body.pickVariable({Type::Object, site.type}))
+    return {};
+  return "&" + lvalue(body, site);
+}
+
+Expression handedOver(Body& body, Site site) { return allocation(body, site); }
+
+constexpr ExpressionProduction pointers[] = {
+    {"null", 1, 0, nullPointer},
+    {"address", 8, 0, address},
+    {"new", 3, 0, handedOver},
+};
+
+bool callable(const Body& body, Site site, const Signature& signature) {
+  const auto allowed = [&](const Type& type) {
+    return !type.target || (site.size > 0 && admits(body, site, *type.target));
+  };
+  return body.affords(signature.cost) && std::ranges::all_of(signature.parameters, allowed);
+}
+
+std::string arguments(Body& body, Site site, const Signature& signature) {
+  std::string text = body.unit.tag();
+  for (const Type& parameter : signature.parameters)
+    text += ", " + valueOf(body, site.operand(signature.parameters.size()), parameter);
+  return text;
+}
+
+} // namespace
+
+Site fullExpression(Body& body) {
+  return {body.overspent() ? 0U : body.random.pick({0U, 1U, 1U, 1U, 2U, 2U, 3U, 4U, 6U})};
+}
+
+std::string valueOf(Body& body, Site site, Type type) {
+  switch (type.kind) {
+  case Type::Void: return effect(body, site);
+  case Type::Bool: return condition(body, site);
+  case Type::Number: return number(body, site);
+  case Type::Object: return object(body, site.of(*type.target));
+  case Type::Reference: return referent(body, site.of(*type.target));
+  case Type::Pointer: return *produce(pointers, body, site.of(*type.target));
+  }
+  return {};
+}
+
+Expression call(Body& body, Site site, Type result) {
+  const Signature* callee = body.random.pickIf(body.unit.functions, [&](const Signature& function) {
+    return function.result == result && callable(body, site, function) &&
+           (site.size > 0 || function.parameters.empty());
+  });
+  if (!callee)
+    return {};
+  body.spend(callee->cost);
+  return fmt::format("{}({})", callee->name, arguments(body, site, *callee));
+}
+
+std::string constructorArguments(Body& body, Site site) {
+  const Signature* constructor = body.random.pickIf(
+      site.type->constructors, [&](const Signature& each) { return callable(body, site, each); });
+  body.spend(site.type->cost);
+  const std::string text = arguments(body, site, *constructor);
+  return body.random.percent(80) ? "(" + text + ")" : "{" + text + "}";
+}
+
+Expression conditional(Body& body, Site site, ExpressionMaker make) {
+  const std::string test = condition(body, site.operand(3));
+  const std::string first = make(body, site.operand(2));
+  const std::string second = make(body, site.operand(2));
+  return fmt::format("({} ? {} : {})", test, first, second);
+}
+
+Expression conditionalThrow(Body& body, Site site, ExpressionMaker make) {
+  if (!body.unit.options.exceptions)
+    return {};
+  const std::string test = condition(body, site.operand(3));
+  std::string first = make(body, site.operand(2));
+  std::string second = throwExpression(body, site.operand(3));
+  if (body.random.percent(50))
+    first.swap(second);
+  return fmt::format("({} ? {} : {})", test, first, second);
+}
+
+Expression comma(Body& body, Site site, ExpressionMaker make) {
+  const std::string first = effect(body, site.operand(2));
+  const std::string second = make(body, site.operand(2));
+  return fmt::format("({}, {})", first, second);
+}
+
+} // namespace unwindle::generators

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "generators/unit.h"
+
+namespace unwindle::generators {
+
+/// The undefined functions on scalars that every case has. Productions count on finding a function
+/// of each scalar result that takes only a tag.
+void declareBasicFunctions(Unit& unit);
+/// Undefined functions that take the class, and that return it if it is traced.
+void declareFunctionsOn(Unit& unit, const Class& type);
+/// A small function, for later ones to call.
+void defineHelper(Unit& unit);
+void defineEntry(Unit& unit, unsigned index);
+
+} // namespace unwindle::generators

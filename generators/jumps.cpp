@@ -1,0 +1,92 @@
+// The ways to leave a block early.
+
+#include "generators/statements.h"
+
+#include <fmt/core.h>
+
+namespace unwindle::generators {
+namespace {
+
+bool writeIf(bool allowed, Body& body, const std::string& statement) {
+  if (allowed)
+    body.code.statement(statement);
+  return allowed;
+}
+
+bool forwardGoto(Body& body, Place) {
+  body.code.statement("goto " + body.code.labelAhead(body.random));
+  return true;
+}
+
+bool breakStatement(Body& body, Place place) { return writeIf(place.canBreak, body, "break"); }
+
+bool continueStatement(Body& body, Place place) {
+  return writeIf(place.canContinue, body, "continue");
+}
+
+bool rethrow(Body& body, Place place) { return writeIf(place.inHandler, body, "throw"); }
+
+bool earlyReturn(Body& body, Place) {
+  returnStatement(body);
+  return true;
+}
+
+bool throwStatement(Body& body, Place) {
+  if (!body.unit.options.exceptions)
+    return false;
+  body.code.statement(throwExpression(body, fullExpression(body)));
+  return true;
+}
+
+constexpr StatementProduction jumps[] = {
+    {"goto", 6, 0, forwardGoto},
+    {"break", 10, 0, breakStatement},
+    {"continue", 10, 0, continueStatement},
+    {"return", 4, 0, earlyReturn},
+    {"throw", 5, 0, throwStatement},
+    {"rethrow", 10, 0, rethrow},
+};
+
+/// Only a local or a parameter is returned by name: compilers disagree on whether C++17 moves from
+/// anything else.
+std::string returnedObject(Body& body) {
+  const Variable* own = body.random.pickIf(body.variables, [&](const Variable& variable) {
+    return variable.type == body.result && variable.origin != Variable::Indirect;
+  });
+  if (own && body.random.percent(70)) {
+    body.spend(body.result.target->cost);
+    return own->text;
+  }
+  return prvalue(body, fullExpression(body).of(*body.result.target));
+}
+
+} // namespace
+
+void jump(Body& body, Place place) { produce(jumps, body, place); }
+
+void returnStatement(Body& body) {
+  if (body.result.kind == Type::Void)
+    body.code.statement("return");
+  else if (body.result.kind == Type::Object)
+    body.code.statement("return " + returnedObject(body));
+  else
+    body.code.statement("return " + valueOf(body, fullExpression(body), body.result));
+}
+
+bool conditionalJump(Body& body, Place place) {
+  body.code.open(fmt::format("if ({})", condition(body, fullExpression(body))));
+  jump(body, place);
+  body.code.close();
+  return true;
+}
+
+bool backwardGoto(Body& body, Place) {
+  const std::string fuel = body.fuel();
+  body.code.open(fmt::format("if ({} > 0u && {})", fuel, condition(body, fullExpression(body))));
+  body.code.statement("--" + fuel);
+  body.code.statement("goto " + body.code.labelBehind(body.random));
+  body.code.close();
+  return true;
+}
+
+} // namespace unwindle::generators

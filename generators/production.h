@@ -1,0 +1,43 @@
+#pragma once
+
+#include "generators/body.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace unwindle::generators {
+
+/// One way to write a construct: a row of a table.
+template <class Result, class Request> struct Production {
+  std::string_view name;
+  unsigned weight;
+  unsigned leastSize; ///< It is not tried on a smaller request.
+  /// May decline, with a false result, as long as it has written nothing.
+  Result (*make)(Body&, Request);
+};
+
+/// Tries productions in weighted random order until one accepts. A table's first row is its staple:
+/// no file leaves it out, it is the last resort whatever its size, and it must never decline.
+template <class Result, class Request, size_t Rows>
+Result produce(const Production<Result, Request> (&table)[Rows], Body& body, Request request) {
+  std::array<unsigned, Rows> weights{};
+  for (size_t row = 0; row < Rows; ++row)
+    if (request.size >= table[row].leastSize)
+      weights[row] =
+          table[row].weight * std::max(body.weights.factor(table[row].name), row == 0 ? 4U : 0U);
+
+  while (const unsigned total = std::accumulate(weights.begin(), weights.end(), 0U)) {
+    size_t row = 0;
+    for (unsigned ticket = body.random.below(total); ticket >= weights[row]; ++row)
+      ticket -= weights[row];
+    if (Result result = table[row].make(body, request))
+      return result;
+    weights[row] = 0;
+  }
+  Result result = table[0].make(body, request);
+  assert(result);
+  return result;
+}
+
+} // namespace unwindle::generators

@@ -1,0 +1,120 @@
+// Sequences of statements, and the statements that have no parts.
+
+#include "generators/statements.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace unwindle::generators {
+namespace {
+
+constexpr unsigned deepestNesting = 6;
+
+bool expressionStatement(Body& body, Place) {
+  const Site site = fullExpression(body);
+  body.code.statement(effect(body, site));
+  return true;
+}
+
+bool declarationStatement(Body& body, Place) {
+  body.code.declaration(anyDeclaration(body));
+  return true;
+}
+
+bool update(Body& body, Place) {
+  const Variable* target = body.pickWritable({Type::Number});
+  if (!target)
+    return false;
+  const Site site = fullExpression(body);
+  const std::string value = number(body, site);
+  const char* assignment = body.random.pick({"+=", "+=", "+=", "-=", "^=", "*=", "="});
+  body.code.statement(fmt::format("{} {} {}", target->text, assignment, value));
+  return true;
+}
+
+bool updateByCallee(Body& body, Place) {
+  const Variable* target = body.pickWritable({Type::Number});
+  if (!target)
+    return false;
+  body.spend(1);
+  const std::string tag = body.unit.tag();
+  body.code.statement(body.random.percent(50) ? fmt::format("fill({}, {})", tag, target->text)
+                                              : fmt::format("store({}, &{})", tag, target->text));
+  return true;
+}
+
+bool noteStatement(Body& body, Place) {
+  const Variable* shown = body.pickVariable({Type::Number});
+  if (shown)
+    note(body, shown->text);
+  return shown != nullptr;
+}
+
+constexpr StatementProduction productions[] = {
+    {"declaration", 28, 1, declarationStatement},
+    {"expression", 14, 1, expressionStatement},
+    {"update", 14, 1, update},
+    {"update-by-callee", 1, 1, updateByCallee},
+    {"note", 4, 1, noteStatement},
+    {"jump", 11, 2, conditionalJump},
+    {"backward-goto", 3, 3, backwardGoto},
+    {"block", 3, 3, nestedBlock},
+    {"if", 10, 2, ifStatement},
+    {"switch", 4, 5, switchStatement},
+    {"for", 4, 3, forLoop},
+    {"while", 3, 4, whileLoop},
+    {"do", 3, 4, doLoop},
+    {"try", 22, 3, tryStatement},
+    {"new", 3, 4, heapObject},
+};
+
+} // namespace
+
+Place Place::inside(Random& random) const {
+  Place inner = *this;
+  const unsigned room = std::max(size, 2U) - 1;
+  inner.size = random.between((room + 3) / 4, room);
+  ++inner.depth;
+  return inner;
+}
+
+Place Place::split(Random& random, unsigned parts) {
+  Place part = *this;
+  const unsigned share = size / parts;
+  part.size = std::max(1U, parts == 1 ? size : random.between(share / 2, share + share / 2));
+  size -= std::min(size, part.size);
+  return part;
+}
+
+void statements(Body& body, Place place) {
+  const unsigned end = body.code.statementCount() + place.size;
+  while (body.code.statementCount() < end) {
+    if (body.random.percent(40))
+      body.code.placeLabel();
+    body.code.markReturnPoint();
+    place.size = place.depth < deepestNesting ? end - body.code.statementCount() : 1;
+    produce(productions, body, place);
+  }
+  body.code.placeLabel();
+}
+
+void block(Body& body, Place place) {
+  const VariableScope scope(body);
+  statements(body, place);
+}
+
+void branch(Body& body, Place place) {
+  const VariableScope scope(body);
+  const bool jumps = place.size > 0 && body.random.percent(30);
+  place.size -= jumps ? 1 : 0;
+  statements(body, place);
+  if (jumps)
+    jump(body, place);
+}
+
+void note(Body& body, const std::string& value) {
+  body.spend(1);
+  body.code.statement(fmt::format("note({}, {})", body.unit.tag(), value));
+}
+
+} // namespace unwindle::generators

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "generators/expressions.h"
+
+namespace unwindle::generators {
+
+/// Where statements go, and how many.
+struct Place {
+  unsigned size = 0; ///< Counted at all depths.
+  unsigned depth = 0;
+  bool canBreak = false;
+  bool canContinue = false;
+  bool inHandler = false;
+
+  /// The place inside a compound statement that stands here. It takes some of the room.
+  Place inside(Random& random) const;
+
+  /// Takes about one `parts`th of the room away, for one branch.
+  Place split(Random& random, unsigned parts);
+};
+
+using StatementProduction = Production<bool, Place>;
+
+/// Writes statements into the open block. Their variables stay in scope.
+void statements(Body& body, Place place);
+/// The same, for the whole of a block.
+void block(Body& body, Place place);
+/// A block that runs only on some paths, so it may end in a jump and leave nothing dead.
+void branch(Body& body, Place place);
+
+/// Shows a number in an event that cannot throw.
+void note(Body& body, const std::string& value);
+
+// Declarations. Each returns its text, without the semicolon, and brings its variable into scope.
+std::string numberDeclaration(Body& body);
+std::string objectDeclaration(Body& body, const Class& type);
+std::string anyDeclaration(Body& body);
+/// One that can be the condition of an `if` or a loop.
+std::string conditionDeclaration(Body& body);
+
+// The productions of `statements`.
+bool heapObject(Body& body, Place place);
+bool nestedBlock(Body& body, Place place);
+bool ifStatement(Body& body, Place place);
+bool switchStatement(Body& body, Place place);
+bool forLoop(Body& body, Place place);
+bool whileLoop(Body& body, Place place);
+bool doLoop(Body& body, Place place);
+bool tryStatement(Body& body, Place place);
+bool conditionalJump(Body& body, Place place);
+bool backwardGoto(Body& body, Place place);
+
+/// Leaves the innermost block, which must not be the function's own.
+void jump(Body& body, Place place);
+void returnStatement(Body& body);
+/// Statements that let no exception out.
+void sealedStatements(Body& body, Place place);
+
+} // namespace unwindle::generators
