@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <iterator>
 #include <random>
+#include <ranges>
 
 namespace unwindle::generators {
 
@@ -34,8 +35,8 @@ public:
 
   /// One of the items that satisfy the predicate, or null.
   template <class Range, class Predicate>
-  const typename Range::value_type* pickIf(const Range& range, Predicate accepts) {
-    const typename Range::value_type* picked = nullptr;
+  const std::ranges::range_value_t<Range>* pickIf(const Range& range, Predicate accepts) {
+    const std::ranges::range_value_t<Range>* picked = nullptr;
     unsigned accepted = 0;
     for (const auto& item : range)
       if (accepts(item) && below(++accepted) == 0)
