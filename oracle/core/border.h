@@ -85,6 +85,58 @@ constexpr Decision defaultDecision(uint64_t seed, uint64_t key, uint32_t nth) {
   return {.number = mix(mix(seed, key), nth)};
 }
 
+/// A path's own word on one call.
+struct Override {
+  CalleeId callee;
+  uint32_t nth; ///< From 1.
+  Decision decision;
+  constexpr bool operator==(const Override&) const = default;
+
+  constexpr Decision applyTo(Decision seeded) const {
+    return {decision.thrown, decision.fixed, decision.fixed ? decision.number : seeded.number};
+  }
+};
+
+enum class EventKind : uint8_t {
+  Call,           ///< Of the callee in the id.
+  Output,         ///< One byte, in the low byte of the id. The stream is in the next.
+  PrintedAddress, ///< Stands for the bytes of `%p`.
+  Return,         ///< The result's words, then the cells of the case's globals.
+  Escape,         ///< The hash of the type's name, then the exception's cells.
+  Residue,        ///< What the entry left behind: one word for each `Residue`.
+  End,            ///< The id is an `Ending`. One word: the exit status or signal.
+};
+
+/// Cleanups that make no event show here when they are missed.
+enum class Residue : uint8_t {
+  OpenHandlers,
+  UnthrownExceptions,
+  HeldGuards,
+  BadFrees,
+  BadExceptionFrees,
+  ClobberedRegisters,
+  Allocations,
+  Count
+};
+
+enum class Ending : uint8_t {
+  Exit,
+  Terminate,
+  Abort,
+  Trap,
+  Cut,
+  // Only in native runs.
+  Crash,
+  Timeout,
+  MissingFunction, ///< It needed an inline function that the compiler had no reason to emit.
+};
+
+/// The numbers that a call writes through its `index`th argument start at this one.
+constexpr uint32_t firstNumberOf(uint32_t index) { return index << 24; }
+
+/// The size of what the environment supplies for a pointer to `void` or to an incomplete type.
+constexpr uint32_t opaqueSize = 256;
+
 /// A path is cut when it is about to make more calls of stubs than this.
 constexpr uint32_t callLimit = 1000;
 

@@ -41,6 +41,7 @@ std::span<const PrimitiveInfo> allPrimitives() {
       {Abort, "abort", {}},
       {Trap, "trap", {}},
       {Print, "print", {I32, Ptr}, I32, true}, // stream, format, then a Type and a value for each
+      {Format, "format", {Ptr, U64, Ptr}, I32, true}, // buffer, size, then as print
       {Write, "write", {I32, Ptr, U64}},
   };
   return table;

@@ -35,6 +35,8 @@ struct Port {
   std::optional<ShapeId> shape = {};
   bool nullable = false; ///< The environment may supply null.
   bool writable = false; ///< The environment writes to what this parameter refers to.
+  /// What the environment supplies for a pointer or reference to a function.
+  std::optional<FunctionId> function = {};
   bool operator==(const Port&) const = default;
 };
 
@@ -49,7 +51,7 @@ struct Signature {
 /// Something that a path decides about: an undefined function or variable, or an entry's argument.
 struct Callee {
   std::string name; ///< In traces.
-  std::string key;  ///< In paths. Unique among those that one entry can meet.
+  std::string key;  ///< In paths. Unique in a translated program.
   bool operator==(const Callee&) const = default;
 };
 
@@ -132,7 +134,7 @@ struct ExceptionType {
   ShapeId shape;
   bool isPointer = false;
   bool environmentThrows = false;
-  std::vector<Match> matches = {};
+  std::vector<Match> matches = {}; ///< Every handler type that takes it, itself included.
   bool operator==(const ExceptionType&) const = default;
 };
 
@@ -140,7 +142,7 @@ struct Entry {
   std::string name; ///< As written in the source.
   FunctionId function;
   Signature signature = {};
-  std::vector<CalleeId> arguments = {}; ///< One for each port of the signature.
+  std::vector<CalleeId> arguments = {}; ///< One for each parameter of the signature.
   /// The entry is `main`: returning exits, and an exception that leaves it terminates.
   bool isMain = false;
   Location location = {};

@@ -128,8 +128,9 @@ std::span<const LatitudeInfo> allLatitudes() {
        "the temporaries of a throw's operand may be destroyed just before unwinding starts"},
       {RangeParameter, "range-parameter", "[class.temporary], CWG2849",
        "a parameter of a call in a range initialiser may last for the whole loop"},
-      {InheritedParameter, "inherited-parameter", "[expr.call]",
-       "a parameter of an inherited constructor may be destroyed when that constructor returns"},
+      {SizedDeallocation, "sized-deallocation", "[new.delete]",
+       "where a case replaces the global operator delete both with and without a size, either may "
+       "be called"},
       {StaticRetry, "static-retry", "[stmt.dcl]",
        "if a temporary of its initialiser throws from its destructor, a static variable may count "
        "as initialised, or be destroyed and tried again"},

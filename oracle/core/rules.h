@@ -78,7 +78,7 @@ enum class Latitude : uint8_t {
   NullDeallocation,
   ThrowTemporaries,
   RangeParameter,
-  InheritedParameter,
+  SizedDeallocation,
   StaticRetry,
   ComparisonResult,
 };

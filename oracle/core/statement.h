@@ -119,6 +119,7 @@ enum class Primitive : uint8_t {
   Abort,
   Trap,
   Print,
+  Format,
   Write,
 };
 

@@ -131,6 +131,8 @@ private:
   }
 
   void checkPort(const Port& port) {
+    if (port.function)
+      row(program.functions, *port.function, "function");
     if (port.shape) {
       row(program.shapes, *port.shape, "shape");
       return;

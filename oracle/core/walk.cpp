@@ -53,10 +53,16 @@ public:
         add(cell.table);
   }
 
+  void add(const Port& port) {
+    add(port.shape);
+    if (port.function)
+      add(*port.function);
+  }
+
   void add(const Signature& signature) {
     for (const Port& port : signature.parameters)
-      add(port.shape);
-    add(signature.result.shape);
+      add(port);
+    add(signature.result);
   }
 
   Reach finish() {

@@ -155,6 +155,8 @@ private:
       made.shape = idIn(program.shapes);
       made.writable = coin();
     }
+    if (oneIn(4))
+      made.function = idIn(program.functions);
     return made;
   }
 

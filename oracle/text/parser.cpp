@@ -264,6 +264,7 @@ private:
     attributes.push_back(number("mask", Type::U64, port.mask));
     attributes.push_back(flag("nullable", port.nullable));
     attributes.push_back(flag("writable", port.writable));
+    attributes.push_back({"supplies", [&] { port.function = readFunctionName(); }});
     reader.acceptAttributes(attributes);
     return port;
   }

@@ -179,7 +179,9 @@ private:
     if (port.shape)
       printed += fmt::format("({})", names.shapes[*port.shape]);
     return printed + attribute(!isScalar && port.type != Type::Ptr, "type", spell(port.type)) +
-           printMask(port.mask) + flag(port.nullable, "nullable") + flag(port.writable, "writable");
+           printMask(port.mask) + flag(port.nullable, "nullable") +
+           flag(port.writable, "writable") +
+           (port.function ? fmt::format(" supplies {}", names.functions[*port.function]) : "");
   }
 
   void printProvision(const Function& function, Provider usual) {

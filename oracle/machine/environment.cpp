@@ -1,0 +1,189 @@
+// The border: what a call of an undefined function shows, and what the environment supplies. The
+// native runtime does the same from the same signatures.
+
+#include "oracle/machine/machine.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace unwindle::machine {
+
+using namespace core;
+
+namespace {
+
+Word numberWord(Type type, Value value) {
+  // The bits of a NaN depend on how it was computed.
+  if (isFloating(type) && std::isnan(asDouble(value)))
+    return {Word::Kind::Anything};
+  return {Word::Kind::Number, value};
+}
+
+const Port* firstSupplied(const Signature& signature) {
+  if (signature.result.kind != PortKind::Void)
+    return &signature.result;
+  auto found = std::ranges::find_if(signature.parameters, [](const Port& port) {
+    return port.writable || port.kind == PortKind::Built;
+  });
+  return found == signature.parameters.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+void Machine::emit(const Event& event) {
+  if (status == Status::Running && !observer->see(event, *this))
+    status = Status::Dismissed;
+}
+
+void Machine::end(Ending ending, Value detail) {
+  emit({EventKind::End, static_cast<uint32_t>(ending), {{Word::Kind::Number, detail}}});
+  if (status == Status::Running)
+    status = Status::Finished;
+}
+
+Decision Machine::ask(CalleeId callee, const Port* supplies, bool mayThrow) {
+  Decision decision =
+      observer->decide({callee, ++callCounts[indexOf(callee)], supplies, mayThrow}, *this);
+  if (!mayThrow)
+    decision.thrown = Decision::noThrow;
+  return decision;
+}
+
+void Machine::showAddress(Event& event, Pointer address) {
+  if (!memory.isLive(address))
+    return event.words.push_back({Word::Kind::Anything});
+  memory.noteShown(address);
+  event.words.push_back(
+      {address.isNull() ? Word::Kind::Number : Word::Kind::Address, address.bits});
+}
+
+void Machine::showCells(Event& event, std::optional<ShapeId> shape, Pointer object) const {
+  if (!shape)
+    return;
+  for (const Cell& cell : program().shapes[*shape].cells)
+    if (cell.fill == Fill::Decided) {
+      std::optional<Value> value = memory.peek(object + cell.offset, cell.type);
+      event.words.push_back(value ? numberWord(cell.type, *value) : Word{Word::Kind::Anything});
+    }
+}
+
+void Machine::show(Event& event, const Port& port, Value value) {
+  Pointer address{value};
+  switch (port.kind) {
+  case PortKind::Void:
+  case PortKind::Hidden: return;
+  case PortKind::Scalar: return event.words.push_back(numberWord(port.type, value));
+  case PortKind::Pointer:
+  case PortKind::Storage:
+  case PortKind::Freed: return showAddress(event, address);
+  case PortKind::Text:
+    // Equal literals may or may not share an address, so they are compared by their characters.
+    if (address.space() == Space::Constant && memory.peek(address, Type::U8))
+      return event.words.append(
+          {{Word::Kind::Anything},
+           {Word::Kind::Number, hashText(memory.readString(address).c_str())}});
+    showAddress(event, address);
+    return event.words.push_back({Word::Kind::Anything});
+  case PortKind::Reference:
+  case PortKind::Object:
+  case PortKind::Built:
+  case PortKind::Ended:
+    if (address.space() != Space::Function)
+      memory.blockOf(address);
+    if (port.kind == PortKind::Reference || port.kind == PortKind::Ended ||
+        !program().shapes[*port.shape].movable)
+      showAddress(event, address);
+    if (port.kind != PortKind::Built)
+      showCells(event, port.shape, address);
+  }
+}
+
+void Machine::build(Pointer object, ShapeId shape, const Decision& decision, uint32_t first) {
+  const Shape& layout = program().shapes[shape];
+  for (const Cell& cell : layout.cells) {
+    Pointer address = object + cell.offset;
+    switch (cell.fill) {
+    case Fill::Decided:
+      memory.store(address, cell.type, decision.value(first + cell.offset, cell.type, cell.mask));
+      break;
+    case Fill::Null: memory.store(address, Type::Ptr, 0); break;
+    case Fill::Table: memory.store(address, Type::Ptr, evaluate(cell.table)); break;
+    case Fill::Untouched: memory.fill(address, sizeOf(cell.type), 0, Mark::Unknown);
+    }
+  }
+}
+
+/// A value for a result or for an entry's argument.
+Value Machine::supply(const Port& port, const Decision& decision) {
+  if (port.kind == PortKind::Void)
+    return 0;
+  if (port.kind == PortKind::Scalar)
+    return decision.value(0, port.type, port.mask);
+  if (port.nullable && decision.isNull())
+    return 0;
+  if (port.function)
+    return Pointer::to(Space::Function, indexOf(*port.function)).bits;
+  uint32_t size = port.shape ? program().shapes[*port.shape].size : opaqueSize;
+  Pointer object = memory.allocate(size, Origin::Environment);
+  memory.fill(object, size, 0, Mark::Unknown);
+  if (port.kind == PortKind::Text)
+    memory.fill(object, 1, 0);
+  else if (port.shape && port.kind != PortKind::Built)
+    build(object, *port.shape, decision, 0);
+  return object.bits;
+}
+
+/// What a call that returns has done to an argument.
+void Machine::affect(const Port& port, Pointer object, const Decision& decision, uint32_t index) {
+  if (port.kind == PortKind::Built || (port.writable && !object.isNull()))
+    build(object, *port.shape, decision, firstNumberOf(index));
+}
+
+void Machine::callStub(const Stub& stub) {
+  if (++stubCalls > callLimit)
+    return end(Ending::Cut);
+  const auto& [ports, result] = stub.signature;
+  bool buildsResult = result.kind == PortKind::Object;
+  const Value* arguments = registers.data() + frame().firstRegister + (buildsResult ? 1 : 0);
+
+  Event event{EventKind::Call, indexOf(stub.callee)};
+  for (size_t index = 0; index < ports.size(); ++index)
+    show(event, ports[index], arguments[index]);
+  if (buildsResult)
+    show(event, {.kind = PortKind::Built, .shape = result.shape}, arguments[-1]);
+  emit(event);
+  if (status != Status::Running)
+    return;
+
+  Decision decision = ask(stub.callee, firstSupplied(stub.signature), stub.mayThrow);
+  if (!stub.mayReturn && stub.mayThrow && !decision.throws())
+    decision.thrown = 0;
+  for (size_t index = 0; index < ports.size(); ++index) {
+    Pointer object{arguments[index]};
+    if (ports[index].kind == PortKind::Freed && !object.isNull() && object.offset() == 0 &&
+        memory.blockOf(object).origin == Origin::Environment)
+      memory.release(object);
+    else if (!decision.throws())
+      affect(ports[index], object, decision, index);
+  }
+
+  if (decision.throws()) {
+    TypeId type{decision.thrown};
+    ShapeId shape = program().types[type].shape;
+    Pointer object = memory.allocate(program().shapes[shape].size, Origin::Exception);
+    build(object, shape, decision, 0);
+    exceptions.push_back({object, type, {}});
+    return raise(object, false);
+  }
+  if (!stub.mayReturn)
+    return end(Ending::Cut);
+  if (buildsResult) {
+    build(Pointer{arguments[-1]}, *result.shape, decision, 0);
+    return leave(0);
+  }
+  if (result.kind == PortKind::Storage && !(result.nullable && decision.isNull()))
+    return leave(memory.allocate(arguments[0], Origin::Environment).bits);
+  leave(supply(result, decision));
+}
+
+} // namespace unwindle::machine

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace unwindle::machine {
+
+enum class Status : uint8_t {
+  Running,
+  Choosing, ///< Waits for `Machine::choose`.
+  Finished,
+  Dismissed, ///< The observer wanted no more.
+  Undefined,
+  Unsupported,
+  Impossible,
+  OverLimit,
+};
+
+/// Thrown from within a step that cannot be completed. `Machine::run` turns it into a status.
+struct Fault {
+  Status status;
+  std::string reason;
+};
+
+[[noreturn]] inline void undefined(std::string reason) {
+  throw Fault{Status::Undefined, std::move(reason)};
+}
+[[noreturn]] inline void unsupported(std::string reason) {
+  throw Fault{Status::Unsupported, std::move(reason)};
+}
+[[noreturn]] inline void overLimit(std::string reason) {
+  throw Fault{Status::OverLimit, std::move(reason)};
+}
+
+} // namespace unwindle::machine

@@ -1,0 +1,78 @@
+// Questions about a state, for exploration, the judge and reports. None of them changes it.
+
+#include "oracle/machine/machine.h"
+
+#include <algorithm>
+
+namespace unwindle::machine {
+
+using namespace core;
+
+Location Machine::location() const {
+  for (const Frame& inner : llvm::reverse(frames))
+    if (const Statement* statement = at(inner.point).statement;
+        statement && statement->location.line != 0)
+      return statement->location;
+  return entry->location;
+}
+
+uint64_t Machine::callSite() const {
+  // The limit keeps recursion from looking ever new.
+  uint64_t hash = 0;
+  for (const Frame& inner : llvm::ArrayRef(frames).take_back(12))
+    hash = mix(hash, inner.point);
+  if (!exits.empty())
+    hash = mix(hash, exits.back().kind == Exit::Kind::Unwind ? 0 : exits.back().target);
+  return hash >> 1;
+}
+
+uint64_t Machine::fingerprint() const {
+  uint64_t hash = memory.fingerprint();
+  auto add = [&](auto... parts) { ((hash = mix(hash, static_cast<uint64_t>(parts))), ...); };
+  auto addPointers = [&](const std::vector<Pointer>& list) {
+    add(list.size());
+    for (Pointer pointer : list)
+      add(memory.fingerprint(pointer));
+  };
+  add(pendingChoice.site, terminateHandler.bits, exitStatus.value_or(-1), stubCalls);
+  for (size_t depth = 0; depth < frames.size(); ++depth) {
+    const Frame& current = frames[depth];
+    add(current.point, current.firstCleanup, current.firstExit, current.firstStrand);
+    size_t exitsEnd = depth + 1 < frames.size() ? frames[depth + 1].firstExit : exits.size();
+    const auto& types = program().functions[current.function].registers;
+    const std::vector<Range>& ranges = code->bodies[current.function].registerRanges;
+    for (uint32_t index = 0; index < types.size(); ++index) {
+      bool mayBeRead =
+          ranges[index].contains(current.point) ||
+          std::any_of(cleanups.begin() + current.firstCleanup, cleanups.end(), [&](Point site) {
+            return exitsEnd > current.firstExit && ranges[index].contains(site);
+          });
+      Value value = registers[current.firstRegister + index];
+      if (mayBeRead)
+        add(types[Register{index}] == Type::Ptr ? memory.fingerprint(Pointer{value}) : value);
+    }
+  }
+  for (Point site : cleanups)
+    add(site);
+  for (const Exit& exit : exits) {
+    bool isPointer = exit.kind == Exit::Kind::Unwind;
+    add(exit.kind, exit.target, exit.frame, exit.spared, exit.running,
+        isPointer ? memory.fingerprint(Pointer{exit.value}) : exit.value);
+  }
+  // Strands are listed in the order in which they began, which must not count.
+  uint64_t strandSum = 0;
+  for (const Strand& strand : strands)
+    if (strand.state != Strand::State::Done)
+      strandSum += mix(mix(strand.child, indexOf(strand.state)),
+                       strand.state == Strand::State::Ready ? strand.point : 0);
+  add(strandSum);
+  for (const Exception& exception : exceptions)
+    add(exception.object.block(), exception.type, exception.references);
+  addPointers(inFlight);
+  addPointers(caught);
+  addPointers(exitHandlers);
+  addPointers(threadExitHandlers);
+  return hash;
+}
+
+} // namespace unwindle::machine

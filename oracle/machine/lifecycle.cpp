@@ -1,0 +1,123 @@
+// The life of a program: start-up, the entry, what it left behind, and the handlers at exit.
+
+#include "oracle/machine/machine.h"
+
+namespace unwindle::machine {
+
+using namespace core;
+
+void Machine::start(const Entry& of) {
+  entry = &of;
+  status = Status::Running;
+  exitAwaitsChoice = false;
+  steps = stubCalls = bytesWritten = 0;
+  // Assigning and clearing keep the storage, which matters when one machine runs many paths.
+  memory = code->initialMemory;
+  [](auto&... stacks) { (stacks.clear(), ...); }(frames, registers, cleanups, exits, strands,
+                                                 accesses, exceptions, inFlight, caught,
+                                                 exitHandlers, threadExitHandlers);
+  terminateHandler = entryResult = {};
+  exitStatus.reset();
+  callCounts.assign(program().callees.size(), 0);
+}
+
+void Machine::startProgram() {
+  for (GlobalId id : code->decidedGlobals) {
+    const Global& global = program().globals[id];
+    Port port{.kind = PortKind::Object, .shape = global.shape};
+    build(code->globalAddresses[indexOf(id)], *global.shape, ask(*global.callee, &port, false), 0);
+  }
+  if (program().startup)
+    enter(*program().startup, {}, Caller::Startup);
+  else
+    startEntry();
+}
+
+void Machine::startEntry() {
+  const auto& [ports, result] = entry->signature;
+  llvm::SmallVector<Value, 8> arguments;
+  if (result.kind == PortKind::Object) {
+    entryResult = memory.allocate(program().shapes[*result.shape].size, Origin::Environment);
+    arguments.push_back(entryResult.bits);
+  }
+  for (size_t index = 0; index < ports.size(); ++index) {
+    arguments.push_back(supply(ports[index], ask(entry->arguments[index], &ports[index], false)));
+    if (ports[index].kind == PortKind::Built)
+      entryResult = Pointer{arguments.back()};
+  }
+  enter(entry->function, arguments, Caller::Entry);
+}
+
+void Machine::entryReturned(Value result) {
+  if (entry->isMain) {
+    exitStatus = result;
+    return reportResidue();
+  }
+  Event event{EventKind::Return};
+  const auto& [ports, port] = entry->signature;
+  if (port.kind == PortKind::Reference)
+    showAddress(event, Pointer{result});
+  else
+    show(event, port, port.kind == PortKind::Object ? entryResult.bits : result);
+  if (!ports.empty() && ports[0].kind == PortKind::Built)
+    showCells(event, ports[0].shape, entryResult);
+  for (GlobalId id : code->observedGlobals)
+    showCells(event, program().globals[id].shape, code->globalAddresses[indexOf(id)]);
+  emit(event);
+  reportResidue();
+}
+
+// The environment catches whatever leaves an open entry.
+void Machine::entryThrew() {
+  popFrame();
+  Pointer object = inFlight.back();
+  inFlight.pop_back();
+  const ExceptionType& type = program().types[exceptionAt(object).type];
+  Event event{EventKind::Escape};
+  if (type.mangledName.empty()) {
+    event.words.push_back({Word::Kind::Anything});
+  } else {
+    event.words.push_back({Word::Kind::Number, hashText(type.mangledName.c_str())});
+    showCells(event, type.shape, object);
+  }
+  emit(event);
+  if (!release(object, Caller::EscapeRelease))
+    reportResidue();
+}
+
+void Machine::reportResidue() {
+  // [expr.new] lets an allocation be left out, but not once its address has been given away.
+  uint64_t most = 0;
+  uint64_t least = 0;
+  uint64_t unthrown = 0;
+  for (const Memory::Block& block : memory.heapBlocks()) {
+    if (block.live && (block.origin == Origin::New || block.origin == Origin::NewArray)) {
+      ++most;
+      least += block.shownToEnvironment ? 1 : 0;
+    }
+    unthrown += block.live && block.origin == Origin::Exception ? 1 : 0;
+  }
+  Event event{EventKind::Residue};
+  event.words.resize(indexOf(Residue::Count));
+  event.words[indexOf(Residue::OpenHandlers)].value = caught.size();
+  event.words[indexOf(Residue::UnthrownExceptions)].value = unthrown - exceptions.size();
+  event.words[indexOf(Residue::Allocations)] = {Word::Kind::Between, most << 32 | least};
+  // A whole program has the library's own allocations among its own.
+  if (entry->isMain)
+    event.words[indexOf(Residue::Allocations)] = {Word::Kind::Anything};
+  emit(event);
+  exitStatus = exitStatus.value_or(0);
+  runExitHandler();
+}
+
+// [basic.start.term]: thread-local objects go first. A handler may register more.
+void Machine::runExitHandler() {
+  std::vector<Pointer>& handlers = threadExitHandlers.empty() ? exitHandlers : threadExitHandlers;
+  if (handlers.empty())
+    return end(Ending::Exit, *exitStatus & 0xff);
+  Pointer handler = handlers.back();
+  handlers.pop_back();
+  enter(functionAt(handler, 0), {}, Caller::ExitHandler);
+}
+
+} // namespace unwindle::machine

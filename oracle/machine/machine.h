@@ -1,0 +1,269 @@
+#pragma once
+
+// The meaning of the core language, as small steps over a state that can be copied. The steps are
+// in the files beside this one.
+
+#include "oracle/machine/code.h"
+#include "oracle/machine/event.h"
+#include "oracle/machine/fault.h"
+
+#include <llvm/ADT/ArrayRef.h>
+
+namespace unwindle::machine {
+
+class Machine;
+
+/// The environment is asked what one call does.
+struct Question {
+  core::CalleeId callee;
+  uint32_t nth;
+  /// The first thing that the decision supplies, or null if there is none.
+  const core::Port* supplies = nullptr;
+  bool mayThrow = false;
+};
+
+/// Stands outside the machine: it sees the events and makes the decisions.
+class Observer {
+public:
+  Observer() = default;
+  Observer(const Observer&) = default;
+  Observer& operator=(const Observer&) = default;
+  virtual ~Observer() = default;
+
+  /// False dismisses the machine.
+  virtual bool see(const Event& event, const Machine& machine) = 0;
+  virtual core::Decision decide(const Question& question, const Machine& machine) = 0;
+
+  virtual void cleanupStarts(Point /*site*/, bool /*unwinding*/) {}
+  virtual void cleanupEnds() {}
+  virtual void cleanupWithdrawn(Point /*site*/) {}
+  /// Two numbers were compared. Floating ones are given as whole numbers.
+  virtual void compared(Point /*site*/, Value /*left*/, Value /*right*/, bool /*result*/) {}
+  virtual void relies(core::Rule /*rule*/) {}
+  virtual void raised(core::TypeId /*type*/, bool /*again*/, const Machine& /*machine*/) {}
+};
+
+/// A point at which implementations may differ. The first option is always possible.
+struct Choice {
+  enum class Kind : uint8_t { Option, Strand, StopUnwinding };
+  Kind kind = Kind::Option;
+  /// A compiler is likely to pick the same whenever this is the same. The top bit is clear.
+  uint64_t site = 0;
+  uint32_t options = 0;
+};
+
+class Machine {
+public:
+  explicit Machine(const Code& code) : code(&code) {}
+
+  /// Prepares to run the entry from the start of the program.
+  void start(const core::Entry& entry);
+  /// Takes steps until the status is no longer `Running`.
+  Status run(Observer& with);
+  const Code& loadedCode() const { return *code; }
+  const Choice& choice() const { return pendingChoice; }
+  void choose(uint32_t option);
+
+  /// Why the machine is undefined, unsupported or over a limit.
+  const std::string& reason() const { return faultReason; }
+  /// The innermost place in the case's own file that control is at.
+  core::Location location() const;
+  /// Identifies the innermost point of control, with the calls and the exit that led to it.
+  uint64_t callSite() const;
+  /// Whether a handler is active, or a cleanup is running for an exception.
+  bool isHandlingException() const { return !caught.empty() || !inFlight.empty(); }
+  /// Equal for two types exactly when the same handlers on the stack would take them.
+  uint64_t handlersFor(core::TypeId type) const;
+  bool isLive(Pointer pointer) const { return memory.isLive(pointer); }
+  uint64_t stepsTaken() const { return steps; }
+  /// Equal for two states of one entry that have the same futures.
+  uint64_t fingerprint() const;
+
+private:
+  /// Who called a function, and so what happens when it is left.
+  enum class Caller : uint8_t {
+    Code,
+    Startup,
+    Entry,
+    EscapeRelease,
+    ExitHandler,
+    TerminateHandler
+  };
+
+  struct Frame {
+    core::FunctionId function;
+    Point point;
+    Caller caller;
+    // Where this frame's part of each shared stack begins.
+    uint32_t firstRegister;
+    uint32_t firstBlock;
+    uint32_t firstCleanup;
+    uint32_t firstExit;
+    uint32_t firstStrand;
+    uint32_t firstAccess;
+    uint32_t strand = none;
+    /// The exception whose destructor this is.
+    Pointer frees = {};
+  };
+
+  /// A transfer of control that has cleanups to run on its way.
+  struct Exit {
+    enum class Kind : uint8_t { FallOut, Goto, Return, Unwind };
+    Kind kind;
+    Point target = none; ///< None leaves the frame.
+    uint32_t frame = 0;  ///< Where an unwinding lands.
+    Value value = 0;     ///< What is returned or caught.
+    Point spared = none;
+    const core::Handler* handler = nullptr;
+    bool doomed = false; ///< It ends in `terminate`, and may stop before any cleanup.
+    bool mayGoOn = false;
+    Point running = none; ///< The cleanup that it waits for.
+  };
+
+  /// A child of an `unordered` that is under way.
+  struct Strand {
+    enum class State : uint8_t { Fresh, Ready, Running, Waiting, Done };
+    Point point;
+    uint32_t child;
+    uint32_t root;  ///< The first strand of its nest.
+    uint32_t outer; ///< The strand that was running when its group began.
+    State state = State::Fresh;
+    bool hasTurn = false;
+  };
+
+  struct Access {
+    Point point;
+    Pointer address;
+    uint32_t size;
+    bool writes;
+  };
+
+  struct Exception {
+    Pointer object;
+    core::TypeId type;
+    Pointer destructor;
+    uint32_t references = 0;
+  };
+
+  Frame& frame() { return frames.back(); }
+  const Instruction& at(Point point) const { return code->instructions[point]; }
+  const core::Program& program() const { return code->program; }
+  Value& registerOf(core::Register id) { return registers[frame().firstRegister + indexOf(id)]; }
+  Value evaluate(const core::Operand& operand) const;
+  Pointer pointer(const core::Operand& operand) const { return {evaluate(operand)}; }
+  void advance() { ++frame().point; }
+  void offer(Choice::Kind kind, uint64_t site, uint32_t options);
+
+  // step.cpp
+  void step();
+  void execute(const core::Compute& node, const Instruction& instruction);
+  void execute(const core::Load& node, const Instruction& instruction);
+  void execute(const core::Store& node, const Instruction& instruction);
+  void execute(const core::Call& node, const Instruction& instruction);
+  void execute(const core::If& node, const Instruction& instruction);
+  void execute(const core::Choose& node, const Instruction& instruction);
+  void execute(const core::Rely& node, const Instruction& instruction);
+  static void execute(const core::Stop& node, const Instruction& instruction);
+  void enter(core::FunctionId function, llvm::ArrayRef<Value> arguments, Caller caller);
+  core::FunctionId functionAt(Pointer address, size_t argumentCount) const;
+  Caller popFrame();
+  void leave(Value result);
+  void resume(Value result);
+
+  // exits.cpp
+  void execute(const core::Live& node, const Instruction& instruction);
+  void execute(const core::Cleanup& node, const Instruction& instruction);
+  void execute(const core::Cancel& node, const Instruction& instruction);
+  void execute(const core::Goto& node, const Instruction& instruction);
+  void execute(const core::Return& node, const Instruction& instruction);
+  void beginExit(const Exit& exit);
+  void continueExit();
+  Point targetInFrame(const Exit& exit) const;
+  bool leaves(const Exit& exit, Point target, Point site) const;
+  bool runNextCleanup(Point target);
+  void abandonExitsOutside(Point target);
+  void arrive(const Exit& exit);
+
+  // exceptions.cpp
+  void execute(const core::Throw& node, const Instruction& instruction);
+  void execute(const core::Rethrow& node, const Instruction& instruction);
+  Exception& exceptionAt(Pointer object);
+  void raise(Pointer object, bool again);
+  Exit findHandler(const Exception& exception) const;
+  const core::Match* matchOf(core::TypeId thrown, core::TypeId handler) const;
+  Value adjust(const Exception& exception, const core::Match& match) const;
+  void beginCatch();
+  bool release(Pointer object, Caller caller);
+  void terminate();
+  void stopUnwinding();
+
+  // strands.cpp
+  void execute(const core::Unordered& node, const Instruction& instruction);
+  bool takesTurn();
+  void endChild();
+  llvm::SmallVector<uint32_t, 4> runnableStrands() const;
+  void schedule();
+  void switchTo(uint32_t strand);
+  void dropStrandsOutside(Point target);
+  void noteAccess(Pointer address, core::Type type, bool writes);
+
+  // environment.cpp
+  void emit(const Event& event);
+  void end(core::Ending ending, Value detail = 0);
+  core::Decision ask(core::CalleeId callee, const core::Port* supplies, bool mayThrow);
+  void show(Event& event, const core::Port& port, Value value);
+  void showAddress(Event& event, Pointer address);
+  void showCells(Event& event, std::optional<core::ShapeId> shape, Pointer object) const;
+  void build(Pointer object, core::ShapeId shape, const core::Decision& decision, uint32_t first);
+  Value supply(const core::Port& port, const core::Decision& decision);
+  void callStub(const core::Stub& stub);
+  void affect(const core::Port& port, Pointer object, const core::Decision& decision,
+              uint32_t index);
+
+  // lifecycle.cpp
+  void startProgram();
+  void startEntry();
+  void entryReturned(Value result);
+  void entryThrew();
+  void reportResidue();
+  void runExitHandler();
+
+  // perform.cpp
+  void execute(const core::Perform& node, const Instruction& instruction);
+  std::optional<Value> perform(core::Primitive primitive, llvm::ArrayRef<Value> arguments);
+  void free(Pointer block, core::Origin origin);
+  Value print(Value stream, llvm::ArrayRef<Value> arguments);
+  void write(Value stream, std::string_view text);
+
+  const Code* code;
+  const core::Entry* entry = nullptr;
+  Observer* observer = nullptr;
+  Status status = Status::Finished;
+  Choice pendingChoice;
+  bool exitAwaitsChoice = false;
+  std::string faultReason;
+  uint64_t steps = 0;
+
+  Memory memory;
+  std::vector<Frame> frames;
+  std::vector<Value> registers;
+  std::vector<Point> cleanups; ///< The registrations that are live, oldest first.
+  std::vector<Exit> exits;
+  std::vector<Strand> strands;
+  std::vector<Access> accesses;
+
+  std::vector<Exception> exceptions;
+  std::vector<Pointer> inFlight;
+  std::vector<Pointer> caught;
+  Pointer terminateHandler;
+
+  std::vector<Pointer> exitHandlers;
+  std::vector<Pointer> threadExitHandlers;
+  std::optional<Value> exitStatus;
+  Pointer entryResult;
+  std::vector<uint32_t> callCounts;
+  uint32_t stubCalls = 0;
+  uint64_t bytesWritten = 0;
+};
+
+} // namespace unwindle::machine

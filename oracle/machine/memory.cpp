@@ -1,0 +1,307 @@
+#include "oracle/machine/memory.h"
+
+#include "oracle/machine/fault.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace unwindle::machine {
+
+using core::Origin;
+using core::Type;
+
+namespace {
+
+constexpr size_t heapLimit = size_t{64} << 20;
+// Well under the stack of a native run, whose frames may be larger than ours.
+constexpr size_t stackLimit = size_t{16} << 20;
+
+constexpr uint64_t dataMarks = 0x0101010101010101;
+constexpr uint64_t pointerMarks = 0x0303030303030302;
+
+uint64_t readBits(const void* from, unsigned size) {
+  auto read = [&](auto bits) {
+    std::memcpy(&bits, from, sizeof bits);
+    return uint64_t{bits};
+  };
+  switch (size) {
+  case 1: return read(uint8_t{});
+  case 2: return read(uint16_t{});
+  case 4: return read(uint32_t{});
+  default: return read(uint64_t{});
+  }
+}
+
+void writeBits(void* to, unsigned size, uint64_t bits) {
+  switch (size) {
+  case 1: std::memcpy(to, &bits, 1); break;
+  case 2: std::memcpy(to, &bits, 2); break;
+  case 4: std::memcpy(to, &bits, 4); break;
+  default: std::memcpy(to, &bits, 8);
+  }
+}
+
+void nextGeneration(Memory::Block& block) {
+  block.generation = (block.generation + 1) % Pointer::generationLimit;
+}
+
+} // namespace
+
+uint32_t Memory::Area::add(uint32_t size, Origin origin) {
+  if (blocks.size() == Pointer::blockLimit || bytes.size() + size > heapLimit)
+    overLimit("more than 64 MiB, or 262144 objects, of static and heap storage");
+  blocks.push_back({.start = static_cast<uint32_t>(bytes.size()), .size = size, .origin = origin});
+  bytes.resize(bytes.size() + size);
+  marks.resize(bytes.size());
+  return blocks.size() - 1;
+}
+
+void Memory::Area::clear(const Block& block) {
+  std::fill_n(marks.begin() + block.start, block.size, Mark::Indeterminate);
+}
+
+void Memory::Area::write(size_t at, Type type, Value value) {
+  unsigned size = core::sizeOf(type);
+  writeBits(&bytes[at], size, core::toBits(type, value));
+  writeBits(&marks[at], size, type == Type::Ptr && value != 0 ? pointerMarks : dataMarks);
+}
+
+std::vector<Pointer> Memory::loadGlobals(const core::Program& program) {
+  auto shared = std::make_shared<Area>();
+  std::vector<Pointer> addresses;
+  for (const core::Global& global : program.globals) {
+    Area& area = global.readOnly ? *shared : heap;
+    uint32_t index = area.add(global.size, Origin::Static);
+    Block& block = area.blocks[index];
+    block.readOnly = global.readOnly;
+    std::ranges::copy(global.bytes, area.bytes.begin() + block.start);
+    bool opaque = global.provider == core::Provider::Library && global.bytes.empty() &&
+                  global.relocations.empty();
+    std::fill_n(area.marks.begin() + block.start, block.size, opaque ? Mark::Unknown : Mark::Data);
+    addresses.push_back(Pointer::to(global.readOnly ? Space::Constant : Space::Heap, index));
+  }
+  for (core::GlobalId id : program.globals.ids()) {
+    const core::Global& global = program.globals[id];
+    Area& area = global.readOnly ? *shared : heap;
+    uint32_t start = area.blocks[addresses[core::indexOf(id)].block()].start;
+    for (const auto& [offset, target] : global.relocations) {
+      Pointer value = target.kind == core::Operand::Kind::Function
+                          ? Pointer::to(Space::Function, target.id)
+                          : addresses[target.id] + target.value;
+      area.write(start + offset, Type::Ptr, value.bits);
+    }
+  }
+  constants = std::move(shared);
+  return addresses;
+}
+
+Pointer Memory::allocate(uint64_t size, Origin origin) {
+  if (size >= Pointer::offsetLimit)
+    overLimit("an allocation of 16 MiB or more");
+  auto fits = std::ranges::find(freedBlocks.rbegin(), freedBlocks.rend(), size,
+                                [&](uint32_t index) { return heap.blocks[index].size; });
+  if (fits == freedBlocks.rend())
+    return Pointer::to(Space::Heap, heap.add(size, origin));
+  uint32_t index = *fits;
+  freedBlocks.erase(std::next(fits).base());
+  Block& block = heap.blocks[index];
+  block = {block.start, block.size, block.generation, origin};
+  return Pointer::to(Space::Heap, index, block.generation);
+}
+
+void Memory::release(Pointer pointer) {
+  Block& block = heap.blocks[pointer.block()];
+  heap.clear(block);
+  nextGeneration(block);
+  block.live = false;
+  freedBlocks.push_back(pointer.block());
+}
+
+uint32_t Memory::pushFrame(const core::Table<core::SlotId, core::Slot>& slots) {
+  uint32_t first = stackDepth;
+  if (slots.empty())
+    return first;
+  if (first + slots.size() > Pointer::blockLimit)
+    overLimit("more than 262144 objects on the stack");
+  size_t bottom = first == 0 ? 0 : stack.blocks[first - 1].start + stack.blocks[first - 1].size;
+  size_t top = bottom;
+  if (stack.blocks.size() < first + slots.size())
+    stack.blocks.resize(first + slots.size());
+  for (const core::Slot& slot : slots) {
+    Block& block = stack.blocks[stackDepth++];
+    block = {static_cast<uint32_t>(top), slot.size, block.generation, Origin::Automatic};
+    top += slot.size;
+  }
+  if (top > stackLimit)
+    overLimit("more than 16 MiB of stack");
+  if (stack.bytes.size() < top) {
+    stack.bytes.resize(top);
+    stack.marks.resize(top);
+  }
+  std::fill_n(stack.marks.begin() + bottom, top - bottom, Mark::Indeterminate);
+  return first;
+}
+
+void Memory::popFrame(uint32_t firstBlock) {
+  for (; stackDepth > firstBlock; --stackDepth)
+    nextGeneration(stack.blocks[stackDepth - 1]);
+}
+
+void Memory::renewSlot(uint32_t block) {
+  stack.clear(stack.blocks[block]);
+  nextGeneration(stack.blocks[block]);
+  stack.blocks[block].readOnly = false;
+}
+
+const Memory::Area& Memory::areaOf(Pointer pointer) const {
+  switch (pointer.space()) {
+  case Space::Stack: return stack;
+  case Space::Heap: return heap;
+  case Space::Constant: return *constants;
+  case Space::Null: undefined("use of a null pointer");
+  case Space::Function: break;
+  }
+  undefined("use of a function as an object");
+}
+
+Memory::Area& Memory::writableAreaOf(Pointer pointer) {
+  if (blockOf(pointer).readOnly)
+    undefined("write to a const object");
+  return pointer.space() == Space::Stack ? stack : heap;
+}
+
+bool Memory::isLive(Pointer pointer) const {
+  if (pointer.space() == Space::Null || pointer.space() == Space::Function)
+    return true;
+  return areaOf(pointer).blocks[pointer.block()].generation == pointer.generation();
+}
+
+const Memory::Block& Memory::blockOf(Pointer pointer) const {
+  const Block& block = areaOf(pointer).blocks[pointer.block()];
+  if (block.generation != pointer.generation())
+    undefined("use of an object whose storage has ended");
+  return block;
+}
+
+void Memory::setReadOnly(Pointer pointer, bool readOnly) {
+  if (blockOf(pointer).origin == Origin::Automatic)
+    stack.blocks[pointer.block()].readOnly = readOnly;
+  else if (pointer.space() == Space::Heap)
+    heap.blocks[pointer.block()].readOnly = readOnly;
+}
+
+void Memory::noteShown(Pointer pointer) {
+  if (pointer.space() == Space::Heap)
+    heap.blocks[pointer.block()].shownToEnvironment = true;
+}
+
+size_t Memory::locate(Pointer address, uint64_t size) const {
+  const Block& block = blockOf(address);
+  if (size > block.size || address.offset() > block.size - size)
+    undefined("access outside an object");
+  return block.start + address.offset();
+}
+
+Pointer Memory::offset(Pointer pointer, int64_t bytes) const {
+  if (bytes == 0)
+    return pointer;
+  int64_t from = pointer.offset();
+  if (bytes < -from || bytes > blockOf(pointer).size - from)
+    undefined("pointer arithmetic outside an object");
+  return pointer + bytes;
+}
+
+std::optional<Value> Memory::peek(Pointer address, Type type) const {
+  unsigned size = core::sizeOf(type);
+  size_t at = locate(address, size);
+  const Area& area = areaOf(address);
+  uint64_t bits = readBits(&area.bytes[at], size);
+  uint64_t marks = readBits(&area.marks[at], size);
+  bool isData = marks == dataMarks >> (64 - (8 * size));
+  if (type == Type::Ptr ? marks == pointerMarks || (isData && bits == 0) : isData)
+    return core::fromBits(type, bits);
+  return std::nullopt;
+}
+
+Value Memory::load(Pointer address, Type type) const {
+  if (std::optional<Value> value = peek(address, type)) {
+    if (type == Type::Bool && *value > 1)
+      undefined("read of a bool that is neither true nor false");
+    return *value;
+  }
+  std::span marks(&areaOf(address).marks[locate(address, 1)], core::sizeOf(type));
+  if (std::ranges::count(marks, Mark::Indeterminate) != 0)
+    undefined("read of an indeterminate value");
+  if (std::ranges::count(marks, Mark::Unknown) != 0)
+    unsupported("a read of a value that the environment cannot make up");
+  unsupported("a read of a pointer as a number, or of a number as a pointer");
+}
+
+void Memory::store(Pointer address, Type type, Value value) {
+  size_t at = locate(address, core::sizeOf(type));
+  writableAreaOf(address).write(at, type, value);
+}
+
+void Memory::copy(Pointer to, Pointer from, uint64_t size) {
+  size_t source = locate(from, size);
+  size_t target = locate(to, size);
+  if (size == 0)
+    return;
+  Area& area = writableAreaOf(to);
+  std::memmove(&area.bytes[target], &areaOf(from).bytes[source], size);
+  std::memmove(&area.marks[target], &areaOf(from).marks[source], size);
+}
+
+void Memory::fill(Pointer address, uint64_t size, uint8_t byte, Mark mark) {
+  size_t at = locate(address, size);
+  Area& area = writableAreaOf(address);
+  std::fill_n(area.bytes.begin() + at, size, byte);
+  std::fill_n(area.marks.begin() + at, size, mark);
+}
+
+void Memory::forget(Pointer address, uint64_t size) {
+  if (address.space() != Space::Constant) {
+    setReadOnly(address, false);
+    fill(address, size, 0, Mark::Indeterminate);
+  }
+}
+
+std::string Memory::readString(Pointer address, uint64_t limit) const {
+  std::string text;
+  while (text.size() < limit) {
+    Value character = load(address + text.size(), Type::U8);
+    if (character == 0)
+      break;
+    text += static_cast<char>(character);
+  }
+  return text;
+}
+
+// Generations record history, so only whether a pointer dangles counts.
+uint64_t Memory::fingerprint(Pointer pointer) const {
+  return isLive(pointer) ? pointer.withoutGeneration().bits : 1;
+}
+
+uint64_t Memory::fingerprint(const Area& area, size_t blockCount) const {
+  uint64_t hash = 0;
+  for (size_t index = 0; index < blockCount; ++index) {
+    const Block& block = area.blocks[index];
+    if (!block.live)
+      continue;
+    hash = core::mix(hash, (index << 8) | static_cast<uint8_t>(block.origin));
+    size_t end = block.start + block.size;
+    for (size_t at = block.start; at < end; ++at) {
+      if (area.marks[at] == Mark::Data)
+        hash = (hash * 0x100000001b3) ^ (at << 8 | area.bytes[at]);
+      else if (at + 8 <= end && readBits(&area.marks[at], 8) == pointerMarks)
+        hash = core::mix(hash + at, fingerprint(Pointer{readBits(&area.bytes[at], 8)}));
+    }
+  }
+  return hash;
+}
+
+uint64_t Memory::fingerprint() const {
+  return core::mix(fingerprint(heap, heap.blocks.size()), fingerprint(stack, stackDepth));
+}
+
+} // namespace unwindle::machine

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "oracle/core/primitives.h"
+#include "oracle/core/program.h"
+#include "oracle/machine/pointer.h"
+
+#include <memory>
+
+namespace unwindle::machine {
+
+/// What a byte holds.
+enum class Mark : uint8_t {
+  Indeterminate,
+  Data,
+  PointerHead,
+  PointerTail,
+  Unknown, ///< The environment made the object, and could not make this up.
+};
+
+/// Blocks of bytes. Every access is checked, and one that is not defined throws a `Fault`.
+class Memory {
+public:
+  struct Block {
+    uint32_t start = 0;
+    uint32_t size = 0;
+    uint32_t generation = 0;
+    core::Origin origin = core::Origin::Static;
+    bool live = true;
+    bool readOnly = false;
+    bool shownToEnvironment = false;
+  };
+
+  /// Lays out a program's globals, and gives the address of each.
+  std::vector<Pointer> loadGlobals(const core::Program& program);
+
+  Pointer allocate(uint64_t size, core::Origin origin);
+  void release(Pointer pointer);
+
+  /// Returns the number of the first of the new blocks.
+  uint32_t pushFrame(const core::Table<core::SlotId, core::Slot>& slots);
+  void popFrame(uint32_t firstBlock);
+  Pointer slot(uint32_t block) const {
+    return Pointer::to(Space::Stack, block, stack.blocks[block].generation);
+  }
+  /// Every pointer to the slot now dangles, and its bytes are indeterminate.
+  void renewSlot(uint32_t block);
+
+  Value load(Pointer address, core::Type type) const;
+  /// Nothing, where a load would fault on the contents.
+  std::optional<Value> peek(Pointer address, core::Type type) const;
+  void store(Pointer address, core::Type type, Value value);
+  void copy(Pointer to, Pointer from, uint64_t size);
+  void fill(Pointer address, uint64_t size, uint8_t byte, Mark mark = Mark::Data);
+  /// Ends the lifetime of what is there, `const` or not.
+  void forget(Pointer address, uint64_t size);
+  std::string readString(Pointer address, uint64_t limit = ~uint64_t{0}) const;
+
+  Pointer offset(Pointer pointer, int64_t bytes) const;
+  bool isLive(Pointer pointer) const;
+  const Block& blockOf(Pointer pointer) const;
+  void setReadOnly(Pointer pointer, bool readOnly);
+  void noteShown(Pointer pointer);
+  const std::vector<Block>& heapBlocks() const { return heap.blocks; }
+
+  /// Equal for two memories, or two pointers, that no later step can tell apart.
+  uint64_t fingerprint() const;
+  uint64_t fingerprint(Pointer pointer) const;
+
+private:
+  struct Area {
+    std::vector<Block> blocks;
+    std::vector<uint8_t> bytes;
+    std::vector<Mark> marks;
+
+    uint32_t add(uint32_t size, core::Origin origin);
+    void clear(const Block& block);
+    void write(size_t at, core::Type type, Value value);
+  };
+
+  const Area& areaOf(Pointer pointer) const;
+  Area& writableAreaOf(Pointer pointer);
+  size_t locate(Pointer address, uint64_t size) const;
+  uint64_t fingerprint(const Area& area, size_t blockCount) const;
+
+  std::shared_ptr<const Area> constants;
+  Area heap;
+  std::vector<uint32_t> freedBlocks;
+  /// Blocks past `stackDepth` are kept for their generations.
+  Area stack;
+  uint32_t stackDepth = 0;
+};
+
+} // namespace unwindle::machine

@@ -1,0 +1,238 @@
+// The step loop, data, branches and calls.
+
+#include "oracle/machine/arithmetic.h"
+#include "oracle/machine/machine.h"
+
+#include <cmath>
+
+namespace unwindle::machine {
+
+using namespace core;
+
+namespace {
+
+constexpr uint64_t closedStepLimit = 100'000'000;
+constexpr uint64_t openStepLimit = 2'000'000;
+constexpr size_t depthLimit = 20'000;
+
+} // namespace
+
+Status Machine::run(Observer& with) {
+  observer = &with;
+  uint64_t limit = entry->isMain ? closedStepLimit : openStepLimit;
+  try {
+    if (steps == 0) {
+      ++steps;
+      startProgram();
+    }
+    if (status == Status::Running && std::exchange(exitAwaitsChoice, false))
+      exits.back().mayGoOn ? continueExit() : stopUnwinding();
+    while (status == Status::Running) {
+      if (++steps > limit)
+        overLimit("more than " + std::to_string(limit) + " steps on one path");
+      step();
+    }
+  } catch (Fault& fault) {
+    // After the observer has lost interest, the rest of the step does not count.
+    if (status != Status::Dismissed) {
+      status = fault.status;
+      faultReason = std::move(fault.reason);
+    }
+  }
+  return status;
+}
+
+void Machine::step() {
+  const Instruction& instruction = at(frame().point);
+  switch (instruction.role) {
+  case Role::Statement:
+    if (instruction.yields && !takesTurn())
+      return;
+    return std::visit(
+        [&]<class Node>(const Node& node) {
+          // These only give structure, which the layout has already turned into points.
+          if constexpr (std::is_same_v<Node, Scope> || std::is_same_v<Node, Loop> ||
+                        std::is_same_v<Node, Label> || std::is_same_v<Node, Try> ||
+                        std::is_same_v<Node, Wall>)
+            this->advance();
+          else
+            this->execute(node, instruction);
+        },
+        instruction.statement->node);
+  case Role::Jump: frame().point = instruction.target; return;
+  case Role::EndScope: return beginExit({Exit::Kind::FallOut, frame().point + 1});
+  case Role::EndCleanup: return continueExit();
+  case Role::EndChild: return endChild();
+  case Role::Stub: return callStub(*program().functions[frame().function].stub);
+  case Role::EndFunction:
+    if (program().functions[frame().function].result)
+      undefined("flowing off the end of a function that returns a value");
+    return leave(0);
+  }
+}
+
+void Machine::offer(Choice::Kind kind, uint64_t site, uint32_t options) {
+  if (status == Status::Running) {
+    pendingChoice = {kind, site << 1 >> 1, options};
+    status = Status::Choosing;
+  }
+}
+
+void Machine::choose(uint32_t option) {
+  status = Status::Running;
+  switch (pendingChoice.kind) {
+  case Choice::Kind::Option:
+    frame().point = code->branches[at(frame().point).target][option];
+    break;
+  case Choice::Kind::Strand: switchTo(runnableStrands()[option]); break;
+  case Choice::Kind::StopUnwinding:
+    exits.back().mayGoOn = option == 0;
+    exitAwaitsChoice = true;
+    break;
+  }
+}
+
+Value Machine::evaluate(const Operand& operand) const {
+  switch (operand.kind) {
+  case Operand::Kind::Register: return registers[frames.back().firstRegister + operand.id];
+  case Operand::Kind::Constant: break;
+  case Operand::Kind::Slot:
+    return memory.slot(frames.back().firstBlock + operand.id).bits + operand.value;
+  case Operand::Kind::Global: return code->globalAddresses[operand.id].bits + operand.value;
+  case Operand::Kind::Function: return Pointer::to(Space::Function, operand.id).bits;
+  }
+  return operand.value;
+}
+
+void Machine::execute(const Compute& node, const Instruction& /*instruction*/) {
+  Type to = program().functions[frame().function].registers[node.result];
+  Value left = evaluate(node.left);
+  Value right = evaluate(node.right);
+  Value result = compute(node, to, left, right, memory);
+  if (isComparison(node.operation) && node.type != Type::Ptr && node.type != Type::Bool) {
+    auto whole = [&](Value value) {
+      double number = asDouble(value);
+      if (!isFloating(node.type))
+        return value;
+      return std::abs(number) < 1e18 ? static_cast<Value>(static_cast<int64_t>(number)) : 0;
+    };
+    observer->compared(frame().point, whole(left), whole(right), result != 0);
+  }
+  registerOf(node.result) = result;
+  advance();
+}
+
+void Machine::execute(const Load& node, const Instruction& instruction) {
+  Type type = program().functions[frame().function].registers[node.result];
+  Pointer address = pointer(node.address);
+  if (instruction.mayRace)
+    noteAccess(address, type, false);
+  registerOf(node.result) = memory.load(address, type);
+  advance();
+}
+
+void Machine::execute(const Store& node, const Instruction& instruction) {
+  Pointer address = pointer(node.address);
+  if (instruction.mayRace)
+    noteAccess(address, node.type, true);
+  memory.store(address, node.type, evaluate(node.value));
+  advance();
+}
+
+void Machine::execute(const If& node, const Instruction& instruction) {
+  frame().point = evaluate(node.condition) != 0 ? frame().point + 1 : instruction.target;
+}
+
+void Machine::execute(const Choose& node, const Instruction& /*instruction*/) {
+  offer(Choice::Kind::Option, frame().point, node.options.size());
+}
+
+void Machine::execute(const Rely& node, const Instruction& /*instruction*/) {
+  observer->relies(node.rule);
+  advance();
+}
+
+void Machine::execute(const Stop& node, const Instruction& /*instruction*/) {
+  switch (node.kind) {
+  case Stop::Kind::Undefined: undefined(node.reason);
+  case Stop::Kind::Unsupported: unsupported(node.reason);
+  case Stop::Kind::Impossible: throw Fault{Status::Impossible, node.reason};
+  }
+}
+
+void Machine::execute(const Call& node, const Instruction& /*instruction*/) {
+  llvm::SmallVector<Value, 8> arguments;
+  for (const Operand& argument : node.arguments)
+    arguments.push_back(evaluate(argument));
+  FunctionId callee{node.callee.id};
+  if (node.callee.kind != Operand::Kind::Function) {
+    callee = functionAt(pointer(node.callee), arguments.size());
+    const Function& caller = program().functions[frame().function];
+    const Function& function = program().functions[callee];
+    bool fits = !node.result || function.result == caller.registers[*node.result];
+    for (uint32_t index = 0; index < arguments.size(); ++index)
+      if (const Operand& argument = node.arguments[index]; argument.kind == Operand::Kind::Register)
+        fits &= caller.registers[Register{argument.id}] == function.registers[Register{index}];
+    if (!fits)
+      undefined("a call through a pointer of another function type");
+  }
+  enter(callee, arguments, Caller::Code);
+}
+
+FunctionId Machine::functionAt(Pointer address, size_t argumentCount) const {
+  if (address.space() != Space::Function)
+    undefined("a call through a pointer that is not to a function");
+  FunctionId id{address.block()};
+  const Function& function = program().functions[id];
+  if (function.parameterCount != argumentCount)
+    undefined("a call through a pointer of another function type");
+  return id;
+}
+
+void Machine::enter(FunctionId function, llvm::ArrayRef<Value> arguments, Caller caller) {
+  if (frames.size() == depthLimit)
+    overLimit("calls nested more than " + std::to_string(depthLimit) + " deep");
+  const Function& definition = program().functions[function];
+  auto height = [](const auto& stack) { return static_cast<uint32_t>(stack.size()); };
+  frames.push_back({function, code->bodies[function].start, caller, height(registers),
+                    memory.pushFrame(definition.slots), height(cleanups), height(exits),
+                    height(strands), height(accesses)});
+  registers.resize(registers.size() + definition.registers.size());
+  std::ranges::copy(arguments, registers.begin() + frame().firstRegister);
+}
+
+Machine::Caller Machine::popFrame() {
+  const Frame& top = frame();
+  registers.resize(top.firstRegister);
+  memory.popFrame(top.firstBlock);
+  cleanups.resize(top.firstCleanup);
+  strands.resize(top.firstStrand);
+  accesses.resize(top.firstAccess);
+  if (!top.frees.isNull())
+    memory.release(top.frees);
+  Caller caller = top.caller;
+  frames.pop_back();
+  return caller;
+}
+
+void Machine::leave(Value result) {
+  switch (popFrame()) {
+  case Caller::Code: return resume(result);
+  case Caller::Startup: return startEntry();
+  case Caller::Entry: return entryReturned(result);
+  case Caller::EscapeRelease: return reportResidue();
+  case Caller::ExitHandler: return runExitHandler();
+  // [terminate.handler] forbids this, and the libraries then call abort.
+  case Caller::TerminateHandler: return end(Ending::Abort);
+  }
+}
+
+void Machine::resume(Value result) {
+  const auto& node = at(frame().point).statement->node;
+  const auto* call = std::get_if<Call>(&node);
+  if (const std::optional<Register>& to = call ? call->result : std::get<Perform>(node).result)
+    registerOf(*to) = result;
+  advance();
+}
+
+} // namespace unwindle::machine
