@@ -1,0 +1,302 @@
+#include "oracle/judge/diagnosis.h"
+
+#include "oracle/core/walk.h"
+#include "oracle/judge/repair.h"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+namespace unwindle::judge {
+
+using namespace core;
+using Span = Execution::Span;
+
+namespace {
+
+struct Wording {
+  std::string_view done;
+  std::string_view origin;
+};
+
+Wording wordingFor(Rule rule) {
+  switch (rule) {
+  case Rule::NewStorage:
+  case Rule::ExceptionStorage: return {"freed", "allocated here"};
+  case Rule::DeleteStorage: return {"freed", "deleted here"};
+  case Rule::CleanupAttribute: return {"cleaned up", "declared here"};
+  case Rule::ExceptionObject: return {"destroyed", "caught here"};
+  case Rule::DestroyedSubobject:
+  case Rule::ArrayElement: return {"destroyed", "part of what is destroyed here"};
+  default: return {"destroyed", "constructed here"};
+  }
+}
+
+std::string_view complaintFor(Symptom symptom) {
+  switch (symptom) {
+  case Symptom::Repeated: return "{} is {} twice";
+  case Symptom::Extra: return "{} is {} when it must not be";
+  case Symptom::Late: return "{} is {} too late";
+  case Symptom::Early: return "{} is {} too early";
+  default: return "{} is never {}";
+  }
+}
+
+/// Explains the observed trace against one permitted execution.
+class Explainer {
+public:
+  Explainer(const machine::Code& code, const Trace& observed, Execution execution,
+            const Table<CalleeId, Lifetime>& lifetimes)
+      : code(code), observed(observed), expected(std::move(execution)),
+        divergence(findDivergence(expected, observed, {observed, lifetimes})) {}
+
+  size_t explained() const {
+    return divergence.repairs.empty() ? divergence.item : divergence.repairs[0].explained;
+  }
+  bool namesCleanup() const { return !divergence.repairs.empty() && divergence.repairs[0].span; }
+
+  Diagnosis explain() {
+    size_t at = std::min(divergence.event, expected.events.size() - 1);
+    diagnosis.location = expected.locations[at];
+    diagnosis.locationNote = "the traces part here";
+    if (namesCleanup())
+      explainByRepair();
+    else
+      explainOtherwise(expected.events[at],
+                       observed[std::min(divergence.item, observed.size() - 1)]);
+    if (std::optional<Rule> rule = unsettledRuleInPlay(); rule && diagnosis.settled) {
+      diagnosis.rule = *rule;
+      diagnosis.settled = false;
+    }
+    diagnosis.expected = std::move(expected);
+    return std::move(diagnosis);
+  }
+
+private:
+  const Cleanup& cleanupAt(machine::Point site) const {
+    return std::get<Cleanup>(code.instructions[site].statement->node);
+  }
+  Rule ruleOf(const Span& span) const {
+    Rule rule = cleanupAt(span.site).rule;
+    return rule == Rule::ScopeExit && span.unwinding ? Rule::Unwinding : rule;
+  }
+  Basis basisOf(const Span& span) const { return describe(ruleOf(span)).basis; }
+
+  void blame(Symptom symptom, machine::Point site, Rule rule) {
+    Wording wording = wordingFor(rule);
+    diagnosis.symptom = symptom;
+    diagnosis.rule = rule;
+    diagnosis.settled = describe(rule).basis != Basis::Unsettled;
+    diagnosis.summary =
+        fmt::format(fmt::runtime(complaintFor(symptom)), cleanupAt(site).object, wording.done);
+    if (Location origin = code.instructions[site].statement->location; origin.line != 0) {
+      diagnosis.location = origin;
+      diagnosis.locationNote = wording.origin;
+    }
+  }
+
+  /// The rule, if any, that leaves it open whether the repair is a fault.
+  std::optional<Rule> excuseFor(const Repair& repair) const {
+    const Span& moved = *repair.span;
+    if (basisOf(moved) == Basis::Unsettled)
+      return ruleOf(moved);
+    if (repair.symptom != Symptom::Late && repair.symptom != Symptom::Early)
+      return std::nullopt;
+    if (basisOf(moved) == Basis::OpenTiming)
+      return ruleOf(moved);
+    size_t begin = std::min(moved.end, repair.destination);
+    size_t end = std::max(moved.begin, repair.destination);
+    for (const Span& crossed : expected.spans) {
+      if (crossed.begin < begin || crossed.end > end || crossed.begin == crossed.end)
+        continue;
+      if (basisOf(crossed) >= Basis::OpenTiming ||
+          (basisOf(crossed) == Basis::OpenAmongTemporaries && isTemporary(ruleOf(moved))))
+        return ruleOf(crossed);
+      if (basisOf(moved) == Basis::OpenAmongTemporaries && isTemporary(ruleOf(crossed)))
+        return ruleOf(moved);
+    }
+    return std::nullopt;
+  }
+
+  void explainByRepair() {
+    const Repair& simplest = divergence.repairs[0];
+    blame(simplest.symptom, simplest.span->site, ruleOf(*simplest.span));
+    for (const Repair& repair : divergence.repairs)
+      if (std::optional<Rule> excuse = repair.span ? excuseFor(repair) : std::nullopt) {
+        blame(repair.symptom, repair.span->site, *excuse);
+        diagnosis.settled = false;
+        return;
+      }
+  }
+
+  void report(Symptom symptom, Rule rule, std::string summary) {
+    diagnosis.symptom = symptom;
+    diagnosis.rule = rule;
+    diagnosis.summary = std::move(summary);
+  }
+
+  void explainOtherwise(const machine::Event& event, const Trace::Item& item) {
+    bool isExtra = !divergence.repairs.empty() && divergence.repairs[0].symptom == Symptom::Extra;
+    bool isSameEvent = event.kind == item.kind && event.id == item.id && !isExtra;
+    auto due = llvm::find_if(expected.spans, [&](const Span& span) {
+      return span.begin == divergence.event && span.begin < span.end;
+    });
+    if (item.kind == EventKind::End && item.id == indexOf(Ending::Crash)) {
+      report(
+          Symptom::Crash, Rule::Evaluation,
+          fmt::format("the program crashes with SIG{}", sigabbrev_np(observed.wordsOf(item)[0])));
+    } else if (divergence.overlap) {
+      report(Symptom::Overlap, Rule::Evaluation, "two live objects share one address");
+    } else if (item.kind == EventKind::Residue && (isSameEvent || isAlarm(item))) {
+      explainResidue(event, item);
+    } else if (isSameEvent) {
+      report(Symptom::WrongValue, Rule::Evaluation, wrongValueIn(event));
+    } else if (std::optional<machine::Point> site = withdrawnCleanupBehind(item)) {
+      blame(Symptom::Extra, *site, cleanupAt(*site).rule);
+    } else if (isExtra) {
+      report(Symptom::Extra, Rule::Evaluation, "something runs that is not due");
+    } else if (due != expected.spans.end()) {
+      blame(Symptom::Missing, due->site, ruleOf(*due));
+    } else {
+      explainCourse();
+    }
+  }
+
+  std::string wrongValueIn(const machine::Event& event) const {
+    switch (event.kind) {
+    case EventKind::Call:
+      return code.program.callees[CalleeId{event.id}].name + " gets a wrong value or object";
+    case EventKind::Return: return "the result or a global has a wrong value";
+    case EventKind::Escape: return "a wrong exception escapes";
+    default: return "the exit status is wrong";
+    }
+  }
+
+  void explainResidue(const machine::Event& event, const Trace::Item& item) {
+    auto due = [&](Residue part) {
+      return event.kind == EventKind::Residue ? event.words[indexOf(part)].value : 0;
+    };
+    auto differs = [&](Residue part) { return due(part) != observed.wordsOf(item)[indexOf(part)]; };
+    auto residue = [&](Rule rule, const char* summary) { report(Symptom::Residue, rule, summary); };
+    uint64_t mostAllocations = due(Residue::Allocations) >> 32;
+    if (differs(Residue::BadExceptionFrees))
+      report(Symptom::Extra, Rule::ExceptionStorage,
+             "an exception is freed after it was thrown, or twice");
+    else if (differs(Residue::BadFrees))
+      report(Symptom::Repeated, Rule::NewStorage, "storage is freed twice");
+    else if (differs(Residue::OpenHandlers))
+      residue(Rule::ExceptionObject, "a handler is not ended exactly once");
+    else if (differs(Residue::UnthrownExceptions))
+      residue(Rule::ExceptionStorage, "an exception that was never thrown is not freed");
+    else if (differs(Residue::HeldGuards))
+      residue(Rule::StaticGuard, "the guard of a static variable is still held");
+    else if (differs(Residue::ClobberedRegisters))
+      residue(Rule::Evaluation, "the stack pointer or a callee-saved register is not restored");
+    else if (observed.wordsOf(item)[indexOf(Residue::Allocations)] > mostAllocations)
+      residue(Rule::NewStorage, "storage from operator new is never freed");
+    else
+      residue(Rule::NewStorage, "storage from operator new is freed while it is in use");
+    if (!isAlarm(item))
+      diagnosis.locationNote = "found when this entry ended";
+  }
+
+  /// The runtime reports a bad free at once, wherever in the path it happens.
+  bool isAlarm(const Trace::Item& item) const {
+    std::span<const uint64_t> words = observed.wordsOf(item);
+    return words[indexOf(Residue::BadFrees)] != 0 ||
+           words[indexOf(Residue::BadExceptionFrees)] != 0;
+  }
+
+  /// The newest cleanup that was withdrawn, and whose body makes the observed call.
+  std::optional<machine::Point> withdrawnCleanupBehind(const Trace::Item& item) const {
+    for (const auto& [position, site] : llvm::reverse(expected.withdrawals)) {
+      bool makesCall = false;
+      forEachStatement(cleanupAt(site).body, [&](const Statement& statement) {
+        const auto* call = std::get_if<Call>(&statement.node);
+        if (call && call->callee.kind == Operand::Kind::Function)
+          if (const auto& stub = code.program.functions[FunctionId{call->callee.id}].stub)
+            makesCall |= item.kind == EventKind::Call && indexOf(stub->callee) == item.id;
+      });
+      if (makesCall && position <= divergence.event)
+        return site;
+    }
+    return std::nullopt;
+  }
+
+  void explainCourse() {
+    report(Symptom::WrongCourse, Rule::Evaluation, "the program takes another course");
+    // The exception is to blame if only cleanups have run since it was thrown.
+    size_t since = divergence.event;
+    for (const Span& span : llvm::reverse(expected.spans))
+      if (span.unwinding && span.begin < since && span.end >= since)
+        since = span.begin;
+    for (const auto& [position, location] : expected.raises)
+      if (since <= position && position <= divergence.event) {
+        report(Symptom::WrongCourse, Rule::Handler, "an exception does not go where it must");
+        diagnosis.location = location;
+        diagnosis.locationNote = "thrown here";
+      }
+  }
+
+  // An unsettled cleanup can change the course of a path without any event of its own, so only a
+  // repair that explains everything can rule it out.
+  std::optional<Rule> unsettledRuleInPlay() const {
+    bool isExplained = namesCleanup() && explained() == observed.size();
+    for (const auto& [position, rule] : expected.reliances)
+      if (position <= divergence.event || !isExplained)
+        return rule;
+    for (const Span& span : expected.spans)
+      if (!isExplained && basisOf(span) >= Basis::OpenTiming)
+        return ruleOf(span);
+    return std::nullopt;
+  }
+
+  const machine::Code& code;
+  const Trace& observed;
+  Execution expected;
+  Divergence divergence;
+  Diagnosis diagnosis;
+};
+
+} // namespace
+
+std::string_view nameOf(Symptom symptom) {
+  switch (symptom) {
+  case Symptom::Missing: return "missing";
+  case Symptom::Repeated: return "repeated";
+  case Symptom::Extra: return "extra";
+  case Symptom::Late:
+  case Symptom::Early: return "out-of-order";
+  case Symptom::WrongValue: return "wrong-value";
+  case Symptom::Overlap: return "overlap";
+  case Symptom::WrongCourse: return "wrong-course";
+  case Symptom::Residue: return "residue";
+  case Symptom::Crash: break;
+  }
+  return "crash";
+}
+
+Diagnosis diagnose(const machine::Code& code, const Entry& entry, const paths::Path& path,
+                   const Trace& observed, const Judgement& judgement, const Habits& habits) {
+  Table<CalleeId, Lifetime> lifetimes = lifetimesOf(code.program);
+  std::optional<Diagnosis> best;
+  std::tuple<size_t, bool, bool> bestMerit;
+  for (const Choices& choices : judgement.nearest) {
+    Execution execution = execute(code, entry, path, choices, habits);
+    if (execution.status != machine::Status::Finished)
+      execution = execute(code, entry, path, choices);
+    bool isFinished = execution.status == machine::Status::Finished;
+    Explainer explainer(code, observed, std::move(execution), lifetimes);
+    size_t explained = isFinished ? explainer.explained() : 0;
+    bool namesCleanup = explainer.namesCleanup();
+    Diagnosis diagnosis = explainer.explain();
+    std::tuple merit(explained, namesCleanup, !diagnosis.settled);
+    if (!best || merit > bestMerit) {
+      best = std::move(diagnosis);
+      bestMerit = merit;
+    }
+  }
+  return std::move(*best);
+}
+
+} // namespace unwindle::judge

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "oracle/judge/execution.h"
+
+namespace unwindle::judge {
+
+enum class Symptom : uint8_t {
+  Missing,
+  Repeated,
+  Extra,
+  Late,
+  Early,
+  WrongValue,
+  Overlap,
+  WrongCourse,
+  Residue,
+  Crash,
+};
+std::string_view nameOf(Symptom symptom);
+
+struct Diagnosis {
+  Symptom symptom = Symptom::WrongCourse;
+  core::Rule rule = core::Rule::Evaluation;
+  /// If not, the difference may not be called a fault.
+  bool settled = true;
+  std::string summary;
+  core::Location location;
+  std::string locationNote;
+  Execution expected;
+};
+
+/// Explains a wrong trace by the smallest repair of a permitted one: dropping, repeating or moving
+/// one cleanup.
+Diagnosis diagnose(const machine::Code& code, const core::Entry& entry, const paths::Path& path,
+                   const Trace& observed, const Judgement& judgement, const Habits& habits);
+
+} // namespace unwindle::judge

@@ -1,0 +1,95 @@
+#include "oracle/judge/execution.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::judge {
+
+using namespace core;
+using machine::Machine;
+
+namespace {
+
+class Recorder final : public machine::Observer {
+public:
+  explicit Recorder(const paths::Path& path) : path(path) {}
+
+  bool see(const machine::Event& event, const Machine& state) override {
+    execution.events.push_back(event);
+    execution.locations.push_back(state.location());
+    return true;
+  }
+  Decision decide(const machine::Question& question, const Machine& state) override {
+    return path.decide(state.loadedCode(), question.callee, question.nth);
+  }
+  void cleanupStarts(machine::Point site, bool unwinding) override {
+    open.push_back(execution.spans.size());
+    execution.spans.push_back({site, here(), here(), unwinding});
+  }
+  void cleanupEnds() override {
+    execution.spans[open.back()].end = here();
+    open.pop_back();
+  }
+  void cleanupWithdrawn(machine::Point site) override {
+    execution.withdrawals.push_back({here(), site});
+  }
+  void relies(Rule rule) override { execution.reliances.push_back({here(), rule}); }
+  void raised(TypeId /*type*/, bool /*again*/, const Machine& state) override {
+    execution.raises.push_back({here(), state.location()});
+  }
+
+  Execution finish(machine::Status status) {
+    while (!open.empty())
+      cleanupEnds();
+    execution.status = status;
+    return std::move(execution);
+  }
+
+private:
+  size_t here() const { return execution.events.size(); }
+
+  const paths::Path& path;
+  Execution execution;
+  std::vector<size_t> open;
+};
+
+} // namespace
+
+Trace Execution::trace(const Trace* beside) const {
+  Trace trace;
+  for (const machine::Event& event : events) {
+    llvm::SmallVector<uint64_t> words;
+    const Trace::Item* twin =
+        beside && trace.size() < beside->size() ? &(*beside)[trace.size()] : nullptr;
+    bool hasTwin = twin && twin->kind == event.kind && twin->id == event.id &&
+                   twin->wordCount == event.words.size();
+    for (const machine::Word& word : event.words) {
+      if (word.kind == machine::Word::Kind::Anything && hasTwin)
+        words.push_back(beside->wordsOf(*twin)[words.size()]);
+      else
+        words.push_back(word.kind == machine::Word::Kind::Between ? word.value >> 32 : word.value);
+    }
+    if (event.kind != EventKind::PrintedAddress) {
+      trace.add(event.kind, event.id, words);
+      continue;
+    }
+    machine::Pointer address{words[0]};
+    uint64_t shown = (uint64_t{0x7c} + indexOf(address.space())) << 40 |
+                     ((uint64_t{address.block()} << 12) + address.offset());
+    for (char digit : fmt::format("{:#x}", shown))
+      trace.add(EventKind::Output, event.id | digit);
+  }
+  return trace;
+}
+
+Execution execute(const machine::Code& code, const Entry& entry, const paths::Path& path,
+                  const Choices& choices, const Habits& habits) {
+  Machine machine(code);
+  Recorder recorder(path);
+  machine.start(entry);
+  machine::Status status = machine.run(recorder);
+  for (size_t made = 0; status == machine::Status::Choosing; status = machine.run(recorder), ++made)
+    machine.choose(made < choices.size() ? choices[made] : habits.optionFor(machine.choice()));
+  return recorder.finish(status);
+}
+
+} // namespace unwindle::judge

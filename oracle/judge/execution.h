@@ -1,0 +1,38 @@
+#pragma once
+
+#include "oracle/judge/judge.h"
+
+namespace unwindle::judge {
+
+/// One permitted execution of a path, with the cleanup behind each event.
+struct Execution {
+  /// The events `begin` up to `end` came from one run of the cleanup at `site`.
+  struct Span {
+    machine::Point site;
+    size_t begin;
+    size_t end;
+    bool unwinding;
+  };
+  template <class What> struct Mark {
+    size_t position; ///< The number of events before it.
+    What what;
+  };
+
+  machine::Status status = machine::Status::Finished;
+  std::vector<machine::Event> events;
+  std::vector<core::Location> locations; ///< One for each event.
+  std::vector<Span> spans;               ///< In the order in which they began.
+  std::vector<Mark<machine::Point>> withdrawals;
+  std::vector<Mark<core::Rule>> reliances;
+  std::vector<Mark<core::Location>> raises;
+
+  /// The events as a native run would give them, with the machine's own addresses.
+  /// A word that may be anything is taken from `beside`, where that has the same event.
+  Trace trace(const Trace* beside = nullptr) const;
+};
+
+/// Takes `choices` first, and follows `habits` after them.
+Execution execute(const machine::Code& code, const core::Entry& entry, const paths::Path& path,
+                  const Choices& choices = {}, const Habits& habits = {});
+
+} // namespace unwindle::judge

@@ -1,0 +1,212 @@
+#include "oracle/judge/judge.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+#include <deque>
+
+namespace unwindle::judge {
+
+using namespace core;
+using machine::Machine;
+using machine::none;
+using machine::Status;
+
+namespace {
+
+constexpr size_t waitingStateLimit = 5'000;
+constexpr size_t forkLimit = 2'000'000;
+constexpr uint64_t searchStepLimit = 1'000'000'000;
+constexpr size_t nearestKept = 8;
+
+/// Lets the machine run for as long as it does what was observed.
+class Follower final : public machine::Observer {
+public:
+  Follower(Matcher matcher, const paths::Path& path, std::vector<machine::Event>* log = nullptr)
+      : matcher(std::move(matcher)), path(&path), log(log) {}
+
+  bool see(const machine::Event& event, const Machine& state) override {
+    if (log)
+      log->push_back(event);
+    if (matcher.accept(event, &state))
+      return true;
+    if (event.kind == EventKind::Call || event.kind == EventKind::Output)
+      refusedAt = state.callSite();
+    return false;
+  }
+  Decision decide(const machine::Question& question, const Machine& state) override {
+    return path->decide(state.loadedCode(), question.callee, question.nth);
+  }
+
+  Matcher matcher;
+  uint64_t refusedAt = 0;
+
+private:
+  const paths::Path* path;
+  std::vector<machine::Event>* log;
+};
+
+/// Why a native run says nothing about what would have come next.
+std::optional<std::string> whyCutShort(const Trace::Item& item) {
+  if (item.kind == EventKind::End && item.id == indexOf(Ending::Timeout))
+    return "the native run timed out";
+  if (item.kind == EventKind::End && item.id == indexOf(Ending::MissingFunction))
+    return "the native run needed a definition that the environment cannot make";
+  return std::nullopt;
+}
+
+/// Breadth first, so that executions whose choices made no difference meet again and merge.
+class Search {
+public:
+  Search(const Trace& observed, Habits& habits) : observed(observed), habits(habits) {}
+
+  Judgement run(Machine start, Follower follower) {
+    waiting.push_back({std::move(start), std::move(follower), none});
+    while (!waiting.empty()) {
+      State state = std::move(waiting.front());
+      waiting.pop_front();
+      uint64_t before = state.machine.stepsTaken();
+      Status status = state.machine.run(state.follower);
+      steps += state.machine.stepsTaken() - before;
+      if (status == Status::Finished) {
+        learnFrom(state.lastPick);
+        return {};
+      }
+      if (waiting.size() > waitingStateLimit || picks.size() > forkLimit || steps > searchStepLimit)
+        return notJudged({Status::OverLimit, "too many permitted executions to try them all",
+                          state.machine.location()});
+      if (status == Status::Choosing)
+        fork(std::move(state));
+      else if (status == Status::Dismissed)
+        noteDeadEnd(state);
+      else if (status != Status::Impossible && !obstacle)
+        obstacle = {status, state.machine.reason(), state.machine.location()};
+    }
+    return obstacle ? notJudged(*obstacle) : wrong();
+  }
+
+private:
+  struct State {
+    Machine machine;
+    Follower follower;
+    uint32_t lastPick;
+  };
+  struct Pick {
+    uint32_t previous;
+    uint32_t option;
+    uint64_t site;
+  };
+  struct DeadEnd {
+    size_t position;
+    uint32_t lastPick;
+    uint64_t site;
+  };
+
+  static Judgement notJudged(paths::Obstacle why) {
+    return {Judgement::Outcome::NotJudged, std::move(why)};
+  }
+
+  void fork(State state) {
+    uint64_t fingerprint =
+        mix(state.machine.fingerprint(), state.follower.matcher.fingerprint(state.machine));
+    if (!seen.insert(fingerprint >> 1).second)
+      return;
+    machine::Choice choice = state.machine.choice();
+    uint32_t habit = habits.optionFor(choice);
+    auto take = [&](State& next, uint32_t turn) {
+      uint32_t option = (habit + turn) % choice.options;
+      picks.push_back({next.lastPick, option, choice.site});
+      next.lastPick = picks.size() - 1;
+      next.machine.choose(option);
+    };
+    for (uint32_t turn = 0; turn + 1 < choice.options; ++turn)
+      take(waiting.emplace_back(state), turn);
+    take(waiting.emplace_back(std::move(state)), choice.options - 1);
+  }
+
+  void noteDeadEnd(const State& state) {
+    size_t position = state.follower.matcher.position();
+    if (std::optional<std::string> why = whyCutShort(observed[position]))
+      obstacle = {Status::OverLimit, *why, state.machine.location()};
+    auto place =
+        llvm::find_if(deadEnds, [&](const DeadEnd& end) { return end.position < position; });
+    deadEnds.insert(place, {position, state.lastPick, state.follower.refusedAt});
+    if (deadEnds.size() > nearestKept)
+      deadEnds.pop_back();
+  }
+
+  void learnFrom(uint32_t lastPick) {
+    for (uint32_t pick = lastPick; pick != none; pick = picks[pick].previous)
+      habits.learn(picks[pick].site, picks[pick].option);
+  }
+
+  Judgement wrong() {
+    if (deadEnds.empty())
+      return notJudged({Status::Impossible, "no execution of the case is possible", {}});
+    Judgement judgement{Judgement::Outcome::Wrong};
+    for (const DeadEnd& end : deadEnds) {
+      Choices& choices = judgement.nearest.emplace_back();
+      for (uint32_t pick = end.lastPick; pick != none; pick = picks[pick].previous)
+        choices.push_back(picks[pick].option);
+      std::ranges::reverse(choices);
+    }
+    const Trace::Item& instead = observed[deadEnds[0].position];
+    judgement.symptom =
+        deadEnds[0].site != 0 ? deadEnds[0].site : mix(indexOf(instead.kind), instead.id);
+    return judgement;
+  }
+
+  const Trace& observed;
+  Habits& habits;
+  std::deque<State> waiting;
+  std::vector<Pick> picks;
+  llvm::DenseSet<uint64_t> seen;
+  std::vector<DeadEnd> deadEnds;
+  std::optional<paths::Obstacle> obstacle;
+  uint64_t steps = 0;
+};
+
+} // namespace
+
+void Judge::select(const Entry& newEntry, const paths::Path& newPath) {
+  entry = &newEntry;
+  path = &newPath;
+  knownEvents.clear();
+}
+
+Judgement Judge::judge(const Trace& observed, Habits& habits) {
+  if (matchesKnownTrace(observed) || matchesHabits(observed, habits))
+    return {};
+  return search(observed, habits);
+}
+
+bool Judge::matchesKnownTrace(const Trace& observed) const {
+  auto isEnd = [](const machine::Event& event) { return event.kind == EventKind::End; };
+  for (auto event = knownEvents.begin(); event != knownEvents.end();
+       event = std::find_if(event, knownEvents.end(), isEnd) + 1) {
+    Matcher matcher(observed, lifetimes);
+    for (; matcher.accept(*event); ++event)
+      if (isEnd(*event))
+        return true;
+  }
+  return false;
+}
+
+bool Judge::matchesHabits(const Trace& observed, const Habits& habits) {
+  size_t known = knownEvents.size();
+  Follower follower({observed, lifetimes}, *path, &knownEvents);
+  scratch.start(*entry);
+  Status status = scratch.run(follower);
+  for (; status == Status::Choosing; status = scratch.run(follower))
+    scratch.choose(habits.optionFor(scratch.choice()));
+  if (status != Status::Finished)
+    knownEvents.resize(known);
+  return status == Status::Finished;
+}
+
+Judgement Judge::search(const Trace& observed, Habits& habits) const {
+  Machine start(code);
+  start.start(*entry);
+  return Search(observed, habits).run(std::move(start), Follower({observed, lifetimes}, *path));
+}
+
+} // namespace unwindle::judge

@@ -1,0 +1,67 @@
+#pragma once
+
+// The judge blames a compiler only when no execution of the machine produces the observed trace.
+//
+// Why that is sound: the machine stops at every point where implementations may differ, and the
+// judge goes on with every option. It drops a state only when its next event is not the observed
+// one, when its choices are impossible, or when an equal state was already at the same place in the
+// trace. If any state that is left meets undefined behaviour, something outside the model or a
+// limit, there is no verdict. So "wrong" means that every permitted execution was tried.
+
+#include "oracle/judge/matcher.h"
+#include "oracle/paths/explore.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace unwindle::judge {
+
+/// The options that one compiler was last seen to pick. They only save time.
+class Habits {
+public:
+  uint32_t optionFor(const machine::Choice& choice) const {
+    uint32_t option = options.lookup(choice.site);
+    return option < choice.options ? option : 0;
+  }
+  void learn(uint64_t site, uint32_t option) { options[site] = option; }
+
+private:
+  llvm::DenseMap<uint64_t, uint32_t> options;
+};
+
+/// The options taken by one execution, in order.
+using Choices = std::vector<uint32_t>;
+
+struct Judgement {
+  enum class Outcome : uint8_t { Right, Wrong, NotJudged };
+  Outcome outcome = Outcome::Right;
+  std::optional<paths::Obstacle> obstacle = {}; ///< Why it was not judged.
+  /// The executions that followed a wrong trace furthest, the best first.
+  std::vector<Choices> nearest = {};
+  /// Likely to be equal for wrong traces of one entry that have one cause.
+  uint64_t symptom = 0;
+};
+
+class Judge {
+public:
+  explicit Judge(const machine::Code& code)
+      : code(code), lifetimes(lifetimesOf(code.program)), scratch(code) {}
+
+  /// Moves on to another path. Traces of one path that differ only in addresses are judged once.
+  void select(const core::Entry& newEntry, const paths::Path& newPath);
+  Judgement judge(const Trace& observed, Habits& habits);
+
+private:
+  bool matchesKnownTrace(const Trace& observed) const;
+  bool matchesHabits(const Trace& observed, const Habits& habits);
+  Judgement search(const Trace& observed, Habits& habits) const;
+
+  const machine::Code& code;
+  core::Table<core::CalleeId, Lifetime> lifetimes;
+  machine::Machine scratch;
+  const core::Entry* entry = nullptr;
+  const paths::Path* path = nullptr;
+  /// Permitted traces of the path, one after another.
+  std::vector<machine::Event> knownEvents;
+};
+
+} // namespace unwindle::judge

@@ -1,0 +1,271 @@
+#include "oracle/judge/render.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <cstring>
+#include <map>
+
+namespace unwindle::judge {
+
+using namespace core;
+
+namespace {
+
+std::string numberText(Type type, Value value) {
+  if (type == Type::Bool && value <= 1)
+    return value != 0 ? "true" : "false";
+  if (isFloating(type))
+    return fmt::format("{}", asDouble(value));
+  return isSigned(type) ? std::to_string(static_cast<int64_t>(value)) : std::to_string(value);
+}
+
+/// The variants of a constructor or destructor share a callee. Any of them serves.
+const Stub& stubOf(const Program& program, uint32_t callee) {
+  return *llvm::find_if(program.functions, [&](const Function& function) {
+            return function.stub && indexOf(function.stub->callee) == callee;
+          })->stub;
+}
+
+class Renderer {
+public:
+  Renderer(const machine::Code& code, const Entry& entry, const paths::Path& path, Detail detail)
+      : code(code), program(code.program), entry(entry), path(path), detail(detail) {}
+
+  Rendering run(const Trace& trace) {
+    describeArguments();
+    for (size_t index = 0; index < trace.size(); ++index) {
+      const Trace::Item& item = trace[index];
+      words = trace.wordsOf(item);
+      if (item.kind != EventKind::Output)
+        flushOutput();
+      switch (item.kind) {
+      case EventKind::Call: call(item.id); break;
+      case EventKind::Output:
+      case EventKind::PrintedAddress: output(static_cast<char>(item.id)); break;
+      case EventKind::Return: returned(); break;
+      case EventKind::Escape: escaped(); break;
+      case EventKind::Residue: residue(); break;
+      case EventKind::End: ended(static_cast<Ending>(item.id)); break;
+      }
+    }
+    flushOutput();
+    return std::move(result);
+  }
+
+private:
+  uint64_t take() {
+    if (words.empty())
+      return 0;
+    uint64_t word = words.front();
+    words = words.subspan(1);
+    return word;
+  }
+
+  std::string object(bool isNew = false) {
+    uint64_t address = take();
+    if (address == 0)
+      return "null";
+    if (isNew || !numbers.contains(address))
+      numbers[address] = ++lastNumber;
+    return detail == Detail::Calls ? "" : fmt::format("@{}", numbers[address]);
+  }
+
+  std::string cells(std::optional<ShapeId> shape, bool always = false) {
+    std::vector<std::string> texts;
+    if (shape)
+      for (const Cell& cell : program.shapes[*shape].cells)
+        if (cell.fill == Fill::Decided)
+          texts.push_back(numberText(cell.type, take()));
+    bool shown = !texts.empty() && (always || detail == Detail::Members);
+    return shown ? fmt::format("{{{}}}", fmt::join(texts, ",")) : "";
+  }
+
+  std::string literal(uint64_t hash) const {
+    for (const Global& global : program.globals)
+      if (global.readOnly && hash != 0 && hashText(global.bytes.c_str()) == hash)
+        return fmt::format("{:?}", std::string_view(global.bytes.c_str()));
+    return "";
+  }
+
+  std::string portText(const Port& port) {
+    bool hasAddress = !port.shape || !program.shapes[*port.shape].movable;
+    switch (port.kind) {
+    case PortKind::Void:
+    case PortKind::Hidden: return "";
+    case PortKind::Scalar: return numberText(port.type, take());
+    case PortKind::Text: {
+      std::string text = words.size() < 2 ? "" : literal(words[1]);
+      if (text.empty())
+        text = object();
+      else
+        take();
+      take();
+      return text;
+    }
+    case PortKind::Pointer:
+    case PortKind::Storage:
+    case PortKind::Freed: return object();
+    case PortKind::Built: return hasAddress ? object(true) : "";
+    case PortKind::Object:
+    case PortKind::Reference:
+    case PortKind::Ended: break;
+    }
+    std::string address = port.kind != PortKind::Object || hasAddress ? object() : "";
+    return address + cells(port.shape, port.kind == PortKind::Object && !hasAddress);
+  }
+
+  void call(uint32_t callee) {
+    const Stub& stub = stubOf(program, callee);
+    const auto& [ports, resultPort] = stub.signature;
+    std::string text = program.callees[stub.callee].name;
+    std::vector<std::string> arguments;
+    for (const Port& port : ports) {
+      std::string shown = portText(port);
+      if (port.kind == PortKind::Built || port.kind == PortKind::Ended)
+        text += shown;
+      else if (port.kind != PortKind::Hidden)
+        arguments.push_back(shown.empty() ? "_" : shown);
+    }
+    text += fmt::format("({})", fmt::join(arguments, ","));
+    if (resultPort.kind == PortKind::Object)
+      text += portText({.kind = PortKind::Built, .shape = resultPort.shape});
+    result.tokens.push_back(text);
+
+    Decision decision = path.decide(code, stub.callee, ++callCounts[callee]);
+    if (stub.mayThrow && (decision.throws() || !stub.mayReturn)) {
+      bool isNamed = decision.throws() && decision.thrown != 0;
+      std::string type = isNamed ? program.types[TypeId{decision.thrown}].name : "";
+      result.tokens.push_back(isNamed ? fmt::format("throw({})", type) : "throw");
+      result.decisions.push_back(text + (isNamed ? " throws " + type : " throws"));
+    } else {
+      std::string value = supplied(resultPort, decision);
+      result.decisions.push_back(text + (value.empty() ? " returns" : " returns " + value));
+      if (!value.empty())
+        result.tokens.back() += "=" + value;
+    }
+  }
+
+  static std::string supplied(const Port& port, const Decision& decision) {
+    if (port.kind == PortKind::Scalar)
+      return numberText(port.type, decision.value(0, port.type, port.mask));
+    return port.nullable && decision.isNull() ? "null" : "";
+  }
+
+  void describeArguments() {
+    for (auto [port, callee] : llvm::zip(entry.signature.parameters, entry.arguments))
+      if (std::string value = supplied(port, path.decide(code, callee, 1)); !value.empty())
+        result.decisions.push_back(program.callees[callee].name + " is " + value);
+  }
+
+  void output(char character) {
+    if (!llvm::isSpace(character) && pendingWordEnded)
+      flushOutput();
+    pending += character;
+    pendingWordEnded = llvm::isSpace(character);
+  }
+
+  // Output is split at spaces, so that two traces line up word by word.
+  void flushOutput() {
+    llvm::StringRef word = pending;
+    word.consume_back(" ");
+    if (!pending.empty()) {
+      std::string quoted = fmt::format("{:?}", detail == Detail::Members ? pending : word.str());
+      bool isBare = entry.isMain && detail != Detail::Members && !word.empty();
+      result.tokens.push_back(isBare ? quoted.substr(1, quoted.size() - 2) : quoted);
+    }
+    pending.clear();
+    pendingWordEnded = false;
+  }
+
+  void returned() {
+    const auto& [ports, port] = entry.signature;
+    std::string value = port.kind == PortKind::Reference ? object() : portText(port);
+    if (!ports.empty() && ports[0].kind == PortKind::Built)
+      value += cells(ports[0].shape);
+    result.tokens.push_back(value.empty() ? "returns" : fmt::format("returns({})", value));
+    for (GlobalId id : code.observedGlobals)
+      if (std::string values = cells(program.globals[id].shape); !values.empty())
+        result.tokens.push_back(program.globals[id].name + "=" + values);
+  }
+
+  void escaped() {
+    uint64_t hash = take();
+    std::string text = "escapes";
+    for (TypeId id : program.types.ids()) {
+      const ExceptionType& type = program.types[id];
+      if (indexOf(id) != 0 && hashText(type.mangledName.c_str()) == hash && hash != 0)
+        text += fmt::format("({}{})", type.name, cells(type.shape));
+    }
+    result.tokens.push_back(text);
+  }
+
+  void residue() {
+    static constexpr std::string_view names[] = {
+        "open-handlers",       "unthrown-exceptions", "held-guards", "bad-frees",
+        "bad-exception-frees", "clobbered-registers", "allocations"};
+    static_assert(std::size(names) == indexOf(Residue::Count));
+    for (std::string_view name : names)
+      if (uint64_t count = take();
+          count != 0 && (name != "allocations" || detail == Detail::Members))
+        result.tokens.push_back(fmt::format("[{}={}]", name, static_cast<int64_t>(count)));
+    hasResidue = true;
+  }
+
+  void ended(Ending ending) {
+    uint64_t number = take();
+    auto add = [&](std::string token) { result.tokens.push_back(std::move(token)); };
+    switch (ending) {
+    case Ending::Exit:
+      if (!hasResidue || number != 0 || entry.isMain)
+        add(fmt::format("exit({})", number));
+      return;
+    case Ending::Terminate: return add("terminate");
+    case Ending::Abort: return add("abort");
+    case Ending::Trap: return add("trap");
+    case Ending::Cut: return add("cut");
+    case Ending::Crash: return add(fmt::format("SIG{}", sigabbrev_np(static_cast<int>(number))));
+    case Ending::Timeout: return add("timeout");
+    case Ending::MissingFunction: return add("missing-definition");
+    }
+  }
+
+  const machine::Code& code;
+  const Program& program;
+  const Entry& entry;
+  const paths::Path& path;
+  Detail detail;
+  Rendering result;
+  std::span<const uint64_t> words;
+  std::map<uint64_t, unsigned> numbers;
+  unsigned lastNumber = 0;
+  std::map<uint32_t, uint32_t> callCounts;
+  std::string pending;
+  bool pendingWordEnded = false;
+  bool hasResidue = false;
+};
+
+} // namespace
+
+Rendering render(const machine::Code& code, const Entry& entry, const paths::Path& path,
+                 const Trace& trace, Detail detail) {
+  return Renderer(code, entry, path, detail).run(trace);
+}
+
+Detail detailFor(const machine::Code& code, const Trace& trace) {
+  std::map<std::string, unsigned> uses;
+  for (size_t index = 0; index < trace.size(); ++index) {
+    if (trace[index].kind != EventKind::Call)
+      continue;
+    const Stub& stub = stubOf(code.program, trace[index].id);
+    for (const Port& port : stub.signature.parameters) {
+      bool isReceiver = port.kind == PortKind::Built || port.kind == PortKind::Ended;
+      if (isReceiver ? ++uses[code.program.callees[stub.callee].name] > 1
+                     : port.kind != PortKind::Scalar && port.kind != PortKind::Text)
+        return Detail::Objects;
+    }
+  }
+  return Detail::Calls;
+}
+
+} // namespace unwindle::judge

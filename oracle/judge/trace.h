@@ -1,0 +1,40 @@
+#pragma once
+
+#include "oracle/core/border.h"
+
+#include <span>
+#include <vector>
+
+namespace unwindle::judge {
+
+/// What a run did on one path, as plain numbers. It ends with an `End`.
+class Trace {
+public:
+  struct Item {
+    core::EventKind kind;
+    uint32_t id;
+    uint32_t firstWord;
+    uint32_t wordCount;
+  };
+
+  void add(core::EventKind kind, uint32_t id, std::span<const uint64_t> itemWords = {}) {
+    items.push_back(
+        {kind, id, static_cast<uint32_t>(words.size()), static_cast<uint32_t>(itemWords.size())});
+    words.insert(words.end(), itemWords.begin(), itemWords.end());
+  }
+  void clear() {
+    items.clear();
+    words.clear();
+  }
+  size_t size() const { return items.size(); }
+  const Item& operator[](size_t index) const { return items[index]; }
+  std::span<const uint64_t> wordsOf(const Item& item) const {
+    return std::span(words).subspan(item.firstWord, item.wordCount);
+  }
+
+private:
+  std::vector<Item> items;
+  std::vector<uint64_t> words;
+};
+
+} // namespace unwindle::judge

@@ -1,0 +1,353 @@
+#include "oracle/paths/explore.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include <algorithm>
+#include <array>
+#include <deque>
+
+namespace unwindle::paths {
+
+using namespace core;
+using machine::Machine;
+using machine::Point;
+using machine::Question;
+using machine::Status;
+
+namespace {
+
+/// Candidates are tried in this order.
+enum class Tier : uint8_t { NewBranchOrThrow, NewType, NewSecondThrow, Combination, Count };
+
+constexpr unsigned attemptsPerComparison = 4;
+constexpr unsigned overLimitPathsTolerated = 3;
+
+uint64_t hashOf(const Path& path) {
+  uint64_t hash = path.seed;
+  for (const auto& [callee, nth, decision] : path.overrides)
+    hash += mix(mix(mix(indexOf(callee), nth), decision.thrown), decision.number);
+  return hash >> 1;
+}
+
+/// Each run proposes the paths that differ from it in one later decision. That walks the tree of
+/// decisions without repeats, and the tiers put what is new first.
+class Explorer final : machine::Observer {
+public:
+  Explorer(const machine::Code& code, const Entry& entry, uint32_t budget)
+      : code(code), entry(entry), budget(budget), machine(code) {}
+
+  Exploration explore() {
+    run({});
+    while (hasBudget()) {
+      std::optional<Candidate> candidate = nextCandidate();
+      if (!candidate)
+        break;
+      run(std::move(*candidate));
+    }
+    result.exhaustive = !sampled && !valuesMatter && !nextCandidate();
+    for (uint64_t seed = 1; !result.exhaustive && hasBudget() && decisionsMade != 0; ++seed) {
+      randomState = seed;
+      run({{seed, {}}});
+    }
+    return finish();
+  }
+
+  Exploration follow(const Path& path) {
+    run({path, machine::none});
+    return finish();
+  }
+
+private:
+  struct Candidate {
+    Path path;
+    uint32_t firstFree = 0; ///< Decisions before this one belong to other candidates.
+    std::optional<uint64_t> soughtOutcome = {};
+  };
+  struct Made {
+    CalleeId callee;
+    uint32_t nth;
+    Decision decision;
+    bool overridden;
+    std::optional<Value> number;
+  };
+
+  bool hasBudget() const {
+    return result.paths.size() < budget && runs < uint64_t{2} * budget &&
+           overLimitPaths < overLimitPathsTolerated;
+  }
+
+  std::optional<Candidate> nextCandidate() {
+    for (std::deque<Candidate>& queue : queues) {
+      if (&queue == &queues.back() && sampled)
+        break;
+      while (!queue.empty()) {
+        Candidate candidate = std::move(queue.front());
+        queue.pop_front();
+        if (!candidate.soughtOutcome || !outcomesSeen.contains(*candidate.soughtOutcome))
+          return candidate;
+      }
+    }
+    return std::nullopt;
+  }
+
+  void run(Candidate candidate) {
+    current = std::move(candidate);
+    made.clear();
+    sitesOfRun.clear();
+    hasNumbers = false;
+    ++runs;
+    machine.start(entry);
+    Status status = machine.run(*this);
+    for (; status == Status::Choosing; status = machine.run(*this))
+      machine.choose(0);
+    decisionsMade += made.size();
+
+    if (status == Status::Finished) {
+      definedSites.insert(sitesOfRun.begin(), sitesOfRun.end());
+      result.paths.push_back(std::move(current.path));
+      return;
+    }
+    Obstacle obstacle{status, machine.reason(), machine.location()};
+    if (status == Status::Undefined) {
+      ++result.undefinedPaths;
+      undefinedRuns.emplace_back(std::move(obstacle), sitesOfRun);
+      return;
+    }
+    sampled = true;
+    overLimitPaths += status == Status::OverLimit ? 1 : 0;
+    if (!result.obstacle)
+      result.obstacle = std::move(obstacle);
+  }
+
+  Exploration finish() {
+    for (const auto& [obstacle, sites] : undefinedRuns) {
+      bool hidesEvents = result.paths.empty() || llvm::any_of(sites, [&](uint64_t site) {
+                           return !definedSites.contains(site);
+                         });
+      if (hidesEvents && !result.obstacle)
+        result.obstacle = obstacle;
+    }
+    return std::move(result);
+  }
+
+  bool see(const machine::Event& event, const Machine& state) override {
+    if (event.kind == EventKind::End && event.id == indexOf(Ending::Cut))
+      sampled = true;
+    if (event.kind <= EventKind::Output)
+      if (uint64_t site = state.callSite(); sitesOfRun.empty() || sitesOfRun.back() != site)
+        sitesOfRun.push_back(site);
+    return true;
+  }
+
+  Decision decide(const Question& question, const Machine& state) override {
+    if (randomState != 0)
+      decideAtRandom(question, state);
+    Decision decision = current.path.decide(code, question.callee, question.nth);
+    Decision seeded =
+        defaultDecision(current.path.seed, code.keyHashes[question.callee], question.nth);
+    made.push_back({question.callee, question.nth, decision, decision != seeded,
+                    numberSupplied(question.supplies, decision)});
+    hasNumbers |= made.back().number.has_value();
+    if (randomState == 0 && made.size() > current.firstFree)
+      proposeAlternatives(question, decision, state);
+    return decision;
+  }
+
+  const Shape* shapeOf(const Port& port) const {
+    return port.shape ? &code.program.shapes[*port.shape] : nullptr;
+  }
+
+  /// The first number that a decision supplies, other than a bool result.
+  std::optional<Value> numberSupplied(const Port* port, const Decision& decision) const {
+    if (decision.throws())
+      return firstNumber(&code.program.shapes[code.program.types[TypeId{decision.thrown}].shape],
+                         decision);
+    if (!port || port->type == Type::Bool)
+      return std::nullopt;
+    if (port->kind == PortKind::Scalar)
+      return decision.value(0, Type::I64, port->mask);
+    return firstNumber(shapeOf(*port), decision);
+  }
+
+  static std::optional<Value> firstNumber(const Shape* shape, const Decision& decision) {
+    if (shape)
+      for (const Cell& cell : shape->cells)
+        if (cell.fill == Fill::Decided)
+          return decision.value(cell.offset, Type::I64, cell.mask);
+    return std::nullopt;
+  }
+
+  /// One type for each way in which the handlers on the stack can sort them.
+  const std::vector<uint32_t>& typesThatMatter(const Machine& state, uint64_t site) {
+    auto [found, isNew] = typesAtSite.try_emplace(site);
+    if (isNew) {
+      llvm::SmallDenseSet<uint64_t> sortings;
+      for (TypeId type : code.program.types.ids())
+        if (code.program.types[type].environmentThrows &&
+            sortings.insert(state.handlersFor(type) >> 1).second)
+          found->second.push_back(indexOf(type));
+    }
+    return found->second;
+  }
+
+  void proposeAlternatives(const Question& question, const Decision& taken, const Machine& state) {
+    uint64_t site = state.callSite();
+    size_t last = made.size() - 1;
+    auto proposeNumber = [&](uint64_t number) {
+      propose(Tier::NewBranchOrThrow, mix(site, number), last, {.fixed = true, .number = number});
+    };
+    if (const Port* port = question.supplies) {
+      const Shape* shape = shapeOf(*port);
+      if (port->kind == PortKind::Scalar && port->type == Type::Bool) {
+        Value value = taken.value(0, Type::Bool, allValues);
+        novelties.insert(mix(site, value) >> 1);
+        proposeNumber(1 - value);
+      } else if (shape && std::ranges::count(shape->cells, Type::Bool, &Cell::type) != 0) {
+        valuesMatter = true;
+        proposeNumber(0);
+        proposeNumber(1);
+      } else if (port->nullable) {
+        proposeNumber(0);
+      }
+    }
+    if (!question.mayThrow)
+      return;
+    bool isSecond = state.isHandlingException();
+    for (uint32_t type : typesThatMatter(state, site)) {
+      Tier first = type == 0 ? Tier::NewBranchOrThrow : Tier::NewType;
+      propose(isSecond ? Tier::NewSecondThrow : first, mix(site, ~uint64_t{type}), last,
+              {.thrown = type});
+    }
+  }
+
+  /// Queues the path that agrees with this run before decision `index`, and differs in it.
+  void propose(Tier tier, uint64_t novelty, size_t index, Decision decision,
+               std::optional<uint64_t> soughtOutcome = {}) {
+    if (!novelties.insert(novelty >> 1).second)
+      tier = Tier::Combination;
+    if (tier == Tier::Combination && (sampled || pathsSeen.size() >= budget)) {
+      sampled = true;
+      return;
+    }
+    Candidate candidate{{}, static_cast<uint32_t>(index + 1), soughtOutcome};
+    // A comparison is only reached again if what came between is kept.
+    for (size_t other = 0; other < (soughtOutcome ? made.size() : index); ++other)
+      if (const Made& kept = made[other]; kept.overridden && other != index)
+        candidate.path.overrides.push_back(overrideFor(kept, kept.decision));
+    candidate.path.overrides.push_back(overrideFor(made[index], decision));
+    if (soughtOutcome)
+      candidate.firstFree = made.size();
+    if (pathsSeen.insert(hashOf(candidate.path)).second)
+      queues[indexOf(tier)].push_back(std::move(candidate));
+  }
+
+  static Override overrideFor(const Made& call, Decision decision) {
+    if (!decision.fixed)
+      decision.number = 0;
+    return {call.callee, call.nth, decision};
+  }
+
+  // Types that looked alike at the throw may part ways at the handlers around a rethrow.
+  void raised(TypeId type, bool again, const Machine& state) override {
+    if (!again || randomState != 0 || current.firstFree == machine::none)
+      return;
+    uint64_t site = state.callSite();
+    uint64_t sorting = state.handlersFor(type);
+    for (size_t index = 0; index < made.size(); ++index)
+      if (made[index].decision.thrown == indexOf(type))
+        for (uint32_t other : typesThatMatter(state, site))
+          if (state.handlersFor(TypeId{other}) != sorting)
+            propose(Tier::NewType, mix(site, ~uint64_t{other}), index, {.thrown = other});
+  }
+
+  // To flip a comparison, move a number that the environment supplied by the gap between its sides.
+  void compared(Point site, Value left, Value right, bool outcome) override {
+    uint64_t sought = uint64_t{site} << 1 | (outcome ? 0 : 1);
+    outcomesSeen.insert(sought ^ 1);
+    valuesMatter |= hasNumbers;
+    if (!hasNumbers || randomState != 0 || outcomesSeen.contains(sought))
+      return;
+    auto supplier = llvm::find_if(llvm::reverse(made), [&](const Made& call) {
+      return call.number == left || call.number == right;
+    });
+    if (supplier == made.rend())
+      supplier = llvm::find_if(llvm::reverse(made), [](const Made& call) { return call.number; });
+    unsigned& attempts = attemptsAt[sought];
+    if (supplier->decision.throws() || attempts++ >= attemptsPerComparison)
+      return;
+    Value level = *supplier->number + (supplier->number == right ? left - right : right - left);
+    for (Value number : {level, level + 1, level - 1})
+      propose(Tier::NewBranchOrThrow, mix(mix(sought, number), attempts),
+              made.rend() - supplier - 1, {.fixed = true, .number = number}, sought);
+    if (interestingNumbers.size() < 64)
+      interestingNumbers.push_back(level);
+  }
+
+  uint64_t randomBelow(uint64_t limit) {
+    randomState = mix(randomState, 1) | 1;
+    return (randomState >> 8) % limit;
+  }
+
+  // The throws are written into the path, so that its seed alone never throws.
+  void decideAtRandom(const Question& question, const Machine& state) {
+    uint64_t callsPerThrow = std::max<uint64_t>(decisionsMade / runs, 4) >> (current.path.seed % 2);
+    if (state.isHandlingException())
+      callsPerThrow = std::min<uint64_t>(callsPerThrow, 6);
+    Decision decision;
+    const Port* port = question.supplies;
+    if (question.mayThrow && randomBelow(callsPerThrow) == 0) {
+      const std::vector<uint32_t>& types = typesThatMatter(state, state.callSite());
+      decision.thrown = types[randomBelow(types.size())];
+    } else if (port && port->nullable && randomBelow(4) == 0) {
+      decision.fixed = true;
+    } else if (port && port->kind == PortKind::Scalar && port->type != Type::Bool &&
+               !interestingNumbers.empty() && randomBelow(6) == 0) {
+      decision = {.fixed = true,
+                  .number = interestingNumbers[randomBelow(interestingNumbers.size())]};
+    } else {
+      return;
+    }
+    current.path.overrides.push_back({question.callee, question.nth, decision});
+  }
+
+  const machine::Code& code;
+  const Entry& entry;
+  uint32_t budget;
+  Machine machine;
+  Exploration result;
+
+  std::array<std::deque<Candidate>, indexOf(Tier::Count)> queues;
+  llvm::DenseSet<uint64_t> novelties;
+  llvm::DenseSet<uint64_t> pathsSeen;
+  llvm::DenseSet<uint64_t> outcomesSeen;
+  llvm::DenseMap<uint64_t, unsigned> attemptsAt;
+  llvm::DenseMap<uint64_t, std::vector<uint32_t>> typesAtSite;
+  std::vector<Value> interestingNumbers;
+  llvm::DenseSet<uint64_t> definedSites;
+  std::vector<std::pair<Obstacle, std::vector<uint64_t>>> undefinedRuns;
+  bool sampled = false;
+  bool valuesMatter = false;
+  uint64_t runs = 0;
+  uint64_t decisionsMade = 0;
+  unsigned overLimitPaths = 0;
+
+  // The current run.
+  Candidate current;
+  std::vector<Made> made;
+  std::vector<uint64_t> sitesOfRun;
+  bool hasNumbers = false;
+  uint64_t randomState = 0; ///< Zero until the random paths begin.
+};
+
+} // namespace
+
+Exploration explore(const machine::Code& code, const Entry& entry, uint32_t budget) {
+  return Explorer(code, entry, budget).explore();
+}
+
+Exploration follow(const machine::Code& code, const Entry& entry, const Path& path) {
+  return Explorer(code, entry, 1).follow(path);
+}
+
+} // namespace unwindle::paths

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "oracle/paths/path.h"
+
+namespace unwindle::paths {
+
+constexpr uint32_t defaultBudget = 256;
+
+/// Why the machine could not finish a path.
+struct Obstacle {
+  machine::Status status;
+  std::string reason;
+  core::Location location;
+};
+
+struct Exploration {
+  /// Those that the machine finished, the most telling first.
+  std::vector<Path> paths;
+  /// Every other path differs from one of these only in numbers that decide no branch.
+  bool exhaustive = false;
+  uint32_t undefinedPaths = 0;
+  /// What keeps the entry from passing, whatever happens on `paths`.
+  std::optional<Obstacle> obstacle;
+};
+
+/// Covers every branch and every throw that matters, then throws inside handlers and cleanups, then
+/// all combinations if they fit the budget, and seeded random ones if not.
+Exploration explore(const machine::Code& code, const core::Entry& entry,
+                    uint32_t budget = defaultBudget);
+
+/// The exploration that consists of one given path.
+Exploration follow(const machine::Code& code, const core::Entry& entry, const Path& path);
+
+} // namespace unwindle::paths
