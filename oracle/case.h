@@ -1,0 +1,33 @@
+#pragma once
+
+#include "oracle/core/program.h"
+#include "oracle/profile.h"
+
+namespace unwindle {
+
+struct Source {
+  std::string path; ///< For messages, and to find the headers beside it.
+  std::string text;
+};
+
+/// A C++ file, translated.
+struct Case {
+  /// Where an entry's body lies in the source, in bytes.
+  struct Extent {
+    size_t begin;
+    size_t end;
+  };
+
+  core::Program program;
+  /// One for each entry. None if the body is not plain text of the file itself.
+  std::vector<std::optional<Extent>> bodies;
+  /// The year of the standard that it was read under.
+  unsigned standard = 2017;
+  /// Something in it that is not standard C++, so that a compiler may refuse it.
+  std::optional<std::string> extension;
+};
+
+/// Throws `InputError` if the source is not valid C++.
+Case readCase(const Source& source, const Profile& profile = {});
+
+} // namespace unwindle

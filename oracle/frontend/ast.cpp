@@ -1,0 +1,161 @@
+#include "oracle/frontend/ast.h"
+
+#include "oracle/machine/pointer.h"
+
+namespace unwindle::frontend {
+
+void unsupported(const Stmt& construct) {
+  switch (construct.getStmtClass()) {
+  case Stmt::CoroutineBodyStmtClass: unsupported("a coroutine");
+  case Stmt::SEHTryStmtClass: unsupported("__try");
+  case Stmt::GCCAsmStmtClass: unsupported("inline assembly");
+  case Stmt::VAArgExprClass: unsupported("va_arg");
+  case Stmt::CompoundLiteralExprClass: unsupported("a compound literal");
+  default: unsupported(fmt::format("the construct {}", construct.getStmtClassName()));
+  }
+}
+
+Type Ast::scalarType(QualType type) const {
+  if (type->isPointerType() || type->isReferenceType() || type->isNullPtrType() ||
+      type->isMemberFunctionPointerType())
+    return Type::Ptr;
+  if (type->isMemberDataPointerType())
+    return Type::I64;
+  if (const auto* enumeration = type->getAsEnumDecl(); enumeration && enumeration->isComplete())
+    return scalarType(enumeration->getIntegerType());
+  if (type->isBooleanType())
+    return Type::Bool;
+  if (type->isSpecificBuiltinType(BuiltinType::Float))
+    return Type::F32;
+  if (type->isSpecificBuiltinType(BuiltinType::Double))
+    return Type::F64;
+  if (type->isBuiltinType() && type->isIntegerType()) {
+    bool isSigned = type->isSignedIntegerType();
+    switch (context.getTypeSize(type)) {
+    case 8: return isSigned ? Type::I8 : Type::U8;
+    case 16: return isSigned ? Type::I16 : Type::U16;
+    case 32: return isSigned ? Type::I32 : Type::U32;
+    case 64: return isSigned ? Type::I64 : Type::U64;
+    default: break;
+    }
+  }
+  unsupported(fmt::format("the type '{}'", nameOf(type)));
+}
+
+uint32_t Ast::sizeOf(QualType type) const {
+  if (type->isVariablyModifiedType())
+    unsupported("a variable-length array");
+  if (type->isIncompleteType() || type->isFunctionType())
+    unsupported(fmt::format("the size of '{}'", nameOf(type)));
+  int64_t size = context.getTypeSizeInChars(type).getQuantity();
+  if (size >= machine::Pointer::offsetLimit)
+    unsupported("an object of 16 MiB or more");
+  return size;
+}
+
+uint32_t Ast::alignmentOf(QualType type) const {
+  return context.getTypeAlignInChars(type).getQuantity();
+}
+
+uint32_t Ast::dataSizeOf(QualType type) const {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record)
+    return sizeOf(type);
+  return record->isEmpty() ? 0 : context.getASTRecordLayout(record).getDataSize().getQuantity();
+}
+
+int64_t Ast::offsetOf(const FieldDecl* field) const {
+  if (field->isBitField())
+    unsupported("a bit-field");
+  return static_cast<int64_t>(context.getFieldOffset(field) / 8);
+}
+
+int64_t Ast::offsetOfHolder(const IndirectFieldDecl* member) const {
+  return static_cast<int64_t>(
+      (context.getFieldOffset(member) - context.getFieldOffset(member->getAnonField())) / 8);
+}
+
+int64_t Ast::offsetOfBase(const CXXRecordDecl* derived, const CXXRecordDecl* base,
+                          bool isVirtual) const {
+  const ASTRecordLayout& layout = context.getASTRecordLayout(derived);
+  return (isVirtual ? layout.getVBaseClassOffset(base) : layout.getBaseClassOffset(base))
+      .getQuantity();
+}
+
+const CXXRecordDecl* Ast::classToDestroy(QualType type) const {
+  const CXXRecordDecl* record = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  return record && record->hasDefinition() && !record->hasTrivialDestructor() ? record : nullptr;
+}
+
+bool Ast::isMovable(QualType type) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  return record && record->canPassInRegisters();
+}
+
+// Clang's own mark says where it puts the object. The attribute's documentation says who must
+// destroy it, and the two differ where a member makes the attribute void.
+bool Ast::isDestroyedByCallee(QualType type) const {
+  const CXXRecordDecl* record = classToDestroy(type);
+  if (!record || !record->canPassInRegisters())
+    return false;
+  auto allows = [&](QualType part) {
+    return !classToDestroy(part) || isDestroyedByCallee(context.getBaseElementType(part));
+  };
+  return llvm::all_of(record->bases(), [&](const auto& base) { return allows(base.getType()); }) &&
+         llvm::all_of(record->fields(),
+                      [&](const auto* field) { return allows(field->getType()); });
+}
+
+bool Ast::isInLibrary(const Decl* declaration) const {
+  const SourceManager& sources = context.getSourceManager();
+  return sources.isInSystemHeader(sources.getExpansionLoc(declaration->getLocation()));
+}
+
+core::Location Ast::locationOf(SourceLocation location) const {
+  const SourceManager& sources = context.getSourceManager();
+  auto [file, offset] = sources.getDecomposedExpansionLoc(location);
+  if (location.isInvalid() || file != sources.getMainFileID())
+    return {};
+  return {sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset)};
+}
+
+std::string Ast::nameOf(QualType type) const {
+  PrintingPolicy policy = context.getPrintingPolicy();
+  policy.AnonymousTagLocations = false;
+  policy.SuppressUnwrittenScope = true;
+  return type.getCanonicalType().getAsString(policy);
+}
+
+std::string Ast::describe(const Expr* expression) const {
+  llvm::StringRef text =
+      Lexer::getSourceText(CharSourceRange::getTokenRange(expression->getSourceRange()),
+                           context.getSourceManager(), context.getLangOpts());
+  if (text.size() <= 40 && text.find_first_of("({") != llvm::StringRef::npos &&
+      !text.contains('\n'))
+    return text.str();
+  return nameOf(expression->getType().getUnqualifiedType());
+}
+
+const StringLiteral* functionName(const PredefinedExpr* name) {
+  const StringLiteral* text = name->getFunctionName();
+  if (!text || name->getIdentKind() == PredefinedIdentKind::PrettyFunction ||
+      text->getBytes().starts_with("operator "))
+    unsupported("a function's name as text, which each compiler spells in its own way");
+  return text;
+}
+
+void forEachNode(const Stmt* root, llvm::function_ref<void(const Stmt&)> visit) {
+  llvm::SmallVector<const Stmt*> pending{root};
+  while (!pending.empty()) {
+    const Stmt* node = pending.pop_back_val();
+    if (!node)
+      continue;
+    visit(*node);
+    if (const auto* lambda = dyn_cast<LambdaExpr>(node))
+      llvm::append_range(pending, lambda->capture_inits());
+    else
+      llvm::append_range(pending, node->children());
+  }
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,271 @@
+// Entries, undefined functions and undefined variables: where a case meets its environment.
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::Port;
+using core::PortKind;
+using core::Provider;
+using core::Signature;
+
+namespace {
+
+GlobalDecl variantOf(const FunctionDecl* function, bool asBase) {
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(function))
+    return {constructor, asBase ? Ctor_Base : Ctor_Complete};
+  if (const auto* destructor = dyn_cast<CXXDestructorDecl>(function))
+    return {destructor, asBase ? Dtor_Base : Dtor_Complete};
+  return function;
+}
+
+bool isBaseVariant(GlobalDecl declaration) {
+  const auto* function = cast<FunctionDecl>(declaration.getDecl());
+  return isa<CXXConstructorDecl, CXXDestructorDecl>(function) &&
+         declaration == variantOf(function, true);
+}
+
+/// A compiler may merge or drop calls with these promises, or the environment cannot keep them.
+void requirePlainFunction(const FunctionDecl* function) {
+  for (const Attr* attribute : function->getMostRecentDecl()->attrs())
+    if (isa<PureAttr, ConstAttr, ReturnsTwiceAttr, WeakAttr, WeakRefAttr, AliasAttr, IFuncAttr,
+            RestrictAttr, AllocSizeAttr, AllocAlignAttr, AssumeAlignedAttr>(attribute) &&
+        !attribute->isImplicit())
+      unsupported(fmt::format("the function '{}', with the attribute {}",
+                              function->getNameAsString(), attribute->getSpelling()));
+  if (function->getType()->castAs<FunctionType>()->getCallConv() != CC_C)
+    unsupported(fmt::format("the calling convention of '{}'", function->getNameAsString()));
+}
+
+} // namespace
+
+Port Module::portFor(QualType type, Direction direction) {
+  bool isSupplied = direction == Direction::FromEnvironment;
+  if (type->isVoidType())
+    return {};
+  if (type->isMemberPointerType() || type->isNullPtrType())
+    unsupported(fmt::format("the type '{}' at the border with the environment", nameOf(type)));
+  if (isComposite(type)) {
+    if (!isComplete(type))
+      unsupported(fmt::format("the incomplete type '{}'", nameOf(type)));
+    return {.kind = PortKind::Object, .shape = shapeOf(type)};
+  }
+  if (!type->isPointerType() && !type->isReferenceType())
+    return {PortKind::Scalar, scalarType(type), validBitsOf(type)};
+
+  QualType pointee = type->getPointeeType();
+  bool isPointer = type->isPointerType();
+  Port port{.kind = isPointer ? PortKind::Pointer : PortKind::Reference,
+            .nullable = isPointer && isSupplied};
+  if (isSupplied && pointee->isFunctionType())
+    port.function = inventFunction("callback " + nameOf(pointee), "callback", pointee);
+  else if (isPointer && pointee->isCharType() && pointee.isConstQualified())
+    port.kind = PortKind::Text;
+  else if (!pointee->isVoidType() && isComplete(pointee))
+    port.shape = shapeOf(pointee, isSupplied ? View::Complete : View::AsBase);
+  port.writable = !isSupplied && port.shape && !pointee.isConstQualified() &&
+                  (pointee->isArithmeticType() || pointee->isEnumeralType());
+  return port;
+}
+
+Signature Module::signatureOf(const FunctionProtoType* prototype, Direction ofArguments) {
+  Signature signature;
+  for (QualType parameter : prototype->getParamTypes())
+    signature.parameters.push_back(portFor(parameter, ofArguments));
+  bool isCalledByCase = ofArguments == Direction::ToEnvironment;
+  signature.result = portFor(prototype->getReturnType(), isCalledByCase ? Direction::FromEnvironment
+                                                                        : Direction::ToEnvironment);
+  return signature;
+}
+
+Signature Module::signatureOf(GlobalDecl declaration, Direction ofArguments) {
+  const auto* function = cast<FunctionDecl>(declaration.getDecl());
+  Signature signature = signatureOf(prototypeOf(function), ofArguments);
+  std::vector<Port>& ports = signature.parameters;
+  const FunctionDecl* latest = function->getMostRecentDecl();
+  signature.result.nullable &= !latest->hasAttr<ReturnsNonNullAttr>();
+  for (auto [index, port] : llvm::enumerate(ports))
+    port.nullable &=
+        !latest->hasAttr<NonNullAttr>() && !latest->getParamDecl(index)->hasAttr<NonNullAttr>();
+
+  const auto* method = dyn_cast<CXXMethodDecl>(function);
+  if (!method || !method->isImplicitObjectMemberFunction())
+    return signature;
+  if (takesVtt(declaration))
+    ports.insert(ports.begin(), {PortKind::Hidden});
+  bool isSupplied = ofArguments == Direction::FromEnvironment;
+  bool isStructor = isa<CXXConstructorDecl, CXXDestructorDecl>(method);
+  bool isWhole =
+      isSupplied || (isStructor && !(isBaseVariant(declaration) &&
+                                     (takesVtt(declaration) || method->getParent()->isAbstract())));
+  Port object{.kind = PortKind::Reference,
+              .shape =
+                  shapeOf(typeOf(method->getParent()), isWhole ? View::Complete : View::AsBase)};
+  if (isStructor)
+    object.kind = isa<CXXConstructorDecl>(method) ? PortKind::Built : PortKind::Ended;
+  ports.insert(ports.begin(), object);
+  return signature;
+}
+
+core::CalleeId Module::callee(const void* identity, std::string name, const std::string& detail) {
+  auto [found, isNew] = callees.try_emplace({identity, name + detail});
+  if (isNew) {
+    std::string key = name + detail;
+    if (llvm::any_of(program.callees, [&](const core::Callee& other) { return other.key == key; }))
+      key += fmt::format(".{}", program.callees.size());
+    found->second = program.callees.add({std::move(name), key});
+  }
+  return found->second;
+}
+
+core::Stub Module::stubFor(GlobalDecl declaration) {
+  const auto* function = cast<FunctionDecl>(declaration.getDecl())->getMostRecentDecl();
+  requirePlainFunction(function);
+  if (prototypeOf(function)->getExceptionSpecType() == EST_Dynamic)
+    unsupported("a dynamic exception specification");
+  Signature signature = signatureOf(declaration, Direction::ToEnvironment);
+  OverloadedOperatorKind kind = function->getOverloadedOperator();
+  if (kind == OO_New || kind == OO_Array_New)
+    signature.result = {.kind = PortKind::Storage,
+                        .nullable =
+                            signature.result.nullable && prototypeOf(function)->isNothrow()};
+  else if (kind == OO_Delete || kind == OO_Array_Delete)
+    signature.parameters[0] = {PortKind::Freed};
+
+  std::string name = function->getQualifiedNameAsString();
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(function))
+    name = (isa<CXXDestructorDecl>(function) ? "~" : "") +
+           nameOf(typeOf(cast<CXXMethodDecl>(function)->getParent()));
+  std::vector<std::string> types;
+  for (const ParmVarDecl* parameter : function->parameters())
+    types.push_back(nameOf(parameter->getType()));
+  // A key must not depend on what else the file uses, or a path would change as a case shrinks.
+  auto overloads = function->getDeclContext()->getRedeclContext()->lookup(function->getDeclName());
+  bool isOverloaded =
+      llvm::count_if(overloads, [](const Decl* each) { return !each->isImplicit(); }) > 1;
+  return {callee(function->getCanonicalDecl(), name,
+                 isOverloaded ? fmt::format("({})", fmt::join(types, ", ")) : ""),
+          std::move(signature), mayThrow(function), !function->isNoReturn()};
+}
+
+void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
+  const auto* named = cast<FunctionDecl>(declaration.getDecl());
+  const auto* destructor = dyn_cast<CXXDestructorDecl>(named);
+  try {
+    if (!named->isExternallyVisible())
+      unsupported(fmt::format("the undefined internal function '{}'", named->getNameAsString()));
+    if (destructor && declaration.getDtorType() == Dtor_Deleting) {
+      if (!heapFormOf(deallocatorOf(destructor)) || replacesHeap())
+        unsupported("an undefined virtual destructor with the case's own operator delete");
+      core::FunctionId complete = function(variantOf(named, false));
+      program.functions[id].provider = Provider::Environment;
+      program.functions[id].forwarder = {.target = complete, .deletes = true};
+      return defineLater(id, [destructor](FunctionTranslator& translator) {
+        translator.translateDeletingDestructor(destructor);
+      });
+    }
+    core::Stub stub = stubFor(declaration);
+    program.functions[id].provider = Provider::Environment;
+    program.functions[id].stub = std::move(stub);
+    // Without virtual bases the variants do the same, and a compiler may call either.
+    for (bool asBase : {false, true})
+      function(variantOf(named, asBase));
+  } catch (const Unsupported& failure) {
+    program.functions[id].provider = Provider::Nobody;
+    defineLater(id, [failure](FunctionTranslator&) { throw Unsupported(failure); });
+  }
+}
+
+core::FunctionId Module::inventFunction(const std::string& identity, const std::string& name,
+                                        QualType type) {
+  std::string symbol = fmt::format("environment.{:x}", core::hashText(identity.c_str()));
+  if (auto known = functionsBySymbol.find(symbol); known != functionsBySymbol.end())
+    return known->second;
+  const auto* prototype = type->castAs<FunctionProtoType>();
+  if (prototype->isVariadic() || prototype->getCallConv() != CC_C)
+    unsupported(fmt::format("a pointer to '{}' from the environment", nameOf(type)));
+  Signature signature = signatureOf(prototype, Direction::ToEnvironment);
+  std::vector<Type> parameters(signature.result.kind == PortKind::Object ? 1 : 0, Type::Ptr);
+  for (const Port& port : signature.parameters)
+    parameters.push_back(port.type);
+  core::FunctionId id =
+      declare(symbol, Provider::Environment, parameters, resultOf(prototype->getReturnType()));
+  program.functions[id].stub = {callee(nullptr, name, " " + nameOf(type)), std::move(signature),
+                                context.getLangOpts().CXXExceptions && !prototype->isNothrow(),
+                                !prototype->getNoReturnAttr()};
+  return id;
+}
+
+void Module::defineUndefinedVariable(core::GlobalId id, QualType type) {
+  std::string symbol = program.globals[id].symbol;
+  std::string name = program.globals[id].name;
+  core::ShapeId shape{};
+  if (type->isPointerType() || type->isReferenceType()) {
+    // A null here would leave most paths undefined.
+    Operand pointee = inventPointee(symbol, name, type->getPointeeType());
+    shape = program.shapes.add(
+        {name, 8, 8, false, {{0, Type::Ptr, core::Fill::Table, core::allValues, pointee}}});
+  } else {
+    shape = shapeOf(type);
+  }
+  core::Global& global = program.globals[id];
+  global.provider = Provider::Environment;
+  global.shape = shape;
+  global.callee = callee(nullptr, name);
+}
+
+Operand Module::inventPointee(const std::string& symbol, const std::string& name,
+                              QualType pointee) {
+  if (pointee->isFunctionType())
+    return inventFunction(symbol, name, pointee);
+  if (pointee->isVoidType() || !isComplete(pointee))
+    pointee = context.IntTy;
+  core::GlobalId id = addGlobal(symbol + ".pointee", sizeOf(pointee));
+  program.globals[id].name = "*" + name;
+  program.globals[id].alignment = alignmentOf(pointee);
+  defineUndefinedVariable(id, pointee);
+  return id;
+}
+
+void Module::addEntry(const FunctionDecl* definition, Case& result) {
+  core::Entry entry{.name = definition->getQualifiedNameAsString(),
+                    .isMain = definition->isMain(),
+                    .location = locationOf(definition->getLocation())};
+  const auto* method = dyn_cast<CXXMethodDecl>(definition);
+  try {
+    // Nothing can be a complete object of an abstract class, so that variant need not exist.
+    bool asBase = method && method->getParent()->isAbstract();
+    GlobalDecl declaration = variantOf(definition, asBase);
+    if (takesVtt(declaration) || definition->isVariadic() ||
+        definition->getType()->castAs<FunctionType>()->getCallConv() != CC_C)
+      unsupported("an entry that the environment cannot call");
+    entry.signature.result = {PortKind::Scalar, Type::I32};
+    if (!entry.isMain)
+      entry.signature = signatureOf(declaration, Direction::FromEnvironment);
+    entry.function = function(declaration);
+  } catch (Unsupported& failure) {
+    failure.location = entry.location;
+    entry.signature = {};
+    entry.function = synthesize("unsupported." + mangle(variantOf(definition, false)), {}, {},
+                                [failure](FunctionTranslator&) { throw Unsupported(failure); });
+  }
+  size_t hidden = entry.signature.parameters.size() -
+                  std::min<size_t>(entry.signature.parameters.size(), definition->getNumParams());
+  for (size_t index = 0; index < entry.signature.parameters.size(); ++index) {
+    std::string name =
+        index < hidden ? "this" : definition->getParamDecl(index - hidden)->getNameAsString();
+    entry.arguments.push_back(
+        callee(nullptr, "arg." + (name.empty() ? std::to_string(index + 1) : name)));
+  }
+  program.entries.push_back(std::move(entry));
+
+  std::optional<Case::Extent>& extent = result.bodies.emplace_back();
+  const SourceManager& sources = context.getSourceManager();
+  SourceRange range = definition->getBody()->getSourceRange();
+  if (!isa<CXXConstructorDecl>(definition) && !definition->isDefaulted() &&
+      range.getBegin().isFileID() && range.getEnd().isFileID() &&
+      sources.isWrittenInMainFile(range.getBegin()))
+    extent = {sources.getFileOffset(range.getBegin()), sources.getFileOffset(range.getEnd()) + 1};
+}
+
+} // namespace unwindle::frontend

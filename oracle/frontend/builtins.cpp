@@ -1,0 +1,124 @@
+// Calls that no model in oracle/library can stand for: builtins, and variadic functions.
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::Operation;
+using core::Primitive;
+
+std::optional<Operand> FunctionTranslator::callBuiltin(const CallExpr* node,
+                                                       const FunctionDecl* callee) {
+  if (std::optional<Primitive> primitive = Module::primitiveFor(callee))
+    return perform(*primitive, node);
+  switch (callee->getBuiltinID()) {
+  case Builtin::BImove:
+  case Builtin::BImove_if_noexcept:
+  case Builtin::BIforward:
+  case Builtin::BIforward_like:
+  case Builtin::BIas_const:
+  case Builtin::BIaddressof:
+  case Builtin::BI__addressof:
+  case Builtin::BI__builtin_addressof: return place(node->getArg(0));
+  case Builtin::BI__builtin_launder: return value(node->getArg(0));
+  case Builtin::BI__builtin_expect: {
+    llvm::SmallVector<const Expr*> expressions(node->arguments());
+    return arguments(expressions, orderOfArguments()).values[0];
+  }
+  case Builtin::BI__builtin_is_constant_evaluated: return constant(0);
+  case Builtin::BI__builtin_constant_p:
+    // The library gives the same result either way. A case may not.
+    if (!isLibraryCode)
+      unsupported("__builtin_constant_p");
+    return constant(0);
+  case Builtin::BI__builtin_unreachable:
+    out.stop(core::Stop::Kind::Undefined, "reaching __builtin_unreachable");
+    return Operand();
+  case Builtin::BI__builtin_operator_new:
+  case Builtin::BI__builtin_operator_delete: return callHeapBuiltin(node, callee);
+  default: break;
+  }
+  if (!module.isLibraryFunction(callee) || callee->hasBody())
+    return std::nullopt;
+
+  std::string name = Module::libraryName(callee);
+  if (name == "printf")
+    return perform(Primitive::Print, node,
+                   [](auto& list) { list.insert(list.begin(), constant(core::standardOutput)); });
+  if (name == "fprintf")
+    return perform(Primitive::Print, node,
+                   [&](auto& list) { list[0] = out.load(Type::I32, list[0]); });
+  if (name == "snprintf")
+    return perform(Primitive::Format, node);
+  if (name == "sprintf")
+    return perform(Primitive::Format, node,
+                   [](auto& list) { list.insert(list.begin() + 1, constant(core::allValues)); });
+  // The text of a failed assertion differs between compilers, and a native run leaves it out.
+  if (name == "__assert_fail")
+    return out.perform(Primitive::Abort);
+  if (Expr::EvalResult folded; callee->getBuiltinID() != 0 && node->getType()->isArithmeticType() &&
+                               !node->HasSideEffects(module.context) &&
+                               node->EvaluateAsRValue(folded, module.context))
+    return module.scalarConstant(node->getType(), folded.Val);
+  return std::nullopt;
+}
+
+Operand FunctionTranslator::perform(Primitive primitive, const CallExpr* node,
+                                    llvm::function_ref<void(std::vector<Operand>&)> rearrange) {
+  llvm::SmallVector<const Expr*> expressions(node->arguments());
+  std::vector<Operand> values = arguments(expressions, orderOfArguments()).values;
+  std::vector<Operand> list;
+  for (size_t index = 0; index < values.size(); ++index) {
+    if (index >= node->getDirectCallee()->getNumParams())
+      list.push_back(constant(core::indexOf(module.scalarType(expressions[index]->getType()))));
+    list.push_back(values[index]);
+  }
+  if (rearrange)
+    rearrange(list);
+  Operand result = out.perform(primitive, std::move(list));
+  if (primitive != Primitive::CompareBytes && primitive != Primitive::CompareStrings)
+    return result;
+  auto isLess = [&](Operand left, Operand right) {
+    return out.convert(Type::Bool, Type::I32, out.compute(Operation::Less, Type::I32, left, right));
+  };
+  core::Register chosen = out.copy(Type::I32, result);
+  out.branch(out.convert(Type::I32, Type::Bool, result), [&] {
+    out.choose(core::Latitude::ComparisonResult,
+               {[] {},
+                [&] {
+                  Operand above = isLess(constant(0), result);
+                  out.assign(chosen, out.compute(Operation::Subtract, Type::I32, above,
+                                                 isLess(result, constant(0))));
+                }});
+  });
+  return chosen;
+}
+
+// A case has one thread, so an atomic operation is the plain one.
+Operand FunctionTranslator::atomic(const AtomicExpr* node) {
+  Type type = module.scalarType(node->getValueType());
+  Operand address = value(node->getPtr());
+  discard(node->getOrder());
+  auto update = [&](Operation operation, bool givesOld) {
+    if (!core::isInteger(type))
+      unsupported(*node);
+    Operand amount = out.convert(type, Type::U64, value(node->getVal1()));
+    Operand old = out.load(type, address);
+    Operand updated =
+        out.convert(Type::U64, type,
+                    out.compute(operation, Type::U64, out.convert(type, Type::U64, old), amount));
+    out.store(type, address, updated);
+    return givesOld ? old : updated;
+  };
+  switch (node->getOp()) {
+  case AtomicExpr::AO__atomic_load_n: return out.load(type, address);
+  case AtomicExpr::AO__atomic_store_n: out.store(type, address, value(node->getVal1())); return {};
+  case AtomicExpr::AO__atomic_fetch_add: return update(Operation::Add, true);
+  case AtomicExpr::AO__atomic_add_fetch: return update(Operation::Add, false);
+  case AtomicExpr::AO__atomic_fetch_sub: return update(Operation::Subtract, true);
+  case AtomicExpr::AO__atomic_sub_fetch: return update(Operation::Subtract, false);
+  default: unsupported("this atomic operation");
+  }
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,220 @@
+// [expr.call] and [over.match.oper]
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+namespace {
+
+bool isTrivialAssignment(const FunctionDecl* function) {
+  const auto* method = dyn_cast_or_null<CXXMethodDecl>(function);
+  return method && method->isTrivial() &&
+         (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator());
+}
+
+} // namespace
+
+FunctionTranslator::Order FunctionTranslator::orderOfArguments() const {
+  return sinceCpp17(Order::Indeterminate);
+}
+
+Operand FunctionTranslator::call(const CallExpr* node, std::optional<Operand> resultObject) {
+  const FunctionDecl* direct = node->getDirectCallee();
+  if (direct && direct->isImmediateFunction())
+    unsupported("a call of a consteval function that Clang has not evaluated");
+  if (direct)
+    if (std::optional<Operand> result = callBuiltin(node, direct))
+      return *result;
+  if (const auto* pseudo = dyn_cast<CXXPseudoDestructorExpr>(node->getCallee()->IgnoreParens())) {
+    discard(pseudo->getBase());
+    return {};
+  }
+  Operand result;
+  if (const auto* member = dyn_cast<CXXMemberCallExpr>(node))
+    result = callMember(member, resultObject);
+  else if (const auto* overloaded = dyn_cast<CXXOperatorCallExpr>(node))
+    result = callOperator(overloaded, resultObject);
+  else
+    result = callFunction(node, resultObject);
+  if (direct && direct->isNoReturn())
+    out.stop(core::Stop::Kind::Undefined, "a return from a noreturn function");
+  return result;
+}
+
+Operand FunctionTranslator::callFunction(const CallExpr* node,
+                                         std::optional<Operand> resultObject) {
+  Operand callee;
+  Arguments passed;
+  llvm::SmallVector<const Expr*> expressions(node->arguments());
+  sequence(sinceCpp17(Order::LeftToRight),
+           {[&] { callee = value(node->getCallee()); },
+            [&] { passed = arguments(expressions, orderOfArguments()); }});
+  const auto* prototype =
+      node->getCallee()->getType()->getPointeeType()->castAs<FunctionProtoType>();
+  dropVariadic(passed, prototype->getNumParams(), node->getDirectCallee());
+  return invoke(callee, prototype->getReturnType(), std::move(passed), resultObject);
+}
+
+Operand FunctionTranslator::callOperator(const CXXOperatorCallExpr* node,
+                                         std::optional<Operand> resultObject) {
+  const FunctionDecl* callee = node->getDirectCallee();
+  if (!callee)
+    return callFunction(node, resultObject);
+  // The operands are sequenced as for the built-in operator.
+  Order order = Order::Unsequenced;
+  if (node->isAssignmentOp())
+    order = sinceCpp17(Order::RightToLeft);
+  else if (llvm::is_contained({OO_LessLess, OO_GreaterGreater, OO_Subscript, OO_ArrowStar,
+                               OO_AmpAmp, OO_PipePipe, OO_Comma, OO_Call},
+                              node->getOperator()))
+    order = sinceCpp17(Order::LeftToRight);
+
+  const auto* method = dyn_cast<CXXMethodDecl>(callee);
+  bool dropsObject = method && method->isStatic();
+  llvm::SmallVector<const Expr*> rest(llvm::drop_begin(node->arguments()));
+  Arguments passed;
+  Operand first;
+  std::vector<CleanupId> handedOver;
+  sequence(order, {[&] {
+                     if (dropsObject)
+                       discard(node->getArg(0));
+                     else
+                       first = method && method->isImplicitObjectMemberFunction()
+                                   ? place(node->getArg(0))
+                                   : argument(node->getArg(0), handedOver);
+                   },
+                   [&] { passed = arguments(rest, orderOfArguments()); }});
+  llvm::append_range(passed.handedOver, handedOver);
+  if (method && method->isImplicitObjectMemberFunction())
+    return invokeMethod(method, first, false, std::move(passed), resultObject);
+  if (!dropsObject)
+    passed.values.insert(passed.values.begin(), first);
+  dropVariadic(passed, callee->getNumParams(), callee);
+  return invoke(module.function(callee), callee->getReturnType(), std::move(passed), resultObject);
+}
+
+Operand FunctionTranslator::callMember(const CXXMemberCallExpr* node,
+                                       std::optional<Operand> resultObject) {
+  const Expr* callee = node->getCallee()->IgnoreParens();
+  const auto* member = dyn_cast<MemberExpr>(callee);
+  const auto* indirect = dyn_cast<BinaryOperator>(callee);
+  llvm::SmallVector<const Expr*> expressions(node->arguments());
+  Operand object;
+  Operand target;
+  Arguments passed;
+  sequence(sinceCpp17(Order::LeftToRight),
+           {[&] {
+              const Expr* holder = member ? member->getBase() : indirect->getLHS();
+              object = holder->getType()->isPointerType() ? dereference(holder) : place(holder);
+              if (indirect)
+                target = value(indirect->getRHS());
+            },
+            [&] { passed = arguments(expressions, orderOfArguments()); }});
+  if (member)
+    return invokeMethod(node->getMethodDecl(), object, member->hasQualifier(), std::move(passed),
+                        resultObject);
+  const auto* prototype =
+      indirect->getRHS()->getType()->getPointeeType()->castAs<FunctionProtoType>();
+  dropVariadic(passed, prototype->getNumParams(), nullptr);
+  passed.values.insert(passed.values.begin(), object);
+  return invoke(target, prototype->getReturnType(), std::move(passed), resultObject);
+}
+
+Operand FunctionTranslator::invokeMethod(const CXXMethodDecl* method, Operand object,
+                                         bool isQualified, Arguments passed,
+                                         std::optional<Operand> resultObject) {
+  QualType type = module.typeOf(method->getParent());
+  if (isTrivialAssignment(method)) {
+    copyBytes(object, passed.values[0], module.dataSizeOf(type));
+    return object;
+  }
+  const auto* destructor = dyn_cast<CXXDestructorDecl>(method);
+  GlobalDecl callee = destructor ? GlobalDecl(destructor, Dtor_Complete) : GlobalDecl(method);
+  Operand result;
+  if (!destructor || !destructor->isTrivial()) {
+    dropVariadic(passed, method->getNumParams(), method);
+    passed.values.insert(passed.values.begin(), object);
+    Operand target = method->isVirtual() && !isQualified ? virtualFunction(object, callee)
+                                                         : Operand(module.function(callee));
+    result = invoke(target, method->getReturnType(), std::move(passed), resultObject);
+  }
+  if (destructor && method->getParent()->getNumVBases() == 0)
+    forget(object, type);
+  return result;
+}
+
+FunctionTranslator::Arguments FunctionTranslator::arguments(llvm::ArrayRef<const Expr*> expressions,
+                                                            Order order) {
+  Arguments passed;
+  passed.values.resize(expressions.size());
+  std::vector<std::function<void()>> parts;
+  parts.reserve(expressions.size());
+  for (size_t index = 0; index < expressions.size(); ++index)
+    parts.emplace_back(
+        [&, index] { passed.values[index] = argument(expressions[index], passed.handedOver); });
+  sequence(order, std::move(parts));
+  return passed;
+}
+
+// The Itanium ABI has the caller destroy a parameter at the end of the full-expression.
+Operand FunctionTranslator::argument(const Expr* expression, std::vector<CleanupId>& handedOver) {
+  QualType type = expression->getType();
+  if (expression->isGLValue())
+    return place(expression);
+  if (!Ast::isComposite(type))
+    return value(expression);
+  Operand object = newStorage(type, "parameter", full.temporaries.owner);
+  initialize({object}, expression);
+  const CXXRecordDecl* record = module.classToDestroy(type);
+  if (!record)
+    return object;
+
+  At at(*this, expression->getBeginLoc());
+  std::string name = "the parameter " + module.describe(expression);
+  Lifetime lifetime{full.scope, Rule::Parameter};
+  if (record->hasAttr<TrivialABIAttr>() || record->canPassInRegisters())
+    lifetime.rule = Rule::CalleeParameter;
+  else if (full.temporaries.rule == Rule::DefaultMemberTemporary ||
+           full.temporaries.rule == Rule::StatementExpression)
+    lifetime.rule = full.temporaries.rule;
+  if (module.isDestroyedByCallee(type))
+    handedOver.push_back(destroyTemporary(object, type, lifetime, name));
+  else if (full.temporaries.rule == Rule::RangeTemporary)
+    out.choose(core::Latitude::RangeParameter,
+               {[&] { destroyTemporary(object, type, lifetime, name); },
+                [&] { destroyTemporary(object, type, full.temporaries, name); }});
+  else
+    destroyTemporary(object, type, lifetime, name);
+  return object;
+}
+
+/// A defined function can reach these only through `va_arg`, which is unsupported itself.
+void FunctionTranslator::dropVariadic(Arguments& passed, size_t declared,
+                                      const FunctionDecl* callee) const {
+  if (passed.values.size() == declared)
+    return;
+  if (const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(callee);
+      constructor && constructor->isInheritingConstructor())
+    callee = constructor->getInheritedConstructor().getConstructor();
+  if (!callee || (!module.definitionOf(callee) && !module.isLibraryFunction(callee)))
+    unsupported("variadic arguments of a function that the case does not define");
+  passed.values.resize(declared);
+}
+
+Operand FunctionTranslator::invoke(Operand callee, QualType returned, Arguments passed,
+                                   std::optional<Operand> resultObject) {
+  // [class.temporary]: a result that travels in registers is built somewhere else first.
+  bool travels = resultObject && Ast::isMovable(returned);
+  if (resultObject)
+    passed.values.insert(passed.values.begin(),
+                         travels ? newStorage(returned, "result", full.scope) : *resultObject);
+  Operand built = resultObject ? passed.values[0] : Operand();
+  for (CleanupId cleanup : passed.handedOver)
+    out.add(core::Cancel{cleanup});
+  Operand result = out.call(module.resultOf(returned), callee, std::move(passed.values));
+  if (travels)
+    copyBytes(*resultObject, built, module.dataSizeOf(returned));
+  return result;
+}
+
+} // namespace unwindle::frontend

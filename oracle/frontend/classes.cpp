@@ -1,0 +1,263 @@
+// [class.base.init], [class.dtor] and [class.derived]
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::Operation;
+
+namespace {
+
+const CXXRecordDecl* parentOf(GlobalDecl member) {
+  return cast<CXXMethodDecl>(member.getDecl())->getParent();
+}
+
+bool buildsCompleteObject(GlobalDecl member) {
+  return isa<CXXConstructorDecl>(member.getDecl()) ? member.getCtorType() == Ctor_Complete
+                                                   : member.getDtorType() == Dtor_Complete;
+}
+
+std::string nameOfField(const FieldDecl* field) {
+  return field->getIdentifier() ? fmt::format("the member '{}'", field->getNameAsString())
+                                : "a capture";
+}
+
+} // namespace
+
+void FunctionTranslator::initializeSubobjects(const CXXConstructorDecl* constructor) {
+  if (constructor->isDelegatingConstructor())
+    return runInitializer(*constructor->init_begin());
+  for (const CXXCtorInitializer* initializer : constructor->inits())
+    if (initializer->isBaseInitializer() &&
+        (!initializer->isBaseVirtual() || buildsCompleteObject(current)))
+      runInitializer(initializer);
+  setTablePointers(constructor->getParent());
+  inMemberOrder(constructor->getParent(), [&](const FieldDecl* field) {
+    for (const CXXCtorInitializer* initializer : constructor->inits()) {
+      const IndirectFieldDecl* indirect = initializer->getIndirectMember();
+      if (indirect ? indirect->chain().front() == field : initializer->getMember() == field)
+        runInitializer(initializer);
+    }
+  });
+}
+
+void FunctionTranslator::runInitializer(const CXXCtorInitializer* initializer) {
+  At at(*this, initializer->getSourceLocation());
+  const CXXRecordDecl* record = parentOf(current);
+  Operand address = self;
+  QualType type = module.typeOf(record);
+  std::string name = "the object";
+  Rule rule = Rule::DelegatedObject;
+  std::function<void()> end = [&] {
+    GlobalDecl callee{module.destructorOf(record),
+                      buildsCompleteObject(current) ? Dtor_Complete : Dtor_Base};
+    out.call({}, module.function(callee), objectArguments(callee, self, false));
+  };
+  if (initializer->isBaseInitializer()) {
+    const CXXRecordDecl* base = initializer->getBaseClass()->getAsCXXRecordDecl();
+    type = module.typeOf(base);
+    address = baseOfThis(base, initializer->isBaseVirtual());
+    name = "the base " + module.nameOf(type);
+    end = [&, base] { destroyBase(base, initializer->isBaseVirtual()); };
+  } else if (const FieldDecl* field = initializer->getAnyMember()) {
+    const IndirectFieldDecl* indirect = initializer->getIndirectMember();
+    type = field->getType();
+    address =
+        out.offset(self, module.offsetOf(field) + (indirect ? module.offsetOfHolder(indirect) : 0));
+    name = nameOfField(field);
+    end = [&] { destroy(address, type); };
+  }
+  if (!initializer->isDelegatingInitializer())
+    rule = Rule::ConstructedSubobject;
+
+  bool needsCleanup = !type->isReferenceType() && module.classToDestroy(type);
+  std::optional<CleanupId> provisional;
+  fullExpression([&] {
+    initializeMember(address, type, initializer->getInit(), {});
+    if (needsCleanup && full.mayThrowAtEnd)
+      provisional =
+          out.cleanup(RunsOn::Unwinding, blockScope, Rule::InitializerTemporaryThrows, name, end);
+  });
+  if (provisional)
+    out.add(core::Cancel{*provisional});
+  if (needsCleanup)
+    out.cleanup(RunsOn::Unwinding, blockScope, rule, name, end);
+}
+
+// [class.inhctor.init]: the arguments go to the base's constructor as they are.
+void FunctionTranslator::constructInherited(const Target& target,
+                                            const CXXInheritedCtorInitExpr* node) {
+  GlobalDecl callee = variantFor(node->getConstructor(), node->getConstructionKind());
+  std::vector<Operand> passed = objectArguments(callee, target.address, node->constructsVBase());
+  llvm::append_range(passed, llvm::drop_begin(parameters(), Module::takesVtt(current) ? 2 : 1));
+  out.call({}, module.function(callee), std::move(passed));
+}
+
+// [class.dtor]: whichever way the body is left, the members and then the bases are destroyed.
+void FunctionTranslator::registerSubobjects(const CXXDestructorDecl* destructor) {
+  const CXXRecordDecl* record = destructor->getParent();
+  if (record->isUnion())
+    return;
+  auto addBase = [&](const CXXBaseSpecifier& base) {
+    if (module.classToDestroy(base.getType()))
+      out.cleanup(RunsOn::All, blockScope, Rule::DestroyedSubobject,
+                  "the base " + module.nameOf(base.getType()),
+                  [&] { destroyBase(classOf(base), base.isVirtual()); });
+  };
+  if (buildsCompleteObject(current))
+    llvm::for_each(record->vbases(), addBase);
+  for (const CXXBaseSpecifier& base : record->bases())
+    if (!base.isVirtual())
+      addBase(base);
+  inMemberOrder(record, [&](const FieldDecl* field) {
+    if (field->getType()->isReferenceType() || !module.classToDestroy(field->getType()) ||
+        field->isAnonymousStructOrUnion())
+      return;
+    out.cleanup(RunsOn::All, blockScope, Rule::DestroyedSubobject, nameOfField(field),
+                [&] { destroy(out.offset(self, module.offsetOf(field)), field->getType()); });
+  });
+  setTablePointers(record);
+}
+
+// [class.cdtor]: while a constructor or destructor runs, its own class is the dynamic type.
+void FunctionTranslator::setTablePointers(const CXXRecordDecl* record) {
+  bool usesVtt = Module::takesVtt(current);
+  for (const TablePointer& pointer : module.tablePointersOf(record)) {
+    Operand table;
+    if (usesVtt && (pointer.subobject.getBase()->getNumVBases() != 0 || pointer.virtualBase)) {
+      VTTBuilder builder(module.context, record, false);
+      int64_t index = builder.getSecondaryVirtualPointerIndices().lookup(pointer.subobject);
+      table = out.load(Type::Ptr, out.offset(vttAddress, 8 * index));
+    } else {
+      table = module.addressPoint(record, pointer.subobject);
+    }
+    Operand holder = self;
+    if (pointer.virtualBase)
+      holder = usesVtt ? adjust(self, module.vtables()
+                                          .getVirtualBaseOffsetOffset(record, pointer.virtualBase)
+                                          .getQuantity())
+                       : baseOfThis(pointer.virtualBase, true);
+    out.store(Type::Ptr, out.offset(holder, pointer.offset), table);
+  }
+}
+
+Operand FunctionTranslator::baseOfThis(const CXXRecordDecl* base, bool isVirtual) {
+  return out.offset(self, module.offsetOfBase(parentOf(current), base, isVirtual));
+}
+
+GlobalDecl FunctionTranslator::variantFor(const CXXConstructorDecl* constructor,
+                                          CXXConstructionKind kind) const {
+  if (kind == CXXConstructionKind::Delegating)
+    return {constructor, current.getCtorType()};
+  return {constructor, kind == CXXConstructionKind::Complete ? Ctor_Complete : Ctor_Base};
+}
+
+/// The object, and the part of the VTT that its constructor or destructor needs.
+std::vector<Operand> FunctionTranslator::objectArguments(GlobalDecl callee, Operand object,
+                                                         bool isVirtual) {
+  if (!Module::takesVtt(callee))
+    return {object};
+  const CXXRecordDecl* record = parentOf(current);
+  const CXXRecordDecl* base = parentOf(callee);
+  if (declaresSameEntity(base, record))
+    return {object, vttAddress};
+  VTTBuilder builder(module.context, record, false);
+  int64_t index = builder.getSubVTTIndices().lookup(
+      {base, CharUnits::fromQuantity(module.offsetOfBase(record, base, isVirtual))});
+  return {object,
+          out.offset(Module::takesVtt(current) ? vttAddress : module.vtt(record), 8 * index)};
+}
+
+void FunctionTranslator::destroyBase(const CXXRecordDecl* base, bool isVirtual) {
+  GlobalDecl callee{module.destructorOf(base), Dtor_Base};
+  out.call({}, module.function(callee),
+           objectArguments(callee, baseOfThis(base, isVirtual), isVirtual));
+}
+
+void FunctionTranslator::destroy(Operand object, QualType type) {
+  if (const ConstantArrayType* array = module.context.getAsConstantArrayType(type))
+    return destroyElements(object, array->getElementType(), constant(array->getZExtSize()));
+  const CXXDestructorDecl* destructor = module.destructorOf(module.classToDestroy(type));
+  out.call({}, module.function({destructor, Dtor_Complete}), {object});
+  forget(object, type);
+}
+
+// [basic.life]
+void FunctionTranslator::forget(Operand object, QualType type) {
+  if (uint32_t size = module.dataSizeOf(type); size != 0)
+    out.perform(core::Primitive::ForgetBytes, {object, constant(size)});
+}
+
+void FunctionTranslator::destroyElements(Operand array, QualType element, Operand count) {
+  QualType innermost = module.context.getBaseElementType(element);
+  uint32_t size = module.sizeOf(innermost);
+  out.scope([&](ScopeId scope) {
+    core::Register left = out.copy(Type::U64, out.compute(Operation::Multiply, Type::U64, count,
+                                                          constant(module.sizeOf(element))));
+    auto destroyRest = [&] {
+      out.repeatWhile(
+          [&] { return out.convert(Type::U64, Type::Bool, left); },
+          [&] {
+            out.assign(left, out.compute(Operation::Subtract, Type::U64, left, constant(size)));
+            destroy(out.offset(array, left), innermost);
+          });
+    };
+    if (module.mayThrow(module.destructorOf(module.classToDestroy(innermost))))
+      out.cleanup(RunsOn::Unwinding, scope, Rule::ArrayElement, "the rest of the array",
+                  destroyRest);
+    destroyRest();
+  });
+}
+
+/// Adds the offset that the object's vtable holds at `virtualOffset`, unless that is 0.
+Operand FunctionTranslator::adjust(Operand object, int64_t virtualOffset) {
+  if (virtualOffset == 0)
+    return object;
+  return out.offset(object,
+                    out.load(Type::I64, out.offset(out.load(Type::Ptr, object), virtualOffset)));
+}
+
+Operand FunctionTranslator::unlessNull(Operand pointer, llvm::function_ref<Operand()> convert) {
+  core::Register result = out.copy(Type::Ptr, pointer);
+  out.branch(out.isNull(pointer), [] {}, [&] { out.assign(result, convert()); });
+  return result;
+}
+
+Operand FunctionTranslator::virtualFunction(Operand object, GlobalDecl method) {
+  int64_t index = module.vtables().getMethodVTableIndex(method.getCanonicalDecl());
+  return out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), 8 * index));
+}
+
+// [conv.ptr]: Clang's path starts at its last virtual base, if it has one.
+Operand FunctionTranslator::toBase(Operand object, const CastExpr* node) {
+  const CXXRecordDecl* derived = Ast::classBehind(node->getSubExpr()->getType());
+  if (const CXXBaseSpecifier* first = *node->path_begin(); first->isVirtual())
+    object =
+        adjust(object,
+               module.vtables().getVirtualBaseOffsetOffset(derived, classOf(*first)).getQuantity());
+  return out.offset(object, staticOffsetOfPath(node, derived));
+}
+
+int64_t FunctionTranslator::staticOffsetOfPath(const CastExpr* node,
+                                               const CXXRecordDecl* derived) const {
+  int64_t offset = 0;
+  for (const CXXBaseSpecifier* base : node->path()) {
+    if (!base->isVirtual())
+      offset += module.offsetOfBase(derived, classOf(*base), false);
+    derived = classOf(*base);
+  }
+  return offset;
+}
+
+// [expr.dynamic.cast]
+Operand FunctionTranslator::dynamicCast(Operand object, const CastExpr* node) {
+  const CXXRecordDecl* to = Ast::classBehind(node->getType());
+  if (!to)
+    return adjust(object, offsetToTop);
+  const CXXRecordDecl* from = Ast::classBehind(node->getSubExpr()->getType());
+  return out.call(
+      Type::Ptr, module.model(node->isGLValue() ? "dynamic_cast_or_throw" : "dynamic_cast_or_null"),
+      {object, module.typeInfo(module.typeOf(from)), module.typeInfo(module.typeOf(to))});
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,87 @@
+// [expr.delete]
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+void FunctionTranslator::deleteExpression(const CXXDeleteExpr* node) {
+  QualType type = node->getDestroyedType();
+  if (type->isIncompleteType())
+    unsupported("deleting an incomplete type");
+  const FunctionDecl* deallocator = node->getOperatorDelete();
+  const CXXRecordDecl* record = module.classToDestroy(type);
+  bool isVirtual = record && !node->isArrayForm() && module.destructorOf(record)->isVirtual();
+  Operand object = value(node->getArgument());
+  auto deleteNull = [&] {
+    if (!isVirtual && isObservable(deallocator) && !deallocator->isDestroyingOperatorDelete())
+      out.choose(
+          core::Latitude::NullDeallocation,
+          {[] {}, [&] { deallocate(deallocator, object, constant(module.sizeOf(type)), type); }});
+  };
+  out.branch(out.isNull(object), deleteNull, [&] {
+    out.perform(core::Primitive::CheckObject, {object});
+    if (node->isArrayForm())
+      deleteArray(node, object);
+    else if (isVirtual)
+      deleteVirtually(node, object);
+    else
+      deleteObject(deallocator, object, type);
+  });
+}
+
+void FunctionTranslator::deleteObject(const FunctionDecl* deallocator, Operand object,
+                                      QualType type) {
+  destroyAndFree(deallocator, object, constant(module.sizeOf(type)), type, [&] {
+    if (module.classToDestroy(type))
+      destroy(object, type);
+  });
+}
+
+void FunctionTranslator::deleteVirtually(const CXXDeleteExpr* node, Operand object) {
+  QualType type = node->getDestroyedType();
+  const CXXDestructorDecl* destructor = module.destructorOf(module.classToDestroy(type));
+  auto callVariant = [&](CXXDtorType variant) {
+    out.call({}, virtualFunction(object, {destructor, variant}), {object});
+  };
+  if (!node->isGlobalDelete())
+    return callVariant(Dtor_Deleting);
+  destroyAndFree(node->getOperatorDelete(), adjust(object, offsetToTop),
+                 constant(module.sizeOf(type)), type, [&] { callVariant(Dtor_Complete); });
+}
+
+void FunctionTranslator::translateDeletingDestructor(const CXXDestructorDecl* destructor) {
+  const FunctionDecl* deallocator = module.deallocatorOf(destructor);
+  const auto* member = dyn_cast<CXXMethodDecl>(deallocator);
+  if (deallocator->isDestroyingOperatorDelete() &&
+      !declaresSameEntity(member->getParent(), destructor->getParent()) &&
+      destructor->getParent()->getNumBases() > 1)
+    unsupported("a destroying operator delete from one of several bases");
+  deleteObject(deallocator, parameters()[0], module.typeOf(destructor->getParent()));
+}
+
+void FunctionTranslator::deleteArray(const CXXDeleteExpr* node, Operand array) {
+  QualType element = module.context.getBaseElementType(node->getDestroyedType());
+  uint32_t cookie = cookieSize(element, node->doesUsualArrayDeleteWantSize());
+  Operand count = cookie == 0 ? constant(0) : out.load(Type::U64, out.offset(array, -8));
+  Operand storage = out.offset(array, -int64_t{cookie});
+  destroyAndFree(node->getOperatorDelete(), storage, arraySize(element, count, cookie), element,
+                 [&] {
+                   if (module.classToDestroy(element))
+                     destroyElements(array, element, count);
+                 });
+}
+
+// The storage is freed whether or not the destructor throws.
+void FunctionTranslator::destroyAndFree(const FunctionDecl* deallocator, Operand storage,
+                                        Operand size, QualType type, Emit destroyObject) {
+  if (deallocator->isDestroyingOperatorDelete())
+    return deallocate(deallocator, storage, size, type);
+  out.scope([&](ScopeId scope) {
+    out.cleanup(RunsOn::All, scope, Rule::DeleteStorage,
+                "the storage of the deleted " + module.nameOf(type),
+                [&] { deallocate(deallocator, storage, size, type); });
+    destroyObject();
+  });
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,202 @@
+// [dcl.fct.def]: the frame of a function around its body.
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+namespace {
+
+constexpr unsigned depthLimit = 2000;
+
+} // namespace
+
+FunctionTranslator::At::At(FunctionTranslator& translator, SourceLocation location)
+    : translator(translator), outer(translator.out.location) {
+  if (translator.depth == depthLimit)
+    unsupported(fmt::format("nesting more than {} deep", depthLimit));
+  ++translator.depth;
+  if (core::Location inner = translator.module.locationOf(location); inner.line != 0)
+    translator.out.location = inner;
+}
+
+FunctionTranslator::At::~At() {
+  if (std::uncaught_exceptions() > exceptionsBefore && translator.failedAt.line == 0)
+    translator.failedAt = translator.out.location;
+  translator.out.location = outer;
+  --translator.depth;
+}
+
+std::vector<Operand> FunctionTranslator::parameters() const {
+  std::vector<Operand> operands;
+  operands.reserve(function.parameterCount);
+  for (uint32_t index = 0; index < function.parameterCount; ++index)
+    operands.emplace_back(core::Register{index});
+  return operands;
+}
+
+void FunctionTranslator::forward(Operand target, std::vector<Operand> arguments) {
+  finish(out.call(function.result, target, std::move(arguments)));
+}
+
+void FunctionTranslator::finish(Operand result) {
+  out.add(core::Return{function.result ? std::optional(result) : std::nullopt});
+}
+
+void FunctionTranslator::translate(GlobalDecl declaration) {
+  current = declaration;
+  const auto* definition = cast<FunctionDecl>(declaration.getDecl());
+  At at(*this, definition->getLocation());
+  body = definition->getBody();
+  isLibraryCode = module.isInLibrary(definition);
+  if (const auto* destructor = dyn_cast<CXXDestructorDecl>(definition);
+      destructor && declaration.getDtorType() == Dtor_Deleting)
+    return translateDeletingDestructor(destructor);
+  if (const auto* method = dyn_cast<CXXMethodDecl>(definition);
+      method && method->isLambdaStaticInvoker())
+    return translateInvoker(method);
+  if (!isLibraryCode && (definition->hasAttr<PureAttr>() || definition->hasAttr<ConstAttr>() ||
+                         definition->hasAttr<NakedAttr>()))
+    unsupported("a function with the pure, const or naked attribute");
+
+  auto whole = [&] {
+    block([&] {
+      bindParameters(definition);
+      translateBody(definition);
+    });
+  };
+  const FunctionProtoType* prototype = module.prototypeOf(definition);
+  if (prototype->getExceptionSpecType() == EST_Dynamic)
+    unsupported("a dynamic exception specification");
+  if (!module.context.getLangOpts().CXXExceptions || module.mayThrow(definition))
+    return whole();
+  // [except.spec]
+  if (prototype->isNothrow() && prototype->getExceptionSpecType() != EST_NoThrow)
+    return out.wall(whole);
+  core::Try attempt{out.block(whole), {}};
+  attempt.handlers.push_back({std::nullopt, out.newRegister(Type::Ptr), out.block([&] {
+                                out.stop(core::Stop::Kind::Undefined,
+                                         "an exception from a nothrow function");
+                              })});
+  out.add(std::move(attempt));
+}
+
+void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
+  std::vector<Operand> incoming = definition->isMain() ? argumentsOfMain(definition) : parameters();
+  auto next = incoming.begin();
+  if (Ast::isComposite(definition->getReturnType()))
+    resultAddress = *next++;
+  const auto* method = dyn_cast<CXXMethodDecl>(definition);
+  if (method && method->isImplicitObjectMemberFunction())
+    self = *next++;
+  if (Module::takesVtt(current))
+    vttAddress = *next++;
+  if (method && isLambdaCallOperator(method)) {
+    method->getParent()->getCaptureFields(captures, capturedThis);
+    if (method->isExplicitObjectMemberFunction() && (!captures.empty() || capturedThis))
+      unsupported("a lambda with captures and an explicit object parameter");
+  }
+  // [class.inhctor.init]: these belong to the constructor that is inherited.
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);
+      constructor && constructor->isInheritingConstructor())
+    return;
+
+  for (const ParmVarDecl* parameter : definition->parameters()) {
+    At at(*this, parameter->getLocation());
+    QualType type = parameter->getType();
+    Operand passed = *next++;
+    if (type->isReferenceType() || (Ast::isComposite(type) && !Ast::isMovable(type))) {
+      variables[parameter] = passed;
+      continue;
+    }
+    // [class.temporary]: what travels in registers arrives at a new address.
+    Operand storage = variables[parameter] =
+        out.newSlot(parameter->getNameAsString(), module.sizeOf(type), module.alignmentOf(type));
+    if (Ast::isComposite(type))
+      copyBytes(storage, passed, module.dataSizeOf(type));
+    else
+      out.store(module.scalarType(type), storage, passed);
+    if (module.isDestroyedByCallee(type))
+      destroyLater(RunsOn::All, blockScope, Rule::CalleeParameter,
+                   fmt::format("the parameter '{}'", parameter->getNameAsString()), storage, type);
+  }
+}
+
+std::vector<Operand> FunctionTranslator::argumentsOfMain(const FunctionDecl* definition) {
+  if (definition->getNumParams() > 2)
+    unsupported("the third parameter of main");
+  core::GlobalId name = module.privateGlobal(definition, "program-name", 1);
+  core::GlobalId list = module.privateGlobal(definition, "argv", 16);
+  module.program.globals[name].provider = core::Provider::Library;
+  module.program.globals[list].relocations = {{0, name}};
+  return {constant(1), list};
+}
+
+void FunctionTranslator::translateBody(const FunctionDecl* definition) {
+  const auto* attempt = dyn_cast_or_null<CXXTryStmt>(body);
+  const Stmt* statements = attempt ? attempt->getTryBlock() : body;
+  const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);
+  const auto* destructor = dyn_cast<CXXDestructorDecl>(definition);
+  if (!body && !destructor)
+    unsupported("the address of a trivial member function");
+  findElisionCandidates();
+
+  auto inner = [&] {
+    block([&] {
+      if (constructor)
+        initializeSubobjects(constructor);
+      else if (destructor)
+        registerSubobjects(destructor);
+      if (statements)
+        statement(statements);
+    });
+  };
+  if (attempt)
+    tryStatement(attempt, inner, constructor || destructor);
+  else
+    inner();
+
+  At at(*this, definition->getEndLoc());
+  if (definition->isMain())
+    finish(constant(0));
+  else if (!definition->getReturnType()->isVoidType())
+    out.stop(core::Stop::Kind::Undefined, "flowing off the end of a function that returns a value");
+}
+
+// [expr.prim.lambda.closure]: the function that a closure with no captures converts to.
+void FunctionTranslator::translateInvoker(const CXXMethodDecl* invoker) {
+  const FunctionDecl* target = invoker->getParent()->getLambdaCallOperator();
+  if (const TemplateArgumentList* arguments = invoker->getTemplateSpecializationArgs()) {
+    void* position = nullptr;
+    target =
+        target->getDescribedFunctionTemplate()->findSpecialization(arguments->asArray(), position);
+  }
+  std::vector<Operand> arguments = parameters();
+  if (cast<CXXMethodDecl>(target)->isImplicitObjectMemberFunction())
+    arguments.insert(arguments.begin() + (Ast::isComposite(invoker->getReturnType()) ? 1 : 0),
+                     out.newSlot("closure", 1, 1));
+  forward(module.function(target), std::move(arguments));
+}
+
+void FunctionTranslator::block(Emit contents) {
+  size_t candidates = elisionCandidates.size();
+  out.scope([&](ScopeId scope) {
+    llvm::SaveAndRestore outer(blockScope, scope);
+    contents();
+  });
+  elisionCandidates.resize(candidates);
+}
+
+void FunctionTranslator::sequence(Order order, std::vector<std::function<void()>> parts) {
+  if (order == Order::RightToLeft)
+    std::ranges::reverse(parts);
+  std::vector<core::Block> children;
+  for (const auto& part : parts) {
+    if (order == Order::LeftToRight || order == Order::RightToLeft)
+      part();
+    else
+      children.push_back(out.block(part));
+  }
+  out.unordered(order == Order::Unsequenced, std::move(children));
+}
+
+} // namespace unwindle::frontend

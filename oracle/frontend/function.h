@@ -1,0 +1,361 @@
+#pragma once
+
+// The translation of one function. The members are defined in one file for each chapter of the
+// standard, and each rule has its clause beside it.
+
+#include "oracle/frontend/module.h"
+
+namespace unwindle::frontend {
+
+using core::CleanupId;
+using core::Rule;
+using core::RunsOn;
+using core::ScopeId;
+
+struct StaticTemporaries;
+
+/// How long a temporary lasts.
+struct Lifetime {
+  ScopeId owner;
+  Rule rule;
+  /// If set, it has static or thread storage, and `owner` only destroys it on the way out of an
+  /// initialisation that fails.
+  StaticTemporaries* statics = nullptr;
+};
+/// The lifetime of the reference that a glvalue is about to be bound to, if that extends it.
+using Extension = std::optional<Lifetime>;
+
+struct StaticTemporaries {
+  struct Made {
+    core::GlobalId object;
+    core::GlobalId exists;
+    QualType type;
+    CleanupId cleanup;
+    std::string name;
+  };
+  std::vector<Made> made;
+};
+
+/// The object that a prvalue initialises.
+struct Target {
+  Operand address;
+  /// For the temporaries that its reference members bind to.
+  Extension extension = {};
+  /// Runs between the arguments and the call, if a constructor initialises the object.
+  llvm::function_ref<void()> beforeConstructor = {};
+};
+
+// Itanium ABI 2.5: what lies before the address point of a vtable.
+constexpr int64_t offsetToTop = -16;
+constexpr int64_t offsetToTypeInfo = -8;
+
+class FunctionTranslator {
+public:
+  FunctionTranslator(Module& module, core::Function& function)
+      : module(module), out(function), function(function) {}
+
+  // function.cpp
+  void translate(GlobalDecl declaration);
+  std::vector<Operand> parameters() const;
+  /// Calls `target` with these arguments, and returns what it returns.
+  void forward(Operand target, std::vector<Operand> arguments);
+  void finish(Operand result);
+
+  // What the module needs for the functions that it synthesizes.
+  void startVariable(const VarDecl* variable);
+  Operand virtualFunction(Operand object, GlobalDecl method);
+  Operand adjust(Operand object, int64_t virtualOffset);
+  Operand unlessNull(Operand pointer, llvm::function_ref<Operand()> convert);
+  void translateHeapFunction(HeapForm form);
+  void translateDeletingDestructor(const CXXDestructorDecl* destructor);
+
+  Module& module;
+  core::Builder out;
+  /// The innermost place that was being translated when `Unsupported` was thrown.
+  core::Location failedAt;
+
+private:
+  using Emit = core::Builder::Emit;
+  using EachExpression = llvm::function_ref<void(const Expr*)>;
+
+  struct FullExpression {
+    ScopeId scope{};
+    /// Where its temporaries go: to `scope`, except in a range initialiser.
+    Lifetime temporaries{};
+    /// Set inside the operand of a throw: true once the exception object is complete.
+    std::optional<core::Register> hasThrown = {};
+    /// What the temporaries so far need at its end.
+    bool destroys = false;
+    bool mayThrowAtEnd = false;
+  };
+
+  /// A variable that may be the returned object itself.
+  struct ElisionCandidate {
+    const VarDecl* variable;
+    core::Register isElided;
+  };
+
+  struct JumpTarget {
+    core::LabelId label;
+    const StmtExpr* within;
+  };
+
+  /// How the operands of a call are sequenced.
+  enum class Order : uint8_t { Indeterminate, Unsequenced, LeftToRight, RightToLeft };
+
+  /// Sets the location of what is emitted, and bounds the depth of the translation.
+  class At {
+  public:
+    At(FunctionTranslator& translator, SourceLocation location);
+    At(const At&) = delete;
+    At& operator=(const At&) = delete;
+    ~At();
+
+  private:
+    FunctionTranslator& translator;
+    core::Location outer;
+    int exceptionsBefore = std::uncaught_exceptions();
+  };
+
+  struct Arguments {
+    std::vector<Operand> values;
+    std::vector<CleanupId> handedOver; ///< Cleanups of the parameters that the callee destroys.
+  };
+  struct Allocation;
+
+  // function.cpp
+  void bindParameters(const FunctionDecl* definition);
+  std::vector<Operand> argumentsOfMain(const FunctionDecl* definition);
+  void translateBody(const FunctionDecl* definition);
+  void translateInvoker(const CXXMethodDecl* invoker);
+  void block(Emit contents);
+  void sequence(Order order, std::vector<std::function<void()>> parts);
+  bool isAtLeastCpp17() const { return module.context.getLangOpts().CPlusPlus17; }
+  Order sinceCpp17(Order order) const { return isAtLeastCpp17() ? order : Order::Unsequenced; }
+
+  // statements.cpp
+  void statement(const Stmt* node);
+  void plainStatement(const Stmt* node);
+  void substatement(const Stmt* node);
+  Operand condition(const DeclStmt* declaration, const Expr* test);
+  void ifStatement(const IfStmt* node);
+  void switchStatement(const SwitchStmt* node);
+  void iteration(const Stmt* contents, core::LabelId end, const DeclStmt* element);
+  void loop(const Stmt* contents, const DeclStmt* declaration, const Expr* test,
+            const Expr* increment, const DeclStmt* element = nullptr);
+  void doStatement(const DoStmt* node);
+  void rangeFor(const CXXForRangeStmt* node);
+  void returnStatement(const ReturnStmt* node);
+  void jump(std::optional<JumpTarget> target);
+  core::LabelId labelFor(const void* identity);
+
+  // declarations.cpp
+  void declare(const VarDecl* variable);
+  Operand storageFor(const VarDecl* variable);
+  void initializeVariable(const VarDecl* variable);
+  const VarDecl* copiedVariable(const Expr* operand) const;
+  void findElisionCandidates();
+  void requireNotElided(const VarDecl* except);
+  void returnObject(const Expr* operand, QualType type);
+
+  // statics.cpp
+  void initializeStatic(const VarDecl* variable, Emit markDone);
+  void destroyAtExit(core::GlobalId object, QualType type, const std::string& name,
+                     bool isThreadLocal);
+  Operand staticVariable(const VarDecl* variable);
+
+  // temporaries.cpp
+  void fullExpression(Emit contents);
+  Operand newStorage(QualType type, std::string name, ScopeId owner);
+  Operand materialize(const Expr* initializer, const Extension& extension);
+  Operand materializeStatic(const Expr* initializer, const Lifetime& lifetime);
+  CleanupId destroyTemporary(Operand object, QualType type, const Lifetime& lifetime,
+                             std::string name);
+  std::optional<CleanupId> destroyLater(RunsOn runsOn, ScopeId owner, Rule rule, std::string name,
+                                        Operand object, QualType type);
+  void discard(const Expr* expression);
+
+  // initialization.cpp
+  void initialize(const Target& target, const Expr* initializer);
+  void initializeComposite(const Target& target, const Expr* initializer);
+  void initializeByCast(const Target& target, const CastExpr* node);
+  void initializeMember(Operand address, QualType type, const Expr* initializer,
+                        const Extension& extension);
+  void initializeFromConstant(Operand address, QualType type, const APValue& contents);
+  void zero(Operand address, uint32_t size);
+  void copyBytes(Operand to, Operand from, uint32_t size);
+  void withDefaultMember(Emit contents);
+  void construct(const Target& target, const CXXConstructExpr* node);
+  void constructElements(Operand array, const CXXConstructExpr* node, Operand count);
+  void constructOne(const Target& target, const CXXConstructExpr* node);
+  bool constructOrElide(const Target& target, const CXXConstructExpr* node);
+  Operand buildHereOrThere(const Target& target, const Expr* prvalue, core::Register isElided);
+
+  // aggregates.cpp
+  void initializeAggregate(const Target& target, QualType type, llvm::ArrayRef<Expr*> elements,
+                           const Expr* filler, const FieldDecl* unionMember);
+  void initializeArray(const Target& target, QualType element, Operand count,
+                       llvm::ArrayRef<Expr*> elements, const Expr* filler);
+  void fillArray(const Target& target, QualType element, Operand count,
+                 llvm::ArrayRef<Expr*> elements,
+                 llvm::function_ref<void(Operand address, Operand index)> fill);
+  void copyArray(const Target& target, const ArrayInitLoopExpr* node);
+  void initializeList(const Target& target, const CXXStdInitializerListExpr* node);
+  void initializeClosure(const Target& target, const LambdaExpr* node);
+  void inMemberOrder(const CXXRecordDecl* record, llvm::function_ref<void(const FieldDecl*)> each);
+
+  // classes.cpp
+  void initializeSubobjects(const CXXConstructorDecl* constructor);
+  void runInitializer(const CXXCtorInitializer* initializer);
+  void constructInherited(const Target& target, const CXXInheritedCtorInitExpr* node);
+  void registerSubobjects(const CXXDestructorDecl* destructor);
+  void setTablePointers(const CXXRecordDecl* record);
+  Operand baseOfThis(const CXXRecordDecl* base, bool isVirtual);
+  GlobalDecl variantFor(const CXXConstructorDecl* constructor, CXXConstructionKind kind) const;
+  std::vector<Operand> objectArguments(GlobalDecl callee, Operand object, bool isVirtual);
+  void destroyBase(const CXXRecordDecl* base, bool isVirtual);
+  void destroy(Operand object, QualType type);
+  void forget(Operand object, QualType type);
+  void destroyElements(Operand array, QualType element, Operand count);
+  Operand toBase(Operand object, const CastExpr* node);
+  int64_t staticOffsetOfPath(const CastExpr* node, const CXXRecordDecl* derived) const;
+  Operand dynamicCast(Operand object, const CastExpr* node);
+
+  // calls.cpp
+  Order orderOfArguments() const;
+  Operand call(const CallExpr* node, std::optional<Operand> resultObject = {});
+  Operand callFunction(const CallExpr* node, std::optional<Operand> resultObject);
+  Operand callOperator(const CXXOperatorCallExpr* node, std::optional<Operand> resultObject);
+  Operand callMember(const CXXMemberCallExpr* node, std::optional<Operand> resultObject);
+  Operand invokeMethod(const CXXMethodDecl* method, Operand object, bool isQualified,
+                       Arguments passed, std::optional<Operand> resultObject);
+  Arguments arguments(llvm::ArrayRef<const Expr*> expressions, Order order);
+  Operand argument(const Expr* expression, std::vector<CleanupId>& handedOver);
+  void dropVariadic(Arguments& passed, size_t declared, const FunctionDecl* callee) const;
+  Operand invoke(Operand callee, QualType returned, Arguments passed,
+                 std::optional<Operand> resultObject);
+
+  // builtins.cpp
+  std::optional<Operand> callBuiltin(const CallExpr* node, const FunctionDecl* callee);
+  Operand perform(core::Primitive primitive, const CallExpr* node,
+                  llvm::function_ref<void(std::vector<Operand>&)> rearrange = {});
+  Operand atomic(const AtomicExpr* node);
+
+  // places.cpp
+  Operand place(const Expr* expression, const Extension& extension = {});
+  Operand placeOfName(const ValueDecl* declaration, bool isConstantUse);
+  Operand placeOfMember(const MemberExpr* node, const Extension& extension);
+  Operand placeOfCast(const CastExpr* node, const Extension& extension);
+  Operand placeOfElement(const ArraySubscriptExpr* node, const Extension& extension);
+  Operand placeOfBinary(const BinaryOperator* node, const Extension& extension);
+  Operand placeOfTypeid(const CXXTypeidExpr* node);
+  Operand dereference(const Expr* pointer);
+  Operand thisPointer();
+
+  // values.cpp
+  /// What an expression that only wraps another comes to, or null.
+  static const Expr* unwrap(const Expr* expression);
+  Operand value(const Expr* expression);
+  Operand scalarFrom(QualType type, llvm::function_ref<void(EachExpression)> produce);
+  Operand evaluateConstant(const Expr* expression);
+  /// Evaluates the condition, and calls `arm` for each side that has a value.
+  void conditional(const AbstractConditionalOperator* node, EachExpression arm);
+  void requireSameKindOfObject(QualType from, QualType to) const;
+  Operand valueOfCast(const CastExpr* node);
+  Operand read(const Expr* glvalue);
+  Operand convertClassPointer(const CastExpr* node);
+
+  // operators.cpp
+  Operand valueOfUnary(const UnaryOperator* node);
+  Operand addressOf(const UnaryOperator* node);
+  Operand valueOfBinary(const BinaryOperator* node);
+  Operand arithmetic(BinaryOperatorKind kind, QualType leftType, Operand left, QualType rightType,
+                     Operand right);
+  Operand advance(Operand pointer, QualType pointerType, QualType indexType, Operand index,
+                  bool backwards = false);
+  Operand assign(const BinaryOperator* node);
+  Operand increment(const UnaryOperator* node);
+
+  // new.cpp
+  Operand newExpression(const CXXNewExpr* node);
+  Operand elementCount(const CXXNewExpr* node);
+  uint32_t cookieSize(QualType element, bool wantsSize) const;
+  Operand arraySize(QualType element, Operand count, uint32_t cookie);
+  void allocate(Allocation& allocation);
+  void claimStorage(Allocation& allocation);
+  void guardStorage(Allocation& allocation);
+  void initializeNew(Allocation& allocation, Emit beforeConstructor);
+  void initializeNewArray(const Allocation& allocation);
+
+  // delete.cpp
+  void deleteExpression(const CXXDeleteExpr* node);
+  void deleteObject(const FunctionDecl* deallocator, Operand object, QualType type);
+  void deleteVirtually(const CXXDeleteExpr* node, Operand object);
+  void deleteArray(const CXXDeleteExpr* node, Operand array);
+  void destroyAndFree(const FunctionDecl* deallocator, Operand storage, Operand size, QualType type,
+                      Emit destroyObject);
+
+  // heap.cpp
+  bool isObservable(const FunctionDecl* heapFunction) const;
+  Operand callHeapForm(HeapForm form, Operand first, Operand size, Operand alignment);
+  Operand callUsual(const FunctionDecl* callee, Operand first, Operand size, Operand alignment);
+  Operand callAllocator(const FunctionDecl* allocator, const std::vector<Operand>& passed);
+  void deallocate(const FunctionDecl* deallocator, Operand storage, Operand size, QualType type);
+  void deallocateGlobally(HeapForm form, Operand storage, Operand size, Operand alignment);
+  Operand callHeapBuiltin(const CallExpr* node, const FunctionDecl* builtin);
+
+  // exceptions.cpp
+  void throwExpression(const CXXThrowExpr* node);
+  void initializeException(Operand object, const Expr* operand);
+  void tryStatement(const CXXTryStmt* node, Emit contents, bool rethrows);
+  void handle(const CXXCatchStmt* handler, core::Register caught, bool rethrows);
+  std::optional<core::Register> bindCaught(const VarDecl* parameter, core::Register caught);
+
+  // extensions.cpp
+  void statementExpression(const StmtExpr* node, EachExpression last);
+  void initializeFromStatements(const Target& target, const StmtExpr* node);
+  bool initializeFromShared(const Target& target, const BinaryConditionalOperator* node);
+  void addCleanupAttribute(const VarDecl* variable, Operand address);
+  JumpTarget targetOf(const LabelDecl* label);
+  void computedGoto(const IndirectGotoStmt* node);
+  void assembly(const GCCAsmStmt* node);
+
+  core::Function& function;
+  GlobalDecl current;
+  const Stmt* body = nullptr;
+  bool isLibraryCode = false;
+  unsigned depth = 0;
+
+  Operand resultAddress;
+  Operand self;
+  Operand vttAddress;
+  /// What `this` means inside a default member initialiser of an aggregate.
+  std::optional<Operand> aggregateUnderWay;
+  std::optional<Operand> defaultMemberThis;
+  llvm::DenseMap<const ValueDecl*, FieldDecl*> captures;
+  FieldDecl* capturedThis = nullptr;
+
+  ScopeId blockScope{};
+  FullExpression full;
+  llvm::DenseMap<const ValueDecl*, Operand> variables;
+  llvm::DenseMap<const VarDecl*, CleanupId> variableCleanups;
+  /// Expressions that were evaluated ahead of their use.
+  llvm::DenseMap<const Expr*, Operand> evaluated;
+  /// The operand of the innermost `&`, which may be one past the end of an array.
+  const Expr* addressTaken = nullptr;
+  Operand arrayIndex;
+  /// The variable whose initialiser is a range initialiser.
+  const VarDecl* rangeVariable = nullptr;
+
+  llvm::SmallPtrSet<const VarDecl*, 4> returnedVariables;
+  std::vector<ElisionCandidate> elisionCandidates; ///< Those in scope.
+  /// The variables declared inside the innermost try block, which a throw may take over.
+  std::vector<const VarDecl*> throwableVariables;
+
+  llvm::DenseMap<const void*, core::LabelId> labels;
+  std::optional<JumpTarget> breakTarget;
+  std::optional<JumpTarget> continueTarget;
+  const StmtExpr* enclosingStatementExpression = nullptr;
+};
+
+} // namespace unwindle::frontend

@@ -1,0 +1,167 @@
+// Variables with static or thread storage, and the order in which they start.
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::GlobalId;
+using core::Provider;
+
+namespace {
+
+bool isUnordered(const VarDecl* variable) {
+  return isTemplateInstantiation(variable->getTemplateSpecializationKind());
+}
+
+bool isThreadLocal(const VarDecl* variable) { return variable->getTLSKind() != VarDecl::TLS_None; }
+
+} // namespace
+
+GlobalId Module::addGlobal(std::string symbol, uint32_t size) {
+  if (globalsBySymbol.contains(symbol))
+    symbol += fmt::format(".{}", program.globals.size());
+  return globalsBySymbol[symbol] = program.globals.add({symbol, symbol, Provider::Nobody, size, 8});
+}
+
+GlobalId Module::privateGlobal(const void* key, llvm::StringRef purpose, uint32_t size) {
+  auto [found, isNew] = globalsByKey.try_emplace({key, purpose.str()});
+  if (isNew)
+    found->second = addGlobal(purpose.str(), size);
+  return found->second;
+}
+
+GlobalId Module::stringLiteral(const StringLiteral* literal) {
+  GlobalId id = privateGlobal(literal, "string", sizeOf(literal->getType()));
+  core::Global& global = program.globals[id];
+  global.readOnly = true;
+  global.bytes = literal->getBytes().take_front(global.size);
+  return id;
+}
+
+GlobalId Module::variable(const VarDecl* declaration) {
+  if (const auto* model = dyn_cast_or_null<VarDecl>(modelOf(declaration)))
+    declaration = model;
+  std::pair<const void*, std::string> key{declaration->getCanonicalDecl(), "variable"};
+  if (auto known = globalsByKey.find(key); known != globalsByKey.end())
+    return known->second;
+
+  const VarDecl* definition = declaration->getDefinition();
+  const VarDecl* latest = definition ? definition : declaration->getMostRecentDecl();
+  if (latest->hasAttr<AliasAttr>() || latest->hasAttr<WeakRefAttr>() ||
+      latest->hasAttr<InitPriorityAttr>())
+    unsupported("a variable with the alias, weakref or init_priority attribute");
+  GlobalId id =
+      addGlobal(mangle(latest), sizeOf(latest->getType()->isReferenceType() ? context.VoidPtrTy
+                                                                            : latest->getType()));
+  core::Global& global = program.globals[id];
+  global.name = latest->getQualifiedNameAsString();
+  global.alignment = context.getDeclAlign(latest).getQuantity();
+  global.provider = Provider::Case;
+  globalsByKey[key] = id;
+  try {
+    defineVariable(id, latest);
+  } catch (const Unsupported&) {
+    globalsByKey.erase(key);
+    program.globals[id].provider = Provider::Nobody;
+    throw;
+  }
+  return id;
+}
+
+void Module::defineVariable(GlobalId id, const VarDecl* declaration) {
+  QualType type = declaration->getType();
+  if (!declaration->getDefinition() && !declaration->getAnyInitializer()) {
+    if (isInLibrary(declaration)) {
+      program.globals[id].provider = Provider::Library;
+      return;
+    }
+    if (isThreadLocal(declaration) || !declaration->isExternallyVisible())
+      unsupported(fmt::format("the undefined variable '{}'", declaration->getNameAsString()));
+    return defineUndefinedVariable(id, type);
+  }
+  program.needsFreshProcess |= isThreadLocal(declaration);
+  if (const APValue* value = constantValueOf(declaration)) {
+    Image image;
+    write(image, 0, type, *value);
+    setContents(id, std::move(image));
+    program.globals[id].readOnly = !type->isReferenceType() && !classToDestroy(type) &&
+                                   type.isConstantStorage(context, true, false);
+  } else if (isInLibrary(declaration) && !declaration->isStaticLocal() &&
+             needsRuntimeStart(declaration)) {
+    unsupported(fmt::format("the library variable '{}'", declaration->getQualifiedNameAsString()));
+  }
+  bool isClosed = entryFunctions.size() == 1 && entryFunctions[0]->isMain();
+  if (!isClosed && declaration->getDefinition() && !isThreadLocal(declaration) &&
+      !declaration->isStaticLocal() && !type->isReferenceType() && !type.isConstant(context) &&
+      context.GetGVALinkageForVariable(declaration) == GVA_StrongExternal) {
+    core::ShapeId shape = shapeOf(type);
+    program.globals[id].shape = shape;
+  }
+}
+
+bool Module::needsRuntimeStart(const VarDecl* variable) const {
+  const Expr* initializer = variable->getAnyInitializer();
+  const auto* construction = dyn_cast_or_null<CXXConstructExpr>(initializer);
+  bool isVacuous = !initializer || (construction && construction->getNumArgs() == 0 &&
+                                    construction->getConstructor()->isTrivial());
+  if (classToDestroy(variable->getType()) || (!isVacuous && !constantValueOf(variable)))
+    return true;
+  return isa<DecompositionDecl>(variable);
+}
+
+void Module::addInstantiatedVariable(const VarDecl* variable) {
+  if (!isInLibrary(variable) && variable->isThisDeclarationADefinition() == VarDecl::Definition)
+    instantiatedVariables.insert(variable);
+}
+
+core::FunctionId Module::starter(const VarDecl* variable) {
+  return synthesize(
+      fmt::format("start.{}", mangle(variable)), {}, {},
+      [variable](FunctionTranslator& translator) { translator.startVariable(variable); });
+}
+
+// [basic.start.dynamic]: variables start in the order of their definitions. Those from templates
+// are unordered, and may start between any two.
+void Module::startInOrder(FunctionTranslator& translator, bool threadLocals) {
+  core::Builder& out = translator.out;
+  std::vector<core::Block> chains(1);
+  for (const VarDecl* variable :
+       llvm::concat<const VarDecl* const>(globalVariables, instantiatedVariables)) {
+    if (isThreadLocal(variable) != threadLocals || !needsRuntimeStart(variable))
+      continue;
+    core::Block start = out.block([&] { out.call({}, starter(variable), {}); });
+    llvm::append_range(isUnordered(variable) ? chains.emplace_back() : chains.front(), start);
+  }
+  out.unordered(true, std::move(chains));
+}
+
+void Module::addStartup() {
+  auto starts = [&](const VarDecl* variable) {
+    return !isThreadLocal(variable) && needsRuntimeStart(variable);
+  };
+  if (!startupObstacle && llvm::none_of(globalVariables, starts) &&
+      llvm::none_of(instantiatedVariables, starts))
+    return;
+  program.needsFreshProcess = true;
+  program.startup = synthesize("start", {}, {}, [this](FunctionTranslator& translator) {
+    if (startupObstacle)
+      throw Unsupported(*startupObstacle);
+    startInOrder(translator, false);
+  });
+}
+
+core::FunctionId Module::threadStart() {
+  return synthesize("start.thread", {}, {}, [this](FunctionTranslator& translator) {
+    core::Builder& out = translator.out;
+    GlobalId started = privateGlobal(nullptr, "thread-started", 1);
+    out.branch(
+        out.load(Type::Bool, started), [] {},
+        [&] {
+          out.store(Type::Bool, started, constant(1));
+          out.add(core::Rely{Rule::ThreadLocalStart});
+          out.wall([&] { startInOrder(translator, true); });
+        });
+  });
+}
+
+} // namespace unwindle::frontend

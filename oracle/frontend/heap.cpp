@@ -1,0 +1,132 @@
+// [new.delete]: calling allocation and deallocation functions, and the library's own.
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::Latitude;
+using core::Origin;
+using core::Primitive;
+
+namespace {
+
+Operand codeOf(Origin origin) { return constant(core::indexOf(origin)); }
+
+} // namespace
+
+bool FunctionTranslator::isObservable(const FunctionDecl* heapFunction) const {
+  std::optional<HeapForm> form = module.heapFormOf(heapFunction);
+  return !form || module.replacementFor(*form);
+}
+
+void FunctionTranslator::translateHeapFunction(HeapForm form) {
+  std::vector<Operand> passed = parameters();
+  size_t next = 1;
+  Operand size = form.sized ? passed[next++] : passed[0];
+  Operand alignment = form.aligned ? passed[next] : Operand();
+  auto run = [&] { finish(callHeapForm(form, passed[0], size, alignment)); };
+  if (!form.nothrow || form.deletes || !module.replacementFor(form))
+    return run();
+  core::Try attempt{out.block(run), {}};
+  attempt.handlers.push_back({std::nullopt, out.newRegister(Type::Ptr), out.block([&] {
+                                out.perform(Primitive::BeginCatch);
+                                out.perform(Primitive::EndCatch);
+                                finish(constant(0));
+                              })});
+  out.add(std::move(attempt));
+}
+
+/// `first` is the size to allocate, or the storage to free.
+Operand FunctionTranslator::callHeapForm(HeapForm form, Operand first, Operand size,
+                                         Operand alignment) {
+  const FunctionDecl* replacement = module.replacementFor(form);
+  if (!replacement)
+    return out.perform(form.deletes ? Primitive::Free : Primitive::Allocate,
+                       {first, codeOf(form.isArray ? Origin::NewArray : Origin::New)});
+  return callUsual(replacement, first, size, alignment);
+}
+
+/// Calls a function whose parameters after the first are told apart by their types.
+Operand FunctionTranslator::callUsual(const FunctionDecl* callee, Operand first, Operand size,
+                                      Operand alignment) {
+  std::vector<Operand> passed{first};
+  for (const ParmVarDecl* parameter : callee->parameters().drop_front()) {
+    QualType type = parameter->getType();
+    if (type->isAlignValT())
+      passed.push_back(alignment);
+    else if (type->isIntegerType())
+      passed.push_back(size);
+    else
+      passed.emplace_back(out.newSlot("tag", 1, 1));
+  }
+  return out.call(module.resultOf(callee->getReturnType()), module.function(callee),
+                  std::move(passed));
+}
+
+// [expr.new]: the call of a replaceable function may be left out, and then so is its delete.
+Operand FunctionTranslator::callAllocator(const FunctionDecl* allocator,
+                                          const std::vector<Operand>& passed) {
+  core::Register storage = out.newRegister(Type::Ptr);
+  auto callIt = [&] {
+    out.assign(storage, out.call(Type::Ptr, module.function(allocator), passed));
+  };
+  if (module.heapFormOf(allocator) && module.replacesHeap())
+    out.choose(Latitude::OmittedAllocation,
+               {callIt, [&] {
+                  out.assign(storage, out.perform(Primitive::Allocate,
+                                                  {passed[0], codeOf(Origin::OmittedNew)}));
+                }});
+  else
+    callIt();
+  return storage;
+}
+
+void FunctionTranslator::deallocate(const FunctionDecl* deallocator, Operand storage, Operand size,
+                                    QualType type) {
+  Operand alignment = constant(module.alignmentOf(type));
+  if (std::optional<HeapForm> form = module.heapFormOf(deallocator))
+    deallocateGlobally(*form, storage, size, alignment);
+  else
+    callUsual(deallocator, storage, size, alignment);
+}
+
+void FunctionTranslator::deallocateGlobally(HeapForm form, Operand storage, Operand size,
+                                            Operand alignment) {
+  HeapForm other = form;
+  other.sized = !form.sized;
+  auto release = [&] {
+    auto callForm = [&](HeapForm chosen) { callHeapForm(chosen, storage, size, alignment); };
+    if (form.nothrow || module.replacementFor(form) == module.replacementFor(other))
+      return callForm(form);
+    out.choose(Latitude::SizedDeallocation, {[&] { callForm(form); }, [&] { callForm(other); }});
+  };
+  if (!module.replacesHeap())
+    return release();
+  out.branch(
+      out.perform(Primitive::WasAllocatedAs, {storage, codeOf(Origin::OmittedNew)}),
+      [&] { out.perform(Primitive::Free, {storage, codeOf(Origin::OmittedNew)}); }, release);
+}
+
+/// `__builtin_operator_new` and `__builtin_operator_delete`, which `std::allocator` calls.
+Operand FunctionTranslator::callHeapBuiltin(const CallExpr* node, const FunctionDecl* builtin) {
+  ASTContext& context = module.context;
+  bool deletes = builtin->getBuiltinID() == Builtin::BI__builtin_operator_delete;
+  llvm::SmallVector<const Expr*> expressions(node->arguments());
+  std::vector<Operand> passed = arguments(expressions, orderOfArguments()).values;
+  for (const NamedDecl* found : context.getTranslationUnitDecl()->lookup(
+           context.DeclarationNames.getCXXOperatorName(deletes ? OO_Delete : OO_New))) {
+    const auto* candidate = dyn_cast<FunctionDecl>(found);
+    if (!candidate ||
+        !context.hasSameType(candidate->getType(), node->getCallee()->getType()->getPointeeType()))
+      continue;
+    if (!deletes)
+      return callAllocator(candidate, passed);
+    HeapForm form = *module.heapFormOf(candidate);
+    deallocateGlobally(form, passed[0], form.sized ? passed[1] : constant(0),
+                       form.aligned ? passed.back() : constant(0));
+    return {};
+  }
+  unsupported(*node);
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,193 @@
+// Finds the entries, and translates what they can reach.
+
+#include "oracle/core/prune_order.h"
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::FunctionId;
+using core::Provider;
+
+Case Module::translate() {
+  if (context.getLangOpts().CXXExceptions)
+    inventType("unnamed exception", std::nullopt);
+  collect(context.getTranslationUnitDecl());
+  if (auto main = llvm::find_if(entryFunctions, [](const auto* entry) { return entry->isMain(); });
+      main != entryFunctions.end())
+    entryFunctions = {*main};
+
+  Case result;
+  for (const FunctionDecl* entry : entryFunctions)
+    addEntry(entry, result);
+  addStartup();
+  finishPending();
+  addEnvironmentTypes();
+  matchHandlers();
+  result.program = std::move(program);
+  return result;
+}
+
+void Module::collect(const DeclContext* scope) {
+  for (const Decl* declaration : scope->decls()) {
+    if (isInLibrary(declaration) || declaration->isInvalidDecl())
+      continue;
+    if (const auto* befriending = dyn_cast<FriendDecl>(declaration))
+      declaration = befriending->getFriendDecl();
+    if (!declaration || declaration->isTemplated())
+      continue;
+    if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
+      collect(function);
+    } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
+      if (variable->isThisDeclarationADefinition() == VarDecl::Definition &&
+          !isTemplateInstantiation(variable->getTemplateSpecializationKind()))
+        globalVariables.push_back(variable);
+    } else if (const auto* record = dyn_cast<CXXRecordDecl>(declaration)) {
+      if (record->isThisDeclarationADefinition() && !record->isLambda() &&
+          !isTemplateInstantiation(record->getTemplateSpecializationKind())) {
+        classes.push_back(record);
+        collect(record);
+      }
+    } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+      collect(cast<DeclContext>(declaration));
+    }
+  }
+}
+
+void Module::collect(const FunctionDecl* function) {
+  if (!function->doesThisDeclarationHaveABody())
+    return;
+  if (std::optional<HeapForm> form = heapFormOf(function))
+    heapReplacements[*form] = function;
+  else if (function->hasAttr<ConstructorAttr>() || function->hasAttr<DestructorAttr>())
+    startupObstacle = {"a function with the constructor or destructor attribute",
+                       locationOf(function->getLocation())};
+  // A compiler need not emit an inline function that nothing uses.
+  else if (context.GetGVALinkageForFunction(function) == GVA_StrongExternal)
+    entryFunctions.push_back(function);
+}
+
+std::string Module::mangle(GlobalDecl declaration) const {
+  const auto* named = cast<NamedDecl>(declaration.getDecl());
+  if (!mangler->shouldMangleDeclName(named))
+    return named->getNameAsString();
+  std::string symbol;
+  llvm::raw_string_ostream stream(symbol);
+  mangler->mangleName(declaration, stream);
+  return symbol;
+}
+
+bool Module::takesVtt(GlobalDecl declaration) {
+  const auto* method = dyn_cast<CXXMethodDecl>(declaration.getDecl());
+  if (!method || method->getParent()->getNumVBases() == 0)
+    return false;
+  return (isa<CXXConstructorDecl>(method) && declaration.getCtorType() == Ctor_Base) ||
+         (isa<CXXDestructorDecl>(method) && declaration.getDtorType() == Dtor_Base);
+}
+
+std::vector<Type> Module::parametersOf(GlobalDecl declaration) const {
+  const auto* function = cast<FunctionDecl>(declaration.getDecl());
+  const auto* method = dyn_cast<CXXMethodDecl>(function);
+  std::vector<Type> types;
+  for (bool hidden : {isComposite(function->getReturnType()),
+                      method && method->isImplicitObjectMemberFunction(), takesVtt(declaration)})
+    if (hidden)
+      types.push_back(Type::Ptr);
+  for (const ParmVarDecl* parameter : function->parameters())
+    types.push_back(isComposite(parameter->getType()) ? Type::Ptr
+                                                      : scalarType(parameter->getType()));
+  return types;
+}
+
+std::optional<Type> Module::resultOf(QualType returned) const {
+  if (returned->isVoidType() || isComposite(returned))
+    return std::nullopt;
+  return scalarType(returned);
+}
+
+bool Module::mayThrow(const FunctionDecl* function) const {
+  return context.getLangOpts().CXXExceptions && !function->hasAttr<NoThrowAttr>() &&
+         !prototypeOf(function)->isNothrow();
+}
+
+FunctionId Module::declare(std::string symbol, Provider provider,
+                           const std::vector<Type>& parameters, std::optional<Type> result) {
+  // Local entities of two functions can mangle alike.
+  if (functionsBySymbol.contains(symbol))
+    symbol += fmt::format(".{}", program.functions.size());
+  core::Function function{symbol, provider, static_cast<uint32_t>(parameters.size()), result};
+  for (Type type : parameters)
+    function.registers.add(type);
+  return functionsBySymbol[symbol] = program.functions.add(std::move(function));
+}
+
+FunctionId Module::function(GlobalDecl declaration) {
+  const auto* named = cast<FunctionDecl>(declaration.getDecl());
+  int variant = 0;
+  if (isa<CXXConstructorDecl>(named))
+    variant = declaration.getCtorType();
+  else if (isa<CXXDestructorDecl>(named))
+    variant = declaration.getDtorType();
+  Declaration key{named->getCanonicalDecl(), variant};
+  if (auto known = functionsByDeclaration.find(key); known != functionsByDeclaration.end())
+    return known->second;
+
+  bool isMain = named->isMain();
+  FunctionId id = declare(mangle(declaration), Provider::Case,
+                          isMain ? std::vector<Type>{} : parametersOf(declaration),
+                          resultOf(named->getReturnType()));
+  functionsByDeclaration[key] = id;
+  pending.emplace_back([this, id, declaration] { define(id, declaration); });
+  return id;
+}
+
+void Module::define(FunctionId id, GlobalDecl declaration) {
+  const auto* named = cast<FunctionDecl>(declaration.getDecl());
+  bool isExternTemplate =
+      named->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration;
+  const FunctionDecl* definition = modelOf(named) ? nullptr : definitionOf(named);
+  if (!definition && isLibraryFunction(named)) {
+    program.functions[id].provider = Provider::Library;
+    return defineLibraryFunction(id, named);
+  }
+  if (!definition)
+    return defineStub(id, declaration);
+  if (isExternTemplate || (isInLibrary(definition) && !definition->isInlined() &&
+                           !definition->isTemplateInstantiation()))
+    program.functions[id].provider = Provider::Library;
+  defineLater(id, [declaration = declaration.getWithDecl(definition)](
+                      FunctionTranslator& translator) { translator.translate(declaration); });
+}
+
+FunctionId Module::synthesize(const std::string& symbol, const std::vector<Type>& parameters,
+                              std::optional<Type> result,
+                              std::function<void(FunctionTranslator&)> body) {
+  if (auto known = functionsBySymbol.find(symbol); known != functionsBySymbol.end())
+    return known->second;
+  FunctionId id = declare(symbol, Provider::Nobody, parameters, result);
+  defineLater(id, std::move(body));
+  return id;
+}
+
+void Module::defineLater(FunctionId id, std::function<void(FunctionTranslator&)> body) {
+  pending.emplace_back([this, id, body = std::move(body)] {
+    // Translating adds functions, so this one is built outside the table.
+    core::Function function = program.functions[id];
+    FunctionTranslator translator(*this, function);
+    try {
+      body(translator);
+      core::pruneOrder(function);
+      program.functions[id] = std::move(function);
+    } catch (const Unsupported& failure) {
+      core::Location location = failure.location.line != 0 ? failure.location : translator.failedAt;
+      program.functions[id].body = {
+          {core::Stop{core::Stop::Kind::Unsupported, failure.what}, location}};
+    }
+  });
+}
+
+void Module::finishPending() {
+  for (; !pending.empty(); pending.pop_front())
+    pending.front()();
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,193 @@
+// [expr.new]
+
+#include "oracle/frontend/function.h"
+#include "oracle/machine/pointer.h"
+
+namespace unwindle::frontend {
+
+using core::Latitude;
+using core::Operation;
+
+struct FunctionTranslator::Allocation {
+  const CXXNewExpr* node;
+  Operand count = constant(1);
+  Operand size = {};
+  uint32_t cookie = 0;
+  /// Those after the size: the alignment if it is passed, and the placement arguments.
+  std::vector<Operand> extraArguments = {};
+  core::Register storage = {};
+  core::Register object = {};
+  std::vector<CleanupId> guards = {};
+};
+
+Operand FunctionTranslator::newExpression(const CXXNewExpr* node) {
+  QualType type = node->getAllocatedType();
+  Allocation allocation{.node = node,
+                        .storage = out.newRegister(Type::Ptr),
+                        .object = out.copy(Type::Ptr, constant(0))};
+  llvm::SmallVector<const Expr*> placement(node->placement_arguments());
+  Arguments passed;
+  sequence(orderOfArguments(), {[&] { passed = arguments(placement, orderOfArguments()); },
+                                [&] { allocation.count = elementCount(node); }});
+  if (!passed.handedOver.empty() || node->getOperatorNew()->isVariadic())
+    unsupported("a variadic or trivial_abi placement argument");
+  if (node->passAlignment())
+    allocation.extraArguments.push_back(constant(module.alignmentOf(type)));
+  llvm::append_range(allocation.extraArguments, passed.values);
+
+  allocation.size = constant(module.sizeOf(type));
+  if (node->isArray()) {
+    if (!node->getOperatorNew()->isReservedGlobalPlacementOperator())
+      allocation.cookie = cookieSize(type, node->doesUsualArrayDeleteWantSize());
+    allocation.size = arraySize(type, allocation.count, allocation.cookie);
+  }
+
+  if (node->shouldNullCheckAllocation()) {
+    allocate(allocation);
+    out.branch(
+        out.isNull(allocation.storage), [] {},
+        [&] {
+          claimStorage(allocation);
+          initializeNew(allocation, {});
+        });
+    return allocation.object;
+  }
+  auto obtain = [&] {
+    allocate(allocation);
+    claimStorage(allocation);
+  };
+  const auto* construction = dyn_cast_or_null<CXXConstructExpr>(node->getInitializer());
+  if (isAtLeastCpp17() || !construction || node->isArray() ||
+      !isObservable(node->getOperatorNew())) {
+    obtain();
+    initializeNew(allocation, {});
+  } else {
+    core::Register isLate = out.chooseFlag(Latitude::AllocationOrder);
+    out.branch(isLate, [] {}, obtain);
+    initializeNew(allocation, [&] { out.branch(isLate, obtain); });
+  }
+  return allocation.object;
+}
+
+Operand FunctionTranslator::elementCount(const CXXNewExpr* node) {
+  if (!node->isArray())
+    return constant(1);
+  const Expr* bound = *node->getArraySize();
+  Operand count = out.convert(module.scalarType(bound->getType()), Type::U64, value(bound));
+  const auto* list = dyn_cast_or_null<InitListExpr>(node->getInitializer());
+  auto refuse = [&] {
+    out.stop(core::Stop::Kind::Unsupported, "an array length that is erroneous or very large");
+  };
+  out.branch(
+      out.compute(Operation::Less, Type::U64, constant(machine::Pointer::offsetLimit), count),
+      refuse);
+  if (list)
+    out.branch(out.compute(Operation::Less, Type::U64, count, constant(list->getNumInits())),
+               refuse);
+  return count;
+}
+
+// Itanium ABI 2.7
+uint32_t FunctionTranslator::cookieSize(QualType element, bool wantsSize) const {
+  return wantsSize || module.classToDestroy(element) ? std::max(8U, module.alignmentOf(element))
+                                                     : 0;
+}
+
+Operand FunctionTranslator::arraySize(QualType element, Operand count, uint32_t cookie) {
+  return out.compute(
+      Operation::Add, Type::U64, constant(cookie),
+      out.compute(Operation::Multiply, Type::U64, count, constant(module.sizeOf(element))));
+}
+
+void FunctionTranslator::allocate(Allocation& allocation) {
+  const FunctionDecl* allocator = allocation.node->getOperatorNew();
+  std::vector<Operand> passed{allocation.size};
+  llvm::append_range(passed, allocation.extraArguments);
+  out.assign(allocation.storage, allocator->isReservedGlobalPlacementOperator()
+                                     ? passed[1]
+                                     : callAllocator(allocator, passed));
+}
+
+void FunctionTranslator::claimStorage(Allocation& allocation) {
+  out.assign(allocation.object, out.offset(allocation.storage, allocation.cookie));
+  if (allocation.cookie != 0) {
+    QualType type = allocation.node->getAllocatedType();
+    uint32_t perElement =
+        module.sizeOf(type) / module.sizeOf(module.context.getBaseElementType(type));
+    out.store(Type::U64, out.offset(allocation.object, -8),
+              out.compute(Operation::Multiply, Type::U64, allocation.count, constant(perElement)));
+  }
+  guardStorage(allocation);
+}
+
+void FunctionTranslator::guardStorage(Allocation& allocation) {
+  const CXXNewExpr* node = allocation.node;
+  const FunctionDecl* deallocator = node->getOperatorDelete();
+  if (!deallocator || deallocator->isReservedGlobalPlacementOperator())
+    return;
+  std::string name = "the storage of the new " + module.nameOf(node->getAllocatedType());
+  allocation.guards.push_back(out.cleanup(RunsOn::All, full.scope, Rule::NewStorage, name, [&] {
+    if (node->getNumPlacementArgs() == 0 || module.heapFormOf(deallocator))
+      return deallocate(deallocator, allocation.storage, allocation.size, node->getAllocatedType());
+    // The same objects go to the placement deallocation function.
+    std::vector<Operand> passed{allocation.storage};
+    llvm::append_range(
+        passed,
+        llvm::ArrayRef(allocation.extraArguments).take_back(deallocator->getNumParams() - 1));
+    out.call({}, module.function(deallocator), std::move(passed));
+  }));
+}
+
+void FunctionTranslator::initializeNew(Allocation& allocation, Emit beforeConstructor) {
+  const CXXNewExpr* node = allocation.node;
+  const Expr* initializer = node->getInitializer();
+  auto withdraw = [&] {
+    for (CleanupId guard : allocation.guards)
+      out.add(core::Cancel{guard});
+  };
+  auto beforeCall = [&] {
+    if (beforeConstructor)
+      beforeConstructor();
+    forget(allocation.object, node->getAllocatedType());
+    if (full.destroys && !allocation.guards.empty() && isObservable(node->getOperatorDelete()))
+      out.choose(Latitude::DeallocationOrder, {[] {},
+                                               [&] {
+                                                 withdraw();
+                                                 guardStorage(allocation);
+                                               }});
+  };
+  if (node->isArray())
+    initializeNewArray(allocation);
+  else if (!initializer)
+    forget(allocation.object, node->getAllocatedType());
+  else if (isa<CXXConstructExpr>(initializer))
+    initialize({allocation.object, {}, beforeCall}, initializer);
+  else
+    initialize({allocation.object}, initializer);
+  withdraw();
+}
+
+void FunctionTranslator::initializeNewArray(const Allocation& allocation) {
+  const Expr* initializer = allocation.node->getInitializer();
+  QualType element = allocation.node->getAllocatedType();
+  if (!initializer)
+    return;
+  if (const auto* list = dyn_cast<InitListExpr>(initializer); list && !list->isStringLiteralInit())
+    return initializeArray({allocation.object}, element, allocation.count, list->inits(),
+                           list->getArrayFiller());
+  if (auto* list = dyn_cast<CXXParenListInitExpr>(const_cast<Expr*>(initializer)))
+    return initializeArray({allocation.object}, element, allocation.count, list->getInitExprs(),
+                           list->getArrayFiller());
+  if (isa<ImplicitValueInitExpr>(initializer))
+    return initializeArray({allocation.object}, element, allocation.count, {}, initializer);
+  const auto* construction = dyn_cast<CXXConstructExpr>(initializer);
+  if (!construction)
+    unsupported("this initialiser of a new array");
+  uint32_t perElement =
+      module.sizeOf(element) / module.sizeOf(module.context.getBaseElementType(element));
+  constructElements(
+      allocation.object, construction,
+      out.compute(Operation::Multiply, Type::U64, allocation.count, constant(perElement)));
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,161 @@
+// The built-in operators: [expr.unary] to [expr.assign].
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::Operation;
+
+namespace {
+
+/// `a > b` is `b < a`, so the second of the pair says whether to swap.
+std::pair<Operation, bool> operationFor(BinaryOperatorKind kind) {
+  switch (kind) {
+  case BO_Add: return {Operation::Add, false};
+  case BO_Sub: return {Operation::Subtract, false};
+  case BO_Mul: return {Operation::Multiply, false};
+  case BO_Div: return {Operation::Divide, false};
+  case BO_Rem: return {Operation::Remainder, false};
+  case BO_And: return {Operation::And, false};
+  case BO_Or: return {Operation::Or, false};
+  case BO_Xor: return {Operation::Xor, false};
+  case BO_Shl: return {Operation::ShiftLeft, false};
+  case BO_Shr: return {Operation::ShiftRight, false};
+  case BO_EQ: return {Operation::Equal, false};
+  case BO_NE: return {Operation::NotEqual, false};
+  case BO_LT: return {Operation::Less, false};
+  case BO_GT: return {Operation::Less, true};
+  case BO_LE: return {Operation::LessOrEqual, false};
+  case BO_GE: return {Operation::LessOrEqual, true};
+  default:
+    unsupported(fmt::format("the built-in operator {}", BinaryOperator::getOpcodeStr(kind).str()));
+  }
+}
+
+} // namespace
+
+Operand FunctionTranslator::valueOfUnary(const UnaryOperator* node) {
+  const Expr* operand = node->getSubExpr();
+  if (node->isIncrementDecrementOp())
+    return increment(node);
+  if (node->getOpcode() == UO_AddrOf)
+    return addressOf(node);
+  Type type = module.scalarType(node->getType());
+  switch (node->getOpcode()) {
+  case UO_Plus: return value(operand);
+  case UO_Minus:
+    if (core::isFloating(type))
+      return out.compute(Operation::Negate, type, value(operand));
+    return arithmetic(BO_Sub, node->getType(), constant(0), node->getType(), value(operand));
+  case UO_Not:
+    return out.compute(Operation::Xor, type, value(operand),
+                       constant(core::fromBits(type, core::allValues)));
+  case UO_LNot: return out.logicalNot(value(operand));
+  default: unsupported(*node);
+  }
+}
+
+Operand FunctionTranslator::addressOf(const UnaryOperator* node) {
+  const Expr* operand = node->getSubExpr()->IgnoreParens();
+  if (node->getType()->isMemberPointerType())
+    return module.memberPointer(cast<DeclRefExpr>(operand)->getDecl());
+  llvm::SaveAndRestore outer(addressTaken, operand);
+  return place(operand);
+}
+
+Operand FunctionTranslator::valueOfBinary(const BinaryOperator* node) {
+  if (node->isCommaOp()) {
+    discard(node->getLHS());
+    return value(node->getRHS());
+  }
+  if (node->isLogicalOp()) {
+    core::Register result = out.copy(Type::Bool, value(node->getLHS()));
+    auto second = [&] { out.assign(result, value(node->getRHS())); };
+    if (node->getOpcode() == BO_LAnd)
+      out.branch(result, second);
+    else
+      out.branch(result, [] {}, second);
+    return result;
+  }
+  Operand left;
+  Operand right;
+  sequence(node->isShiftOp() ? sinceCpp17(Order::LeftToRight) : Order::Unsequenced,
+           {[&] { left = value(node->getLHS()); }, [&] { right = value(node->getRHS()); }});
+  return arithmetic(node->getOpcode(), node->getLHS()->getType(), left, node->getRHS()->getType(),
+                    right);
+}
+
+Operand FunctionTranslator::arithmetic(BinaryOperatorKind kind, QualType leftType, Operand left,
+                                       QualType rightType, Operand right) {
+  auto [operation, swaps] = operationFor(kind);
+  if (BinaryOperator::isAdditiveOp(kind) && leftType->isPointerType()) {
+    if (!rightType->isPointerType())
+      return advance(left, leftType, rightType, right, kind == BO_Sub);
+    return out.compute(Operation::Divide, Type::I64,
+                       out.compute(Operation::Distance, Type::Ptr, left, right),
+                       constant(module.sizeOf(leftType->getPointeeType())));
+  }
+  if (kind == BO_Add && rightType->isPointerType())
+    return advance(right, rightType, leftType, left);
+
+  Type type = module.scalarType(leftType);
+  if (core::isFloating(type) && !module.profile.exactFloatingPoint)
+    unsupported("floating arithmetic under flags that make it inexact");
+  bool wraps = core::isSigned(type) && (BinaryOperator::isAdditiveOp(kind) || kind == BO_Mul) &&
+               module.context.getLangOpts().isSignedOverflowDefined();
+  if (!wraps)
+    return out.compute(operation, type, swaps ? right : left, swaps ? left : right);
+  Operand wideLeft = out.convert(type, Type::U64, left);
+  return out.convert(
+      Type::U64, type,
+      out.compute(operation, Type::U64, wideLeft, out.convert(type, Type::U64, right)));
+}
+
+Operand FunctionTranslator::advance(Operand pointer, QualType pointerType, QualType indexType,
+                                    Operand index, bool backwards) {
+  QualType pointee = pointerType->getPointeeType();
+  int64_t size = pointee->isVoidType() ? 1 : module.sizeOf(pointee);
+  int64_t step = backwards ? -size : size;
+  index = out.convert(module.scalarType(indexType), Type::I64, index);
+  if (int64_t bytes = 0; index.kind == Operand::Kind::Constant &&
+                         !llvm::MulOverflow(static_cast<int64_t>(index.value), step, bytes))
+    return out.offset(pointer, bytes);
+  return out.offset(pointer, out.compute(Operation::Multiply, Type::I64, index, constant(step)));
+}
+
+// [expr.assign]: the right operand comes first.
+Operand FunctionTranslator::assign(const BinaryOperator* node) {
+  Operand address;
+  Operand right;
+  sequence(sinceCpp17(Order::RightToLeft),
+           {[&] { address = place(node->getLHS()); }, [&] { right = value(node->getRHS()); }});
+  Type type = module.scalarType(node->getLHS()->getType());
+  if (const auto* compound = dyn_cast<CompoundAssignOperator>(node)) {
+    QualType wide = compound->getComputationLHSType();
+    Operand left = out.convert(type, module.scalarType(wide), out.load(type, address));
+    right = out.convert(module.scalarType(compound->getComputationResultType()), type,
+                        arithmetic(BinaryOperator::getOpForCompoundAssignment(node->getOpcode()),
+                                   wide, left, node->getRHS()->getType(), right));
+  }
+  out.store(type, address, right);
+  return address;
+}
+
+/// Gives the address if the operator is a prefix, and the old value if not.
+Operand FunctionTranslator::increment(const UnaryOperator* node) {
+  QualType type = node->getSubExpr()->getType();
+  const ASTContext& context = module.context;
+  QualType wide =
+      context.isPromotableIntegerType(type) ? context.getPromotedIntegerType(type) : type;
+  Type scalar = module.scalarType(type);
+  Operand address = place(node->getSubExpr());
+  Operand old = out.load(scalar, address);
+  Operand updated = arithmetic(node->isIncrementOp() ? BO_Add : BO_Sub, wide,
+                               out.convert(scalar, module.scalarType(wide), old),
+                               type->isPointerType() ? context.IntTy : wide,
+                               constant(core::isFloating(scalar) ? core::fromDouble(1) : 1));
+  out.store(scalar, address, out.convert(module.scalarType(wide), scalar, updated));
+  return node->isPrefix() ? address : old;
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,206 @@
+// Glvalues. An extension is passed down exactly the operands that [class.temporary] lists.
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+Operand FunctionTranslator::place(const Expr* expression, const Extension& extension) {
+  At at(*this, expression->getExprLoc());
+  if (auto found = evaluated.find(expression); found != evaluated.end())
+    return found->second;
+  if (const auto* member = dyn_cast<CXXDefaultInitExpr>(expression)) {
+    Operand address;
+    withDefaultMember([&] { address = place(member->getExpr(), extension); });
+    return address;
+  }
+  if (const auto* folded = dyn_cast<ConstantExpr>(expression);
+      folded && folded->isGLValue() && folded->hasAPValueResult())
+    return module.scalarConstant(module.context.VoidPtrTy, folded->getAPValueResult());
+  if (!expression->isGLValue() && !expression->getType()->isFunctionType())
+    return materialize(expression, extension);
+  if (const Expr* inner = unwrap(expression))
+    return place(inner, extension);
+
+  if (const auto* node = dyn_cast<CastExpr>(expression))
+    return placeOfCast(node, extension);
+  if (const auto* node = dyn_cast<CallExpr>(expression))
+    return call(node);
+  if (const auto* node = dyn_cast<BinaryOperator>(expression))
+    return placeOfBinary(node, extension);
+  if (const auto* node = dyn_cast<AbstractConditionalOperator>(expression)) {
+    core::Register result = out.newRegister(Type::Ptr);
+    conditional(node, [&](const Expr* arm) { out.assign(result, place(arm, extension)); });
+    return result;
+  }
+  switch (expression->getStmtClass()) {
+  case Stmt::DeclRefExprClass: {
+    const auto* name = cast<DeclRefExpr>(expression);
+    return placeOfName(name->getDecl(), name->isNonOdrUse() == NOUR_Constant);
+  }
+  case Stmt::MemberExprClass: return placeOfMember(cast<MemberExpr>(expression), extension);
+  case Stmt::ArraySubscriptExprClass:
+    return placeOfElement(cast<ArraySubscriptExpr>(expression), extension);
+  case Stmt::MaterializeTemporaryExprClass:
+    return materialize(cast<MaterializeTemporaryExpr>(expression)->getSubExpr(), extension);
+  case Stmt::StringLiteralClass: return module.stringLiteral(cast<StringLiteral>(expression));
+  case Stmt::PredefinedExprClass:
+    return module.stringLiteral(functionName(cast<PredefinedExpr>(expression)));
+  case Stmt::CXXTypeidExprClass: return placeOfTypeid(cast<CXXTypeidExpr>(expression));
+  case Stmt::UnaryOperatorClass: {
+    const auto* node = cast<UnaryOperator>(expression);
+    if (node->getOpcode() == UO_Deref)
+      return dereference(node->getSubExpr());
+    if (node->isIncrementDecrementOp())
+      return increment(node);
+    break;
+  }
+  default: break;
+  }
+  unsupported(*expression);
+}
+
+Operand FunctionTranslator::placeOfName(const ValueDecl* declaration, bool isConstantUse) {
+  auto referent = [&](Operand address, QualType type) {
+    return type->isReferenceType() ? out.load(Type::Ptr, address) : address;
+  };
+  if (const auto* named = dyn_cast<FunctionDecl>(declaration))
+    return module.function(named);
+  if (auto found = variables.find(declaration); found != variables.end())
+    return found->second;
+  if (const FieldDecl* field = captures.lookup(declaration))
+    return referent(out.offset(self, module.offsetOf(field)), field->getType());
+  if (const auto* binding = dyn_cast<BindingDecl>(declaration))
+    return place(binding->getBinding());
+  if (const auto* object = dyn_cast<TemplateParamObjectDecl>(declaration))
+    return module.constantObject(object->getType(), object->getValue());
+
+  const auto* variable = dyn_cast<VarDecl>(declaration);
+  const VarDecl* initialized = nullptr;
+  // [basic.def.odr]: a constant can be read where it is neither captured nor defined.
+  if (variable && isConstantUse && variable->getAnyInitializer(initialized))
+    if (const APValue* contents = initialized->evaluateValue())
+      return variable->getType()->isReferenceType()
+                 ? module.scalarConstant(variable->getType(), *contents)
+                 : module.constantObject(variable->getType(), *contents);
+  if (!variable || !variable->hasGlobalStorage())
+    unsupported(fmt::format("this use of '{}'", declaration->getNameAsString()));
+  return referent(staticVariable(variable), variable->getType());
+}
+
+Operand FunctionTranslator::placeOfMember(const MemberExpr* node, const Extension& extension) {
+  const auto* field = dyn_cast<FieldDecl>(node->getMemberDecl());
+  if (!field) {
+    discard(node->getBase());
+    return placeOfName(node->getMemberDecl(), node->isNonOdrUse() == NOUR_Constant);
+  }
+  bool isReference = field->getType()->isReferenceType();
+  Operand object = node->isArrow() ? dereference(node->getBase())
+                                   : place(node->getBase(), isReference ? Extension() : extension);
+  Operand address = out.offset(object, module.offsetOf(field));
+  return isReference ? out.load(Type::Ptr, address) : address;
+}
+
+Operand FunctionTranslator::placeOfCast(const CastExpr* node, const Extension& extension) {
+  const Expr* operand = node->getSubExpr();
+  switch (node->getCastKind()) {
+  case CK_NoOp: return place(operand, extension);
+  case CK_UserDefinedConversion: return place(operand);
+  case CK_LValueBitCast:
+    requireSameKindOfObject(operand->getType(), node->getType());
+    return place(operand, extension);
+  case CK_DerivedToBase:
+  case CK_UncheckedDerivedToBase: return toBase(place(operand, extension), node);
+  case CK_BaseToDerived:
+    return out.offset(place(operand, extension),
+                      -staticOffsetOfPath(node, Ast::classBehind(node->getType())));
+  case CK_Dynamic: return dynamicCast(place(operand, extension), node);
+  default: unsupported(fmt::format("the conversion {}", node->getCastKindName()));
+  }
+}
+
+// [expr.sub]: the left operand comes first, whichever of them is the array.
+Operand FunctionTranslator::placeOfElement(const ArraySubscriptExpr* node,
+                                           const Extension& extension) {
+  Operand pointer;
+  Operand index;
+  uint64_t bound = 0;
+  auto evaluate = [&](const Expr* operand) {
+    const auto* decay = dyn_cast<ImplicitCastExpr>(operand);
+    if (operand != node->getBase())
+      index = value(operand);
+    else if (decay && decay->getCastKind() == CK_ArrayToPointerDecay)
+      pointer = place(decay->getSubExpr(), extension);
+    else if (operand->getType()->isPointerType())
+      pointer = value(operand);
+    else
+      unsupported("a subscript of a vector");
+    if (const ConstantArrayType* array =
+            decay && operand == node->getBase()
+                ? module.context.getAsConstantArrayType(decay->getSubExpr()->getType())
+                : nullptr)
+      bound = array->getZExtSize();
+  };
+  sequence(sinceCpp17(Order::LeftToRight),
+           {[&] { evaluate(node->getLHS()); }, [&] { evaluate(node->getRHS()); }});
+  // An array that is a member or an element ends before its block does.
+  if (bound != 0)
+    out.branch(
+        out.compute(core::Operation::Less, Type::U64,
+                    constant(node == addressTaken ? bound : bound - 1),
+                    out.convert(module.scalarType(node->getIdx()->getType()), Type::U64, index)),
+        [&] { out.stop(core::Stop::Kind::Undefined, "a subscript outside its array"); });
+  return advance(pointer, node->getBase()->getType(), node->getIdx()->getType(), index);
+}
+
+Operand FunctionTranslator::placeOfBinary(const BinaryOperator* node, const Extension& extension) {
+  if (node->isAssignmentOp())
+    return assign(node);
+  if (node->isCommaOp()) {
+    discard(node->getLHS());
+    return place(node->getRHS(), extension);
+  }
+  if (!node->isPtrMemOp())
+    unsupported(*node);
+  Operand object;
+  Operand member;
+  sequence(sinceCpp17(Order::LeftToRight), {[&] {
+                                              object = node->getOpcode() == BO_PtrMemI
+                                                           ? dereference(node->getLHS())
+                                                           : place(node->getLHS(), extension);
+                                            },
+                                            [&] { member = value(node->getRHS()); }});
+  out.branch(
+      out.convert(Type::I64, Type::Bool, member), [] {},
+      [&] { out.stop(core::Stop::Kind::Undefined, "use of a null pointer to a member"); });
+  return out.offset(object, out.compute(core::Operation::Subtract, Type::I64, member, constant(1)));
+}
+
+// [expr.typeid]
+Operand FunctionTranslator::placeOfTypeid(const CXXTypeidExpr* node) {
+  if (node->isTypeOperand())
+    return module.typeInfo(node->getTypeOperand(module.context));
+  if (!node->isPotentiallyEvaluated())
+    return module.typeInfo(node->getExprOperand()->getType());
+  return out.load(Type::Ptr,
+                  out.offset(out.load(Type::Ptr, place(node->getExprOperand())), offsetToTypeInfo));
+}
+
+// Optimisers rely on references and `this` not being null, so that is checked even with no access.
+Operand FunctionTranslator::dereference(const Expr* pointer) {
+  Operand address = value(pointer);
+  if (address.kind != Operand::Kind::Slot && !isa<CXXThisExpr>(pointer->IgnoreParenImpCasts()) &&
+      !pointer->getType()->isFunctionPointerType())
+    out.perform(core::Primitive::CheckObject, {address});
+  return address;
+}
+
+Operand FunctionTranslator::thisPointer() {
+  if (defaultMemberThis)
+    return *defaultMemberThis;
+  if (!capturedThis)
+    return self;
+  Operand address = out.offset(self, module.offsetOf(capturedThis));
+  return capturedThis->getType()->isPointerType() ? out.load(Type::Ptr, address) : address;
+}
+
+} // namespace unwindle::frontend

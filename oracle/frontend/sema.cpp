@@ -1,0 +1,68 @@
+// The questions that need Clang's semantic analysis, whose header is too costly to include twice.
+
+#include "oracle/frontend/module.h"
+
+#include <clang/Sema/Sema.h>
+
+namespace unwindle::frontend {
+
+Module::Module(Sema& sema, const Profile& profile)
+    : Ast(sema.getASTContext()), profile(profile), sema(sema),
+      mangler(ItaniumMangleContext::create(context, context.getDiagnostics())) {}
+
+const FunctionDecl* Module::definitionOf(const FunctionDecl* function) const {
+  const FunctionDecl* definition = nullptr;
+  auto isDefined = [&] { return function->hasBody(definition) && !definition->isInvalidDecl(); };
+  if (isDefined())
+    return definition;
+  if (function->isDeleted())
+    return nullptr;
+  // A destructor's work on its members is derived from the class, and a trivial member has none.
+  if (function->isDefaulted() && (isa<CXXDestructorDecl>(function) || function->isTrivial()))
+    return function;
+
+  auto* mutableFunction = const_cast<FunctionDecl*>(function);
+  const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+  if (!function->isDefaulted() && (!pattern || !pattern->isDefined()))
+    return nullptr;
+  // The library's own copy of an extern template has the body that is in the header.
+  if (function->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration)
+    mutableFunction->setTemplateSpecializationKind(TSK_ImplicitInstantiation);
+  sema.MarkFunctionReferenced(function->getLocation(), mutableFunction);
+  if (pattern && !function->isDefaulted())
+    sema.InstantiateFunctionDefinition(function->getLocation(), mutableFunction, true);
+  return isDefined() ? definition : nullptr;
+}
+
+const FunctionProtoType* Module::prototypeOf(const FunctionDecl* function) const {
+  const auto* prototype = function->getType()->castAs<FunctionProtoType>();
+  if (isUnresolvedExceptionSpec(prototype->getExceptionSpecType()))
+    prototype = sema.ResolveExceptionSpec(function->getLocation(), prototype);
+  if (!prototype)
+    unsupported("a function whose exception specification is not valid");
+  return prototype;
+}
+
+const CXXDestructorDecl* Module::destructorOf(const CXXRecordDecl* record) const {
+  return sema.LookupDestructor(const_cast<CXXRecordDecl*>(record));
+}
+
+const FunctionDecl* Module::deallocatorOf(const CXXDestructorDecl* destructor) const {
+  if (!destructor->getOperatorDelete())
+    sema.CheckDestructor(const_cast<CXXDestructorDecl*>(destructor));
+  if (!destructor->getOperatorDelete())
+    unsupported("a virtual destructor with no operator delete");
+  return destructor->getOperatorDelete();
+}
+
+bool Module::isComplete(QualType type) const {
+  return !type->isFunctionType() && sema.isCompleteType(SourceLocation(), type);
+}
+
+bool Module::convertsByQualification(QualType from, QualType to) const {
+  bool changesLifetime = false;
+  return sema.IsQualificationConversion(from, to, false, changesLifetime) ||
+         sema.IsFunctionConversion(from, to);
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,96 @@
+// The scalars of a type that the environment reads and makes up.
+
+#include "oracle/frontend/module.h"
+
+namespace unwindle::frontend {
+
+using core::Cell;
+using core::Fill;
+
+namespace {
+
+// Enough for any class that is passed in registers.
+constexpr uint64_t elementLimit = 16;
+constexpr size_t cellLimit = 64;
+
+} // namespace
+
+// [dcl.enum]: without a fixed underlying type, only the bits of the enumerators are valid.
+uint64_t Module::validBitsOf(QualType type) {
+  const EnumDecl* enumeration = type->getAsEnumDecl();
+  if (!enumeration || enumeration->isFixed())
+    return core::allValues;
+  return llvm::maskTrailingOnes<uint64_t>(enumeration->getNumPositiveBits());
+}
+
+core::ShapeId Module::shapeOf(QualType type, View view) {
+  type = type.getCanonicalType().getUnqualifiedType();
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record || (record->getNumVBases() == 0 && !record->isAbstract()))
+    view = View::Complete;
+  std::pair<const void*, View> key{type.getAsOpaquePtr(), view};
+  if (auto known = shapes.find(key); known != shapes.end())
+    return known->second;
+
+  core::Shape shape{nameOf(type), sizeOf(type), alignmentOf(type), isMovable(type), {}};
+  if (record)
+    addClassCells(shape.cells, 0, record, view, Fill::Decided);
+  else
+    addCells(shape.cells, 0, type, Fill::Decided);
+  if (view == View::AsBase)
+    shape.name += " as a base";
+  return shapes[key] = program.shapes.add(std::move(shape));
+}
+
+void Module::addCells(std::vector<Cell>& cells, uint32_t offset, QualType type, Fill numbers) {
+  if (const CXXRecordDecl* record = type->getAsCXXRecordDecl())
+    return addClassCells(cells, offset, record, View::Complete, numbers);
+  if (const ConstantArrayType* array = context.getAsConstantArrayType(type)) {
+    QualType element = array->getElementType();
+    for (uint64_t index = 0;
+         index < std::min(array->getZExtSize(), elementLimit) && cells.size() < cellLimit; ++index)
+      addCells(cells, offset + (index * sizeOf(element)), element, numbers);
+  } else if (type->isPointerType() || type->isNullPtrType()) {
+    cells.push_back({offset, Type::Ptr, numbers == Fill::Decided ? Fill::Null : Fill::Untouched});
+  } else if (type->isReferenceType() || type->isMemberPointerType()) {
+    for (uint32_t word = 0; word < (type->isMemberFunctionPointerType() ? 2 : 1); ++word)
+      cells.push_back({offset + (8 * word), Type::U64, Fill::Untouched});
+  } else {
+    cells.push_back({offset, scalarType(type), numbers, validBitsOf(type)});
+  }
+}
+
+void Module::addClassCells(std::vector<Cell>& cells, uint32_t offset, const CXXRecordDecl* record,
+                           View view, Fill numbers) {
+  // Made-up numbers would break the invariants that a library class's inline members rely on.
+  if (record->isUnion() || (isInLibrary(record) && !record->isAggregate()))
+    numbers = Fill::Untouched;
+  for (const CXXBaseSpecifier& base : record->bases())
+    if (!base.isVirtual())
+      addClassCells(cells, offset + offsetOfBase(record, classOf(base), false), classOf(base),
+                    View::AsBase, numbers);
+  for (const FieldDecl* field : record->fields()) {
+    uint64_t bit = context.getFieldOffset(field);
+    if (!field->isBitField())
+      addCells(cells, offset + (bit / 8), field->getType(), numbers);
+    else if (!field->isUnnamedBitField())
+      for (uint64_t byte = bit / 8; byte * 8 < bit + field->getBitWidthValue(); ++byte)
+        cells.push_back({static_cast<uint32_t>(offset + byte), Type::U8, Fill::Untouched});
+  }
+  // The constructor of the complete object sets the vtable pointers of its bases.
+  if (view == View::AsBase)
+    return;
+  for (const CXXBaseSpecifier& base : record->vbases())
+    addClassCells(cells, offset + offsetOfBase(record, classOf(base), true), classOf(base),
+                  View::AsBase, numbers);
+  for (const TablePointer& pointer : tablePointersOf(record)) {
+    auto at = static_cast<uint32_t>(offset + pointer.subobject.getBaseOffset().getQuantity());
+    if (numbers == Fill::Untouched && !isInLibrary(record))
+      cells.push_back({at, Type::Ptr, Fill::Untouched});
+    else
+      cells.push_back({at, Type::Ptr, Fill::Table, core::allValues,
+                       addressPoint(record, pointer.subobject, record->isAbstract())});
+  }
+}
+
+} // namespace unwindle::frontend

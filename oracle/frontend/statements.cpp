@@ -1,0 +1,223 @@
+// [stmt]
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::Operation;
+
+void FunctionTranslator::statement(const Stmt* node) {
+  if (!node)
+    return;
+  At at(*this, node->getBeginLoc());
+  if (!isLibraryCode || isa<SwitchCase, LabelStmt, DeclStmt>(node))
+    return plainStatement(node);
+  // Library code is full of branches that a case never takes. They count only if it does.
+  try {
+    out.splice(out.block([&] { plainStatement(node); }));
+  } catch (const Unsupported& failure) {
+    out.stop(core::Stop::Kind::Unsupported, failure.what);
+  }
+}
+
+void FunctionTranslator::plainStatement(const Stmt* node) {
+  if (const auto* expression = dyn_cast<Expr>(node))
+    return fullExpression([&] { discard(expression); });
+  switch (node->getStmtClass()) {
+  case Stmt::NullStmtClass: return;
+  case Stmt::CompoundStmtClass:
+    return block([&] {
+      for (const Stmt* inner : node->children())
+        statement(inner);
+    });
+  case Stmt::DeclStmtClass:
+    for (const Decl* declaration : cast<DeclStmt>(node)->decls())
+      if (const auto* variable = dyn_cast<VarDecl>(declaration))
+        declare(variable);
+    return;
+  case Stmt::AttributedStmtClass:
+    if (hasSpecificAttr<MustTailAttr>(cast<AttributedStmt>(node)->getAttrs()))
+      unsupported("a musttail call");
+    return statement(cast<AttributedStmt>(node)->getSubStmt());
+  case Stmt::LabelStmtClass:
+    out.add(core::Label{labelFor(cast<LabelStmt>(node)->getDecl())});
+    return statement(cast<LabelStmt>(node)->getSubStmt());
+  case Stmt::CaseStmtClass:
+  case Stmt::DefaultStmtClass:
+    // A long run of labels is a chain in the tree, and must not count as nesting.
+    for (; isa<SwitchCase>(node); node = cast<SwitchCase>(node)->getSubStmt())
+      out.add(core::Label{labelFor(node)});
+    return statement(node);
+  case Stmt::IfStmtClass: return ifStatement(cast<IfStmt>(node));
+  case Stmt::SwitchStmtClass: return switchStatement(cast<SwitchStmt>(node));
+  case Stmt::WhileStmtClass: {
+    const auto* repeat = cast<WhileStmt>(node);
+    return loop(repeat->getBody(), repeat->getConditionVariableDeclStmt(), repeat->getCond(),
+                nullptr);
+  }
+  case Stmt::ForStmtClass:
+    return block([&] {
+      const auto* repeat = cast<ForStmt>(node);
+      statement(repeat->getInit());
+      loop(repeat->getBody(), repeat->getConditionVariableDeclStmt(), repeat->getCond(),
+           repeat->getInc());
+    });
+  case Stmt::DoStmtClass: return doStatement(cast<DoStmt>(node));
+  case Stmt::CXXForRangeStmtClass: return rangeFor(cast<CXXForRangeStmt>(node));
+  case Stmt::BreakStmtClass: return jump(breakTarget);
+  case Stmt::ContinueStmtClass: return jump(continueTarget);
+  case Stmt::GotoStmtClass: return jump(targetOf(cast<GotoStmt>(node)->getLabel()));
+  case Stmt::IndirectGotoStmtClass: return computedGoto(cast<IndirectGotoStmt>(node));
+  case Stmt::GCCAsmStmtClass: return assembly(cast<GCCAsmStmt>(node));
+  case Stmt::ReturnStmtClass: return returnStatement(cast<ReturnStmt>(node));
+  case Stmt::CXXTryStmtClass: {
+    const auto* attempt = cast<CXXTryStmt>(node);
+    return tryStatement(attempt, [&] { statement(attempt->getTryBlock()); }, false);
+  }
+  default: unsupported(*node);
+  }
+}
+
+// [stmt.pre]: a substatement is a scope, with or without braces.
+void FunctionTranslator::substatement(const Stmt* node) {
+  block([&] { statement(node); });
+}
+
+Operand FunctionTranslator::condition(const DeclStmt* declaration, const Expr* test) {
+  if (declaration && isa<DecompositionDecl>(declaration->getSingleDecl()))
+    unsupported("a structured binding as a condition");
+  statement(declaration);
+  Operand result;
+  fullExpression([&] { result = value(test); });
+  return result;
+}
+
+void FunctionTranslator::ifStatement(const IfStmt* node) {
+  if (node->isConsteval())
+    return substatement(node->isNegatedConsteval() ? node->getThen() : node->getElse());
+  block([&] {
+    statement(node->getInit());
+    if (std::optional<const Stmt*> kept = node->getNondiscardedCase(module.context)) {
+      statement(node->getConditionVariableDeclStmt());
+      return substatement(*kept);
+    }
+    out.branch(
+        condition(node->getConditionVariableDeclStmt(), node->getCond()),
+        [&] { substatement(node->getThen()); }, [&] { substatement(node->getElse()); });
+  });
+}
+
+void FunctionTranslator::switchStatement(const SwitchStmt* node) {
+  block([&] {
+    statement(node->getInit());
+    Operand chosen = condition(node->getConditionVariableDeclStmt(), node->getCond());
+    Type type = module.scalarType(node->getCond()->getType());
+    core::LabelId end = out.newLabel();
+    core::LabelId otherwise = end;
+    for (const SwitchCase* label = node->getSwitchCaseList(); label;
+         label = label->getNextSwitchCase()) {
+      const auto* option = dyn_cast<CaseStmt>(label);
+      if (!option) {
+        otherwise = labelFor(label);
+        continue;
+      }
+      auto bound = [&](const Expr* number) {
+        return constant(core::fromBits(type, evaluateConstant(number).value));
+      };
+      Operand matches =
+          option->getRHS()
+              ? out.compute(
+                    Operation::And, Type::Bool,
+                    out.compute(Operation::LessOrEqual, type, bound(option->getLHS()), chosen),
+                    out.compute(Operation::LessOrEqual, type, chosen, bound(option->getRHS())))
+              : out.compute(Operation::Equal, type, chosen, bound(option->getLHS()));
+      out.branch(matches, [&] { out.add(core::Goto{labelFor(label)}); });
+    }
+    out.add(core::Goto{otherwise});
+    llvm::SaveAndRestore outer(breakTarget, {{end, enclosingStatementExpression}});
+    block([&] { plainStatement(node->getBody()); });
+    out.add(core::Label{end});
+  });
+}
+
+/// The body, with `element` declared before it, and the place that `continue` goes to after it.
+void FunctionTranslator::iteration(const Stmt* contents, core::LabelId end,
+                                   const DeclStmt* element) {
+  core::LabelId next = out.newLabel();
+  llvm::SaveAndRestore outerBreak(breakTarget, {{end, enclosingStatementExpression}});
+  llvm::SaveAndRestore outerContinue(continueTarget, {{next, enclosingStatementExpression}});
+  block([&] {
+    statement(element);
+    substatement(contents);
+  });
+  out.add(core::Label{next});
+}
+
+// [stmt.for]: the variable of the condition is made anew each time, and outlives the increment.
+void FunctionTranslator::loop(const Stmt* contents, const DeclStmt* declaration, const Expr* test,
+                              const Expr* increment, const DeclStmt* element) {
+  core::LabelId end = out.newLabel();
+  out.add(core::Loop{out.block([&] {
+    block([&] {
+      if (test)
+        out.branch(condition(declaration, test), [] {}, [&] { out.add(core::Goto{end}); });
+      iteration(contents, end, element);
+      statement(increment);
+    });
+  })});
+  out.add(core::Label{end});
+}
+
+void FunctionTranslator::doStatement(const DoStmt* node) {
+  core::LabelId end = out.newLabel();
+  out.add(core::Loop{out.block([&] {
+    iteration(node->getBody(), end, nullptr);
+    out.branch(condition(nullptr, node->getCond()), [] {}, [&] { out.add(core::Goto{end}); });
+  })});
+  out.add(core::Label{end});
+}
+
+// [stmt.ranged]
+void FunctionTranslator::rangeFor(const CXXForRangeStmt* node) {
+  block([&] {
+    statement(node->getInit());
+    if (module.profile.extendsRangeTemporaries.value_or(module.context.getLangOpts().CPlusPlus23))
+      rangeVariable = cast<VarDecl>(node->getRangeStmt()->getSingleDecl());
+    statement(node->getRangeStmt());
+    statement(node->getBeginStmt());
+    statement(node->getEndStmt());
+    loop(node->getBody(), nullptr, node->getCond(), node->getInc(), node->getLoopVarStmt());
+  });
+}
+
+// [stmt.return]: the result is initialised, then the temporaries die, then the variables.
+void FunctionTranslator::returnStatement(const ReturnStmt* node) {
+  const Expr* operand = node->getRetValue();
+  QualType type = cast<FunctionDecl>(current.getDecl())->getReturnType();
+  if (enclosingStatementExpression)
+    out.add(core::Rely{Rule::StatementExpression});
+  fullExpression([&] {
+    if (!operand)
+      return finish({});
+    if (Ast::isComposite(type))
+      return returnObject(operand, type);
+    finish(type->isReferenceType() ? place(operand) : value(operand));
+  });
+}
+
+void FunctionTranslator::jump(std::optional<JumpTarget> target) {
+  if (!target)
+    unsupported("a break or continue in the header of a loop");
+  if (target->within != enclosingStatementExpression)
+    out.add(core::Rely{Rule::StatementExpression});
+  out.add(core::Goto{target->label});
+}
+
+core::LabelId FunctionTranslator::labelFor(const void* identity) {
+  auto [found, isNew] = labels.try_emplace(identity);
+  if (isNew)
+    found->second = out.newLabel();
+  return found->second;
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,91 @@
+// [class.temporary]
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+void FunctionTranslator::fullExpression(Emit contents) {
+  out.scope([&](ScopeId scope) {
+    llvm::SaveAndRestore outer(full, FullExpression{scope, {scope, Rule::Temporary}});
+    contents();
+  });
+}
+
+Operand FunctionTranslator::newStorage(QualType type, std::string name, ScopeId owner) {
+  core::SlotId slot = out.newSlot(std::move(name), module.sizeOf(type), module.alignmentOf(type));
+  out.live(slot, owner);
+  return slot;
+}
+
+Operand FunctionTranslator::materialize(const Expr* initializer, const Extension& extension) {
+  QualType type = initializer->getType();
+  if (extension && extension->statics)
+    return materializeStatic(initializer, *extension);
+  Lifetime lifetime = extension.value_or(full.temporaries);
+  Operand object = newStorage(type, "temporary", lifetime.owner);
+  initialize({object, extension}, initializer);
+  bool isImmediate = false;
+  for (const Expr* inner = initializer; inner && !isImmediate; inner = unwrap(inner))
+    isImmediate = isa<ConstantExpr>(inner);
+  if (isImmediate)
+    lifetime.rule = Rule::ImmediateResult;
+  if (module.classToDestroy(type)) {
+    At at(*this, initializer->getBeginLoc());
+    destroyTemporary(object, type, lifetime, "the temporary " + module.describe(initializer));
+  }
+  return object;
+}
+
+Operand FunctionTranslator::materializeStatic(const Expr* initializer, const Lifetime& lifetime) {
+  QualType type = initializer->getType();
+  core::GlobalId object = module.privateGlobal(initializer, "temporary", module.sizeOf(type));
+  initialize({object, lifetime}, initializer);
+  if (!module.classToDestroy(type))
+    return object;
+  core::GlobalId exists = module.privateGlobal(initializer, "temporary-exists", 1);
+  std::string name = "the temporary " + module.describe(initializer);
+  out.store(Type::Bool, exists, constant(1));
+  CleanupId cleanup = out.cleanup(RunsOn::All, lifetime.owner, lifetime.rule, name, [&] {
+    out.store(Type::Bool, exists, constant(0));
+    destroy(object, type);
+  });
+  lifetime.statics->made.push_back({object, exists, type, cleanup, name});
+  return object;
+}
+
+CleanupId FunctionTranslator::destroyTemporary(Operand object, QualType type,
+                                               const Lifetime& lifetime, std::string name) {
+  bool mayThrow = module.mayThrow(module.destructorOf(module.classToDestroy(type)));
+  if (lifetime.owner == full.scope) {
+    full.destroys = true;
+    full.mayThrowAtEnd |= mayThrow;
+  }
+  auto end = [&] { destroy(object, type); };
+  return out.cleanup(RunsOn::All, lifetime.owner, lifetime.rule, std::move(name), [&] {
+    // [except.throw]: once the exception object exists, a second exception terminates.
+    if (full.hasThrown && mayThrow)
+      out.branch(*full.hasThrown, [&] { out.wall(end); }, end);
+    else
+      end();
+  });
+}
+
+std::optional<CleanupId> FunctionTranslator::destroyLater(RunsOn runsOn, ScopeId owner, Rule rule,
+                                                          std::string name, Operand object,
+                                                          QualType type) {
+  if (type->isReferenceType() || !module.classToDestroy(type))
+    return std::nullopt;
+  return out.cleanup(runsOn, owner, rule, std::move(name), [&] { destroy(object, type); });
+}
+
+// [expr.context]: a discarded prvalue is materialised.
+void FunctionTranslator::discard(const Expr* expression) {
+  if (expression->isGLValue())
+    place(expression);
+  else if (Ast::isComposite(expression->getType()))
+    materialize(expression, {});
+  else
+    value(expression);
+}
+
+} // namespace unwindle::frontend

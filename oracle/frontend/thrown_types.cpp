@@ -1,0 +1,154 @@
+// [except.handle]: which handler takes which type, and what the environment may throw.
+
+#include "oracle/frontend/module.h"
+
+namespace unwindle::frontend {
+
+using core::Provider;
+using core::TypeId;
+
+namespace {
+
+/// The size of what comes before the base in a derived class that the environment invents. A
+/// handler that forgets to adjust its pointer then reads the wrong bytes.
+uint32_t paddingBefore(const core::Shape& base) { return std::max(16U, base.alignment); }
+
+} // namespace
+
+TypeId Module::thrownType(QualType type) {
+  type = type.getCanonicalType().getUnqualifiedType();
+  for (TypeId id : exceptionTypes.ids())
+    if (exceptionTypes[id] == type)
+      return id;
+  if (type->isMemberPointerType())
+    unsupported("a pointer to a member as an exception");
+  core::ExceptionType thrown{.name = nameOf(type),
+                             .typeInfo = typeInfo(type),
+                             .shape = shapeOf(type),
+                             .isPointer = type->isPointerType() || type->isNullPtrType()};
+  if (isExternallyVisible(type->getLinkage()))
+    thrown.mangledName = mangledName(type);
+  if (llvm::any_of(program.types, [&](const auto& other) { return other.name == thrown.name; }))
+    thrown.name += fmt::format(".{}", program.types.size());
+  exceptionTypes.add(type);
+  return program.types.add(std::move(thrown));
+}
+
+TypeId Module::handlerType(QualType type) {
+  TypeId id = thrownType(type);
+  if (!llvm::is_contained(handlerTypes, id))
+    handlerTypes.push_back(id);
+  return id;
+}
+
+TypeId Module::inventType(const std::string& name, std::optional<TypeId> base) {
+  std::string identifier = fmt::format("__unwindle_thrown_{}", program.types.size());
+  std::string mangled = fmt::format("{}{}", identifier.size(), identifier);
+  core::GlobalId information = addTypeInfo(mangled, Provider::Environment);
+  core::Shape shape{name, 1, 1, false, {}};
+  if (base) {
+    const core::Shape& inherited = program.shapes[program.types[*base].shape];
+    uint32_t offset = paddingBefore(inherited);
+    shape = {name, offset + inherited.size, inherited.alignment, false, inherited.cells};
+    for (core::Cell& cell : shape.cells)
+      cell.offset += offset;
+    describeClass(information, {{program.types[*base].typeInfo, (int64_t{offset} * 256) | 2}});
+  } else {
+    describeClass(information, {});
+  }
+  TypeId id = exceptionTypes.add({});
+  program.types.add(
+      {name, mangled, information, program.shapes.add(std::move(shape)), false, true});
+  if (base)
+    inventedBases[id] = *base;
+  return id;
+}
+
+// Each type that a handler names, the case's classes derived from it, and one more derived class.
+void Module::addEnvironmentTypes() {
+  auto offer = [&](QualType type) {
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    try {
+      TypeId id = thrownType(type);
+      const auto& cells = program.shapes[program.types[id].shape].cells;
+      // A library exception holds a message that its copy constructor follows.
+      bool hasInvariants =
+          record && isInLibrary(record) &&
+          llvm::any_of(cells, [](const auto& cell) { return cell.fill != core::Fill::Table; });
+      if (program.globals[program.types[id].typeInfo].provider == Provider::Nobody || hasInvariants)
+        return false;
+      program.types[id].environmentThrows = !record || !record->isAbstract();
+      return true;
+    } catch (const Unsupported&) {
+      return false;
+    }
+  };
+  // What a thrown class needs may hold more handlers.
+  size_t done = 0;
+  while (done < handlerTypes.size()) {
+    TypeId handler = handlerTypes[done++];
+    QualType type = exceptionTypes[handler];
+    const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (offer(type) && record && !record->isUnion() && !record->isEffectivelyFinal())
+      inventType("class derived from " + program.types[handler].name, handler);
+    for (const CXXRecordDecl* derived : classes)
+      if (record && derived->isDerivedFrom(record))
+        offer(typeOf(derived));
+    finishPending();
+  }
+}
+
+std::optional<core::Match> Module::match(QualType thrown, QualType handler) const {
+  if (thrown == handler || (thrown->isNullPtrType() && handler->isPointerType()))
+    return core::Match{};
+  bool isPointer = thrown->isPointerType() && handler->isPointerType();
+  if (isPointer) {
+    if (convertsByQualification(thrown, handler))
+      return core::Match{};
+    thrown = thrown->getPointeeType();
+    handler = handler->getPointeeType();
+    if (!handler.isAtLeastAsQualifiedAs(thrown, context))
+      return std::nullopt;
+    if (handler->isVoidType() && !thrown->isFunctionType())
+      return core::Match{};
+  }
+  const CXXRecordDecl* derived = thrown->getAsCXXRecordDecl();
+  const CXXRecordDecl* base = handler->getAsCXXRecordDecl();
+  CXXBasePaths paths;
+  if (!derived || !base || !derived->hasDefinition() || !derived->isDerivedFrom(base, paths) ||
+      paths.isAmbiguous(context.getCanonicalTagType(base)))
+    return std::nullopt;
+  auto path =
+      llvm::find_if(paths, [](const CXXBasePath& each) { return each.Access == AS_public; });
+  if (path == paths.end())
+    return std::nullopt;
+
+  core::Match found{};
+  for (const CXXBasePathElement& step : *path) {
+    const CXXRecordDecl* next = classOf(*step.Base);
+    if (!step.Base->isVirtual())
+      found.offset += offsetOfBase(step.Class, next, false);
+    else if (isPointer)
+      found = {.virtualOffset = vtables().getVirtualBaseOffsetOffset(derived, next).getQuantity()};
+    else
+      found.offset = offsetOfBase(derived, next, true);
+  }
+  return found;
+}
+
+void Module::matchHandlers() {
+  for (TypeId id : program.types.ids()) {
+    auto invented = inventedBases.find(id);
+    bool isDerived = invented != inventedBases.end();
+    QualType thrown = exceptionTypes[isDerived ? invented->second : id];
+    for (TypeId handler : thrown.isNull() ? std::vector<TypeId>{} : handlerTypes)
+      if (std::optional<core::Match> found = match(thrown, exceptionTypes[handler])) {
+        found->handler = handler;
+        if (isDerived)
+          found->offset += paddingBefore(program.shapes[program.types[invented->second].shape]);
+        program.types[id].matches.push_back(*found);
+      }
+  }
+}
+
+} // namespace unwindle::frontend

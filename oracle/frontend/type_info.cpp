@@ -1,0 +1,116 @@
+// Type information as the Itanium ABI lays it out, so that the environment can throw without the
+// help of the compiler under test.
+
+#include "oracle/frontend/module.h"
+
+namespace unwindle::frontend {
+
+using core::GlobalId;
+using core::Provider;
+
+namespace {
+
+/// The library has the information of these, and of pointers to them.
+bool isFundamental(QualType type) {
+  if (type->isPointerType() && !type->getPointeeType().isVolatileQualified())
+    type = type->getPointeeType();
+  return type->isBuiltinType();
+}
+
+// Either flag only makes the library's search more thorough.
+constexpr uint32_t repeatedOrDiamond = 3;
+
+} // namespace
+
+std::string Module::mangledName(QualType type) const {
+  std::string symbol;
+  llvm::raw_string_ostream stream(symbol);
+  mangler->mangleCXXRTTIName(type, stream);
+  return symbol.substr(std::strlen("_ZTS"));
+}
+
+GlobalId Module::addTypeInfo(const std::string& mangled, Provider provider) {
+  GlobalId id = addGlobal("_ZTI" + mangled, 16);
+  GlobalId name = addGlobal("_ZTS" + mangled, mangled.size() + 1);
+  for (GlobalId each : {id, name}) {
+    program.globals[each].readOnly = true;
+    program.globals[each].provider = provider;
+  }
+  program.globals[name].bytes = mangled;
+  program.globals[id].relocations = {{8, name}};
+  return id;
+}
+
+/// Makes `id` an object of the ABI's class `kind`, with `members` after those of `std::type_info`.
+void Module::setTypeInfo(GlobalId id, llvm::StringRef kind, Image members, uint32_t size) {
+  std::string symbol = fmt::format("_ZTVN10__cxxabiv1{}{}E", kind.size(), kind.str());
+  if (!globalsBySymbol.contains(symbol)) {
+    core::Global& table = program.globals[addGlobal(symbol, 24)];
+    table.provider = Provider::Library;
+    table.readOnly = true;
+  }
+  members.put(0, Type::Ptr, {globalsBySymbol[symbol], 16});
+  llvm::append_range(members.relocations, program.globals[id].relocations);
+  setContents(id, std::move(members));
+  program.globals[id].size = size;
+}
+
+/// Each base comes with its offset, shifted left by 8, and its flags.
+void Module::describeClass(GlobalId id, llvm::ArrayRef<std::pair<GlobalId, int64_t>> bases) {
+  // The extra word gives the model of dynamic_cast a count of zero bases to read.
+  if (bases.empty())
+    return setTypeInfo(id, "__class_type_info", {}, 24);
+  Image members;
+  members.put(16, Type::U32, constant(repeatedOrDiamond));
+  members.put(20, Type::U32, constant(bases.size()));
+  uint32_t offset = 24;
+  for (const auto& [base, offsetAndFlags] : bases) {
+    members.put(offset, Type::Ptr, base);
+    members.put(offset + 8, Type::I64, constant(offsetAndFlags));
+    offset += 16;
+  }
+  setTypeInfo(id, "__vmi_class_type_info", std::move(members), offset);
+}
+
+GlobalId Module::typeInfo(QualType type) {
+  type = type.getCanonicalType().getUnqualifiedType();
+  std::string mangled = mangledName(type);
+  if (auto known = globalsBySymbol.find("_ZTI" + mangled); known != globalsBySymbol.end())
+    return known->second;
+  if (isFundamental(type))
+    return addTypeInfo(mangled, Provider::Library);
+
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  bool isComplete = !record || record->hasDefinition();
+  Provider provider =
+      isExternallyVisible(type->getLinkage()) ? Provider::Environment : Provider::Nobody;
+  GlobalId id = addTypeInfo(mangled, record && isComplete ? tableProvider(record) : provider);
+  if (record) {
+    std::vector<std::pair<GlobalId, int64_t>> bases;
+    for (const CXXBaseSpecifier& base :
+         isComplete ? record->bases() : CXXRecordDecl::base_class_const_range(nullptr, nullptr)) {
+      int64_t offset =
+          base.isVirtual()
+              ? vtables().getVirtualBaseOffsetOffset(record, classOf(base)).getQuantity()
+              : offsetOfBase(record, classOf(base), false);
+      int64_t flags = (base.isVirtual() ? 1 : 0) | (base.getAccessSpecifier() == AS_public ? 2 : 0);
+      bases.emplace_back(typeInfo(base.getType()), (offset * 256) | flags);
+    }
+    describeClass(id, bases);
+  } else if (type->isPointerType() && !type->isFunctionPointerType()) {
+    QualType pointee = type->getPointeeType();
+    Image members;
+    members.put(
+        16, Type::U32,
+        constant((pointee.isConstQualified() ? 1 : 0) | (pointee.isVolatileQualified() ? 2 : 0)));
+    members.put(24, Type::Ptr, typeInfo(pointee));
+    setTypeInfo(id, "__pointer_type_info", std::move(members), 32);
+  } else if (type->isEnumeralType()) {
+    setTypeInfo(id, "__enum_type_info", {}, 16);
+  } else {
+    program.globals[id].provider = Provider::Nobody;
+  }
+  return id;
+}
+
+} // namespace unwindle::frontend

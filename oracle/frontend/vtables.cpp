@@ -1,0 +1,196 @@
+// Virtual tables, VTTs and thunks, as the Itanium ABI lays them out. The machine and the native
+// environment both use these.
+
+#include "oracle/frontend/function.h"
+
+namespace unwindle::frontend {
+
+using core::GlobalId;
+using core::Provider;
+
+namespace {
+
+std::string symbolFrom(llvm::function_ref<void(llvm::raw_ostream&)> mangle) {
+  std::string symbol;
+  llvm::raw_string_ostream stream(symbol);
+  mangle(stream);
+  return symbol;
+}
+
+} // namespace
+
+ItaniumVTableContext& Module::vtables() const {
+  return *cast<ItaniumVTableContext>(context.getVTableContext());
+}
+
+std::vector<TablePointer> Module::tablePointersOf(const CXXRecordDecl* record) const {
+  std::vector<TablePointer> pointers;
+  llvm::SmallPtrSet<const CXXRecordDecl*, 4> seenVirtualBases;
+  std::function<void(TablePointer, bool)> visit = [&](TablePointer part, bool sharesPointer) {
+    const CXXRecordDecl* current = part.subobject.getBase();
+    if (!current->isDynamicClass())
+      return;
+    if (!sharesPointer)
+      pointers.push_back(part);
+    for (const CXXBaseSpecifier& specifier : current->bases()) {
+      const CXXRecordDecl* base = classOf(specifier);
+      if (!specifier.isVirtual()) {
+        int64_t offset = offsetOfBase(current, base, false);
+        visit({{base, part.subobject.getBaseOffset() + CharUnits::fromQuantity(offset)},
+               part.virtualBase,
+               part.offset + offset},
+              context.getASTRecordLayout(current).getPrimaryBase() == base);
+      } else if (seenVirtualBases.insert(base).second) {
+        visit({{base, CharUnits::fromQuantity(offsetOfBase(record, base, true))}, base, 0}, false);
+      }
+    }
+  };
+  visit({{record, CharUnits::Zero()}, nullptr, 0}, false);
+  return pointers;
+}
+
+Provider Module::tableProvider(const CXXRecordDecl* record) const {
+  if (!record->isExternallyVisible())
+    return Provider::Nobody;
+  bool isExtern = record->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration;
+  if (isInLibrary(record) && (isExtern || context.getCurrentKeyFunction(record)))
+    return Provider::Library;
+  return Provider::Environment;
+}
+
+/// A table that `standsInForDerived` has a stub for each pure virtual function.
+Operand Module::addressPoint(const CXXRecordDecl* record, BaseSubobject subobject,
+                             bool standsInForDerived) {
+  const VTableLayout& layout = vtables().getVTableLayout(record);
+  std::string symbol = symbolFrom([&](auto& out) { mangler->mangleCXXVTable(record, out); });
+  GlobalId id =
+      table(symbol + (standsInForDerived ? ".derived" : ""), record, layout, standsInForDerived);
+  VTableLayout::AddressPointLocation point = layout.getAddressPoint(subobject);
+  return {id, 8 * (layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex)};
+}
+
+GlobalId Module::table(const std::string& symbol, const CXXRecordDecl* record,
+                       const VTableLayout& layout, bool standsInForDerived) {
+  if (auto known = globalsBySymbol.find(symbol); known != globalsBySymbol.end())
+    return known->second;
+  GlobalId id = addGlobal(symbol, 8 * layout.vtable_components().size());
+  program.globals[id].readOnly = true;
+  program.globals[id].provider = standsInForDerived ? Provider::Environment : tableProvider(record);
+  Image image;
+  for (auto [index, component] : llvm::enumerate(layout.vtable_components())) {
+    const ThunkInfo* adjustment = nullptr;
+    for (const auto& [at, info] : layout.vtable_thunks())
+      if (at == index)
+        adjustment = &info;
+    Operand entry;
+    try {
+      entry =
+          tableEntry(component, adjustment, standsInForDerived && index < layout.getVTableSize(0));
+    } catch (const Unsupported&) {
+      // A caller meets the same type, and is unsupported itself.
+      entry = constant(0);
+    }
+    image.put(8 * index, Type::I64, entry);
+  }
+  setContents(id, std::move(image));
+  return id;
+}
+
+Operand Module::tableEntry(const VTableComponent& component, const ThunkInfo* thunk,
+                           bool standsInForDerived) {
+  switch (component.getKind()) {
+  case VTableComponent::CK_VCallOffset: return constant(component.getVCallOffset().getQuantity());
+  case VTableComponent::CK_VBaseOffset: return constant(component.getVBaseOffset().getQuantity());
+  case VTableComponent::CK_OffsetToTop: return constant(component.getOffsetToTop().getQuantity());
+  case VTableComponent::CK_RTTI: return typeInfo(typeOf(component.getRTTIDecl()));
+  case VTableComponent::CK_UnusedFunctionPointer: return constant(0);
+  default: break;
+  }
+  const CXXMethodDecl* method = component.getFunctionDecl();
+  GlobalDecl target = method;
+  if (const auto* destructor = dyn_cast<CXXDestructorDecl>(method))
+    target = {destructor, component.getKind() == VTableComponent::CK_DeletingDtorPointer
+                              ? Dtor_Deleting
+                              : Dtor_Complete};
+  if (method->isDeleted() || (method->isPureVirtual() && !standsInForDerived))
+    return constant(0);
+  if (method->isPureVirtual() && !isa<CXXDestructorDecl>(method)) {
+    std::string symbol = mangle(target) + ".derived";
+    if (auto known = functionsBySymbol.find(symbol); known != functionsBySymbol.end())
+      return known->second;
+    core::FunctionId id = declare(symbol, Provider::Environment, parametersOf(target),
+                                  resultOf(method->getReturnType()));
+    pending.emplace_back([this, id, target] { defineStub(id, target); });
+    return id;
+  }
+  return thunk ? this->thunk(target, *thunk) : function(target);
+}
+
+core::FunctionId Module::thunk(GlobalDecl target, const ThunkInfo& info) {
+  const auto* method = cast<CXXMethodDecl>(target.getDecl());
+  std::string symbol = symbolFrom([&](auto& out) {
+    if (const auto* destructor = dyn_cast<CXXDestructorDecl>(method))
+      mangler->mangleCXXDtorThunk(destructor, target.getDtorType(), info, true, out);
+    else
+      mangler->mangleThunk(method, info, true, out);
+  });
+  core::FunctionId callee = function(target);
+  std::optional<Type> result = resultOf(method->getReturnType());
+  core::FunctionId id =
+      synthesize(symbol, parametersOf(target), result, [=](FunctionTranslator& translator) {
+        core::Builder& out = translator.out;
+        std::vector<Operand> arguments = translator.parameters();
+        Operand& object = arguments[isComposite(method->getReturnType()) ? 1 : 0];
+        object = translator.adjust(out.offset(object, info.This.NonVirtual),
+                                   info.This.Virtual.Itanium.VCallOffsetOffset);
+        Operand returned = out.call(result, callee, arguments);
+        if (!info.Return.isEmpty())
+          returned = translator.unlessNull(returned, [&] {
+            return out.offset(
+                translator.adjust(returned, info.Return.Virtual.Itanium.VBaseOffsetOffset),
+                info.Return.NonVirtual);
+          });
+        translator.finish(returned);
+      });
+  if (isLibraryFunction(method) && !method->isInlined()) {
+    program.functions[id].provider = Provider::Library;
+  } else if (!definitionOf(method) && info.Return.isEmpty()) {
+    program.functions[id].provider = Provider::Environment;
+    program.functions[id].forwarder = {callee, info.This.NonVirtual,
+                                       info.This.Virtual.Itanium.VCallOffsetOffset};
+  }
+  return id;
+}
+
+GlobalId Module::vtt(const CXXRecordDecl* record) {
+  std::string symbol = symbolFrom([&](auto& out) { mangler->mangleCXXVTT(record, out); });
+  if (auto known = globalsBySymbol.find(symbol); known != globalsBySymbol.end())
+    return known->second;
+  VTTBuilder builder(context, record, true);
+  GlobalId id = addGlobal(symbol, 8 * builder.getVTTComponents().size());
+  program.globals[id].readOnly = true;
+  program.globals[id].provider = tableProvider(record);
+  Image image;
+  for (auto [index, component] : llvm::enumerate(builder.getVTTComponents())) {
+    const VTTVTable& source = builder.getVTTVTables()[component.VTableIndex];
+    if (source.getBase() == record) {
+      image.put(8 * index, Type::Ptr, addressPoint(record, component.VTableBase));
+      continue;
+    }
+    std::unique_ptr<VTableLayout> layout = vtables().createConstructionVTableLayout(
+        source.getBase(), source.getBaseOffset(), source.isVirtual(), record);
+    // Compilers lay these out differently, so ours must not take the place of theirs.
+    std::string name = fmt::format("{}.construction.{}", symbol, component.VTableIndex);
+    GlobalId construction = table(name, record, *layout, false);
+    if (program.globals[construction].provider == Provider::Library)
+      program.globals[construction].provider = Provider::Nobody;
+    VTableLayout::AddressPointLocation point = layout->getAddressPoint(component.VTableBase);
+    image.put(
+        8 * index, Type::Ptr,
+        {construction, 8 * (layout->getVTableOffset(point.VTableIndex) + point.AddressPointIndex)});
+  }
+  setContents(id, std::move(image));
+  return id;
+}
+
+} // namespace unwindle::frontend

@@ -1,0 +1,107 @@
+// Models of the members that libstdc++ declares in its headers and defines in its binary. This is
+// read after the case, so it uses only reserved names, which no macro of the case can change.
+#pragma clang system_header
+
+namespace std {
+
+#ifdef __EXCEPTION_H
+exception::~exception() noexcept {}
+const char* exception::what() const noexcept { return "std::exception"; }
+#endif
+
+#if defined __GLIBCXX__ && defined __EXCEPTION__
+bad_exception::~bad_exception() noexcept {}
+const char* bad_exception::what() const noexcept { return "std::bad_exception"; }
+#endif
+
+#if defined __GLIBCXX__ && defined _NEW
+bad_alloc::~bad_alloc() noexcept {}
+const char* bad_alloc::what() const noexcept { return "std::bad_alloc"; }
+bad_array_new_length::~bad_array_new_length() noexcept {}
+const char* bad_array_new_length::what() const noexcept { return "std::bad_array_new_length"; }
+#endif
+
+#if defined __GLIBCXX__ && defined _TYPEINFO
+bad_cast::~bad_cast() noexcept {}
+const char* bad_cast::what() const noexcept { return "std::bad_cast"; }
+#endif
+
+#ifdef _EXCEPTION_PTR_H
+__exception_ptr::exception_ptr::exception_ptr(void* __object) noexcept
+    : _M_exception_object(__object) {
+  if (__object)
+    _M_addref();
+}
+void __exception_ptr::exception_ptr::_M_addref() noexcept {
+  __unwindle::primitive::retain_exception(_M_exception_object);
+}
+void __exception_ptr::exception_ptr::_M_release() noexcept {
+  __unwindle::primitive::release_exception(_M_exception_object);
+}
+exception_ptr current_exception() noexcept {
+  return exception_ptr(__unwindle::primitive::current_exception());
+}
+void rethrow_exception(exception_ptr __pointer) {
+  __unwindle::primitive::rethrow_exception(__pointer._M_exception_object);
+  __builtin_unreachable();
+}
+#endif
+
+#ifdef _GLIBCXX_NESTED_EXCEPTION_H
+nested_exception::~nested_exception() noexcept {}
+#endif
+
+#ifdef _GLIBCXX_STDEXCEPT
+// A count of the owners lies before the characters.
+__cow_string::__cow_string(const char* __text, size_t __size) {
+  long* __count = static_cast<long*>(::operator new(3 * sizeof(long) + __size + 1)) + 2;
+  char* __copy = reinterpret_cast<char*>(__count + 1);
+  *__count = 1;
+  __builtin_memcpy(__copy, __text, __size);
+  __copy[__size] = 0;
+  _M_p = __copy;
+}
+__cow_string::__cow_string(const __cow_string& __other) noexcept : _M_p(__other._M_p) {
+  ++((long*)_M_p)[-1];
+}
+__cow_string::~__cow_string() {
+  if (--((long*)_M_p)[-1] == 0)
+    ::operator delete((long*)_M_p - 3);
+}
+
+#define __UNWINDLE_ERROR(_Error)                                                                   \
+  _Error::_Error(const char* __text) : _M_msg(__text, __builtin_strlen(__text)) {}                 \
+  _Error::_Error(const string& __text) : _M_msg(__text.data(), __text.size()) {}                   \
+  _Error::_Error(const _Error& __other) noexcept : _M_msg(__other._M_msg) {}                       \
+  _Error::_Error(_Error&& __other) noexcept : _M_msg(__other._M_msg) {}                            \
+  _Error::~_Error() noexcept {}                                                                    \
+  const char* _Error::what() const noexcept { return _M_msg._M_p; }
+__UNWINDLE_ERROR(logic_error)
+__UNWINDLE_ERROR(runtime_error)
+
+#define __UNWINDLE_DERIVED_ERROR(_Error, _Base)                                                    \
+  _Error::_Error(const char* __text) : _Base(__text) {}                                            \
+  _Error::_Error(const string& __text) : _Base(__text) {}                                          \
+  _Error::~_Error() noexcept {}
+__UNWINDLE_DERIVED_ERROR(domain_error, logic_error)
+__UNWINDLE_DERIVED_ERROR(invalid_argument, logic_error)
+__UNWINDLE_DERIVED_ERROR(length_error, logic_error)
+__UNWINDLE_DERIVED_ERROR(out_of_range, logic_error)
+__UNWINDLE_DERIVED_ERROR(range_error, runtime_error)
+__UNWINDLE_DERIVED_ERROR(overflow_error, runtime_error)
+__UNWINDLE_DERIVED_ERROR(underflow_error, runtime_error)
+#endif
+
+} // namespace std
+
+#if defined __GLIBCXX__ && defined _TYPEINFO && defined __cpp_exceptions
+namespace __unwindle {
+namespace model {
+inline void* dynamic_cast_or_throw(char* __source, const ClassInfo* __from, const ClassInfo* __to) {
+  if (void* __found = dynamic_cast_or_null(__source, __from, __to))
+    return __found;
+  throw std::bad_cast();
+}
+} // namespace model
+} // namespace __unwindle
+#endif

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace unwindle {
+
+/// What the oracle must know of a compiler command to read a case as that compiler does.
+/// Compilers with equal profiles share the oracle's work.
+struct Profile {
+  /// The standard, the exception model, macros, include paths, and whatever else changes the
+  /// meaning of the source, as flags of Clang.
+  std::vector<std::string> flags = {"-std=c++17"};
+  /// The compiler's own C++ library. Empty means the system's.
+  std::vector<std::string> libraryIncludes = {};
+  /// `__cpp_range_based_for` is at least 202211. Unset follows the standard.
+  std::optional<bool> extendsRangeTemporaries = {};
+  bool honoursTrivialAbi = true;
+  /// False under `-ffast-math`, or where a multiplication and an addition may be fused.
+  bool exactFloatingPoint = true;
+  /// False if macros such as `__GNUC__` are not those of the Clang that reads the case.
+  bool hasOurMacros = true;
+
+  bool operator==(const Profile&) const = default;
+};
+
+} // namespace unwindle
