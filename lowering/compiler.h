@@ -1,0 +1,71 @@
+#pragma once
+
+#include "lowering/files.h"
+#include "lowering/flags.h"
+#include "lowering/process.h"
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <variant>
+
+namespace unwindle::lowering {
+
+enum class Family : uint8_t { Gcc, Clang };
+
+/// Why a compiler produced nothing.
+struct Failure {
+  enum class Kind : uint8_t {
+    Crashed,
+    Rejected,
+    OmitsDefinition, ///< Its object needs a function that the case defines.
+    Lacks,           ///< It does not have a feature that the case needs.
+    NoAnswer,        ///< It ran out of time, memory or disk, or did not do as it was asked.
+  };
+  Kind kind;
+  std::string summary;
+  std::string details = {};
+};
+
+/// A compiler command with the flags of one case.
+struct Toolchain {
+  Flags command;
+  Family family = Family::Gcc;
+  unsigned majorVersion = 0;
+  Profile profile;
+
+  /// The source with each `#if` replaced by this compiler's answer. No byte moves.
+  std::variant<std::string, Failure> decideConditions(const Source& source) const;
+  std::optional<Failure> compile(const Source& source, const TemporaryFolder& folder,
+                                 const std::string& object) const;
+  Outcome link(const Flags& inputs, const TemporaryFolder& folder,
+               const std::string& program) const;
+};
+
+/// A compiler command as the user typed it. It is safe to share between threads.
+class Compiler {
+public:
+  /// Asks the compiler what it is. Throws `InputError` if it is missing or refuses its flags.
+  explicit Compiler(std::string command);
+
+  const std::string& command() const { return typed; }
+  std::string_view familyName() const { return family == Family::Clang ? "clang" : "gcc"; }
+  const std::string& version() const { return versionText; }
+  bool hasExceptions() const { return exceptions; }
+
+  std::variant<Toolchain, Failure> configure(const Flags& caseFlags) const;
+
+private:
+  struct Probes {
+    std::mutex mutex;
+    std::map<Flags, std::variant<Toolchain, Failure>> byFlags;
+  };
+
+  std::string typed;
+  Family family = Family::Gcc;
+  std::string versionText;
+  bool exceptions = true;
+  std::shared_ptr<Probes> probes = std::make_shared<Probes>();
+};
+
+} // namespace unwindle::lowering

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "lowering/compiler.h"
+
+namespace unwindle::lowering {
+
+struct Installed {
+  std::string program;
+  Family family;
+  unsigned majorVersion;
+};
+
+/// Each `g++` and `clang++` on the PATH once, Clang first, and the newest of a family first.
+std::vector<Installed> findCompilers();
+
+/// The newest Clang and GCC, at -O0 and -O2. Throws `InputError` if there is neither.
+std::vector<std::string> defaultCommands();
+
+} // namespace unwindle::lowering

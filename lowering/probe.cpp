@@ -1,0 +1,110 @@
+// Finds out what a compiler command is, and how it reads C++, from its predefined macros.
+
+#include "lowering/compiler.h"
+#include "lowering/diagnostics.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+
+namespace unwindle::lowering {
+
+namespace {
+
+struct Answer {
+  llvm::StringMap<std::string> macros;
+  std::vector<std::string> libraryIncludes;
+
+  long number(llvm::StringRef macro) const {
+    long value = 0;
+    std::string text = macros.lookup(macro);
+    llvm::StringRef(text).consumeInteger(10, value);
+    return value;
+  }
+  Family family() const { return macros.contains("__clang__") ? Family::Clang : Family::Gcc; }
+};
+
+std::variant<Answer, std::string> ask(Flags command) {
+  llvm::append_values(command, "-x", "c++", "-E", "-dM", "-v", "/dev/null");
+  Outcome outcome = run({command, {.time = std::chrono::seconds(60)}});
+  if (!outcome.succeeded())
+    return classify(outcome).summary;
+  Answer answer;
+  for (llvm::StringRef line : llvm::split(outcome.output, '\n'))
+    if (line.consume_front("#define "))
+      answer.macros[line.split(' ').first] = line.split(' ').second;
+  if (!answer.macros.contains("__GNUC__") && !answer.macros.contains("__clang__"))
+    return "it does not answer as GCC or Clang does";
+  llvm::StringRef searchList =
+      llvm::StringRef(outcome.errors).split("<...> search starts here:").second;
+  for (llvm::StringRef line : llvm::split(searchList.split("End of search list").first, '\n'))
+    if (std::string folder = std::filesystem::weakly_canonical(line.trim().str());
+        llvm::StringRef(folder).contains("/c++/"))
+      answer.libraryIncludes.push_back(folder);
+  return answer;
+}
+
+Profile profileFrom(const Answer& answer, const Flags& command) {
+  Profile profile{languageFlags(command), answer.libraryIncludes};
+  // The defaults of these differ between compilers and releases.
+  for (auto [macro, feature] : {std::pair{"__cpp_exceptions", "exceptions"},
+                                {"__cpp_sized_deallocation", "sized-deallocation"},
+                                {"__cpp_aligned_new", "aligned-new"}})
+    profile.flags.push_back(
+        fmt::format("-f{}{}", answer.macros.contains(macro) ? "" : "no-", feature));
+  profile.extendsRangeTemporaries = answer.number("__cpp_range_based_for") >= 202211;
+  profile.honoursTrivialAbi = answer.family() == Family::Clang;
+  profile.exactFloatingPoint =
+      !answer.macros.contains("__FAST_MATH__") && !answer.macros.contains("__FMA__") &&
+      llvm::none_of(command,
+                    [](llvm::StringRef flag) {
+                      return flag.starts_with("-f") && flag.ends_with("-math") &&
+                             !flag.starts_with("-fno-");
+                    }) &&
+      !llvm::is_contained(command, "-funsafe-math-optimizations");
+  profile.hasOurMacros = false;
+  return profile;
+}
+
+std::variant<Toolchain, Failure> toolchainFrom(const Answer& answer, const Flags& command) {
+  if (!answer.macros.contains("__x86_64__") || !answer.macros.contains("__linux__") ||
+      !answer.macros.contains("__LP64__"))
+    return Failure{Failure::Kind::Lacks,
+                   "its target is not x86-64 Linux, the only one that can be run"};
+  auto version = static_cast<unsigned>(
+      answer.number(answer.family() == Family::Clang ? "__clang_major__" : "__GNUC__"));
+  return Toolchain{command, answer.family(), version, profileFrom(answer, command)};
+}
+
+} // namespace
+
+Compiler::Compiler(std::string command) : typed(std::move(command)) {
+  Flags words = splitCommand(typed);
+  if (words.empty() || words[0].empty())
+    throw InputError("a compiler command is empty");
+  requireModelled(words);
+  words = combine(words, {});
+  std::variant<Answer, std::string> reply = ask(words);
+  if (const auto* problem = std::get_if<std::string>(&reply))
+    throw InputError(fmt::format("the compiler command '{}' does not work: {}", typed, *problem));
+  const Answer& answer = std::get<Answer>(reply);
+  family = answer.family();
+  versionText = llvm::StringRef(answer.macros.lookup("__VERSION__")).trim('"').str();
+  exceptions = answer.macros.contains("__cpp_exceptions");
+  probes->byFlags.emplace(words, toolchainFrom(answer, words));
+}
+
+std::variant<Toolchain, Failure> Compiler::configure(const Flags& caseFlags) const {
+  Flags words = combine(splitCommand(typed), caseFlags);
+  std::scoped_lock lock(probes->mutex);
+  if (auto known = probes->byFlags.find(words); known != probes->byFlags.end())
+    return known->second;
+  std::variant<Answer, std::string> reply = ask(words);
+  if (const auto* problem = std::get_if<std::string>(&reply))
+    return probes->byFlags[words] =
+               Failure{Failure::Kind::Lacks, "it does not take the case's flags: " + *problem};
+  return probes->byFlags[words] = toolchainFrom(std::get<Answer>(reply), words);
+}
+
+} // namespace unwindle::lowering

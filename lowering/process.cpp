@@ -1,0 +1,190 @@
+#include "lowering/process.h"
+
+#include "oracle/input_error.h"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Program.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <system_error>
+#include <unistd.h>
+
+namespace unwindle::lowering {
+
+namespace {
+
+// Deep recursion that the oracle accepts must fit natively too, even at -O0.
+constexpr rlim_t stackSize = 256 << 20;
+constexpr int pollMilliseconds = 50;
+
+std::atomic<bool> interrupted;
+
+class Descriptor {
+public:
+  explicit Descriptor(int number) : number(number) {
+    if (number < 0)
+      throw std::system_error(errno, std::generic_category(), "cannot start a child process");
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { close(number); }
+
+  const int number;
+};
+
+struct Pipe {
+  Pipe() : Pipe(open()) {}
+
+  Descriptor reader;
+  Descriptor writer;
+
+private:
+  explicit Pipe(std::array<int, 2> ends) : reader(ends[0]), writer(ends[1]) {}
+  static std::array<int, 2> open() {
+    std::array ends{-1, -1};
+    if (pipe2(ends.data(), O_CLOEXEC) == 0)
+      fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    return ends;
+  }
+};
+
+std::vector<char*> pointersTo(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& string : strings)
+    pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// Messages are matched in English, and temporary files must go where they will be removed.
+std::vector<std::string> environmentFor(const Command& command) {
+  std::vector<std::string> variables{"LC_ALL=C"};
+  if (!command.temporaryFolder.empty())
+    variables.push_back("TMPDIR=" + command.temporaryFolder);
+  size_t own = variables.size();
+  for (char** variable = environ; *variable; ++variable)
+    if (llvm::StringRef name = llvm::StringRef(*variable).split('=').first;
+        name != "LC_ALL" && (name != "TMPDIR" || own == 1))
+      variables.emplace_back(*variable);
+  return variables;
+}
+
+void limit(int resource, rlim_t most) {
+  rlimit bounds{};
+  getrlimit(resource, &bounds);
+  bounds.rlim_cur = std::min(most, bounds.rlim_max);
+  setrlimit(resource, &bounds);
+}
+
+/// Runs between `vfork` and `execve`, so it makes only system calls.
+int becomeChild(const char* program, char** arguments, char** variables, std::array<int, 3> streams,
+                const Limits& limits) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int number = 0; number < 3; ++number)
+    dup2(streams[number], number);
+  limit(RLIMIT_AS, limits.memory);
+  limit(RLIMIT_FSIZE, limits.fileSize);
+  limit(RLIMIT_STACK, stackSize);
+  limit(RLIMIT_CORE, 0);
+  execve(program, arguments, variables);
+  return errno;
+}
+
+pid_t spawn(const Command& command, std::array<int, 3> streams) {
+  std::vector<std::string> arguments = command.arguments;
+  llvm::ErrorOr<std::string> program = llvm::sys::findProgramByName(arguments[0]);
+  if (!program)
+    throw InputError("cannot find the program '" + arguments[0] + "'");
+  std::vector<std::string> variables = environmentFor(command);
+  std::vector<char*> argumentPointers = pointersTo(arguments);
+  std::vector<char*> variablePointers = pointersTo(variables);
+  volatile int failure = 0;
+  // A plain fork would copy the page tables of Clang's libraries and of every case in memory.
+  pid_t child = vfork();
+  if (child == 0) {
+    failure = becomeChild(program->c_str(), argumentPointers.data(), variablePointers.data(),
+                          streams, command.limits);
+    _exit(127);
+  }
+  if (child < 0)
+    throw std::system_error(errno, std::generic_category(), "cannot start a child process");
+  if (failure != 0) {
+    waitpid(child, nullptr, 0);
+    throw InputError("cannot run '" + arguments[0] +
+                     "': " + std::generic_category().message(failure));
+  }
+  return child;
+}
+
+/// False if there was nothing to read.
+bool readSome(const Pipe& pipe, std::string& into) {
+  std::array<char, 1 << 16> buffer;
+  ssize_t count = read(pipe.reader.number, buffer.data(), buffer.size());
+  into.append(buffer.data(), std::max<ssize_t>(count, 0));
+  return count > 0;
+}
+
+} // namespace
+
+void interrupt() { interrupted = true; }
+
+void throwIfInterrupted() {
+  if (interrupted)
+    throw Interrupted();
+}
+
+Outcome run(const Command& command) {
+  throwIfInterrupted();
+  Pipe output;
+  Pipe errors;
+  Descriptor input(open(command.inputFile.c_str(), O_RDONLY | O_CLOEXEC));
+  Descriptor sink(
+      command.outputFile.empty()
+          ? fcntl(output.writer.number, F_DUPFD_CLOEXEC, 0)
+          : open(command.outputFile.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  pid_t child = spawn(command, {input.number, sink.number, errors.writer.number});
+
+  Outcome outcome;
+  int status = 0;
+  {
+    // The child is not reaped before this, so its group's number cannot belong to another.
+    llvm::scope_exit reap([&] {
+      kill(-child, SIGKILL);
+      waitpid(child, &status, 0);
+    });
+    Descriptor ended(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
+    auto deadline = std::chrono::steady_clock::now() + command.limits.time;
+    for (bool isOver = false; outcome.kind == Outcome::Kind::Exited;) {
+      std::array<pollfd, 3> watched{{{ended.number, POLLIN, 0},
+                                     {output.reader.number, POLLIN, 0},
+                                     {errors.reader.number, POLLIN, 0}}};
+      poll(watched.data(), watched.size(), pollMilliseconds);
+      isOver |= watched[0].revents != 0;
+      throwIfInterrupted();
+      bool hadOutput = readSome(output, outcome.output);
+      if (!readSome(errors, outcome.errors) && !hadOutput && isOver)
+        break;
+      if (outcome.output.size() + outcome.errors.size() > command.limits.output)
+        outcome.kind = Outcome::Kind::Flooded;
+      else if (std::chrono::steady_clock::now() > deadline)
+        outcome.kind = Outcome::Kind::TimedOut;
+    }
+  }
+  if (outcome.kind == Outcome::Kind::Exited && WIFSIGNALED(status))
+    outcome.kind = Outcome::Kind::Signalled;
+  outcome.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  return outcome;
+}
+
+} // namespace unwindle::lowering

@@ -1,0 +1,39 @@
+#include "reports/result.h"
+
+#include <algorithm>
+
+namespace unwindle::reports {
+
+std::string_view nameOf(Verdict verdict) {
+  switch (verdict) {
+  case Verdict::Agrees: return "agrees";
+  case Verdict::Miscompiled: return "miscompiled";
+  case Verdict::CompilerCrash: return "compiler-crash";
+  case Verdict::Rejected: return "rejected";
+  case Verdict::Unsupported: return "unsupported";
+  case Verdict::Inconclusive: break;
+  }
+  return "inconclusive";
+}
+
+bool blamesCompiler(Verdict verdict) {
+  return verdict == Verdict::Miscompiled || verdict == Verdict::CompilerCrash ||
+         verdict == Verdict::Rejected;
+}
+
+ExitCode exitCodeFor(std::span<const Result> results) {
+  if (std::ranges::any_of(results, blamesCompiler, &Result::verdict))
+    return ExitCode::CompilerWrong;
+  bool allAgree = std::ranges::all_of(
+      results, [](const Result& result) { return result.verdict == Verdict::Agrees; });
+  return allAgree && !results.empty() ? ExitCode::Right : ExitCode::NotSettled;
+}
+
+ExitCode exitCodeFor(const Campaign& campaign) {
+  if (!campaign.findings.empty())
+    return ExitCode::CompilerWrong;
+  return campaign.unsettled == 0 && campaign.functions != 0 ? ExitCode::Right
+                                                            : ExitCode::NotSettled;
+}
+
+} // namespace unwindle::reports

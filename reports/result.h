@@ -1,0 +1,109 @@
+#pragma once
+
+// Plain records of what was found. Nothing here refers back to a case or a machine.
+
+#include "oracle/core/statement.h"
+
+#include <span>
+
+namespace unwindle::reports {
+
+enum class Verdict : uint8_t {
+  Agrees,
+  Miscompiled,
+  CompilerCrash,
+  Rejected,
+  Unsupported,
+  Inconclusive
+};
+std::string_view nameOf(Verdict verdict);
+bool blamesCompiler(Verdict verdict);
+
+enum class ExitCode : uint8_t { Right = 0, CompilerWrong = 1, BadInput = 2, NotSettled = 3 };
+
+/// A native trace that the oracle does not permit.
+struct Difference {
+  std::string summary;
+  std::string symptom;
+  core::Rule rule = core::Rule::Evaluation;
+  bool settled = true;
+  core::Location location;
+  std::string sourceLine;
+  std::string locationNote;
+  std::string path; ///< As `--path` takes it.
+  std::vector<std::string> decisions;
+  std::vector<std::string> expected;
+  std::vector<std::string> observed;
+  std::string replay;
+};
+
+/// One entry under one compiler.
+struct Result {
+  std::string file;
+  std::string entry;
+  std::string compiler;
+  std::string family; ///< "gcc" or "clang".
+  core::Location location;
+  Verdict verdict = Verdict::Agrees;
+  uint32_t paths = 0; ///< Those that were run and judged.
+  uint32_t wrongPaths = 0;
+  uint32_t undefinedPaths = 0;
+  bool exhaustive = false;
+  /// Why, for a verdict that no difference explains.
+  std::string reason = {};
+  std::string compilerOutput = {};
+  /// One for each rule and symptom, the settled ones first.
+  std::vector<Difference> differences = {};
+};
+
+ExitCode exitCodeFor(std::span<const Result> results);
+
+/// The faults of a campaign that share a rule, a symptom and a family of compilers.
+struct Finding {
+  std::string signature;
+  std::vector<std::string> compilers;
+  uint64_t count = 0; ///< Of functions.
+  std::string casePath;
+  Result example;
+};
+
+struct Campaign {
+  uint64_t firstSeed = 0;
+  uint64_t functions = 0;
+  uint64_t paths = 0;
+  uint64_t unsettled = 0; ///< Results that are unsupported or inconclusive.
+  std::optional<Result> unsettledExample;
+  double seconds = 0;
+  bool wasInterrupted = false;
+  std::vector<Finding> findings;
+};
+
+ExitCode exitCodeFor(const Campaign& campaign);
+
+/// What the oracle alone says of one entry.
+struct Traces {
+  struct Path {
+    std::string text;
+    std::vector<std::string> tokens;
+  };
+  std::string file;
+  std::string entry;
+  core::Location location;
+  bool exhaustive = false;
+  uint32_t undefinedPaths = 0;
+  std::vector<Path> paths = {};
+  /// For a closed case: what one permitted execution writes to each stream.
+  std::optional<std::string> output = {};
+  std::string errorOutput = {};
+  /// Why the oracle could not finish, with its place.
+  std::string obstacle = {};
+};
+
+/// Whether an installed compiler can be tested here.
+struct Health {
+  std::string compiler;
+  std::string version = {};
+  std::string problem = {};
+};
+
+} // namespace unwindle::reports

@@ -1,0 +1,237 @@
+#include "reports/terminal.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/JSON.h>
+#include <llvm/Support/Locale.h>
+
+#include <map>
+
+namespace unwindle::reports {
+
+namespace {
+
+constexpr size_t tokensBefore = 10;
+constexpr size_t tokensAfter = 12;
+constexpr size_t decisionLimit = 8;
+constexpr size_t sourceWidth = 140;
+constexpr size_t compilerOutputLines = 12;
+
+size_t widthOf(const std::string& text) {
+  return std::max(llvm::sys::locale::columnWidth(text), 0);
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string coverage(size_t paths, bool exhaustive, uint32_t undefined) {
+  return fmt::format("{}, {}{}", counted(paths, "path"), exhaustive ? "exhausted" : "sampled",
+                     undefined == 0 ? "" : fmt::format("; {} undefined and left out", undefined));
+}
+
+std::string place(const std::string& file, core::Location location) {
+  return location.line == 0 ? file : fmt::format("{}:{}:{}", file, location.line, location.column);
+}
+
+std::string quoteSource(const Difference& difference) {
+  if (difference.sourceLine.empty())
+    return "";
+  size_t caret = std::min<size_t>(difference.location.column - 1, difference.sourceLine.size());
+  size_t start = caret < sourceWidth ? 0 : caret - (sourceWidth / 2);
+  std::string before =
+      (start == 0 ? "" : "...") + printable(difference.sourceLine.substr(start, caret - start));
+  size_t shown = start + sourceWidth - caret;
+  std::string after = printable(difference.sourceLine.substr(caret, shown));
+  return fmt::format("{:>5} | {}{}{}\n      | {:{}}^ {}\n", difference.location.line, before, after,
+                     caret + shown < difference.sourceLine.size() ? "..." : "", "", widthOf(before),
+                     difference.locationNote);
+}
+
+// On a long path, the calls that merely return say nothing.
+std::string listDecisions(std::vector<std::string> decisions) {
+  if (decisions.size() <= decisionLimit)
+    return fmt::format("{}", fmt::join(decisions, ", "));
+  std::erase_if(decisions, [](llvm::StringRef decision) { return !decision.contains(" throws"); });
+  if (decisions.empty())
+    return "every call returns";
+  return fmt::format("{}; every other call returns", fmt::join(decisions, ", "));
+}
+
+std::string describe(const Result& result, const Difference& difference,
+                     const std::string& compilers) {
+  const core::RuleInfo& rule = core::describe(difference.rule);
+  std::string text = printable(fmt::format(
+      "{}: {} {}: {}", place(result.file, difference.location),
+      difference.settled ? "miscompiled by" : "inconclusive for", compilers, difference.summary));
+  text += "\n" + quoteSource(difference);
+  auto row = [&](std::string_view name, const std::string& value) {
+    if (!value.empty())
+      text += fmt::format("  {:<10}{}\n", name, printable(value));
+  };
+  auto [expected, observed] = align(difference.expected, difference.observed);
+  row("path", listDecisions(difference.decisions));
+  row("expected", expected);
+  row("observed", observed);
+  row("rule", fmt::format("{}{}{} {}", difference.settled ? "" : "unsettled: ", rule.clause,
+                          rule.clause.ends_with(']') ? "" : ":", rule.sentence));
+  row("replay", difference.replay);
+  return text;
+}
+
+std::string describeAs(const Result& result, const std::string& compilers) {
+  std::string text;
+  for (const Difference& difference : result.differences)
+    text += describe(result, difference, compilers);
+  std::string where = place(result.file, result.location);
+  std::string line;
+  if (result.verdict == Verdict::Agrees) {
+    line = fmt::format("{}: {} agrees on {} ({})", where, result.entry, compilers,
+                       coverage(result.paths, result.exhaustive, result.undefinedPaths));
+  } else if (!result.reason.empty()) {
+    // Another verdict may have taken precedence over what the reason is for.
+    std::string_view verdict =
+        result.verdict == Verdict::Miscompiled ? "not fully checked" : nameOf(result.verdict);
+    line =
+        fmt::format("{}: {}: {} on {}: {}", where, result.entry, verdict, compilers, result.reason);
+  }
+  if (!line.empty())
+    text += printable(line) + "\n";
+  llvm::StringRef output = result.compilerOutput;
+  for (size_t shown = 0; shown < compilerOutputLines && !output.empty(); ++shown) {
+    text += "  | " + printable(output.split('\n').first.take_front(sourceWidth * 2)) + "\n";
+    output = output.split('\n').second;
+  }
+  return text;
+}
+
+/// Equal for results that one report can stand for.
+std::string gist(Result result) {
+  for (Difference& difference : result.differences)
+    difference.replay.clear();
+  return describeAs(result, "");
+}
+
+} // namespace
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  for (unsigned char byte :
+       llvm::json::isUTF8(text) ? std::string(text) : llvm::json::fixUTF8(text)) {
+    if (byte == '\t')
+      safe += ' ';
+    else if (byte < ' ' || byte == 0x7f)
+      safe += fmt::format("\\x{:02x}", byte);
+    else if (byte >= 0x80 && byte < 0xa0 && safe.ends_with('\xc2'))
+      safe.replace(safe.size() - 1, 1, fmt::format("\\u{:04x}", byte));
+    else
+      safe += static_cast<char>(byte);
+  }
+  return safe;
+}
+
+std::pair<std::string, std::string> align(std::span<const std::string> expected,
+                                          std::span<const std::string> observed) {
+  size_t common = std::ranges::mismatch(expected, observed).in1 - expected.begin();
+  size_t start = common > tokensBefore + 2 ? common - tokensBefore : 0;
+  auto window = [&](std::span<const std::string> tokens) {
+    return tokens.subspan(start, std::min(tokens.size(), common + (3 * tokensAfter)) - start);
+  };
+  std::span top = window(expected);
+  std::span bottom = window(observed);
+  // The lengths of the longest common subsequences of each pair of suffixes.
+  std::vector shared(top.size() + 1, std::vector<size_t>(bottom.size() + 1));
+  for (size_t i = top.size(); i-- != 0;)
+    for (size_t j = bottom.size(); j-- != 0;)
+      shared[i][j] = top[i] == bottom[j] ? shared[i + 1][j + 1] + 1
+                                         : std::max(shared[i + 1][j], shared[i][j + 1]);
+
+  std::string upper = start == 0 ? "" : "... ";
+  std::string lower = upper;
+  size_t i = 0;
+  size_t j = 0;
+  for (size_t column = start;
+       column < common + tokensAfter && (i < top.size() || j < bottom.size()); ++column) {
+    bool both = i < top.size() && j < bottom.size() &&
+                (top[i] == bottom[j] || shared[i][j] == shared[i + 1][j + 1]);
+    bool onlyTop =
+        !both && i < top.size() && (j == bottom.size() || shared[i][j] == shared[i + 1][j]);
+    std::string above = both || onlyTop ? printable(top[i++]) : "";
+    std::string below = onlyTop ? "" : printable(bottom[j++]);
+    size_t width = std::max(widthOf(above), widthOf(below)) + 1;
+    upper += above + std::string(width - widthOf(above), ' ');
+    lower += below + std::string(width - widthOf(below), ' ');
+  }
+  auto finish = [&](const std::string& line, bool isCut) {
+    return isCut ? line + "..." : llvm::StringRef(line).rtrim().str();
+  };
+  return {finish(upper, start + i < expected.size()), finish(lower, start + j < observed.size())};
+}
+
+std::string describe(const Result& result) { return describeAs(result, result.compiler); }
+
+std::string describe(std::span<const Result> results) {
+  llvm::MapVector<std::string, std::vector<const Result*>, std::map<std::string, unsigned>> groups;
+  std::map<Verdict, unsigned> tally;
+  for (const Result& result : results) {
+    groups[gist(result)].push_back(&result);
+    ++tally[result.verdict];
+  }
+  std::string text;
+  for (const auto& [key, members] : groups) {
+    std::vector<std::string_view> compilers;
+    for (const Result* member : members)
+      compilers.emplace_back(member->compiler);
+    text += describeAs(*members[0], fmt::format("{}", fmt::join(compilers, ", ")));
+  }
+  std::vector<std::string> counts;
+  counts.reserve(tally.size());
+  for (auto [verdict, count] : tally)
+    counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
+  return text + fmt::format("{}: {}\n", counted(results.size(), "result"), fmt::join(counts, ", "));
+}
+
+std::string describe(const Traces& traces) {
+  std::string text = printable(fmt::format(
+                         "{}: {} ({})", place(traces.file, traces.location), traces.entry,
+                         coverage(traces.paths.size(), traces.exhaustive, traces.undefinedPaths))) +
+                     "\n";
+  for (const Traces::Path& path : traces.paths)
+    text += printable(fmt::format("  {}    [{}]", fmt::join(path.tokens, " "), path.text)) + "\n";
+  return text;
+}
+
+std::string describe(std::span<const Health> compilers) {
+  std::string text = "Compilers for x86-64 Linux, the one target:\n";
+  for (const Health& health : compilers)
+    text += printable(fmt::format("  {:<14} {}", health.compiler,
+                                  health.problem.empty() ? "works (" + health.version + ")"
+                                                         : "does not work: " + health.problem)) +
+            "\n";
+  if (compilers.empty())
+    text += "  none was found on the PATH\n";
+  return text +
+         "To get more on Debian 12: apt-get install g++-11 g++-12 clang-16 clang-19 clang-22\n"
+         "To test any other build: unwindle check FILE -c '/path/to/clang++ -O2'\n";
+}
+
+std::string describe(const Campaign& campaign) {
+  std::string text;
+  for (const Finding& finding : campaign.findings)
+    text += printable(fmt::format("== {}: {}, on {}", finding.signature,
+                                  counted(finding.count, "function"),
+                                  fmt::join(finding.compilers, ", "))) +
+            "\n" + describe(finding.example) + "\n";
+  if (campaign.unsettledExample)
+    text += fmt::format("== not settled: {}, such as\n{}\n", counted(campaign.unsettled, "result"),
+                        describe(*campaign.unsettledExample));
+  return text + fmt::format("{}, {} and {} in {:.0f} s, from seed {}{}\n",
+                            counted(campaign.functions, "function"),
+                            counted(campaign.paths, "path"),
+                            counted(campaign.findings.size(), "finding"), campaign.seconds,
+                            campaign.firstSeed, campaign.wasInterrupted ? " (interrupted)" : "");
+}
+
+} // namespace unwindle::reports
