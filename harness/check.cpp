@@ -1,0 +1,131 @@
+#include "harness/check.h"
+
+#include "harness/parallel.h"
+#include "harness/trial.h"
+#include "oracle/input_error.h"
+
+#include <llvm/ADT/StringRef.h>
+
+#include <deque>
+
+namespace unwindle::harness {
+
+using lowering::Compiler;
+using lowering::Failure;
+using lowering::Toolchain;
+using reports::Result;
+using Results = std::vector<Result>;
+
+namespace {
+
+/// The compilers that read a case alike.
+struct Group {
+  std::string text;
+  Profile profile;
+  std::vector<std::pair<size_t, Toolchain>> members = {};
+};
+
+/// Forgets what cannot matter to this text, so that more compilers share the oracle's work.
+Profile narrow(Profile profile, llvm::StringRef text) {
+  if (text.contains("include") || llvm::is_contained(profile.flags, "-include"))
+    return profile;
+  profile.libraryIncludes.clear();
+  profile.honoursTrivialAbi |= !text.contains("trivial_abi");
+  return profile;
+}
+
+/// Why the compiler cannot be tried at all, if it cannot.
+std::optional<Failure> join(std::vector<Group>& groups, const Source& source,
+                            const Compiler& compiler, size_t index) {
+  std::variant<Toolchain, Failure> configured = compiler.configure(lowering::flagsOf(source));
+  if (const auto* failure = std::get_if<Failure>(&configured))
+    return *failure;
+  auto& toolchain = std::get<Toolchain>(configured);
+  std::variant<std::string, Failure> decided = toolchain.decideConditions(source);
+  const auto* failure = std::get_if<Failure>(&decided);
+  // Any other error is the case's or the compiler's, and the usual steps tell which.
+  if (failure && failure->kind == Failure::Kind::Lacks)
+    return *failure;
+  std::string text = failure ? source.text : std::get<std::string>(decided);
+  Profile profile = narrow(toolchain.profile, text);
+  auto group = llvm::find_if(
+      groups, [&](const Group& other) { return other.text == text && other.profile == profile; });
+  if (group == groups.end())
+    group = groups.insert(groups.end(), {text, profile});
+  group->members.emplace_back(index, std::move(toolchain));
+  return std::nullopt;
+}
+
+void checkGroup(const Source& source, Group& group, std::span<const Compiler> compilers,
+                const Selection& selection, unsigned jobs, std::vector<Results>& byCompiler) {
+  Subject subject(source, readCase({source.path, group.text}, group.profile), selection);
+  Environment environment(subject.code.program);
+  std::deque<Trial> trials;
+  for (auto& [index, toolchain] : group.members)
+    trials.emplace_back(subject, environment, compilers[index], std::move(toolchain));
+  inParallel(trials.size(), jobs, [&](size_t index) { trials[index].run(); });
+
+  judge::Judge judge(subject.code);
+  for (auto [position, explored] : llvm::enumerate(subject.entries))
+    for (const paths::Path& path : explored.exploration.paths) {
+      lowering::throwIfInterrupted();
+      judge.select(explored.entry, path);
+      for (Trial& trial : trials)
+        trial.judgeNext(judge, position, path);
+    }
+  for (auto [member, trial] : llvm::zip(group.members, trials))
+    byCompiler[member.first] = trial.conclude(judge);
+}
+
+/// The entries to report on for a compiler that could not be tried.
+Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
+                  const Selection& selection) {
+  if (auto tried =
+          llvm::find_if(byCompiler, [](const Results& results) { return !results.empty(); });
+      tried != byCompiler.end())
+    return *tried;
+  Results results;
+  try {
+    Case read = readCase(
+        source, {lowering::languageFlags(lowering::combine({}, lowering::flagsOf(source)))});
+    for (const core::Entry& entry : read.program.entries)
+      if (selection.entries.empty() || llvm::is_contained(selection.entries, entry.name))
+        results.push_back({.entry = entry.name, .location = entry.location});
+  } catch (const InputError&) {
+    results.clear();
+  }
+  return results.empty() ? Results{{.entry = "(whole file)"}} : results;
+}
+
+} // namespace
+
+Results check(const Source& source, std::span<const Compiler> compilers, const Selection& selection,
+              unsigned jobs) {
+  if (source.path.ends_with(".core") || source.path.ends_with(".ll") || source.path.ends_with(".c"))
+    throw InputError(source.path + ": only C++ can be checked");
+  std::vector<Group> groups;
+  std::vector<std::optional<Failure>> failures;
+  for (auto [index, compiler] : llvm::enumerate(compilers))
+    failures.push_back(join(groups, source, compiler, index));
+  std::vector<Results> byCompiler(compilers.size());
+  for (Group& group : groups)
+    checkGroup(source, group, compilers, selection, jobs, byCompiler);
+  for (auto [compiler, failure, results] : llvm::zip(compilers, failures, byCompiler))
+    for (const Result& known : failure ? entriesOf(source, byCompiler, selection) : Results{})
+      results.push_back({.file = source.path,
+                         .entry = known.entry,
+                         .compiler = compiler.command(),
+                         .family = std::string(compiler.familyName()),
+                         .location = known.location,
+                         .verdict = reports::Verdict::Inconclusive,
+                         .reason = failure->summary});
+
+  Results all;
+  for (size_t position = 0, before = 1; std::exchange(before, all.size()) != all.size(); ++position)
+    for (Results& results : byCompiler)
+      if (position < results.size())
+        all.push_back(std::move(results[position]));
+  return all;
+}
+
+} // namespace unwindle::harness

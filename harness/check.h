@@ -1,0 +1,14 @@
+#pragma once
+
+#include "harness/subject.h"
+#include "lowering/compiler.h"
+
+namespace unwindle::harness {
+
+/// Compiles, runs and judges a case. Gives one result for each entry and compiler, in that order.
+/// Throws `InputError` if the case is not valid.
+std::vector<reports::Result> check(const Source& source,
+                                   std::span<const lowering::Compiler> compilers,
+                                   const Selection& selection = {}, unsigned jobs = 1);
+
+} // namespace unwindle::harness

@@ -1,0 +1,63 @@
+#include "harness/difference.h"
+
+#include "lowering/flags.h"
+#include "oracle/judge/render.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace unwindle::harness {
+
+using judge::Detail;
+
+namespace {
+
+std::string lineOf(llvm::StringRef text, uint32_t number) {
+  for (uint32_t line = 1; line < number; ++line)
+    text = text.split('\n').second;
+  return number == 0 ? "" : text.split('\n').first.rtrim().str();
+}
+
+size_t agreementOf(const judge::Rendering& first, const judge::Rendering& second) {
+  return std::ranges::mismatch(first.tokens, second.tokens).in1 - first.tokens.begin();
+}
+
+} // namespace
+
+reports::Difference describeDifference(const Subject& subject, const core::Entry& entry,
+                                       const paths::Path& path, const judge::Trace& observed,
+                                       const judge::Diagnosis& diagnosis,
+                                       const std::string& compiler) {
+  const machine::Code& code = subject.code;
+  judge::Trace permitted = diagnosis.expected.trace(&observed);
+  Detail detail = std::max(judge::detailFor(code, permitted), judge::detailFor(code, observed));
+  auto render = [&](const judge::Trace& trace) {
+    return judge::render(code, entry, path, trace, detail);
+  };
+  if (diagnosis.symptom == judge::Symptom::WrongValue ||
+      agreementOf(render(permitted), render(observed)) == render(permitted).tokens.size())
+    detail = Detail::Members;
+  judge::Rendering seen = render(observed);
+
+  using lowering::quoteForShell;
+  std::string pathText = paths::printPath(path, code.program);
+  std::string replay = fmt::format("unwindle check {} -c {}", quoteForShell(subject.source.path),
+                                   quoteForShell(compiler));
+  if (!entry.isMain || !seen.decisions.empty())
+    replay +=
+        fmt::format(" --entry {} --path {}", quoteForShell(entry.name), quoteForShell(pathText));
+  return {diagnosis.summary,
+          std::string(judge::nameOf(diagnosis.symptom)),
+          diagnosis.rule,
+          diagnosis.settled,
+          diagnosis.location,
+          lineOf(subject.source.text, diagnosis.location.line),
+          diagnosis.locationNote,
+          pathText,
+          seen.decisions,
+          render(permitted).tokens,
+          seen.tokens,
+          replay};
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,107 @@
+#include "harness/isolation.h"
+
+#include "oracle/core/walk.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Demangle/Demangle.h>
+
+#include <set>
+
+namespace unwindle::harness {
+
+using lowering::Failure;
+using Failures = std::map<uint32_t, Failure>;
+
+namespace {
+
+bool isAboutSource(const Failure& failure) { return failure.kind != Failure::Kind::NoAnswer; }
+
+/// Halves the entries until each that fails stands alone.
+void bisect(const Subject& subject, Build& build, llvm::ArrayRef<uint32_t> suspects,
+            const Failure& failure, Failures& found) {
+  if (suspects.size() == 1) {
+    found.emplace(suspects[0], failure);
+    return;
+  }
+  for (llvm::ArrayRef<uint32_t> half :
+       {suspects.take_front(suspects.size() / 2), suspects.drop_front(suspects.size() / 2)})
+    if (std::optional<Failure> again = build.compile(keepingOnly(subject, half.vec())))
+      bisect(subject, build, half, *again, found);
+}
+
+Failures compileWhatWorks(const Subject& subject, Build& build, std::vector<uint32_t>& entries) {
+  std::optional<Failure> failure = build.compile(subject.source);
+  Failures found;
+  if (failure && isAboutSource(*failure) && subject.code.program.entries.size() > 1 &&
+      !build.compile(keepingOnly(subject, {}))) {
+    if (entries.size() < subject.code.program.entries.size())
+      failure = build.compile(keepingOnly(subject, entries));
+    if (failure) {
+      bisect(subject, build, entries, *failure, found);
+      std::erase_if(entries, [&](uint32_t entry) { return found.contains(entry); });
+      failure = build.compile(keepingOnly(subject, entries));
+    }
+  }
+  if (failure)
+    for (uint32_t entry : std::exchange(entries, {}))
+      found.emplace(entry, *failure);
+  return found;
+}
+
+/// A function that the case defines, and that the compiler called and did not emit.
+std::optional<std::string> omittedDefinition(const core::Program& program, const core::Entry& entry,
+                                             const std::set<std::string>& missing) {
+  for (core::FunctionId id : core::reachOf(program, entry).functions)
+    if (const core::Function& function = program.functions[id];
+        function.provider == core::Provider::Case)
+      if (std::string name = llvm::demangle(function.symbol); missing.contains(name))
+        return name;
+  return std::nullopt;
+}
+
+} // namespace
+
+Source keepingOnly(const Subject& subject, const std::vector<uint32_t>& entries) {
+  const core::Program& program = subject.code.program;
+  std::set<core::FunctionId> needed;
+  for (uint32_t entry : entries)
+    for (core::FunctionId id : core::reachOf(program, program.entries[entry]).functions)
+      needed.insert(id);
+  Source source = subject.source;
+  for (size_t index = program.entries.size(); index-- != 0;) {
+    const std::optional<Case::Extent>& body = subject.translated.bodies[index];
+    if (!body || needed.contains(program.entries[index].function))
+      continue;
+    size_t size = body->end - body->begin;
+    size_t lines = llvm::StringRef(source.text).substr(body->begin, size).count('\n');
+    source.text.replace(body->begin, size, "{ __builtin_trap(); }" + std::string(lines, '\n'));
+  }
+  return source;
+}
+
+Failures buildWhatWorks(const Subject& subject, Build& build) {
+  std::vector<uint32_t> entries;
+  entries.reserve(subject.entries.size());
+  for (const Subject::Explored& explored : subject.entries)
+    entries.push_back(explored.index);
+  Failures found = compileWhatWorks(subject, build, entries);
+  std::optional<Failure> failure = entries.empty() ? std::nullopt : build.link();
+
+  // The variants of a constructor or destructor demangle alike.
+  std::set<std::string> missing;
+  for (const std::string& symbol : build.missingSymbols())
+    missing.insert(llvm::demangle(symbol));
+  const core::Program& program = subject.code.program;
+  for (uint32_t entry : entries) {
+    if (failure)
+      found.emplace(entry, *failure);
+    else if (auto name = missing.empty()
+                             ? std::nullopt
+                             : omittedDefinition(program, program.entries[entry], missing))
+      found.emplace(entry, Failure{Failure::Kind::OmitsDefinition,
+                                   "the link fails: it calls " + *name + " and does not emit it"});
+  }
+  return found;
+}
+
+} // namespace unwindle::harness

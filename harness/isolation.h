@@ -1,0 +1,17 @@
+#pragma once
+
+#include "harness/linux/build.h"
+#include "harness/subject.h"
+
+#include <map>
+
+namespace unwindle::harness {
+
+/// The source with the bodies of all other entries made harmless. Lines keep their numbers.
+Source keepingOnly(const Subject& subject, const std::vector<uint32_t>& entries);
+
+/// Compiles and links as much of the case as the compiler can take. Gives, by their indexes in the
+/// program, the entries that it cannot.
+std::map<uint32_t, lowering::Failure> buildWhatWorks(const Subject& subject, Build& build);
+
+} // namespace unwindle::harness

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "harness/runtime/plan.h"
+#include "oracle/core/program.h"
+#include "oracle/judge/trace.h"
+
+#include <fstream>
+
+namespace unwindle::harness {
+
+/// The traces of a native run, in the order of its paths.
+class TraceReader {
+public:
+  TraceReader(const std::string& path, const core::Program& program);
+
+  /// False if there is no whole trace left.
+  bool next(judge::Trace& trace);
+
+private:
+  bool isWellFormed(const plan::Record& record) const;
+
+  std::ifstream file;
+  std::vector<bool> isStubCallee;
+  std::vector<uint64_t> words;
+};
+
+} // namespace unwindle::harness

@@ -1,0 +1,124 @@
+#pragma once
+
+// The plan tells the native runtime what the case's symbols are and which paths to run. It is one
+// block of bytes on standard input, and the traces come back on standard output. Both sides are
+// built from this header, and neither is ever stored.
+
+#include "oracle/core/border.h"
+
+#include <cstddef>
+
+namespace unwindle::plan {
+
+constexpr uint32_t absent = ~uint32_t{0};
+/// The most that an entry may take on the stack.
+constexpr uint32_t stackArgumentLimit = 1024;
+
+/// `count` rows that start `offset` bytes into the plan.
+template <class Row> struct List {
+  uint32_t offset = 0;
+  uint32_t count = 0;
+};
+
+/// The argument registers of the System V ABI, and the arguments that did not fit.
+struct Registers {
+  uint64_t integers[6]; ///< On return, rax and rdx.
+  uint64_t vectors[8];
+  unsigned char* stack;
+};
+
+struct Place {
+  enum class Kind : uint8_t { Nowhere, Integer, Vector, Stack };
+  Kind kind = Kind::Nowhere;
+  uint32_t index = 0; ///< Of the register, or of the byte on the stack.
+};
+
+struct Cell {
+  uint32_t offset;
+  core::Type type;
+  core::Fill fill;
+  uint64_t mask;
+  uint32_t table; ///< In the table of addresses.
+};
+
+struct Shape {
+  uint32_t size;
+  uint32_t alignment;
+  bool movable;
+  List<Cell> cells;
+};
+
+struct Port {
+  core::PortKind kind;
+  core::Type type;
+  uint64_t mask;
+  uint32_t shape;
+  uint32_t function; ///< In the table of addresses.
+  bool nullable;
+  bool writable;
+  /// An object whose bytes, and not its address, are in `places`: one for each eight of them.
+  bool isDirect = false;
+  Place places[2] = {};
+};
+
+struct Signature {
+  List<Port> parameters;
+  Port result;
+  uint32_t stackSize;
+};
+
+struct Stub {
+  core::CalleeId callee;
+  Signature signature;
+  bool mayThrow;
+  bool mayReturn;
+  /// A deleting destructor. It frees its object, whether or not it throws.
+  bool deletes;
+};
+
+struct ExceptionType {
+  uint64_t nameHash;
+  uint32_t typeInfo; ///< In the table of addresses.
+  uint32_t shape;
+};
+
+struct Global {
+  uint32_t address; ///< In the table of addresses.
+  uint32_t shape;
+  uint32_t callee;
+};
+
+struct Entry {
+  uint32_t address; ///< In the table of addresses.
+  Signature signature;
+  List<core::CalleeId> arguments;
+  bool isMain;
+};
+
+struct Run {
+  uint32_t entry;
+  uint64_t seed;
+  List<core::Override> overrides;
+};
+
+struct Header {
+  List<Shape> shapes;
+  List<uint64_t> keyHashes;
+  List<Stub> stubs;
+  List<ExceptionType> types;
+  List<Global> globals;
+  List<Entry> entries;
+  List<Run> runs;
+  bool capturesOutput;
+  bool needsFreshProcess;
+};
+
+/// Starts each record of a trace. For `Output` the id is the number of bytes in the words.
+struct Record {
+  uint32_t id;
+  uint32_t wordCount : 24;
+  core::EventKind kind : 8;
+};
+static_assert(sizeof(Record) == sizeof(uint64_t));
+
+} // namespace unwindle::plan

@@ -1,0 +1,167 @@
+// Runs the paths of the plan. They share a worker process, since a fork costs as much as a hundred
+// of them. A path that kills the worker costs only itself: the supervisor starts another.
+
+#include "harness/runtime/state.h"
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern "C" {
+extern char dataStart[] asm("__data_start");
+extern char dataEnd[] asm("_end");
+int realMain(int, char**) asm("__real_main") __attribute__((weak));
+int wrappedMain(int count, char** arguments) asm("__wrap_main");
+int realSetvbuf(FILE*, char*, int, size_t) asm("__real_setvbuf");
+[[noreturn]] void unwindleMissing();
+}
+
+namespace unwindle::runtime {
+
+using core::Ending;
+
+State* state;
+
+namespace {
+
+constexpr timeval processorTick{0, 250'000};
+// For a path that blocks, and so uses no processor time.
+constexpr timeval clockTick{10, 0};
+constexpr unsigned openTickLimit = 2;
+constexpr unsigned closedTickLimit = 12;
+constexpr unsigned timeoutsPerEntry = 3;
+
+template <class Object> Object* mapMemory(size_t size, int flags, int file = -1) {
+  void* memory =
+      mmap(nullptr, size, PROT_READ | PROT_WRITE, flags | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
+  if (memory == MAP_FAILED)
+    _exit(EXIT_FAILURE);
+  return static_cast<Object*>(memory);
+}
+
+const plan::Entry& currentEntry() { return rows(state->plan->entries)[state->run->entry]; }
+
+void onTick(int signal) {
+  bool isClock = signal == SIGALRM;
+  if (++state->idleTicks[isClock ? 1 : 0] >=
+          (currentEntry().isMain && !isClock ? closedTickLimit : openTickLimit) &&
+      state->shared->isRunning)
+    raise(SIGXCPU);
+}
+
+void watch(decltype(ITIMER_REAL) timer, int signal, timeval tick) {
+  std::signal(signal, onTick);
+  itimerval interval{tick, tick};
+  setitimer(timer, &interval, nullptr);
+}
+
+void beginPath() {
+  state->run = &rows(state->plan->runs)[state->shared->run];
+  state->shared->isRunning = true;
+  state->idleTicks[0] = state->idleTicks[1] = 0;
+  state->stubCalls = 0;
+  state->mustExit = state->plan->needsFreshProcess || currentEntry().isMain;
+  state->tracksHeap = !currentEntry().isMain;
+  std::memset(state->callCounts, 0, state->plan->keyHashes.count * sizeof(uint32_t));
+  resetLibraryState();
+  std::set_terminate([] { endPath(Ending::Terminate); });
+  if (state->shared->timeoutsOfEntry >= timeoutsPerEntry)
+    raise(SIGXCPU);
+  decideGlobals();
+}
+
+void recordDeath(int status) {
+  if (WIFEXITED(status))
+    return recordEnd(Ending::Exit, WEXITSTATUS(status));
+  switch (WTERMSIG(status)) {
+  case SIGABRT: return recordEnd(Ending::Abort);
+  case SIGILL: return recordEnd(Ending::Trap);
+  // A kill comes from outside, and says as little about the compiler as a timeout does.
+  case SIGKILL:
+  case SIGXFSZ:
+  case SIGXCPU: return recordEnd(Ending::Timeout);
+  default: return recordEnd(Ending::Crash, WTERMSIG(status));
+  }
+}
+
+void redirectOutput() {
+  state->traceFile = dup(STDOUT_FILENO);
+  int output = static_cast<int>(syscall(SYS_memfd_create, "output", 0));
+  dup2(output, STDOUT_FILENO);
+  dup2(output, STDERR_FILENO);
+  realSetvbuf(stdout, nullptr, _IONBF, 0);
+}
+
+/// Runs before the case's own constructors. Only workers return from it.
+__attribute__((constructor(101))) void supervise() {
+  state = mapMemory<State>(sizeof(State), MAP_PRIVATE);
+  state->plan =
+      mapMemory<plan::Header>(lseek(STDIN_FILENO, 0, SEEK_END), MAP_PRIVATE, STDIN_FILENO);
+  state->shared = mapMemory<Shared>(sizeof(Shared), MAP_SHARED);
+  state->callCounts =
+      mapMemory<uint32_t>((state->plan->keyHashes.count + 1) * sizeof(uint32_t), MAP_PRIVATE);
+  redirectOutput();
+  state->initialData = mapMemory<char>(dataEnd - dataStart, MAP_PRIVATE);
+  std::memcpy(state->initialData, dataStart, dataEnd - dataStart);
+
+  while (state->shared->run < state->plan->runs.count && !state->shared->hasFailed) {
+    uint32_t first = state->shared->run;
+    pid_t worker = fork();
+    if (worker == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      watch(ITIMER_PROF, SIGPROF, processorTick);
+      watch(ITIMER_REAL, SIGALRM, clockTick);
+      return beginPath();
+    }
+    int status = 0;
+    if (worker < 0 || waitpid(worker, &status, 0) != worker)
+      _exit(EXIT_FAILURE);
+    if (state->shared->isRunning)
+      recordDeath(status);
+    state->shared->hasFailed |= state->shared->run == first;
+  }
+  flushTrace();
+  _exit(state->shared->hasFailed ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+} // namespace
+
+void endPath(Ending ending) {
+  recordEnd(ending);
+  if (state->mustExit || state->shared->run == state->plan->runs.count)
+    _exit(EXIT_SUCCESS);
+  _longjmp(state->nextPath, 1);
+}
+
+} // namespace unwindle::runtime
+
+using namespace unwindle::runtime;
+
+void unwindleMissing() { endPath(Ending::MissingFunction); }
+
+int wrappedMain(int count, char** arguments) {
+  if (currentEntry().isMain) {
+    int status = realMain(count, arguments);
+    recordResidue();
+    return status;
+  }
+  if (_setjmp(state->nextPath) != 0) {
+    std::memcpy(dataStart, state->initialData, dataEnd - dataStart);
+    beginPath();
+  }
+  runEntry(currentEntry());
+  recordResidue();
+  // The handlers that the path registered run as they would in any program.
+  if (state->mustExit)
+    std::exit(EXIT_SUCCESS);
+  endPath(Ending::Exit);
+}

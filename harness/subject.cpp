@@ -1,0 +1,93 @@
+#include "harness/subject.h"
+
+#include "lowering/process.h"
+#include "oracle/input_error.h"
+#include "oracle/judge/execution.h"
+#include "oracle/judge/render.h"
+#include "oracle/text/parser.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::harness {
+
+namespace {
+
+void requireEntries(const Source& source, const core::Program& program,
+                    const Selection& selection) {
+  if (program.entries.empty())
+    throw InputError(source.path + ": there is nothing to run: define main, or a function with "
+                                   "external linkage that is not inline");
+  std::vector<std::string_view> names;
+  names.reserve(program.entries.size());
+  for (const core::Entry& entry : program.entries)
+    names.emplace_back(entry.name);
+  for (const std::string& wanted : selection.entries)
+    if (!llvm::is_contained(names, wanted))
+      throw InputError(fmt::format("{}: there is no entry '{}'; the entries are: {}", source.path,
+                                   wanted, fmt::join(names, ", ")));
+}
+
+void collectOutput(const judge::Trace& trace, reports::Traces& into) {
+  into.output.emplace();
+  for (size_t index = 0; index < trace.size(); ++index)
+    if (trace[index].kind == core::EventKind::Output)
+      (trace[index].id >> 8 == core::standardError ? into.errorOutput : *into.output) +=
+          static_cast<char>(trace[index].id);
+}
+
+} // namespace
+
+Subject::Subject(Source source, Case translated, const Selection& selection)
+    : source(std::move(source)), translated(std::move(translated)), code(this->translated.program) {
+  const core::Program& program = code.program;
+  requireEntries(this->source, program, selection);
+  for (auto [index, entry] : llvm::enumerate(program.entries)) {
+    lowering::throwIfInterrupted();
+    if (selection.entries.empty() || llvm::is_contained(selection.entries, entry.name))
+      entries.push_back(
+          {static_cast<uint32_t>(index), entry,
+           selection.path ? paths::follow(code, entry, paths::parsePath(*selection.path, program))
+                          : paths::explore(code, entry, selection.budget)});
+  }
+}
+
+Case readAnyCase(const Source& source, const Profile& profile) {
+  if (source.path.ends_with(".core"))
+    return {core::parse(source.text, source.path)};
+  return readCase(source, profile);
+}
+
+std::string explain(const paths::Obstacle& obstacle) {
+  switch (obstacle.status) {
+  case machine::Status::Undefined: return "undefined behaviour: " + obstacle.reason;
+  case machine::Status::Unsupported: return obstacle.reason + " is not modelled";
+  default: return obstacle.reason;
+  }
+}
+
+std::vector<reports::Traces> tracesOf(const Subject& subject) {
+  std::vector<reports::Traces> all;
+  for (const auto& [index, entry, exploration] : subject.entries) {
+    reports::Traces& traces =
+        all.emplace_back(reports::Traces{subject.source.path, entry.name, entry.location,
+                                         exploration.exhaustive, exploration.undefinedPaths});
+    for (const paths::Path& path : exploration.paths) {
+      judge::Trace trace = judge::execute(subject.code, entry, path).trace();
+      if (entry.isMain && !traces.output)
+        collectOutput(trace, traces);
+      traces.paths.push_back(
+          {paths::printPath(path, subject.code.program),
+           judge::render(subject.code, entry, path, trace, judge::detailFor(subject.code, trace))
+               .tokens});
+    }
+    if (const std::optional<paths::Obstacle>& obstacle = exploration.obstacle)
+      traces.obstacle = fmt::format(
+          "{}:{}:{}: {}: {}: {}", subject.source.path, obstacle->location.line,
+          obstacle->location.column, entry.name,
+          obstacle->status == machine::Status::Unsupported ? "unsupported" : "inconclusive",
+          explain(*obstacle));
+  }
+  return all;
+}
+
+} // namespace unwindle::harness

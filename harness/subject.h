@@ -1,0 +1,45 @@
+#pragma once
+
+#include "oracle/case.h"
+#include "oracle/paths/explore.h"
+#include "reports/result.h"
+
+#include <memory>
+
+namespace unwindle::harness {
+
+/// Which entries and paths of a case to try.
+struct Selection {
+  uint32_t budget = paths::defaultBudget;
+  std::vector<std::string> entries = {}; ///< Empty means all.
+  std::optional<std::string> path = {};
+};
+
+/// The oracle's work on a case, which every compiler of one profile shares.
+struct Subject {
+  struct Explored {
+    uint32_t index; ///< In the program's entries.
+    const core::Entry& entry;
+    paths::Exploration exploration;
+  };
+
+  /// Throws `InputError` if the case has no entry, or the selection names what it lacks.
+  Subject(Source source, Case translated, const Selection& selection);
+  Subject(const Subject&) = delete;
+  Subject& operator=(const Subject&) = delete;
+
+  const Source source;
+  const Case translated;
+  const machine::Code code;
+  std::vector<Explored> entries;
+};
+
+/// Reads C++, or core text if the name ends in `.core`.
+Case readAnyCase(const Source& source, const Profile& profile);
+
+/// Such as "undefined behaviour: signed overflow".
+std::string explain(const paths::Obstacle& obstacle);
+
+std::vector<reports::Traces> tracesOf(const Subject& subject);
+
+} // namespace unwindle::harness

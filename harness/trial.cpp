@@ -1,0 +1,193 @@
+#include "harness/trial.h"
+
+#include "harness/difference.h"
+#include "harness/isolation.h"
+#include "harness/linux/calling_convention.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace unwindle::harness {
+
+using judge::Judgement;
+using lowering::Failure;
+using machine::Status;
+using reports::Verdict;
+
+namespace {
+
+// Enough to see each rule that an entry breaks, while a known bug fails hundreds of its paths.
+constexpr size_t suspectsPerEntry = 12;
+
+} // namespace
+
+Trial::Trial(const Subject& subject, const Environment& environment,
+             const lowering::Compiler& compiler, lowering::Toolchain toolchain)
+    : subject(subject), build(std::move(toolchain), environment) {
+  for (const auto& [index, entry, exploration] : subject.entries) {
+    Progress& progress = entries.emplace_back();
+    progress.result = {.file = subject.source.path,
+                       .entry = entry.name,
+                       .compiler = compiler.command(),
+                       .family = std::string(compiler.familyName()),
+                       .location = entry.location,
+                       .undefinedPaths = exploration.undefinedPaths,
+                       .exhaustive = exploration.exhaustive};
+    progress.obstacle = exploration.obstacle;
+    progress.runs = canEnter(entry.signature, subject.code.program);
+    if (!progress.runs)
+      progress.obstacle = {Status::Unsupported,
+                           "an entry with very large or over-aligned arguments", entry.location};
+  }
+}
+
+/// Clang 22 accepted the case. That makes it valid only for a compiler that has what it uses.
+std::optional<std::string> Trial::excuseForRejecting(const Failure& failure) const {
+  const lowering::Toolchain& toolchain = build.toolchain;
+  bool isClang = toolchain.family == lowering::Family::Clang;
+  if (subject.translated.extension)
+    return "the case is not standard C++ (" + *subject.translated.extension + ")";
+  if (llvm::StringRef(failure.summary).split("error: ").second.contains("__"))
+    return "it may lack an extension";
+  bool isComplete =
+      subject.translated.standard <= 2017 || (isClang && toolchain.majorVersion >= 22) ||
+      (subject.translated.standard == 2020 && toolchain.majorVersion >= (isClang ? 19 : 12));
+  if (!isComplete)
+    return "it does not have all of this standard";
+  return std::nullopt;
+}
+
+void Trial::refuse(Progress& progress, const Failure& failure) const {
+  reports::Result& result = progress.result;
+  progress.runs = result.exhaustive = false;
+  progress.obstacle.reset();
+  result.verdict = Verdict::Inconclusive;
+  result.reason = failure.summary;
+  if (failure.kind == Failure::Kind::Crashed) {
+    result.verdict = Verdict::CompilerCrash;
+  } else if (failure.kind == Failure::Kind::OmitsDefinition) {
+    result.verdict = Verdict::Rejected;
+  } else if (failure.kind == Failure::Kind::Rejected) {
+    if (std::optional<std::string> excuse = excuseForRejecting(failure))
+      result.reason += "; " + *excuse;
+    else
+      result.verdict = Verdict::Rejected;
+  }
+  if (reports::blamesCompiler(result.verdict))
+    result.compilerOutput = failure.details;
+}
+
+void Trial::run() {
+  std::map<uint32_t, Failure> failures = buildWhatWorks(subject, build);
+  std::vector<NativeRun> runs;
+  for (auto [explored, progress] : llvm::zip(subject.entries, entries)) {
+    if (auto failure = failures.find(explored.index); failure != failures.end())
+      refuse(progress, failure->second);
+    if (progress.runs)
+      for (const paths::Path& path : explored.exploration.paths)
+        runs.push_back({explored.index, &path});
+  }
+  if (runs.empty())
+    return;
+  std::variant<TraceReader, Failure> outcome = build.run(runs, false);
+  if (auto* reader = std::get_if<TraceReader>(&outcome))
+    traces.emplace(std::move(*reader));
+  for (Progress& progress : entries)
+    if (!traces && progress.runs)
+      refuse(progress, std::get<Failure>(outcome));
+}
+
+void Trial::judgeNext(judge::Judge& judge, size_t entry, const paths::Path& path) {
+  Progress& progress = entries[entry];
+  if (!progress.runs)
+    return;
+  if (!traces->next(observed)) {
+    progress.obstacle = {Status::OverLimit, "the native traces are damaged",
+                         progress.result.location};
+    return;
+  }
+  Judgement judgement = judge.judge(observed, habits);
+  if (judgement.outcome == Judgement::Outcome::NotJudged) {
+    progress.result.undefinedPaths += judgement.obstacle->status == Status::Undefined ? 1 : 0;
+    if (!progress.obstacle)
+      progress.obstacle = judgement.obstacle;
+    return;
+  }
+  ++progress.result.paths;
+  if (judgement.outcome == Judgement::Outcome::Right)
+    return;
+  ++progress.result.wrongPaths;
+  Suspect suspect{&path, observed.size() + path.overrides.size()};
+  auto [known, isNew] = progress.suspects.emplace(judgement.symptom, suspect);
+  if (suspect.length < known->second.length)
+    known->second = suspect;
+}
+
+void Trial::confirmSuspects(judge::Judge& judge) {
+  std::vector<NativeRun> runs;
+  std::vector<size_t> owners;
+  for (auto [position, progress] : llvm::enumerate(entries)) {
+    auto suspects =
+        llvm::to_vector_of<Suspect, suspectsPerEntry>(llvm::make_second_range(progress.suspects));
+    std::ranges::sort(suspects, {}, [](const Suspect& suspect) {
+      return std::pair(suspect.length, suspect.path);
+    });
+    for (const Suspect& suspect : llvm::ArrayRef(suspects).take_front(suspectsPerEntry)) {
+      runs.push_back({subject.entries[position].index, suspect.path});
+      owners.push_back(position);
+    }
+  }
+  if (runs.empty())
+    return;
+  std::variant<TraceReader, Failure> outcome = build.run(runs, true);
+  auto* reader = std::get_if<TraceReader>(&outcome);
+  for (auto [run, owner] : llvm::zip(runs, owners)) {
+    if (!reader || !reader->next(observed))
+      return;
+    const core::Entry& entry = subject.entries[owner].entry;
+    judge.select(entry, *run.path);
+    Judgement judgement = judge.judge(observed, habits);
+    if (judgement.outcome != Judgement::Outcome::Wrong)
+      continue;
+    judge::Diagnosis diagnosis =
+        judge::diagnose(subject.code, entry, *run.path, observed, judgement, habits);
+    reports::Result& result = entries[owner].result;
+    if (llvm::none_of(result.differences, [&](const reports::Difference& other) {
+          return other.rule == diagnosis.rule && other.symptom == nameOf(diagnosis.symptom) &&
+                 other.settled == diagnosis.settled;
+        }))
+      result.differences.insert(
+          diagnosis.settled
+              ? std::ranges::find(result.differences, false, &reports::Difference::settled)
+              : result.differences.end(),
+          describeDifference(subject, entry, *run.path, observed, diagnosis, result.compiler));
+  }
+}
+
+void Trial::settle(Progress& progress) {
+  reports::Result& result = progress.result;
+  if (progress.obstacle) {
+    result.verdict = progress.obstacle->status == Status::Unsupported ? Verdict::Unsupported
+                                                                      : Verdict::Inconclusive;
+    result.reason = explain(*progress.obstacle);
+    result.location = progress.obstacle->location;
+    result.exhaustive = false;
+  } else if (result.wrongPaths != 0) {
+    result.verdict = Verdict::Inconclusive;
+    if (result.differences.empty())
+      result.reason = "a trace was wrong among the other paths, and not when its path ran alone";
+  }
+  if (!result.differences.empty() && result.differences[0].settled)
+    result.verdict = Verdict::Miscompiled;
+}
+
+std::vector<reports::Result> Trial::conclude(judge::Judge& judge) {
+  confirmSuspects(judge);
+  std::vector<reports::Result> results;
+  for (Progress& progress : entries) {
+    settle(progress);
+    results.push_back(std::move(progress.result));
+  }
+  return results;
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "harness/linux/build.h"
+#include "harness/subject.h"
+#include "oracle/judge/judge.h"
+
+#include <map>
+
+namespace unwindle::harness {
+
+/// One compiler on one case: its program, its traces, and what is known of each entry so far.
+class Trial {
+public:
+  Trial(const Subject& subject, const Environment& environment, const lowering::Compiler& compiler,
+        lowering::Toolchain toolchain);
+
+  /// Builds the case and runs all its paths. Trials may do this at the same time.
+  void run();
+  /// Judges the next trace, which must be of this path. The judge has the path selected.
+  void judgeNext(judge::Judge& judge, size_t entry, const paths::Path& path);
+  /// Runs each suspect path again in a process of its own, and gives one result for each entry.
+  std::vector<reports::Result> conclude(judge::Judge& judge);
+
+private:
+  struct Suspect {
+    const paths::Path* path;
+    size_t length;
+  };
+  struct Progress {
+    reports::Result result;
+    bool runs = false;
+    std::optional<paths::Obstacle> obstacle;
+    /// The shortest wrong trace for each symptom.
+    std::map<uint64_t, Suspect> suspects;
+  };
+
+  void refuse(Progress& progress, const lowering::Failure& failure) const;
+  std::optional<std::string> excuseForRejecting(const lowering::Failure& failure) const;
+  void confirmSuspects(judge::Judge& judge);
+  static void settle(Progress& progress);
+
+  const Subject& subject;
+  Build build;
+  std::vector<Progress> entries;
+  std::optional<TraceReader> traces;
+  judge::Trace observed;
+  judge::Habits habits;
+};
+
+} // namespace unwindle::harness
