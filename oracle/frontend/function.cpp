@@ -117,7 +117,10 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
       out.store(module.scalarType(type), storage, passed);
     if (module.isDestroyedByCallee(type))
       destroyLater(RunsOn::All, blockScope, Rule::CalleeParameter,
-                   fmt::format("the parameter '{}'", parameter->getNameAsString()), storage, type);
+                   parameter->getIdentifier()
+                       ? fmt::format("the parameter '{}'", parameter->getNameAsString())
+                       : "the parameter " + module.nameOf(type),
+                   storage, type);
   }
 }
 

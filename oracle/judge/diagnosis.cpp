@@ -36,6 +36,7 @@ std::string_view complaintFor(Symptom symptom) {
   switch (symptom) {
   case Symptom::Repeated: return "{} is {} twice";
   case Symptom::Extra: return "{} is {} when it must not be";
+  case Symptom::WrongCourse: return "{} is not {} as it must be";
   case Symptom::Late: return "{} is {} too late";
   case Symptom::Early: return "{} is {} too early";
   default: return "{} is never {}";
@@ -46,9 +47,9 @@ std::string_view complaintFor(Symptom symptom) {
 class Explainer {
 public:
   Explainer(const machine::Code& code, const Trace& observed, Execution execution,
-            const Table<CalleeId, Lifetime>& lifetimes)
+            llvm::function_ref<Execution(size_t)> without)
       : code(code), observed(observed), expected(std::move(execution)),
-        divergence(findDivergence(expected, observed, {observed, lifetimes})) {}
+        divergence(findDivergence(expected, observed, without)) {}
 
   size_t explained() const {
     return divergence.repairs.empty() ? divergence.item : divergence.repairs[0].explained;
@@ -141,22 +142,27 @@ private:
     auto due = llvm::find_if(expected.spans, [&](const Span& span) {
       return span.begin == divergence.event && span.begin < span.end;
     });
+    auto underWay = llvm::find_if(llvm::reverse(expected.spans), [&](const Span& span) {
+      return span.begin < divergence.event && divergence.event < span.end;
+    });
+    // If a cleanup is due and nothing fits, the observed event is most likely a later one.
+    bool isDue = due != expected.spans.end() && divergence.repairs.empty();
     if (item.kind == EventKind::End && item.id == indexOf(Ending::Crash)) {
       report(
           Symptom::Crash, Rule::Evaluation,
           fmt::format("the program crashes with SIG{}", sigabbrev_np(observed.wordsOf(item)[0])));
-    } else if (divergence.overlap) {
-      report(Symptom::Overlap, Rule::Evaluation, "two live objects share one address");
     } else if (item.kind == EventKind::Residue && (isSameEvent || isAlarm(item))) {
       explainResidue(event, item);
+    } else if (isDue) {
+      blame(Symptom::Missing, due->site, ruleOf(*due));
     } else if (isSameEvent) {
       report(Symptom::WrongValue, Rule::Evaluation, wrongValueIn(event));
     } else if (std::optional<machine::Point> site = withdrawnCleanupBehind(item)) {
       blame(Symptom::Extra, *site, cleanupAt(*site).rule);
     } else if (isExtra) {
       report(Symptom::Extra, Rule::Evaluation, "something runs that is not due");
-    } else if (due != expected.spans.end()) {
-      blame(Symptom::Missing, due->site, ruleOf(*due));
+    } else if (underWay != expected.spans.rend() && event.kind == EventKind::Output) {
+      blame(Symptom::WrongCourse, underWay->site, ruleOf(*underWay));
     } else {
       explainCourse();
     }
@@ -198,6 +204,16 @@ private:
       residue(Rule::NewStorage, "storage from operator new is freed while it is in use");
     if (!isAlarm(item))
       diagnosis.locationNote = "found when this entry ended";
+    else if (differs(Residue::BadExceptionFrees))
+      pointToLastThrow();
+  }
+
+  void pointToLastThrow() {
+    for (const auto& [position, site] : expected.withdrawals)
+      if (position <= divergence.event && cleanupAt(site).rule == Rule::ExceptionStorage) {
+        diagnosis.location = code.instructions[site].statement->location;
+        diagnosis.locationNote = "the last throw before that";
+      }
   }
 
   /// The runtime reports a bad free at once, wherever in the path it happens.
@@ -278,15 +294,29 @@ std::string_view nameOf(Symptom symptom) {
 
 Diagnosis diagnose(const machine::Code& code, const Entry& entry, const paths::Path& path,
                    const Trace& observed, const Judgement& judgement, const Habits& habits) {
-  Table<CalleeId, Lifetime> lifetimes = lifetimesOf(code.program);
+  if (judgement.sawOverlap)
+    return {Symptom::Overlap,
+            Rule::Evaluation,
+            true,
+            "two live objects share one address",
+            entry.location,
+            "in this function",
+            execute(code, entry, path, judgement.nearest[0], habits)};
+  const Habits noHabits;
   std::optional<Diagnosis> best;
   std::tuple<size_t, bool, bool> bestMerit;
   for (const Choices& choices : judgement.nearest) {
-    Execution execution = execute(code, entry, path, choices, habits);
-    if (execution.status != machine::Status::Finished)
-      execution = execute(code, entry, path, choices);
+    // Habits learnt on other paths may be impossible after these choices.
+    const Habits* after = &habits;
+    Execution execution = execute(code, entry, path, choices, *after);
+    if (execution.status != machine::Status::Finished) {
+      after = &noHabits;
+      execution = execute(code, entry, path, choices, *after);
+    }
     bool isFinished = execution.status == machine::Status::Finished;
-    Explainer explainer(code, observed, std::move(execution), lifetimes);
+    Explainer explainer(code, observed, std::move(execution), [&](size_t span) {
+      return execute(code, entry, path, choices, *after, span);
+    });
     size_t explained = isFinished ? explainer.explained() : 0;
     bool namesCleanup = explainer.namesCleanup();
     Diagnosis diagnosis = explainer.explain();

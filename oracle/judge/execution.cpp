@@ -11,7 +11,9 @@ namespace {
 
 class Recorder final : public machine::Observer {
 public:
-  explicit Recorder(const paths::Path& path) : path(path) {}
+  Recorder(const paths::Path& path, std::optional<size_t> dropped) : path(path), dropped(dropped) {}
+
+  bool hasDropped() const { return dropped && execution.spans.size() > *dropped; }
 
   bool see(const machine::Event& event, const Machine& state) override {
     execution.events.push_back(event);
@@ -21,9 +23,12 @@ public:
   Decision decide(const machine::Question& question, const Machine& state) override {
     return path.decide(state.loadedCode(), question.callee, question.nth);
   }
-  void cleanupStarts(machine::Point site, bool unwinding) override {
-    open.push_back(execution.spans.size());
+  bool cleanupStarts(machine::Point site, bool unwinding) override {
+    bool runs = dropped != execution.spans.size();
+    if (runs)
+      open.push_back(execution.spans.size());
     execution.spans.push_back({site, here(), here(), unwinding});
+    return runs;
   }
   void cleanupEnds() override {
     execution.spans[open.back()].end = here();
@@ -37,7 +42,8 @@ public:
     execution.raises.push_back({here(), state.location()});
   }
 
-  Execution finish(machine::Status status) {
+  Execution finish(machine::Status status, uint64_t steps) {
+    execution.steps = steps;
     while (!open.empty())
       cleanupEnds();
     execution.status = status;
@@ -48,6 +54,7 @@ private:
   size_t here() const { return execution.events.size(); }
 
   const paths::Path& path;
+  std::optional<size_t> dropped;
   Execution execution;
   std::vector<size_t> open;
 };
@@ -82,14 +89,21 @@ Trace Execution::trace(const Trace* beside) const {
 }
 
 Execution execute(const machine::Code& code, const Entry& entry, const paths::Path& path,
-                  const Choices& choices, const Habits& habits) {
+                  const Choices& choices, const Habits& habits, std::optional<size_t> dropped) {
   Machine machine(code);
-  Recorder recorder(path);
+  Recorder recorder(path, dropped);
+  llvm::SmallDenseMap<uint64_t, uint32_t> taken;
   machine.start(entry);
   machine::Status status = machine.run(recorder);
-  for (size_t made = 0; status == machine::Status::Choosing; status = machine.run(recorder), ++made)
-    machine.choose(made < choices.size() ? choices[made] : habits.optionFor(machine.choice()));
-  return recorder.finish(status);
+  for (size_t made = 0; status == machine::Status::Choosing;
+       status = machine.run(recorder), ++made) {
+    const machine::Choice& choice = machine.choice();
+    uint32_t& option = taken.try_emplace(choice.site, habits.optionFor(choice)).first->second;
+    if (made < choices.size() && !recorder.hasDropped())
+      option = choices[made];
+    machine.choose(option);
+  }
+  return recorder.finish(status, machine.stepsTaken());
 }
 
 } // namespace unwindle::judge

@@ -19,6 +19,7 @@ struct Execution {
   };
 
   machine::Status status = machine::Status::Finished;
+  uint64_t steps = 0;
   std::vector<machine::Event> events;
   std::vector<core::Location> locations; ///< One for each event.
   std::vector<Span> spans;               ///< In the order in which they began.
@@ -31,8 +32,10 @@ struct Execution {
   Trace trace(const Trace* beside = nullptr) const;
 };
 
-/// Takes `choices` first, and follows `habits` after them.
+/// Takes `choices` first, and follows them and `habits` after that. With `dropped`, it is no longer
+/// a permitted execution: the cleanup of that span does not run.
 Execution execute(const machine::Code& code, const core::Entry& entry, const paths::Path& path,
-                  const Choices& choices = {}, const Habits& habits = {});
+                  const Choices& choices = {}, const Habits& habits = {},
+                  std::optional<size_t> dropped = {});
 
 } // namespace unwindle::judge

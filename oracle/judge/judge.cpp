@@ -99,6 +99,7 @@ private:
     size_t position;
     uint32_t lastPick;
     uint64_t site;
+    bool overlap;
   };
 
   static Judgement notJudged(paths::Obstacle why) {
@@ -129,7 +130,8 @@ private:
       obstacle = {Status::OverLimit, *why, state.machine.location()};
     auto place =
         llvm::find_if(deadEnds, [&](const DeadEnd& end) { return end.position < position; });
-    deadEnds.insert(place, {position, state.lastPick, state.follower.refusedAt});
+    deadEnds.insert(place, {position, state.lastPick, state.follower.refusedAt,
+                            state.follower.matcher.sawOverlap()});
     if (deadEnds.size() > nearestKept)
       deadEnds.pop_back();
   }
@@ -142,7 +144,7 @@ private:
   Judgement wrong() {
     if (deadEnds.empty())
       return notJudged({Status::Impossible, "no execution of the case is possible", {}});
-    Judgement judgement{Judgement::Outcome::Wrong};
+    Judgement judgement{.outcome = Judgement::Outcome::Wrong, .sawOverlap = deadEnds[0].overlap};
     for (const DeadEnd& end : deadEnds) {
       Choices& choices = judgement.nearest.emplace_back();
       for (uint32_t pick = end.lastPick; pick != none; pick = picks[pick].previous)

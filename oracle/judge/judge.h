@@ -37,6 +37,8 @@ struct Judgement {
   std::optional<paths::Obstacle> obstacle = {}; ///< Why it was not judged.
   /// The executions that followed a wrong trace furthest, the best first.
   std::vector<Choices> nearest = {};
+  /// The best of them was refused only because two live objects share an address.
+  bool sawOverlap = false;
   /// Likely to be equal for wrong traces of one entry that have one cause.
   uint64_t symptom = 0;
 };

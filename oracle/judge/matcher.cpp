@@ -46,7 +46,7 @@ bool Matcher::accept(const machine::Event& event, const machine::Machine* machin
   for (size_t index = 0; index < observed.size(); ++index)
     if (!matches(event.words[index], observed[index]))
       return false;
-  if (event.kind == EventKind::Call)
+  if (event.kind == EventKind::Call && lifetimes)
     if (Lifetime lifetime = (*lifetimes)[CalleeId{event.id}]; lifetime != Lifetime::Untracked)
       if (!track(lifetime, {Pointer{event.words[0].value}, observed[0]}, machine))
         return false;

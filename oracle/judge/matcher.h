@@ -16,6 +16,8 @@ class Matcher {
 public:
   Matcher(const Trace& trace, const core::Table<core::CalleeId, Lifetime>& lifetimes)
       : trace(&trace), lifetimes(&lifetimes) {}
+  /// One that does not mind objects that overlap.
+  explicit Matcher(const Trace& trace) : trace(&trace) {}
 
   /// Moves past the event if it is the next one observed. Without a machine to ask, an object
   /// counts as live until its destructor is seen.
@@ -39,7 +41,7 @@ private:
   bool track(Lifetime lifetime, Binding binding, const machine::Machine* machine);
 
   const Trace* trace;
-  const core::Table<core::CalleeId, Lifetime>* lifetimes;
+  const core::Table<core::CalleeId, Lifetime>* lifetimes = nullptr;
   size_t next = 0;
   bool overlap = false;
   llvm::SmallVector<Binding, 16> blocks;

@@ -10,28 +10,36 @@ namespace {
 // How far from the divergence a repair is sought, in events.
 constexpr size_t reach = 600;
 constexpr size_t longestExtra = 48;
+// Cleanups with no event of their own are tried only this far back, and on short paths.
+constexpr size_t silentLimit = 32;
+constexpr uint64_t silentStepLimit = 100'000;
 
 struct Stretch {
   size_t begin;
   size_t end;
 };
 
+/// The number of events that the matcher accepts.
+size_t follow(Matcher& matcher, llvm::ArrayRef<machine::Event> events) {
+  return llvm::find_if_not(events, [&](const auto& event) { return matcher.accept(event); }) -
+         events.begin();
+}
+
 class RepairFinder {
 public:
-  RepairFinder(const Execution& expected, const Trace& observed, const Matcher& start)
-      : expected(expected), observed(observed), last(expected.events.size()) {
-    Matcher matcher = start;
-    while (result.event < last && matcher.accept(expected.events[result.event]))
-      ++result.event;
+  RepairFinder(const Execution& expected, const Trace& observed,
+               llvm::function_ref<Execution(size_t)> without)
+      : expected(expected), observed(observed), without(without), last(expected.events.size()) {
+    Matcher matcher(observed);
+    result.event = follow(matcher, expected.events);
     result.item = matcher.position();
-    result.overlap = matcher.sawOverlap();
     first = result.event - std::min(result.event, reach);
-    matcher = start;
-    for (size_t index = 0; index <= result.event; ++index) {
-      if (index >= first)
-        matchersBefore.push_back(matcher);
-      if (index < result.event)
-        matcher.accept(expected.events[index]);
+    matcher = Matcher(observed);
+    follow(matcher, llvm::ArrayRef(expected.events).take_front(first));
+    matchersBefore.push_back(matcher);
+    for (size_t index = first; index < result.event; ++index) {
+      matcher.accept(expected.events[index]);
+      matchersBefore.push_back(matcher);
     }
   }
 
@@ -44,58 +52,86 @@ public:
     auto covers = [&](const Span* span) { return span->begin <= at && at < span->end; };
 
     for (const Span* span : llvm::make_filter_range(nearby, covers))
-      consider({Symptom::Missing, span}, span->begin, {{span->end, last}});
+      keep(dropping(*span));
     for (const Span* span : llvm::make_filter_range(nearby, covers))
       for (size_t to = span->end + 1; to < std::min(last, at + reach); ++to)
-        consider({Symptom::Late, span, to}, span->begin,
-                 {{span->end, to}, {span->begin, span->end}, {to, last}});
+        keep({Symptom::Late, span, to,
+              explained(span->begin, {{span->end, to}, {span->begin, span->end}}, {{to, last}})});
     // Output can agree by chance for a while, so the cleanup may have begun before the divergence.
-    for (const Span* span : nearby)
-      for (size_t to = at + 1; to-- > first && at - to < span->end - span->begin;) {
-        if (to < span->begin)
-          consider({Symptom::Early, span, to}, to,
-                   {{span->begin, span->end}, {to, span->begin}, {span->end, last}});
-        consider({Symptom::Repeated, span, to}, to, {{span->begin, span->end}, {to, last}});
-      }
+    for (Symptom symptom : {Symptom::Early, Symptom::Repeated})
+      for (const Span* span : nearby)
+        for (size_t to = at + 1; to-- > first && at - to < span->end - span->begin;) {
+          if (symptom == Symptom::Repeated)
+            keep({symptom, span, to, explained(to, {{span->begin, span->end}}, {{to, last}})});
+          else if (to < span->begin)
+            keep({symptom, span, to,
+                  explained(to, {{span->begin, span->end}},
+                            {{to, span->begin}, {span->end, last}})});
+        }
+    dropSilentCleanups();
     if (at < last && result.item < observed.size())
-      considerOtherChanges();
+      tryOtherChanges();
     return std::move(result);
   }
 
 private:
-  void considerOtherChanges() {
+  // The path is run again, since a dropped destructor leaves its decision to the next call.
+  Repair dropping(const Span& span) const {
+    Matcher matcher(observed);
+    follow(matcher, without(&span - expected.spans.data()).events);
+    size_t spliced = span.begin < first ? 0 : explained(span.begin, {}, {{span.end, last}});
+    return {Symptom::Missing, &span, 0, std::max(matcher.position(), spliced)};
+  }
+
+  void dropSilentCleanups() {
+    size_t tried = 0;
+    for (const Span& span : llvm::reverse(expected.spans))
+      if (span.begin == span.end && span.begin <= result.event && !isSolved() &&
+          expected.steps < silentStepLimit && tried++ < silentLimit)
+        keepIfWhole(dropping(span));
+  }
+
+  void tryOtherChanges() {
     size_t at = result.event;
     const Trace::Item& item = observed[result.item];
     const machine::Event& event = expected.events[at];
     if (item.kind == event.kind && item.id == event.id)
-      consider({Symptom::WrongValue}, at, {{at + 1, last}}, 1);
+      keepIfWhole({Symptom::WrongValue, nullptr, 0, explained(at, {}, {{at + 1, last}}, 1)});
     if (item.kind != EventKind::Call && item.kind != EventKind::Output)
       return;
-    size_t longest = item.kind == EventKind::Call ? 4 : longestExtra;
-    for (size_t extra = 1; extra <= longest && result.item + extra < observed.size(); ++extra)
-      consider({Symptom::Extra}, at, {{at, last}}, extra);
+    for (size_t extra = 1; extra <= longestExtra && result.item + extra < observed.size(); ++extra)
+      keepIfWhole({Symptom::Extra, nullptr, 0, explained(at, {}, {{at, last}}, extra)});
   }
 
-  /// Tries the events before `from`, then `skipped` observed items, then the stretches.
-  void consider(Repair repair, size_t from, std::initializer_list<Stretch> stretches,
-                size_t skipped = 0) {
+  /// How far the trace is followed by the events before `from`, then `skipped` observed items, then
+  /// the stretches. A move explains nothing unless all of `required` is seen.
+  size_t explained(size_t from, std::initializer_list<Stretch> required,
+                   std::initializer_list<Stretch> rest, size_t skipped = 0) const {
     Matcher matcher = matchersBefore[from - first];
     matcher.skip(skipped);
-    size_t start = matcher.position();
-    for (const Stretch& stretch : stretches) {
-      size_t index = stretch.begin;
-      while (index < stretch.end && matcher.accept(expected.events[index]))
-        ++index;
-      if (index < stretch.end) {
-        // A move explains nothing until the cleanup is seen in its new place.
-        if (&stretch != stretches.end() - 1)
-          return;
+    auto isSeen = [&](const Stretch& stretch) {
+      size_t size = stretch.end - stretch.begin;
+      return follow(matcher, llvm::ArrayRef(expected.events).slice(stretch.begin, size)) == size;
+    };
+    if (!llvm::all_of(required, isSeen))
+      return 0;
+    for (const Stretch& stretch : rest)
+      if (!isSeen(stretch))
         break;
-      }
-    }
-    repair.explained = matcher.position();
-    if (repair.explained <= result.item ||
-        (repair.symptom == Symptom::Extra && repair.explained == start))
+    return matcher.position();
+  }
+
+  bool isSolved() const {
+    return !result.repairs.empty() && result.repairs[0].explained == observed.size();
+  }
+
+  void keepIfWhole(const Repair& repair) {
+    if (repair.explained == observed.size() && !isSolved())
+      keep(repair);
+  }
+
+  void keep(const Repair& repair) {
+    if (repair.explained <= result.item)
       return;
     if (!result.repairs.empty() && result.repairs[0].explained < repair.explained)
       result.repairs.clear();
@@ -105,6 +141,7 @@ private:
 
   const Execution& expected;
   const Trace& observed;
+  llvm::function_ref<Execution(size_t)> without;
   size_t first = 0;
   size_t last;
   std::vector<Matcher> matchersBefore;
@@ -113,8 +150,9 @@ private:
 
 } // namespace
 
-Divergence findDivergence(const Execution& expected, const Trace& observed, const Matcher& start) {
-  return RepairFinder(expected, observed, start).run();
+Divergence findDivergence(const Execution& expected, const Trace& observed,
+                          llvm::function_ref<Execution(size_t span)> without) {
+  return RepairFinder(expected, observed, without).run();
 }
 
 } // namespace unwindle::judge

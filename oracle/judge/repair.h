@@ -16,11 +16,13 @@ struct Repair {
 struct Divergence {
   size_t event;
   size_t item;
-  bool overlap;
-  /// All that explain the most, the simplest first. Empty if none gets past `item`.
+  /// All that explain the most, the simplest first. Empty if none gets past `item`. One that names
+  /// no cleanup is here only if it explains everything, and no other does.
   std::vector<Repair> repairs;
 };
 
-Divergence findDivergence(const Execution& expected, const Trace& observed, const Matcher& start);
+/// `without` runs the execution again with the cleanup of one span dropped.
+Divergence findDivergence(const Execution& expected, const Trace& observed,
+                          llvm::function_ref<Execution(size_t span)> without);
 
 } // namespace unwindle::judge

@@ -118,9 +118,10 @@ bool Machine::runNextCleanup(Point target) {
       return true;
     }
     cleanups.erase(cleanups.begin() + index);
+    if (!observer->cleanupStarts(site, unwinding))
+      continue;
     exit.running = site;
     frame().point = site + 1;
-    observer->cleanupStarts(site, unwinding);
     return true;
   }
   for (size_t index = cleanups.size(); passedOver && index-- > frame().firstCleanup;)

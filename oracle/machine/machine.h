@@ -34,7 +34,8 @@ public:
   virtual bool see(const Event& event, const Machine& machine) = 0;
   virtual core::Decision decide(const Question& question, const Machine& machine) = 0;
 
-  virtual void cleanupStarts(Point /*site*/, bool /*unwinding*/) {}
+  /// False passes over the cleanup, to see what a compiler that drops it would do.
+  virtual bool cleanupStarts(Point /*site*/, bool /*unwinding*/) { return true; }
   virtual void cleanupEnds() {}
   virtual void cleanupWithdrawn(Point /*site*/) {}
   /// Two numbers were compared. Floating ones are given as whole numbers.
