@@ -1,10 +1,8 @@
 // source: none
 // flags: -std=c++17
 // basis: latitude
-// rule: handler: [except.terminate] a destructor that throws during unwinding ends in terminate; compilers differ in how far they unwind it first.
+// rule: handler, destroyed-subobject: [except.terminate] a destructor that throws during unwinding is itself unwound, and then terminate is called with nothing more destroyed.
 // expect: +1 +2 +3 -3 -2 terminate
-// expect: +1 +2 +3 -3 terminate
-// expect: +1 +2 +3 terminate
 // shows-on: none
 // right-on: g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-22 -O0/-O2
 #include <exception>
