@@ -27,10 +27,13 @@ struct Group {
 
 /// Forgets what cannot matter to this text, so that more compilers share the oracle's work.
 Profile narrow(Profile profile, llvm::StringRef text) {
-  if (text.contains("include") || llvm::is_contained(profile.flags, "-include"))
+  if (text.contains("include") ||
+      llvm::any_of(profile.flags, [](llvm::StringRef flag) { return flag.starts_with("-D"); }) ||
+      llvm::is_contained(profile.flags, "-include"))
     return profile;
   profile.libraryIncludes.clear();
-  profile.honoursTrivialAbi |= !text.contains("trivial_abi");
+  profile.isClang |= !text.contains("trivial_abi") && !text.contains("no_destroy") &&
+                     !text.contains("__PRETTY_FUNCTION__");
   return profile;
 }
 

@@ -54,7 +54,7 @@ Profile profileFrom(const Answer& answer, const Flags& command) {
     profile.flags.push_back(
         fmt::format("-f{}{}", answer.macros.contains(macro) ? "" : "no-", feature));
   profile.extendsRangeTemporaries = answer.number("__cpp_range_based_for") >= 202211;
-  profile.honoursTrivialAbi = answer.family() == Family::Clang;
+  profile.isClang = answer.family() == Family::Clang;
   profile.exactFloatingPoint =
       !answer.macros.contains("__FAST_MATH__") && !answer.macros.contains("__FMA__") &&
       llvm::none_of(command,

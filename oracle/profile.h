@@ -16,7 +16,8 @@ struct Profile {
   std::vector<std::string> libraryIncludes = {};
   /// `__cpp_range_based_for` is at least 202211. Unset follows the standard.
   std::optional<bool> extendsRangeTemporaries = {};
-  bool honoursTrivialAbi = true;
+  /// GCC ignores `trivial_abi` and `no_destroy`, and spells `__PRETTY_FUNCTION__` differently.
+  bool isClang = true;
   /// False under `-ffast-math`, or where a multiplication and an addition may be fused.
   bool exactFloatingPoint = true;
   /// False if macros such as `__GNUC__` are not those of the Clang that reads the case.

@@ -157,3 +157,15 @@ __attribute__((weak)) void operator delete(void* block) noexcept { release(block
 __attribute__((weak)) void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
   release(block);
 }
+
+// A case may declare the placement forms itself, and GCC then calls them.
+extern "C" {
+__attribute__((weak)) void* placeObject(size_t size, void* place) asm("_ZnwmPv");
+__attribute__((weak)) void* placeArray(size_t size, void* place) asm("_ZnamPv");
+__attribute__((weak)) void leaveObject(void* object, void* place) asm("_ZdlPvS_");
+__attribute__((weak)) void leaveArray(void* array, void* place) asm("_ZdaPvS_");
+void* placeObject(size_t /*size*/, void* place) { return place; }
+void* placeArray(size_t /*size*/, void* place) { return place; }
+void leaveObject(void* /*object*/, void* /*place*/) {}
+void leaveArray(void* /*array*/, void* /*place*/) {}
+}

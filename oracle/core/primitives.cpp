@@ -16,7 +16,8 @@ std::span<const PrimitiveInfo> allPrimitives() {
       {FindByte, "find_byte", {Ptr, I32, U64}, Ptr},
       {StringLength, "string_length", {Ptr, U64}, U64}, // at most the limit
       {CompareStrings, "compare_strings", {Ptr, Ptr, U64}, I32},
-      {CheckObject, "check_object", {Ptr}},   // undefined unless it points into live storage
+      {CheckObject, "check_object", {Ptr}}, // undefined unless it points into live storage
+      {SameBlock, "same_block", {Ptr, Ptr}, Bool},
       {Protect, "protect", {Ptr}},            // a write to the block is undefined from now on
       {Allocate, "allocate", {U64, U8}, Ptr}, // size, Origin
       {Free, "free", {Ptr, U8}},

@@ -71,6 +71,8 @@ std::span<const RuleInfo> allRules() {
        OpenTiming,
        "a temporary bound to a member of T{...} lasts as long as the object that this prvalue "
        "initialises"},
+      {OverlappingPrvalue, "overlapping-prvalue", "[dcl.init], CWG2403", Unsettled,
+       "a call initialises a no_unique_address member, or the base of an aggregate, with no copy"},
       {ImmediateResult, "immediate-result", "[class.temporary], CWG2962", Unsettled,
        "the class result of a consteval call is destroyed like any other temporary"},
       {ThrowingExceptionDestructor, "throwing-exception-destructor", "[except.throw], by intent",
@@ -134,6 +136,8 @@ std::span<const LatitudeInfo> allLatitudes() {
       {StaticRetry, "static-retry", "[stmt.dcl]",
        "if a temporary of its initialiser throws from its destructor, a static variable may count "
        "as initialised, or be destroyed and tried again"},
+      {ConstantDestruction, "constant-destruction", "[expr.const]",
+       "the destructor of a variable that was destroyed at compile time may or may not run again"},
       {ComparisonResult, "comparison-result", "[cstring.syn]",
        "only the sign of the result of memcmp or strcmp is fixed"},
   };

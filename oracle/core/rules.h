@@ -36,6 +36,7 @@ enum class Rule : uint8_t {
   DefaultMemberTemporary,
   InitializerTemporaryThrows,
   PrvalueAggregateExtension,
+  OverlappingPrvalue,
   ImmediateResult,
   ThrowingExceptionDestructor,
   ThreadLocalStart,
@@ -80,6 +81,7 @@ enum class Latitude : uint8_t {
   RangeParameter,
   SizedDeallocation,
   StaticRetry,
+  ConstantDestruction,
   ComparisonResult,
 };
 

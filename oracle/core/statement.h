@@ -95,6 +95,7 @@ enum class Primitive : uint8_t {
   StringLength,
   CompareStrings,
   CheckObject,
+  SameBlock,
   Protect,
   Allocate,
   Free,

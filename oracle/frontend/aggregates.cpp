@@ -28,11 +28,13 @@ void FunctionTranslator::initializeAggregate(const Target& target, QualType type
   // [class.temporary]: what a reference member binds to lasts at least as long as the aggregate.
   Extension extension = target.extension ? target.extension : full.temporaries;
   std::vector<CleanupId> finished;
-  auto build = [&](int64_t offset, QualType part, const std::string& name) {
+  auto build = [&](int64_t offset, QualType part, const std::string& name, bool mayOverlap) {
     if (elements.empty())
       return zero(out.offset(target.address, offset), module.dataSizeOf(part));
     const Expr* element = elements.consume_front();
     Operand address = out.offset(target.address, offset);
+    if (mayOverlap)
+      noteOverlapping(element);
     initializeMember(address, part, element, extension);
     At at(*this, element->getBeginLoc());
     if (auto cleanup =
@@ -41,10 +43,11 @@ void FunctionTranslator::initializeAggregate(const Target& target, QualType type
   };
   for (const CXXBaseSpecifier& base : record->bases())
     build(module.offsetOfBase(record, classOf(base), false), base.getType(),
-          "the base " + module.nameOf(base.getType()));
+          "the base " + module.nameOf(base.getType()), true);
   for (const FieldDecl* field : record->fields())
     if (!field->isUnnamedBitField() && (!record->isUnion() || field == unionMember))
-      build(module.offsetOf(field), field->getType(), nameOfMember(field));
+      build(module.offsetOf(field), field->getType(), nameOfMember(field),
+            field->hasAttr<NoUniqueAddressAttr>());
   for (CleanupId cleanup : finished)
     out.add(core::Cancel{cleanup});
 }

@@ -136,12 +136,13 @@ std::string Ast::describe(const Expr* expression) const {
   return nameOf(expression->getType().getUnqualifiedType());
 }
 
-const StringLiteral* functionName(const PredefinedExpr* name) {
-  const StringLiteral* text = name->getFunctionName();
-  if (!text || name->getIdentKind() == PredefinedIdentKind::PrettyFunction ||
-      text->getBytes().starts_with("operator "))
-    unsupported("a function's name as text, which each compiler spells in its own way");
-  return text;
+const FunctionProtoType* prototypeCalledBy(const CallExpr* call) {
+  QualType type = call->getCallee()->getType();
+  const auto* prototype =
+      (type->isPointerType() ? type->getPointeeType() : type)->getAs<FunctionProtoType>();
+  if (!prototype)
+    unsupported("a call of this builtin");
+  return prototype;
 }
 
 void forEachNode(const Stmt* root, llvm::function_ref<void(const Stmt&)> visit) {

@@ -65,8 +65,8 @@ inline const CXXRecordDecl* classOf(const CXXBaseSpecifier& base) {
   return base.getType()->getAsCXXRecordDecl();
 }
 
-/// The text of `__func__`, where compilers agree on it.
-const StringLiteral* functionName(const PredefinedExpr* name);
+/// Of a call that is not through an object.
+const FunctionProtoType* prototypeCalledBy(const CallExpr* call);
 
 /// Calls `visit` on the statement and all inside it, other than the bodies of lambdas.
 void forEachNode(const Stmt* root, llvm::function_ref<void(const Stmt&)> visit);

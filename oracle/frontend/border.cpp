@@ -167,6 +167,7 @@ void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
     core::Stub stub = stubFor(declaration);
     program.functions[id].provider = Provider::Environment;
     program.functions[id].stub = std::move(stub);
+    addOlderName(id, declaration);
     // Without virtual bases the variants do the same, and a compiler may call either.
     for (bool asBase : {false, true})
       function(variantOf(named, asBase));
@@ -174,6 +175,17 @@ void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
     program.functions[id].provider = Provider::Nobody;
     defineLater(id, [failure](FunctionTranslator&) { throw Unsupported(failure); });
   }
+}
+
+// Since release 18 Clang mangles some templates differently from GCC and from its older self.
+void Module::addOlderName(core::FunctionId id, GlobalDecl declaration) {
+  auto& language = const_cast<LangOptions&>(context.getLangOpts());
+  LangOptions::ClangABI current = language.getClangABICompat();
+  language.setClangABICompat(LangOptions::ClangABI::Ver17);
+  std::string symbol = mangle(declaration);
+  language.setClangABICompat(current);
+  if (!functionsBySymbol.contains(symbol))
+    program.functions[declare(symbol, Provider::Environment, {}, {})].forwarder = {.target = id};
 }
 
 core::FunctionId Module::inventFunction(const std::string& identity, const std::string& name,

@@ -49,8 +49,7 @@ Operand FunctionTranslator::callFunction(const CallExpr* node,
   sequence(sinceCpp17(Order::LeftToRight),
            {[&] { callee = value(node->getCallee()); },
             [&] { passed = arguments(expressions, orderOfArguments()); }});
-  const auto* prototype =
-      node->getCallee()->getType()->getPointeeType()->castAs<FunctionProtoType>();
+  const auto* prototype = prototypeCalledBy(node);
   dropVariadic(passed, prototype->getNumParams(), node->getDirectCallee());
   return invoke(callee, prototype->getReturnType(), std::move(passed), resultObject);
 }

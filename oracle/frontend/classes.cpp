@@ -65,6 +65,8 @@ void FunctionTranslator::runInitializer(const CXXCtorInitializer* initializer) {
     address =
         out.offset(self, module.offsetOf(field) + (indirect ? module.offsetOfHolder(indirect) : 0));
     name = nameOfField(field);
+    if (field->hasAttr<NoUniqueAddressAttr>())
+      noteOverlapping(initializer->getInit());
     end = [&] { destroy(address, type); };
   }
   if (!initializer->isDelegatingInitializer())
@@ -111,7 +113,7 @@ void FunctionTranslator::registerSubobjects(const CXXDestructorDecl* destructor)
       addBase(base);
   inMemberOrder(record, [&](const FieldDecl* field) {
     if (field->getType()->isReferenceType() || !module.classToDestroy(field->getType()) ||
-        field->isAnonymousStructOrUnion())
+        (field->isAnonymousStructOrUnion() && field->getType()->isUnionType()))
       return;
     out.cleanup(RunsOn::All, blockScope, Rule::DestroyedSubobject, nameOfField(field),
                 [&] { destroy(out.offset(self, module.offsetOf(field)), field->getType()); });

@@ -52,7 +52,7 @@ Operand Module::constantAddress(const APValue& value) {
 
   const auto* expression = base.dyn_cast<const Expr*>();
   if (const auto* predefined = dyn_cast_or_null<PredefinedExpr>(expression))
-    expression = functionName(predefined);
+    return {functionName(predefined, nullptr), static_cast<core::Value>(offset)};
   if (const auto* literal = dyn_cast_or_null<StringLiteral>(expression))
     return {stringLiteral(literal), static_cast<core::Value>(offset)};
   if (const auto* label = dyn_cast_or_null<AddrLabelExpr>(expression))

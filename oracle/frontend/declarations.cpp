@@ -65,12 +65,22 @@ void FunctionTranslator::initializeVariable(const VarDecl* variable) {
 
   std::string name = variable->getIdentifier() ? fmt::format("'{}'", variable->getNameAsString())
                                                : "the object of the structured binding";
-  if (std::optional<CleanupId> cleanup =
-          destroyLater(RunsOn::All, blockScope, Rule::ScopeExit, name, address, type))
-    variableCleanups[variable] = *cleanup;
-  else if (type.isConstQualified() && !Ast::isComposite(type) && !isLibraryCode)
+  unlessDestroyedAsConstant(variable, [&] {
+    if (auto cleanup = destroyLater(RunsOn::All, blockScope, Rule::ScopeExit, name, address, type))
+      variableCleanups[variable] = *cleanup;
+  });
+  if (type.isConstQualified() && !Ast::isComposite(type) && !isLibraryCode)
     out.perform(core::Primitive::Protect, {address});
   addCleanupAttribute(variable, address);
+}
+
+// [expr.const]: a destructor that was evaluated at compile time need not run again.
+void FunctionTranslator::unlessDestroyedAsConstant(const VarDecl* variable, Emit addDestruction) {
+  if (module.classToDestroy(variable->getType()) &&
+      (variable->isConstexpr() || !variable->needsDestruction(module.context)))
+    out.choose(core::Latitude::ConstantDestruction, {addDestruction, [] {}});
+  else
+    addDestruction();
 }
 
 /// The automatic variable that an operand of `return` or `throw` copies or moves, if it is only

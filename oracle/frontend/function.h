@@ -153,6 +153,7 @@ private:
   void declare(const VarDecl* variable);
   Operand storageFor(const VarDecl* variable);
   void initializeVariable(const VarDecl* variable);
+  void unlessDestroyedAsConstant(const VarDecl* variable, Emit addDestruction);
   const VarDecl* copiedVariable(const Expr* operand) const;
   void findElisionCandidates();
   void requireNotElided(const VarDecl* except);
@@ -181,6 +182,7 @@ private:
   void initializeByCast(const Target& target, const CastExpr* node);
   void initializeMember(Operand address, QualType type, const Expr* initializer,
                         const Extension& extension);
+  void noteOverlapping(const Expr* initializer);
   void initializeFromConstant(Operand address, QualType type, const APValue& contents);
   void zero(Operand address, uint32_t size);
   void copyBytes(Operand to, Operand from, uint32_t size);
@@ -273,6 +275,7 @@ private:
                      Operand right);
   Operand advance(Operand pointer, QualType pointerType, QualType indexType, Operand index,
                   bool backwards = false);
+  void compareThreeWay(const Target& target, const BinaryOperator* node);
   Operand assign(const BinaryOperator* node);
   Operand increment(const UnaryOperator* node);
 

@@ -13,6 +13,12 @@ bool isUnordered(const VarDecl* variable) {
   return isTemplateInstantiation(variable->getTemplateSpecializationKind());
 }
 
+bool isVacuous(const Expr* initializer) {
+  const auto* construction = dyn_cast<CXXConstructExpr>(initializer);
+  return construction && construction->getNumArgs() == 0 &&
+         construction->getConstructor()->isTrivial();
+}
+
 bool isThreadLocal(const VarDecl* variable) { return variable->getTLSKind() != VarDecl::TLS_None; }
 
 } // namespace
@@ -101,12 +107,8 @@ void Module::defineVariable(GlobalId id, const VarDecl* declaration) {
 
 bool Module::needsRuntimeStart(const VarDecl* variable) const {
   const Expr* initializer = variable->getAnyInitializer();
-  const auto* construction = dyn_cast_or_null<CXXConstructExpr>(initializer);
-  bool isVacuous = !initializer || (construction && construction->getNumArgs() == 0 &&
-                                    construction->getConstructor()->isTrivial());
-  if (classToDestroy(variable->getType()) || (!isVacuous && !constantValueOf(variable)))
-    return true;
-  return isa<DecompositionDecl>(variable);
+  return classToDestroy(variable->getType()) || isa<DecompositionDecl>(variable) ||
+         (initializer && !isVacuous(initializer) && !constantValueOf(variable));
 }
 
 void Module::addInstantiatedVariable(const VarDecl* variable) {
@@ -114,23 +116,46 @@ void Module::addInstantiatedVariable(const VarDecl* variable) {
     instantiatedVariables.insert(variable);
 }
 
-core::FunctionId Module::starter(const VarDecl* variable) {
-  return synthesize(
-      fmt::format("start.{}", mangle(variable)), {}, {},
-      [variable](FunctionTranslator& translator) { translator.startVariable(variable); });
+// [basic.start.static]: an initialiser with no effects may run at compile time, so what its
+// variable holds until its turn is not fixed.
+bool Module::mayStartStatically(const VarDecl* variable) const {
+  const Expr* initializer = variable->getAnyInitializer();
+  return initializer && !isThreadLocal(variable) && !isVacuous(initializer) &&
+         !constantValueOf(variable) && !variable->getType()->isReferenceType() &&
+         (!initializer->HasSideEffects(context) || initializer->isEvaluatable(context));
 }
 
-// [basic.start.dynamic]: variables start in the order of their definitions. Those from templates
-// are unordered, and may start between any two.
+core::FunctionId Module::starter(const VarDecl* variable) {
+  return synthesize(fmt::format("start.{}", mangle(variable)), {}, {},
+                    [this, variable](FunctionTranslator& translator) {
+                      core::Builder& out = translator.out;
+                      GlobalId started = privateGlobal(variable, "started", 1);
+                      out.branch(out.load(Type::Bool, started), [&] { translator.finish({}); });
+                      out.store(Type::Bool, started, constant(1));
+                      if (mayStartStatically(variable))
+                        out.perform(core::Primitive::FillBytes,
+                                    {this->variable(variable), constant(0),
+                                     constant(sizeOf(variable->getType()))});
+                      translator.startVariable(variable);
+                    });
+}
+
+// [basic.start.dynamic]: variables start in the order of their definitions, but an inline one may
+// start earlier, and one from a template at any time.
 void Module::startInOrder(FunctionTranslator& translator, bool threadLocals) {
   core::Builder& out = translator.out;
-  std::vector<core::Block> chains(1);
+  std::vector<core::Block> chains(2);
   for (const VarDecl* variable :
        llvm::concat<const VarDecl* const>(globalVariables, instantiatedVariables)) {
     if (isThreadLocal(variable) != threadLocals || !needsRuntimeStart(variable))
       continue;
+    if (mayStartStatically(variable))
+      out.perform(core::Primitive::ForgetBytes,
+                  {this->variable(variable), constant(sizeOf(variable->getType()))});
     core::Block start = out.block([&] { out.call({}, starter(variable), {}); });
-    llvm::append_range(isUnordered(variable) ? chains.emplace_back() : chains.front(), start);
+    llvm::append_range(isUnordered(variable) ? chains.emplace_back() : chains[0], start);
+    if (variable->isInline() && !isUnordered(variable))
+      llvm::append_range(chains[1], start);
   }
   out.unordered(true, std::move(chains));
 }

@@ -117,7 +117,7 @@ Operand FunctionTranslator::callHeapBuiltin(const CallExpr* node, const Function
            context.DeclarationNames.getCXXOperatorName(deletes ? OO_Delete : OO_New))) {
     const auto* candidate = dyn_cast<FunctionDecl>(found);
     if (!candidate ||
-        !context.hasSameType(candidate->getType(), node->getCallee()->getType()->getPointeeType()))
+        !context.hasSameType(candidate->getType(), QualType(prototypeCalledBy(node), 0)))
       continue;
     if (!deletes)
       return callAllocator(candidate, passed);

@@ -40,6 +40,8 @@ void FunctionTranslator::initializeComposite(const Target& target, const Expr* i
     discard(node->getLHS());
     return initialize(target, node->getRHS());
   }
+  if (const auto* node = dyn_cast<BinaryOperator>(initializer); node && node->getOpcode() == BO_Cmp)
+    return compareThreeWay(target, node);
   switch (initializer->getStmtClass()) {
   case Stmt::InitListExprClass: {
     const auto* list = cast<InitListExpr>(initializer);
@@ -92,6 +94,16 @@ void FunctionTranslator::initializeMember(Operand address, QualType type, const 
     out.store(Type::Ptr, address, place(initializer, extension));
   else
     initialize({address, extension}, initializer);
+}
+
+/// A function that builds its result in place may overwrite a neighbour in the tail padding.
+void FunctionTranslator::noteOverlapping(const Expr* initializer) {
+  QualType type = initializer->getType();
+  const Expr* source = initializer->IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit();
+  if (initializer->isPRValue() && type->isRecordType() &&
+      !type.isTriviallyCopyableType(module.context) &&
+      !isa<CXXConstructExpr, InitListExpr, CXXParenListInitExpr>(source))
+    out.add(core::Rely{Rule::OverlappingPrvalue});
 }
 
 void FunctionTranslator::initializeFromConstant(Operand address, QualType type,

@@ -35,6 +35,13 @@ QualType insertedType(const FunctionDecl* function) {
   return isNarrowOutputStream(stream) ? function->parameters().back()->getType() : QualType();
 }
 
+bool isMemberOfString(const NamedDecl* declaration) {
+  const auto* string = dyn_cast<ClassTemplateSpecializationDecl>(declaration->getDeclContext());
+  return string && string->getName() == "basic_string" && declaration->getIdentifier() &&
+         declaration->getName().starts_with("_M_") &&
+         string->getTemplateArgs()[0].getAsType()->isCharType();
+}
+
 bool isManipulator(QualType type) {
   const auto* function =
       type->isPointerType() ? type->getPointeeType()->getAs<FunctionProtoType>() : nullptr;
@@ -95,7 +102,8 @@ const NamedDecl* Module::modelOf(const NamedDecl* declaration) const {
   }
   std::string name = libraryName(declaration);
   bool isLibraryScope = declaration->getDeclContext()->getRedeclContext()->isTranslationUnit() ||
-                        declaration->isInStdNamespace() || (function && function->isExternC());
+                        declaration->getDeclContext()->isExternCContext() ||
+                        declaration->isInStdNamespace() || isMemberOfString(declaration);
   // Overloads of abs for other types have bodies of their own.
   if (name.empty() || name == "insert" || !isLibraryScope || (definition && name == "abs"))
     return nullptr;

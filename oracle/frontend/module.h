@@ -81,6 +81,9 @@ public:
   /// Tells of a variable that comes from a template, and so is in no scope's list.
   void addInstantiatedVariable(const VarDecl* variable);
 
+  // function_names.cpp
+  core::GlobalId functionName(const PredefinedExpr* name, const FunctionDecl* function);
+
   // constants.cpp
   Operand scalarConstant(QualType type, const APValue& value);
   core::GlobalId constantObject(QualType type, const APValue& value);
@@ -132,6 +135,7 @@ private:
 
   // globals.cpp
   void defineVariable(core::GlobalId id, const VarDecl* declaration);
+  bool mayStartStatically(const VarDecl* variable) const;
   core::FunctionId starter(const VarDecl* variable);
   void startInOrder(FunctionTranslator& translator, bool threadLocals);
   void addStartup();
@@ -156,6 +160,7 @@ private:
   core::CalleeId callee(const void* identity, std::string name, const std::string& detail = "");
   core::Stub stubFor(GlobalDecl declaration);
   void defineStub(core::FunctionId id, GlobalDecl declaration);
+  void addOlderName(core::FunctionId id, GlobalDecl declaration);
   void defineUndefinedVariable(core::GlobalId id, QualType type);
   core::FunctionId inventFunction(const std::string& identity, const std::string& name,
                                   QualType type);

@@ -75,15 +75,16 @@ Operand FunctionTranslator::elementCount(const CXXNewExpr* node) {
   const Expr* bound = *node->getArraySize();
   Operand count = out.convert(module.scalarType(bound->getType()), Type::U64, value(bound));
   const auto* list = dyn_cast_or_null<InitListExpr>(node->getInitializer());
-  auto refuse = [&] {
-    out.stop(core::Stop::Kind::Unsupported, "an array length that is erroneous or very large");
-  };
+  // The size would wrap, so the machine's limit is met here.
   out.branch(
-      out.compute(Operation::Less, Type::U64, constant(machine::Pointer::offsetLimit), count),
-      refuse);
+      out.compute(Operation::Less, Type::U64, constant(machine::Pointer::offsetLimit), count), [&] {
+        out.perform(core::Primitive::Allocate,
+                    {count, constant(core::indexOf(core::Origin::NewArray))});
+      });
   if (list)
-    out.branch(out.compute(Operation::Less, Type::U64, count, constant(list->getNumInits())),
-               refuse);
+    out.branch(out.compute(Operation::Less, Type::U64, count, constant(list->getNumInits())), [&] {
+      out.stop(core::Stop::Kind::Unsupported, "an array that is shorter than its initialiser");
+    });
   return count;
 }
 

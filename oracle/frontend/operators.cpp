@@ -123,6 +123,27 @@ Operand FunctionTranslator::advance(Operand pointer, QualType pointerType, QualT
   return out.offset(pointer, out.compute(Operation::Multiply, Type::I64, index, constant(step)));
 }
 
+// [expr.spaceship]: the result is one of the library's named values, which hold one integer.
+void FunctionTranslator::compareThreeWay(const Target& target, const BinaryOperator* node) {
+  Operand left;
+  Operand right;
+  sequence(Order::Unsequenced,
+           {[&] { left = value(node->getLHS()); }, [&] { right = value(node->getRHS()); }});
+  const ComparisonCategoryInfo& category =
+      module.context.CompCategories.getInfoForType(node->getType());
+  Type holder = module.scalarType(category.Record->field_begin()->getType());
+  auto give = [&](const ComparisonCategoryInfo::ValueInfo* named) {
+    out.store(holder, target.address,
+              constant(core::fromBits(holder, named->getIntValue().getExtValue())));
+  };
+  Type type = module.scalarType(node->getLHS()->getType());
+  give(category.isPartial() ? category.getUnordered() : category.getEqualOrEquiv());
+  out.branch(out.compute(Operation::Equal, type, left, right),
+             [&] { give(category.getEqualOrEquiv()); });
+  out.branch(out.compute(Operation::Less, type, left, right), [&] { give(category.getLess()); });
+  out.branch(out.compute(Operation::Less, type, right, left), [&] { give(category.getGreater()); });
+}
+
 // [expr.assign]: the right operand comes first.
 Operand FunctionTranslator::assign(const BinaryOperator* node) {
   Operand address;

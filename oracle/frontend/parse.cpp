@@ -126,8 +126,10 @@ public:
       return;
     if (!profile.hasOurMacros)
       module->startupObstacle = findings.compilerMacro;
-    findings.translated = module->translate();
     const LangOptions& language = context.getLangOpts();
+    if (!language.CPlusPlus11)
+      module->startupObstacle = {"C++ before C++11"};
+    findings.translated = module->translate();
     findings.translated->standard = language.CPlusPlus23   ? 2023
                                     : language.CPlusPlus20 ? 2020
                                                            : 2017;
@@ -162,14 +164,15 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
       UNWINDLE_CLANG_PATH,
       "--target=x86_64-pc-linux-gnu",
       "-fsyntax-only",
-      "-Wno-everything",
+
       "-pedantic",
       "-Wno-newline-eof",
       "-fbracket-depth=512",
       fmt::format("-D__UNWINDLE_FROM_MALLOC={}", core::indexOf(core::Origin::Malloc))};
   llvm::append_range(command, profile.flags);
-  if (!profile.honoursTrivialAbi)
-    llvm::append_values(command, "-Dtrivial_abi=__ignored", "-D__trivial_abi__=__ignored");
+  if (!profile.isClang)
+    llvm::append_values(command, "-Dtrivial_abi=__ignored", "-D__trivial_abi__=__ignored",
+                        "-Dno_destroy=__ignored");
   if (!profile.libraryIncludes.empty())
     command.emplace_back("-nostdinc++");
   for (const std::string& directory : profile.libraryIncludes)

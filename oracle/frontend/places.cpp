@@ -44,7 +44,8 @@ Operand FunctionTranslator::place(const Expr* expression, const Extension& exten
     return materialize(cast<MaterializeTemporaryExpr>(expression)->getSubExpr(), extension);
   case Stmt::StringLiteralClass: return module.stringLiteral(cast<StringLiteral>(expression));
   case Stmt::PredefinedExprClass:
-    return module.stringLiteral(functionName(cast<PredefinedExpr>(expression)));
+    return module.functionName(cast<PredefinedExpr>(expression),
+                               cast_or_null<FunctionDecl>(current.getDecl()));
   case Stmt::CXXTypeidExprClass: return placeOfTypeid(cast<CXXTypeidExpr>(expression));
   case Stmt::UnaryOperatorClass: {
     const auto* node = cast<UnaryOperator>(expression);

@@ -53,12 +53,16 @@ void FunctionTranslator::initializeStatic(const VarDecl* variable, Emit markDone
   StaticTemporaries temporaries;
   auto complete = [&] {
     markDone();
+    bool isKept = variable->hasAttr<NoDestroyAttr>();
     for (const StaticTemporaries::Made& made : temporaries.made)
       out.branch(out.load(Type::Bool, made.exists), [&] {
         out.add(core::Cancel{made.cleanup});
-        destroyAtExit(made.object, made.type, made.name, isThreadLocal);
+        if (!isKept)
+          destroyAtExit(made.object, made.type, made.name, isThreadLocal);
       });
-    destroyAtExit(object, type, name, isThreadLocal);
+    if (!isKept)
+      unlessDestroyedAsConstant(variable,
+                                [&] { destroyAtExit(object, type, name, isThreadLocal); });
   };
 
   std::optional<core::Register> completesLate;

@@ -107,14 +107,13 @@ Operand Module::tableEntry(const VTableComponent& component, const ThunkInfo* th
   default: break;
   }
   const CXXMethodDecl* method = component.getFunctionDecl();
-  GlobalDecl target = method;
-  if (const auto* destructor = dyn_cast<CXXDestructorDecl>(method))
-    target = {destructor, component.getKind() == VTableComponent::CK_DeletingDtorPointer
-                              ? Dtor_Deleting
-                              : Dtor_Complete};
+  const auto* destructor = dyn_cast<CXXDestructorDecl>(method);
+  bool deletes = component.getKind() == VTableComponent::CK_DeletingDtorPointer;
+  GlobalDecl target = destructor ? GlobalDecl(destructor, deletes ? Dtor_Deleting : Dtor_Complete)
+                                 : GlobalDecl(method);
   if (method->isDeleted() || (method->isPureVirtual() && !standsInForDerived))
     return constant(0);
-  if (method->isPureVirtual() && !isa<CXXDestructorDecl>(method)) {
+  if (method->isPureVirtual() && !destructor) {
     std::string symbol = mangle(target) + ".derived";
     if (auto known = functionsBySymbol.find(symbol); known != functionsBySymbol.end())
       return known->second;

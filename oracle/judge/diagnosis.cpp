@@ -108,7 +108,9 @@ private:
     size_t begin = std::min(moved.end, repair.destination);
     size_t end = std::max(moved.begin, repair.destination);
     for (const Span& crossed : expected.spans) {
-      if (crossed.begin < begin || crossed.end > end || crossed.begin == crossed.end)
+      bool holdsMoved = crossed.begin <= moved.begin && moved.end <= crossed.end;
+      if (crossed.end <= begin || crossed.begin >= end || crossed.begin == crossed.end ||
+          holdsMoved)
         continue;
       if (basisOf(crossed) >= Basis::OpenTiming ||
           (basisOf(crossed) == Basis::OpenAmongTemporaries && isTemporary(ruleOf(moved))))

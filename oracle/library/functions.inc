@@ -3,6 +3,8 @@
 #pragma clang system_header
 
 namespace __unwindle {
+namespace model {}
+#if __cplusplus >= 201103L
 
 typedef decltype(sizeof 0) size_t;
 
@@ -15,6 +17,7 @@ int compare_bytes(const void*, const void*, size_t);
 int compare_strings(const char*, const char*, size_t);
 void* find_byte(const void*, int, size_t);
 size_t string_length(const char*, size_t);
+bool same_block(const void*, const void*);
 void* allocate(size_t, unsigned char);
 void free(void*, unsigned char);
 void* allocate_exception(size_t);
@@ -243,6 +246,19 @@ __UNWINDLE_INSERT(unsigned long long, "%llu")
 __UNWINDLE_INSERT(float, "%g")
 __UNWINDLE_INSERT(double, "%g")
 
+// <string>. The library's own compares the addresses of unrelated objects.
+struct String {
+  const char* text;
+  size_t size;
+};
+inline bool _M_disjunct(const String* string, const char* other) {
+  return !primitive::same_block(string->text, other) || other < string->text ||
+         other > string->text + string->size;
+}
+
+// <sys/single_threaded.h>
+inline char __libc_single_threaded = 1;
+
 // <exception>
 inline void terminate() { primitive::terminate(); }
 inline void* set_terminate(void* handler) {
@@ -264,4 +280,5 @@ inline void* __cxa_init_primary_exception(void* object, void* type, void* destru
 }
 
 } // namespace model
+#endif
 } // namespace __unwindle

@@ -106,12 +106,11 @@ Value computeInteger(Operation operation, Type type, Value left, Value right) {
 
 // [expr.eq] leaves these comparisons unspecified, and optimisers do fold them either way.
 void requireComparable(Pointer left, Pointer right, const Memory& memory) {
-  if (left.isNull() || right.isNull())
+  if (left.isNull() || right.isNull() || left.base() == right.base())
     return;
   if (!memory.isLive(left) || !memory.isLive(right))
     unsupported("a comparison of a pointer to storage that has ended");
-  if (left.base() == right.base() || left.space() == Space::Function ||
-      right.space() == Space::Function)
+  if (left.space() == Space::Function || right.space() == Space::Function)
     return;
   auto meets = [&](Pointer end, Pointer start) {
     return end.offset() == memory.blockOf(end).size && start.offset() == 0;

@@ -19,13 +19,16 @@ Word numberWord(Type type, Value value) {
   return {Word::Kind::Number, value};
 }
 
-const Port* firstSupplied(const Signature& signature) {
-  if (signature.result.kind != PortKind::Void)
-    return &signature.result;
-  auto found = std::ranges::find_if(signature.parameters, [](const Port& port) {
-    return port.writable || port.kind == PortKind::Built;
-  });
-  return found == signature.parameters.end() ? nullptr : &*found;
+Question questionFor(const Stub& stub) {
+  Question question{.callee = stub.callee, .mayThrow = stub.mayThrow};
+  if (stub.signature.result.kind != PortKind::Void)
+    question.supplies = &stub.signature.result;
+  for (const Port& port : stub.signature.parameters)
+    if (port.writable || port.kind == PortKind::Built) {
+      question.suppliesMore = question.supplies != nullptr;
+      question.supplies = question.suppliesMore ? question.supplies : &port;
+    }
+  return question;
 }
 
 } // namespace
@@ -41,10 +44,10 @@ void Machine::end(Ending ending, Value detail) {
     status = Status::Finished;
 }
 
-Decision Machine::ask(CalleeId callee, const Port* supplies, bool mayThrow) {
-  Decision decision =
-      observer->decide({callee, ++callCounts[indexOf(callee)], supplies, mayThrow}, *this);
-  if (!mayThrow)
+Decision Machine::ask(Question question) {
+  question.nth = ++callCounts[indexOf(question.callee)];
+  Decision decision = observer->decide(question, *this);
+  if (!question.mayThrow)
     decision.thrown = Decision::noThrow;
   return decision;
 }
@@ -155,7 +158,7 @@ void Machine::callStub(const Stub& stub) {
   if (status != Status::Running)
     return;
 
-  Decision decision = ask(stub.callee, firstSupplied(stub.signature), stub.mayThrow);
+  Decision decision = ask(questionFor(stub));
   if (!stub.mayReturn && stub.mayThrow && !decision.throws())
     decision.thrown = 0;
   for (size_t index = 0; index < ports.size(); ++index) {

@@ -25,7 +25,8 @@ void Machine::startProgram() {
   for (GlobalId id : code->decidedGlobals) {
     const Global& global = program().globals[id];
     Port port{.kind = PortKind::Object, .shape = global.shape};
-    build(code->globalAddresses[indexOf(id)], *global.shape, ask(*global.callee, &port, false), 0);
+    build(code->globalAddresses[indexOf(id)], *global.shape,
+          ask({.callee = *global.callee, .supplies = &port}), 0);
   }
   if (program().startup)
     enter(*program().startup, {}, Caller::Startup);
@@ -41,7 +42,8 @@ void Machine::startEntry() {
     arguments.push_back(entryResult.bits);
   }
   for (size_t index = 0; index < ports.size(); ++index) {
-    arguments.push_back(supply(ports[index], ask(entry->arguments[index], &ports[index], false)));
+    arguments.push_back(
+        supply(ports[index], ask({.callee = entry->arguments[index], .supplies = &ports[index]})));
     if (ports[index].kind == PortKind::Built)
       entryResult = Pointer{arguments.back()};
   }

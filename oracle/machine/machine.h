@@ -16,10 +16,12 @@ class Machine;
 /// The environment is asked what one call does.
 struct Question {
   core::CalleeId callee;
-  uint32_t nth;
+  uint32_t nth = 0;
   /// The first thing that the decision supplies, or null if there is none.
   const core::Port* supplies = nullptr;
   bool mayThrow = false;
+  /// It also writes through other arguments.
+  bool suppliesMore = false;
 };
 
 /// Stands outside the machine: it sees the events and makes the decisions.
@@ -211,7 +213,7 @@ private:
   // environment.cpp
   void emit(const Event& event);
   void end(core::Ending ending, Value detail = 0);
-  core::Decision ask(core::CalleeId callee, const core::Port* supplies, bool mayThrow);
+  core::Decision ask(Question question);
   void show(Event& event, const core::Port& port, Value value);
   void showAddress(Event& event, Pointer address);
   void showCells(Event& event, std::optional<core::ShapeId> shape, Pointer object) const;

@@ -82,6 +82,7 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
   case Primitive::FindByte: return findByte(memory, address(0), arguments[1], arguments[2]).bits;
   case Primitive::StringLength: return memory.readString(address(0), arguments[1]).size();
   case Primitive::CheckObject: memory.blockOf(address(0)); return 0;
+  case Primitive::SameBlock: return address(0).base() == address(1).base();
   case Primitive::Protect: memory.setReadOnly(address(0), true); return 0;
 
   case Primitive::Allocate:

@@ -22,6 +22,7 @@ enum class Tier : uint8_t { NewBranchOrThrow, NewType, NewSecondThrow, Combinati
 
 constexpr unsigned attemptsPerComparison = 4;
 constexpr unsigned overLimitPathsTolerated = 3;
+constexpr uint64_t largestTameNumber = 10'000;
 
 uint64_t hashOf(const Path& path) {
   uint64_t hash = path.seed;
@@ -115,6 +116,12 @@ private:
       return;
     }
     sampled = true;
+    // A limit that only our own wild number runs into says nothing about the case.
+    if (status == Status::OverLimit && !result.paths.empty() &&
+        llvm::any_of(current.path.overrides, [](const Override& given) {
+          return given.decision.fixed && given.decision.number > largestTameNumber;
+        }))
+      return;
     overLimitPaths += status == Status::OverLimit ? 1 : 0;
     if (!result.obstacle)
       result.obstacle = std::move(obstacle);
@@ -149,25 +156,38 @@ private:
     made.push_back({question.callee, question.nth, decision, decision != seeded,
                     numberSupplied(question.supplies, decision)});
     hasNumbers |= made.back().number.has_value();
+    valuesMatter |=
+        question.suppliesMore ||
+        isSampled(decision.throws() ? shapeOfThrown(decision) : shapeOf(question.supplies)) ||
+        (question.supplies && question.supplies->kind == PortKind::Text);
     if (randomState == 0 && made.size() > current.firstFree)
       proposeAlternatives(question, decision, state);
     return decision;
   }
 
-  const Shape* shapeOf(const Port& port) const {
-    return port.shape ? &code.program.shapes[*port.shape] : nullptr;
+  const Shape* shapeOf(const Port* port) const {
+    return port && port->shape ? &code.program.shapes[*port->shape] : nullptr;
+  }
+  const Shape* shapeOfThrown(const Decision& decision) const {
+    return &code.program.shapes[code.program.types[TypeId{decision.thrown}].shape];
+  }
+
+  /// Whether it has flags or pointers, whose values are not enumerated.
+  static bool isSampled(const Shape* shape) {
+    return shape && llvm::any_of(shape->cells, [](const Cell& cell) {
+             return cell.type == Type::Bool || cell.fill == Fill::Null;
+           });
   }
 
   /// The first number that a decision supplies, other than a bool result.
   std::optional<Value> numberSupplied(const Port* port, const Decision& decision) const {
     if (decision.throws())
-      return firstNumber(&code.program.shapes[code.program.types[TypeId{decision.thrown}].shape],
-                         decision);
+      return firstNumber(shapeOfThrown(decision), decision);
     if (!port || port->type == Type::Bool)
       return std::nullopt;
     if (port->kind == PortKind::Scalar)
       return decision.value(0, Type::I64, port->mask);
-    return firstNumber(shapeOf(*port), decision);
+    return firstNumber(shapeOf(port), decision);
   }
 
   static std::optional<Value> firstNumber(const Shape* shape, const Decision& decision) {
@@ -198,13 +218,12 @@ private:
       propose(Tier::NewBranchOrThrow, mix(site, number), last, {.fixed = true, .number = number});
     };
     if (const Port* port = question.supplies) {
-      const Shape* shape = shapeOf(*port);
+      const Shape* shape = shapeOf(port);
       if (port->kind == PortKind::Scalar && port->type == Type::Bool) {
         Value value = taken.value(0, Type::Bool, allValues);
         novelties.insert(mix(site, value) >> 1);
         proposeNumber(1 - value);
       } else if (shape && std::ranges::count(shape->cells, Type::Bool, &Cell::type) != 0) {
-        valuesMatter = true;
         proposeNumber(0);
         proposeNumber(1);
       } else if (port->nullable) {
