@@ -4,6 +4,7 @@
 // rule: static-object, evaluation: [basic.start.dynamic] the initialisation of a static member of a template is unordered, and destruction is in reverse.
 // expect: +1 +2 +3 m1 -3 -2 -1
 // expect: +2 +1 +3 m1 -3 -1 -2
+// expect: +1 +3 +2 m1 -2 -3 -1
 // shows-on: none
 // right-on: g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char*, ...);
