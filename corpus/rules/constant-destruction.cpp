@@ -1,7 +1,7 @@
 // source: none
 // flags: -std=c++20
 // basis: latitude
-// rule: constant-destruction: [expr.const] the destructor of a constexpr variable is evaluated at compile time, and compilers differ on whether it runs again.
+// rule: constant-destruction: [expr.const] the destructor of a constexpr variable is evaluated at compile time, and compilers may leave it out at run time.
 // expect: m1 -1 m2
 // expect: m1 m2
 // shows-on: none
