@@ -48,14 +48,19 @@ Failures compileWhatWorks(const Subject& subject, Build& build, std::vector<uint
   return found;
 }
 
-/// A function that the case defines, and that the compiler called and did not emit.
-std::optional<std::string> omittedDefinition(const core::Program& program, const core::Entry& entry,
-                                             const std::set<std::string>& missing) {
-  for (core::FunctionId id : core::reachOf(program, entry).functions)
+/// A placeholder can stand for an undefined function, and for nothing else that the entry needs.
+std::optional<Failure> lackOfDefinition(const core::Program& program, const core::Entry& entry,
+                                        const std::set<std::string>& missing) {
+  core::Reach reach = core::reachOf(program, entry);
+  for (core::FunctionId id : reach.functions)
     if (const core::Function& function = program.functions[id];
         function.provider == core::Provider::Case)
       if (std::string name = llvm::demangle(function.symbol); missing.contains(name))
-        return name;
+        return Failure{Failure::Kind::OmitsDefinition,
+                       "the link fails: it calls " + name + " and does not emit it"};
+  for (core::GlobalId id : reach.globals)
+    if (std::string name = llvm::demangle(program.globals[id].symbol); missing.contains(name))
+      return Failure{Failure::Kind::NoAnswer, "nothing defines " + name};
   return std::nullopt;
 }
 
@@ -92,15 +97,11 @@ Failures buildWhatWorks(const Subject& subject, Build& build) {
   for (const std::string& symbol : build.missingSymbols())
     missing.insert(llvm::demangle(symbol));
   const core::Program& program = subject.code.program;
-  for (uint32_t entry : entries) {
-    if (failure)
-      found.emplace(entry, *failure);
-    else if (auto name = missing.empty()
-                             ? std::nullopt
-                             : omittedDefinition(program, program.entries[entry], missing))
-      found.emplace(entry, Failure{Failure::Kind::OmitsDefinition,
-                                   "the link fails: it calls " + *name + " and does not emit it"});
-  }
+  for (uint32_t entry : entries)
+    if (auto own = failure || missing.empty()
+                       ? failure
+                       : lackOfDefinition(program, program.entries[entry], missing))
+      found.emplace(entry, *own);
   return found;
 }
 

@@ -31,7 +31,8 @@ Trial::Trial(const Subject& subject, const Environment& environment,
                        .family = std::string(compiler.familyName()),
                        .location = entry.location,
                        .undefinedPaths = exploration.undefinedPaths,
-                       .exhaustive = exploration.exhaustive};
+                       .exhaustive = exploration.exhaustive,
+                       .unreachedLines = exploration.unreachedLines};
     progress.obstacle = exploration.obstacle;
     progress.runs = canEnter(entry.signature, subject.code.program);
     if (!progress.runs)

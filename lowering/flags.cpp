@@ -90,7 +90,8 @@ Flags combine(Flags command, const Flags& caseFlags) {
 
 void requireModelled(const Flags& flags) {
   static const llvm::Regex changesRules(
-      "^-(f(ignore-exceptions|no-enforce-eh-specs|pcc-struct-return|whole-program|"
+      "^-(f(ignore-exceptions|no-enforce-eh-specs|pcc-struct-return|no-use-cxa-atexit|whole-"
+      "program|"
       "strong-eval-order=(none|some)|no-strong-eval-order|no-c\\+\\+-static-destructors|"
       "c\\+\\+-static-destructors=.*|experimental-relative-c\\+\\+-abi-vtables|c\\+\\+-abi=.*|"
       "(clang-abi-compat|abi-version)=.*|single-precision-constant|exec-charset=.*|"

@@ -55,6 +55,7 @@ Value convert(const Result& result) {
                 {"wrong_paths", result.wrongPaths},
                 {"undefined_paths", result.undefinedPaths},
                 {"exhaustive", result.exhaustive},
+                {"unreached_lines", result.unreachedLines},
                 {"differences", convertAll(result.differences)}};
   if (!result.reason.empty())
     object["reason"] = convert(result.reason);

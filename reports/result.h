@@ -49,6 +49,8 @@ struct Result {
   uint32_t wrongPaths = 0;
   uint32_t undefinedPaths = 0;
   bool exhaustive = false;
+  std::vector<uint32_t> unreachedLines =
+      {}; ///< Of the entry's body, with a call that no path makes.
   /// Why, for a verdict that no difference explains.
   std::string reason = {};
   std::string compilerOutput = {};

@@ -16,6 +16,7 @@ namespace {
 constexpr size_t tokensBefore = 10;
 constexpr size_t tokensAfter = 12;
 constexpr size_t decisionLimit = 8;
+constexpr size_t lineLimit = 5;
 constexpr size_t sourceWidth = 140;
 constexpr size_t compilerOutputLines = 12;
 
@@ -30,6 +31,14 @@ std::string counted(uint64_t count, std::string_view noun) {
 std::string coverage(size_t paths, bool exhaustive, uint32_t undefined) {
   return fmt::format("{}, {}{}", counted(paths, "path"), exhaustive ? "exhausted" : "sampled",
                      undefined == 0 ? "" : fmt::format("; {} undefined and left out", undefined));
+}
+
+std::string listUnreached(std::span<const uint32_t> lines) {
+  if (lines.empty())
+    return "";
+  return fmt::format("; no path reaches a call on line{} {}{}", lines.size() == 1 ? "" : "s",
+                     fmt::join(lines.first(std::min(lines.size(), lineLimit)), ", "),
+                     lines.size() > lineLimit ? ", ..." : "");
 }
 
 std::string place(const std::string& file, core::Location location) {
@@ -89,7 +98,8 @@ std::string describeAs(const Result& result, const std::string& compilers) {
   std::string line;
   if (result.verdict == Verdict::Agrees) {
     line = fmt::format("{}: {} agrees on {} ({})", where, result.entry, compilers,
-                       coverage(result.paths, result.exhaustive, result.undefinedPaths));
+                       coverage(result.paths, result.exhaustive, result.undefinedPaths) +
+                           listUnreached(result.unreachedLines));
   } else if (!result.reason.empty()) {
     // Another verdict may have taken precedence over what the reason is for.
     std::string_view verdict =

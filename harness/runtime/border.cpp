@@ -10,8 +10,6 @@
 #include <typeinfo>
 
 extern "C" {
-extern const char imageStart[] asm("__executable_start");
-extern const char imageEnd[] asm("_edata");
 /// Nonzero if the callee did not preserve the registers that it must.
 uint64_t unwindleEnter(void* function, unwindle::plan::Registers* registers, size_t stackSize,
                        int litter);
@@ -113,9 +111,8 @@ void show(const Port& port, uint64_t value) {
   case PortKind::Freed: return addWord(value);
   case PortKind::Text:
     addWord(value);
-    return addWord(value >= asWord(imageStart) && value < asWord(imageEnd)
-                       ? core::hashText(__builtin_bit_cast(const char*, value))
-                       : 0);
+    return addWord(
+        isInImage(asPointer(value)) ? core::hashText(__builtin_bit_cast(const char*, value)) : 0);
   case PortKind::Reference:
   case PortKind::Object:
   case PortKind::Built:

@@ -12,6 +12,8 @@ namespace unwindle::runtime {
 
 using core::Residue;
 
+extern "C" [[noreturn]] void throwBadAlloc() asm("_ZSt17__throw_bad_allocv");
+
 namespace {
 
 /// Itanium ABI 2.2.2
@@ -39,8 +41,8 @@ bool takeUnthrown(void* object) {
 void* allocate(size_t size, std::align_val_t alignment = std::align_val_t{16}) {
   void* block = nullptr;
   size_t boundary = static_cast<size_t>(alignment) < 16 ? 16 : static_cast<size_t>(alignment);
-  if (posix_memalign(&block, boundary, size + 1) != 0)
-    std::abort();
+  if (posix_memalign(&block, boundary, size == 0 ? 1 : size) != 0)
+    throwBadAlloc();
   if (state && state->tracksHeap && state->allocationCount < State::allocationLimit) {
     state->allocations[state->allocationCount++] = {block, false};
     ++residue(Residue::Allocations);
@@ -60,7 +62,8 @@ void release(void* block) {
     --residue(Residue::Allocations);
     return;
   }
-  std::free(block);
+  if (!state || !isInImage(block))
+    std::free(block);
 }
 
 } // namespace

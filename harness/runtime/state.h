@@ -1,7 +1,9 @@
 #pragma once
 
 // The native runtime is linked with the output of any compiler, against any release of its
-// libraries. So it uses only the C library and the Itanium ABI, and is built ahead of time.
+// libraries. So it uses only the C library and the Itanium ABI, and is built ahead of time. A case
+// may have globals named `write` or `signal`, so POSIX is reached through `syscall` and reserved
+// names.
 
 #include "harness/runtime/plan.h"
 
@@ -35,12 +37,15 @@ struct Allocation {
 /// The worker's own state. It lies outside the program's data, which is restored before each path.
 struct State {
   static constexpr size_t allocationLimit = 1 << 18;
+  static constexpr size_t segmentLimit = 128;
   static constexpr size_t unthrownLimit = 1 << 15;
 
   const plan::Header* plan;
   Shared* shared;
   int traceFile;
   void* initialData;
+  size_t segmentCount;
+  std::span<const char> segments[segmentLimit];
   jmp_buf nextPath;
   unsigned idleTicks[2];
 
@@ -78,6 +83,8 @@ void decideGlobals();
 void runEntry(const plan::Entry& entry);
 
 // supervisor.cpp
+/// Whether it is static storage, of the program or of a library.
+bool isInImage(const void* address);
 /// Abandons the path where it stands.
 [[noreturn]] void endPath(core::Ending ending);
 

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <exception>
-#include <fcntl.h>
+#include <link.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -22,6 +22,8 @@ extern char dataEnd[] asm("_end");
 int realMain(int, char**) asm("__real_main") __attribute__((weak));
 int wrappedMain(int count, char** arguments) asm("__wrap_main");
 int realSetvbuf(FILE*, char*, int, size_t) asm("__real_setvbuf");
+pid_t forkProcess() asm("__fork");
+int setAction(int, const struct sigaction*, struct sigaction*) asm("__sigaction");
 [[noreturn]] void unwindleMissing();
 }
 
@@ -41,11 +43,21 @@ constexpr unsigned closedTickLimit = 12;
 constexpr unsigned timeoutsPerEntry = 3;
 
 template <class Object> Object* mapMemory(size_t size, int flags, int file = -1) {
-  void* memory =
-      mmap(nullptr, size, PROT_READ | PROT_WRITE, flags | (file < 0 ? MAP_ANONYMOUS : 0), file, 0);
-  if (memory == MAP_FAILED)
+  long address = syscall(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
+                         flags | (file < 0 ? MAP_ANONYMOUS : 0), file, 0L);
+  if (address == -1)
     _exit(EXIT_FAILURE);
-  return static_cast<Object*>(memory);
+  return __builtin_bit_cast(Object*, address);
+}
+
+void timeOut() { syscall(SYS_kill, syscall(SYS_getpid), SIGXCPU); }
+
+int noteSegments(dl_phdr_info* object, size_t /*size*/, void* /*data*/) {
+  for (const Elf64_Phdr& segment : std::span(object->dlpi_phdr, object->dlpi_phnum))
+    if (segment.p_type == PT_LOAD && state->segmentCount < State::segmentLimit)
+      state->segments[state->segmentCount++] = {
+          __builtin_bit_cast(const char*, object->dlpi_addr + segment.p_vaddr), segment.p_memsz};
+  return 0;
 }
 
 const plan::Entry& currentEntry() { return rows(state->plan->entries)[state->run->entry]; }
@@ -55,13 +67,16 @@ void onTick(int signal) {
   if (++state->idleTicks[isClock ? 1 : 0] >=
           (currentEntry().isMain && !isClock ? closedTickLimit : openTickLimit) &&
       state->shared->isRunning)
-    raise(SIGXCPU);
+    timeOut();
 }
 
-void watch(decltype(ITIMER_REAL) timer, int signal, timeval tick) {
-  std::signal(signal, onTick);
+void watch(int timer, int signal, timeval tick) {
+  struct sigaction action{};
+  action.sa_handler = onTick;
+  action.sa_flags = SA_RESTART;
+  setAction(signal, &action, nullptr);
   itimerval interval{tick, tick};
-  setitimer(timer, &interval, nullptr);
+  syscall(SYS_setitimer, timer, &interval, nullptr);
 }
 
 void beginPath() {
@@ -75,7 +90,7 @@ void beginPath() {
   resetLibraryState();
   std::set_terminate([] { endPath(Ending::Terminate); });
   if (state->shared->timeoutsOfEntry >= timeoutsPerEntry)
-    raise(SIGXCPU);
+    timeOut();
   decideGlobals();
 }
 
@@ -94,36 +109,37 @@ void recordDeath(int status) {
 }
 
 void redirectOutput() {
-  state->traceFile = dup(STDOUT_FILENO);
+  state->traceFile = static_cast<int>(syscall(SYS_dup, STDOUT_FILENO));
   int output = static_cast<int>(syscall(SYS_memfd_create, "output", 0));
-  dup2(output, STDOUT_FILENO);
-  dup2(output, STDERR_FILENO);
+  syscall(SYS_dup2, output, STDOUT_FILENO);
+  syscall(SYS_dup2, output, STDERR_FILENO);
   realSetvbuf(stdout, nullptr, _IONBF, 0);
 }
 
 /// Runs before the case's own constructors. Only workers return from it.
 __attribute__((constructor(101))) void supervise() {
   state = mapMemory<State>(sizeof(State), MAP_PRIVATE);
-  state->plan =
-      mapMemory<plan::Header>(lseek(STDIN_FILENO, 0, SEEK_END), MAP_PRIVATE, STDIN_FILENO);
+  state->plan = mapMemory<plan::Header>(syscall(SYS_lseek, STDIN_FILENO, 0L, SEEK_END), MAP_PRIVATE,
+                                        STDIN_FILENO);
   state->shared = mapMemory<Shared>(sizeof(Shared), MAP_SHARED);
   state->callCounts =
       mapMemory<uint32_t>((state->plan->keyHashes.count + 1) * sizeof(uint32_t), MAP_PRIVATE);
   redirectOutput();
+  dl_iterate_phdr(noteSegments, nullptr);
   state->initialData = mapMemory<char>(dataEnd - dataStart, MAP_PRIVATE);
   std::memcpy(state->initialData, dataStart, dataEnd - dataStart);
 
   while (state->shared->run < state->plan->runs.count && !state->shared->hasFailed) {
     uint32_t first = state->shared->run;
-    pid_t worker = fork();
+    pid_t worker = forkProcess();
     if (worker == 0) {
-      prctl(PR_SET_PDEATHSIG, SIGKILL);
+      syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
       watch(ITIMER_PROF, SIGPROF, processorTick);
       watch(ITIMER_REAL, SIGALRM, clockTick);
       return beginPath();
     }
     int status = 0;
-    if (worker < 0 || waitpid(worker, &status, 0) != worker)
+    if (worker < 0 || syscall(SYS_wait4, worker, &status, 0, nullptr) != worker)
       _exit(EXIT_FAILURE);
     if (state->shared->isRunning)
       recordDeath(status);
@@ -134,6 +150,13 @@ __attribute__((constructor(101))) void supervise() {
 }
 
 } // namespace
+
+bool isInImage(const void* address) {
+  for (std::span<const char> segment : std::span(state->segments, state->segmentCount))
+    if (address >= segment.data() && address < segment.data() + segment.size())
+      return true;
+  return false;
+}
 
 void endPath(Ending ending) {
   recordEnd(ending);

@@ -3,6 +3,7 @@
 #include "harness/runtime/state.h"
 
 #include <cstring>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 namespace unwindle::runtime {
@@ -26,7 +27,7 @@ void recordOutput() {
   Shared& shared = *state->shared;
   uint64_t chunk[outputChunk / sizeof(uint64_t)];
   for (ssize_t size = 0;
-       (size = pread(STDOUT_FILENO, chunk, sizeof chunk, shared.outputRead)) > 0;) {
+       (size = syscall(SYS_pread64, STDOUT_FILENO, chunk, sizeof chunk, shared.outputRead)) > 0;) {
     // The oracle allows less than this, so the rest of a flood says nothing more.
     if (shared.outputRead - shared.outputBeforePath < outputLimit) {
       append({static_cast<uint32_t>(size), 0, core::EventKind::Output});
@@ -72,7 +73,7 @@ void recordEnd(core::Ending ending, uint64_t detail) {
 void flushTrace() {
   Shared& shared = *state->shared;
   auto size = static_cast<ssize_t>(shared.used * sizeof(uint64_t));
-  shared.hasFailed |= write(state->traceFile, shared.words, size) != size;
+  shared.hasFailed |= syscall(SYS_write, state->traceFile, shared.words, size) != size;
   shared.used = 0;
 }
 

@@ -28,6 +28,7 @@ enum class Origin : uint8_t {
   OmittedNew, ///< Stands in for a call of a replaceable allocation function.
   Exception,
   Environment,
+  EnvironmentStatic, ///< An undefined variable, or what one points to. It may be deleted.
 };
 
 /// The streams of `print` and `write`, numbered like their file descriptors.

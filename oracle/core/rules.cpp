@@ -77,6 +77,10 @@ std::span<const RuleInfo> allRules() {
        "the class result of a consteval call is destroyed like any other temporary"},
       {ThrowingExceptionDestructor, "throwing-exception-destructor", "[except.throw], by intent",
        Unsettled, "an exception from the destructor of an exception object leaves the handler"},
+      {AbandonedStaticTemporary, "abandoned-static-temporary", "[class.temporary], CWG1634",
+       Unsettled,
+       "a temporary bound by a static variable lasts until exit, also if the rest of the "
+       "initialiser throws"},
       {ThreadLocalStart, "thread-local-start", "[basic.start.dynamic]", Unsettled,
        "the thread-local globals of a file are initialised together, when one is first used"},
       {CleanupAttribute, "cleanup-attribute", "GNU extension", Unsettled,
@@ -111,6 +115,9 @@ std::span<const LatitudeInfo> allLatitudes() {
        "a variable that is thrown may be the exception object itself"},
       {CatchElision, "catch-elision", "[class.copy.elision]",
        "a handler's parameter may be the exception object itself"},
+      {TrivialCopy, "trivial-copy", "[class.temporary]",
+       "a trivially copyable argument or result may travel through a temporary, and so change its "
+       "address"},
       {PrvalueElision, "prvalue-elision", "C++14 [class.copy]",
        "before C++17, a copy from a temporary may be made or left out"},
       {BaseFromPrvalue, "base-from-prvalue", "[dcl.init], CWG2403",

@@ -119,11 +119,27 @@ core::Location Ast::locationOf(SourceLocation location) const {
   return {sources.getLineNumber(file, offset), sources.getColumnNumber(file, offset)};
 }
 
+bool Ast::isLineOfLongMacroCall(SourceLocation location) const {
+  const SourceManager& sources = context.getSourceManager();
+  if (!location.isMacroID() || !sources.isWrittenInScratchSpace(sources.getSpellingLoc(location)))
+    return false;
+  CharSourceRange call = sources.getExpansionRange(location);
+  return sources.getExpansionLineNumber(call.getBegin()) !=
+         sources.getExpansionLineNumber(call.getEnd());
+}
+
 std::string Ast::nameOf(QualType type) const {
   PrintingPolicy policy = context.getPrintingPolicy();
   policy.AnonymousTagLocations = false;
   policy.SuppressUnwrittenScope = true;
   return type.getCanonicalType().getAsString(policy);
+}
+
+std::string Ast::nameOf(const FunctionDecl* function) const {
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  function->getNameForDiagnostic(stream, context.getPrintingPolicy(), true);
+  return name;
 }
 
 std::string Ast::describe(const Expr* expression) const {
@@ -134,6 +150,15 @@ std::string Ast::describe(const Expr* expression) const {
       !text.contains('\n'))
     return text.str();
   return nameOf(expression->getType().getUnqualifiedType());
+}
+
+bool forbidsNull(const FunctionDecl* function, unsigned index) {
+  function = function->getMostRecentDecl();
+  const ParmVarDecl* parameter = function->getParamDecl(index);
+  return parameter->getType()->isPointerType() &&
+         (parameter->hasAttr<NonNullAttr>() ||
+          llvm::any_of(function->specific_attrs<NonNullAttr>(),
+                       [&](const NonNullAttr* attribute) { return attribute->isNonNull(index); }));
 }
 
 const FunctionProtoType* prototypeCalledBy(const CallExpr* call) {

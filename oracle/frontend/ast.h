@@ -53,7 +53,10 @@ public:
 
   bool isInLibrary(const Decl* declaration) const;
   core::Location locationOf(SourceLocation location) const;
+  /// Compilers differ on which of its lines that is.
+  bool isLineOfLongMacroCall(SourceLocation location) const;
   std::string nameOf(QualType type) const;
+  std::string nameOf(const FunctionDecl* function) const;
   /// The source of an expression if it is short, and its type if not.
   std::string describe(const Expr* expression) const;
 
@@ -64,6 +67,9 @@ public:
 inline const CXXRecordDecl* classOf(const CXXBaseSpecifier& base) {
   return base.getType()->getAsCXXRecordDecl();
 }
+
+/// Whether a `nonnull` attribute covers the parameter.
+bool forbidsNull(const FunctionDecl* function, unsigned index);
 
 /// Of a call that is not through an object.
 const FunctionProtoType* prototypeCalledBy(const CallExpr* call);

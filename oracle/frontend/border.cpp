@@ -25,6 +25,18 @@ bool isBaseVariant(GlobalDecl declaration) {
          declaration == variantOf(function, true);
 }
 
+/// Numbers, or a struct of them as C has it.
+bool isPlainData(QualType type, const core::Shape& shape) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  bool isOpen = !record || (record->isAggregate() && record->isTrivial() &&
+                            llvm::none_of(record->fields(), [](const FieldDecl* field) {
+                              return field->getType().isConstQualified();
+                            }));
+  return isOpen && !shape.cells.empty() && llvm::all_of(shape.cells, [](const core::Cell& cell) {
+           return cell.fill == core::Fill::Decided;
+         });
+}
+
 /// A compiler may merge or drop calls with these promises, or the environment cannot keep them.
 void requirePlainFunction(const FunctionDecl* function) {
   for (const Attr* attribute : function->getMostRecentDecl()->attrs())
@@ -48,6 +60,10 @@ Port Module::portFor(QualType type, Direction direction) {
   if (isComposite(type)) {
     if (!isComplete(type))
       unsupported(fmt::format("the incomplete type '{}'", nameOf(type)));
+    if (isMovable(type) &&
+        llvm::any_of(type->getAsCXXRecordDecl()->fields(),
+                     [](const FieldDecl* field) { return field->isUnnamedBitField(); }))
+      unsupported("passing a class with an unnamed bit-field, on which compilers disagree,");
     return {.kind = PortKind::Object, .shape = shapeOf(type)};
   }
   if (!type->isPointerType() && !type->isReferenceType())
@@ -62,9 +78,9 @@ Port Module::portFor(QualType type, Direction direction) {
   else if (isPointer && pointee->isCharType() && pointee.isConstQualified())
     port.kind = PortKind::Text;
   else if (!pointee->isVoidType() && isComplete(pointee))
-    port.shape = shapeOf(pointee, isSupplied ? View::Complete : View::AsBase);
+    port.shape = shapeOf(pointee, isSupplied ? View::Supplied : View::AsBase);
   port.writable = !isSupplied && port.shape && !pointee.isConstQualified() &&
-                  (pointee->isArithmeticType() || pointee->isEnumeralType());
+                  isPlainData(pointee, program.shapes[*port.shape]);
   return port;
 }
 
@@ -85,8 +101,7 @@ Signature Module::signatureOf(GlobalDecl declaration, Direction ofArguments) {
   const FunctionDecl* latest = function->getMostRecentDecl();
   signature.result.nullable &= !latest->hasAttr<ReturnsNonNullAttr>();
   for (auto [index, port] : llvm::enumerate(ports))
-    port.nullable &=
-        !latest->hasAttr<NonNullAttr>() && !latest->getParamDecl(index)->hasAttr<NonNullAttr>();
+    port.nullable &= !forbidsNull(function, index);
 
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   if (!method || !method->isImplicitObjectMemberFunction())
@@ -95,12 +110,11 @@ Signature Module::signatureOf(GlobalDecl declaration, Direction ofArguments) {
     ports.insert(ports.begin(), {PortKind::Hidden});
   bool isSupplied = ofArguments == Direction::FromEnvironment;
   bool isStructor = isa<CXXConstructorDecl, CXXDestructorDecl>(method);
-  bool isWhole =
-      isSupplied || (isStructor && !(isBaseVariant(declaration) &&
-                                     (takesVtt(declaration) || method->getParent()->isAbstract())));
-  Port object{.kind = PortKind::Reference,
-              .shape =
-                  shapeOf(typeOf(method->getParent()), isWhole ? View::Complete : View::AsBase)};
+  View view = isSupplied ? View::Supplied : View::AsBase;
+  if (isStructor && (isSupplied || !isBaseVariant(declaration) ||
+                     (!takesVtt(declaration) && !method->getParent()->isAbstract())))
+    view = View::Complete;
+  Port object{.kind = PortKind::Reference, .shape = shapeOf(typeOf(method->getParent()), view)};
   if (isStructor)
     object.kind = isa<CXXConstructorDecl>(method) ? PortKind::Built : PortKind::Ended;
   ports.insert(ports.begin(), object);
@@ -132,7 +146,7 @@ core::Stub Module::stubFor(GlobalDecl declaration) {
   else if (kind == OO_Delete || kind == OO_Array_Delete)
     signature.parameters[0] = {PortKind::Freed};
 
-  std::string name = function->getQualifiedNameAsString();
+  std::string name = nameOf(function);
   if (isa<CXXConstructorDecl, CXXDestructorDecl>(function))
     name = (isa<CXXDestructorDecl>(function) ? "~" : "") +
            nameOf(typeOf(cast<CXXMethodDecl>(function)->getParent()));
@@ -157,16 +171,13 @@ void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
     if (destructor && declaration.getDtorType() == Dtor_Deleting) {
       if (!heapFormOf(deallocatorOf(destructor)) || replacesHeap())
         unsupported("an undefined virtual destructor with the case's own operator delete");
-      core::FunctionId complete = function(variantOf(named, false));
-      program.functions[id].provider = Provider::Environment;
-      program.functions[id].forwarder = {.target = complete, .deletes = true};
-      return defineLater(id, [destructor](FunctionTranslator& translator) {
-        translator.translateDeletingDestructor(destructor);
-      });
+      return defineDeletingStub(id, function(variantOf(named, false)));
     }
     core::Stub stub = stubFor(declaration);
     program.functions[id].provider = Provider::Environment;
     program.functions[id].stub = std::move(stub);
+    if (program.functions[id].symbol != mangle(declaration))
+      return;
     addOlderName(id, declaration);
     // Without virtual bases the variants do the same, and a compiler may call either.
     for (bool asBase : {false, true})
@@ -175,6 +186,23 @@ void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
     program.functions[id].provider = Provider::Nobody;
     defineLater(id, [failure](FunctionTranslator&) { throw Unsupported(failure); });
   }
+}
+
+void Module::defineDeletingStub(core::FunctionId id, core::FunctionId complete) {
+  program.functions[id].provider = Provider::Environment;
+  program.functions[id].forwarder = {.target = complete, .deletes = true};
+  defineLater(id, [complete](FunctionTranslator& translator) {
+    core::Builder& out = translator.out;
+    Operand object = translator.parameters()[0];
+    out.scope([&](ScopeId scope) {
+      out.cleanup(RunsOn::All, scope, Rule::DeleteStorage, "the storage of the deleted object",
+                  [&] {
+                    out.perform(core::Primitive::Free,
+                                {object, constant(core::indexOf(core::Origin::New))});
+                  });
+      out.call({}, complete, {object});
+    });
+  });
 }
 
 // Since release 18 Clang mangles some templates differently from GCC and from its older self.
@@ -208,39 +236,57 @@ core::FunctionId Module::inventFunction(const std::string& identity, const std::
   return id;
 }
 
-void Module::defineUndefinedVariable(core::GlobalId id, QualType type) {
+// A null here would leave most paths undefined.
+core::ShapeId Module::shapeOfValidPointer(const std::string& symbol, const std::string& name,
+                                          QualType type) {
+  Operand pointee = inventPointee(symbol, name, type->getPointeeType());
+  return program.shapes.add(
+      {name, 8, 8, false, {{0, Type::Ptr, core::Fill::Table, core::allValues, pointee}}});
+}
+
+void Module::defineUndefinedVariable(core::GlobalId id, QualType type, View view) {
   std::string symbol = program.globals[id].symbol;
   std::string name = program.globals[id].name;
-  core::ShapeId shape{};
-  if (type->isPointerType() || type->isReferenceType()) {
-    // A null here would leave most paths undefined.
-    Operand pointee = inventPointee(symbol, name, type->getPointeeType());
-    shape = program.shapes.add(
-        {name, 8, 8, false, {{0, Type::Ptr, core::Fill::Table, core::allValues, pointee}}});
-  } else {
-    shape = shapeOf(type);
-  }
+  core::ShapeId shape = type->isPointerType() || type->isReferenceType()
+                            ? shapeOfValidPointer(symbol, name, type)
+                            : shapeOf(type, view);
   core::Global& global = program.globals[id];
   global.provider = Provider::Environment;
   global.shape = shape;
   global.callee = callee(nullptr, name);
 }
 
+// Before the characters lies what libstdc++ keeps before the message of an exception: its size, its
+// capacity, and a count of owners that never falls to zero.
+Operand Module::environmentText() {
+  constexpr llvm::StringLiteral text = "environment";
+  constexpr uint32_t header = 24;
+  core::GlobalId id = privateGlobal(nullptr, "environment.text", header + text.size() + 1);
+  Image image;
+  for (auto [offset, number] : {std::pair(0, text.size()), {8, text.size()}, {16, 1}})
+    image.put(offset, Type::U64, constant(number));
+  program.globals[id].bytes = image.bytes + text.str();
+  program.globals[id].provider = Provider::Environment;
+  return {id, header};
+}
+
 Operand Module::inventPointee(const std::string& symbol, const std::string& name,
                               QualType pointee) {
   if (pointee->isFunctionType())
     return inventFunction(symbol, name, pointee);
+  if (pointee->isCharType() && pointee.isConstQualified())
+    return environmentText();
   if (pointee->isVoidType() || !isComplete(pointee))
     pointee = context.IntTy;
   core::GlobalId id = addGlobal(symbol + ".pointee", sizeOf(pointee));
   program.globals[id].name = "*" + name;
   program.globals[id].alignment = alignmentOf(pointee);
-  defineUndefinedVariable(id, pointee);
+  defineUndefinedVariable(id, pointee, View::Supplied);
   return id;
 }
 
 void Module::addEntry(const FunctionDecl* definition, Case& result) {
-  core::Entry entry{.name = definition->getQualifiedNameAsString(),
+  core::Entry entry{.name = nameOf(definition),
                     .isMain = definition->isMain(),
                     .location = locationOf(definition->getLocation())};
   const auto* method = dyn_cast<CXXMethodDecl>(definition);
@@ -275,8 +321,8 @@ void Module::addEntry(const FunctionDecl* definition, Case& result) {
   const SourceManager& sources = context.getSourceManager();
   SourceRange range = definition->getBody()->getSourceRange();
   if (!isa<CXXConstructorDecl>(definition) && !definition->isDefaulted() &&
-      range.getBegin().isFileID() && range.getEnd().isFileID() &&
-      sources.isWrittenInMainFile(range.getBegin()))
+      !definition->isTemplateInstantiation() && range.getBegin().isFileID() &&
+      range.getEnd().isFileID() && sources.isWrittenInMainFile(range.getBegin()))
     extent = {sources.getFileOffset(range.getBegin()), sources.getFileOffset(range.getEnd()) + 1};
 }
 

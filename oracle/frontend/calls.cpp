@@ -50,7 +50,7 @@ Operand FunctionTranslator::callFunction(const CallExpr* node,
            {[&] { callee = value(node->getCallee()); },
             [&] { passed = arguments(expressions, orderOfArguments()); }});
   const auto* prototype = prototypeCalledBy(node);
-  dropVariadic(passed, prototype->getNumParams(), node->getDirectCallee());
+  fitToCallee(passed, prototype->getNumParams(), node->getDirectCallee());
   return invoke(callee, prototype->getReturnType(), std::move(passed), resultObject);
 }
 
@@ -88,7 +88,7 @@ Operand FunctionTranslator::callOperator(const CXXOperatorCallExpr* node,
     return invokeMethod(method, first, false, std::move(passed), resultObject);
   if (!dropsObject)
     passed.values.insert(passed.values.begin(), first);
-  dropVariadic(passed, callee->getNumParams(), callee);
+  fitToCallee(passed, callee->getNumParams(), callee);
   return invoke(module.function(callee), callee->getReturnType(), std::move(passed), resultObject);
 }
 
@@ -114,7 +114,7 @@ Operand FunctionTranslator::callMember(const CXXMemberCallExpr* node,
                         resultObject);
   const auto* prototype =
       indirect->getRHS()->getType()->getPointeeType()->castAs<FunctionProtoType>();
-  dropVariadic(passed, prototype->getNumParams(), nullptr);
+  fitToCallee(passed, prototype->getNumParams(), nullptr);
   passed.values.insert(passed.values.begin(), object);
   return invoke(target, prototype->getReturnType(), std::move(passed), resultObject);
 }
@@ -131,7 +131,7 @@ Operand FunctionTranslator::invokeMethod(const CXXMethodDecl* method, Operand ob
   GlobalDecl callee = destructor ? GlobalDecl(destructor, Dtor_Complete) : GlobalDecl(method);
   Operand result;
   if (!destructor || !destructor->isTrivial()) {
-    dropVariadic(passed, method->getNumParams(), method);
+    fitToCallee(passed, method->getNumParams(), method);
     passed.values.insert(passed.values.begin(), object);
     Operand target = method->isVirtual() && !isQualified ? virtualFunction(object, callee)
                                                          : Operand(module.function(callee));
@@ -187,9 +187,11 @@ Operand FunctionTranslator::argument(const Expr* expression, std::vector<Cleanup
   return object;
 }
 
-/// A defined function can reach these only through `va_arg`, which is unsupported itself.
-void FunctionTranslator::dropVariadic(Arguments& passed, size_t declared,
-                                      const FunctionDecl* callee) const {
+/// Drops variadic arguments: a defined function can reach them only through `va_arg`, which is
+/// unsupported itself.
+void FunctionTranslator::fitToCallee(Arguments& passed, size_t declared,
+                                     const FunctionDecl* callee) {
+  requireNonNull(callee, passed);
   if (passed.values.size() == declared)
     return;
   if (const auto* constructor = dyn_cast_or_null<CXXConstructorDecl>(callee);
@@ -200,13 +202,44 @@ void FunctionTranslator::dropVariadic(Arguments& passed, size_t declared,
   passed.values.resize(declared);
 }
 
+/// Where a movable object is on the far side of a call: at `elsewhere`, or still at `object`. Only
+/// a class that can learn its own address can tell, and the first option is the usual one.
+Operand FunctionTranslator::wayStation(Operand object, QualType type, Operand elsewhere) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  bool isInMemory = module.sizeOf(type) > 16;
+  if (module.isInLibrary(record) || module.classToDestroy(type) ||
+      (!isInMemory && record->isTrivial() && record->isAggregate()))
+    return elsewhere;
+  core::Register address = out.newRegister(Type::Ptr);
+  out.choose(core::Latitude::TrivialCopy,
+             {[&] { out.assign(address, isInMemory ? object : elsewhere); },
+              [&] { out.assign(address, isInMemory ? elsewhere : object); }});
+  return address;
+}
+
+void FunctionTranslator::requireNonNull(Operand pointer) {
+  out.branch(out.isNull(pointer), [&] {
+    out.stop(core::Stop::Kind::Undefined, "a null pointer where an attribute forbids one");
+  });
+}
+
+void FunctionTranslator::requireNonNull(const FunctionDecl* callee, const Arguments& passed) {
+  if (!callee || module.isLibraryFunction(callee))
+    return;
+  for (unsigned index = 0; index < callee->getNumParams(); ++index)
+    if (forbidsNull(callee, index))
+      requireNonNull(passed.values[index]);
+}
+
 Operand FunctionTranslator::invoke(Operand callee, QualType returned, Arguments passed,
                                    std::optional<Operand> resultObject) {
   // [class.temporary]: a result that travels in registers is built somewhere else first.
   bool travels = resultObject && Ast::isMovable(returned);
   if (resultObject)
-    passed.values.insert(passed.values.begin(),
-                         travels ? newStorage(returned, "result", full.scope) : *resultObject);
+    passed.values.insert(
+        passed.values.begin(),
+        travels ? wayStation(*resultObject, returned, newStorage(returned, "result", full.scope))
+                : *resultObject);
   Operand built = resultObject ? passed.values[0] : Operand();
   for (CleanupId cleanup : passed.handedOver)
     out.add(core::Cancel{cleanup});

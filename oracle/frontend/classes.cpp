@@ -258,7 +258,9 @@ Operand FunctionTranslator::dynamicCast(Operand object, const CastExpr* node) {
     return adjust(object, offsetToTop);
   const CXXRecordDecl* from = Ast::classBehind(node->getSubExpr()->getType());
   return out.call(
-      Type::Ptr, module.model(node->isGLValue() ? "dynamic_cast_or_throw" : "dynamic_cast_or_null"),
+      Type::Ptr,
+      module.modelFromTypeinfo(node->isGLValue() ? "dynamic_cast_or_throw"
+                                                 : "dynamic_cast_or_null"),
       {object, module.typeInfo(module.typeOf(from)), module.typeInfo(module.typeOf(to))});
 }
 

@@ -6,6 +6,7 @@ namespace unwindle::frontend {
 
 void FunctionTranslator::declare(const VarDecl* variable) {
   At at(*this, variable->getLocation());
+  refuseRestrict(variable->getType());
   if (variable->hasExternalStorage())
     return;
   if (variable->isStaticLocal())
@@ -69,7 +70,8 @@ void FunctionTranslator::initializeVariable(const VarDecl* variable) {
     if (auto cleanup = destroyLater(RunsOn::All, blockScope, Rule::ScopeExit, name, address, type))
       variableCleanups[variable] = *cleanup;
   });
-  if (type.isConstQualified() && !Ast::isComposite(type) && !isLibraryCode)
+  if (type.isConstantStorage(module.context, true, false) && !module.classToDestroy(type) &&
+      !returnedVariables.contains(variable) && !isLibraryCode)
     out.perform(core::Primitive::Protect, {address});
   addCleanupAttribute(variable, address);
 }

@@ -104,13 +104,17 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
     At at(*this, parameter->getLocation());
     QualType type = parameter->getType();
     Operand passed = *next++;
+    refuseRestrict(type);
     if (type->isReferenceType() || (Ast::isComposite(type) && !Ast::isMovable(type))) {
       variables[parameter] = passed;
       continue;
     }
     // [class.temporary]: what travels in registers arrives at a new address.
-    Operand storage = variables[parameter] =
+    Operand storage =
         out.newSlot(parameter->getNameAsString(), module.sizeOf(type), module.alignmentOf(type));
+    if (Ast::isComposite(type))
+      storage = wayStation(passed, type, storage);
+    variables[parameter] = storage;
     if (Ast::isComposite(type))
       copyBytes(storage, passed, module.dataSizeOf(type));
     else
@@ -178,6 +182,12 @@ void FunctionTranslator::translateInvoker(const CXXMethodDecl* invoker) {
     arguments.insert(arguments.begin() + (Ast::isComposite(invoker->getReturnType()) ? 1 : 0),
                      out.newSlot("closure", 1, 1));
   forward(module.function(target), std::move(arguments));
+}
+
+// The machine does not see two such pointers meet, and optimisers rely on it that they do not.
+void FunctionTranslator::refuseRestrict(QualType type) const {
+  if (type.isRestrictQualified() && !isLibraryCode)
+    unsupported("__restrict");
 }
 
 void FunctionTranslator::block(Emit contents) {

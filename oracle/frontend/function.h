@@ -12,29 +12,15 @@ using core::Rule;
 using core::RunsOn;
 using core::ScopeId;
 
-struct StaticTemporaries;
-
 /// How long a temporary lasts.
 struct Lifetime {
   ScopeId owner;
   Rule rule;
-  /// If set, it has static or thread storage, and `owner` only destroys it on the way out of an
-  /// initialisation that fails.
-  StaticTemporaries* statics = nullptr;
+  /// If set, the temporary lasts as long as this static or thread-local variable.
+  const VarDecl* staticVariable = nullptr;
 };
 /// The lifetime of the reference that a glvalue is about to be bound to, if that extends it.
 using Extension = std::optional<Lifetime>;
-
-struct StaticTemporaries {
-  struct Made {
-    core::GlobalId object;
-    core::GlobalId exists;
-    QualType type;
-    CleanupId cleanup;
-    std::string name;
-  };
-  std::vector<Made> made;
-};
 
 /// The object that a prvalue initialises.
 struct Target {
@@ -67,8 +53,6 @@ public:
   Operand adjust(Operand object, int64_t virtualOffset);
   Operand unlessNull(Operand pointer, llvm::function_ref<Operand()> convert);
   void translateHeapFunction(HeapForm form);
-  void translateDeletingDestructor(const CXXDestructorDecl* destructor);
-
   Module& module;
   core::Builder out;
   /// The innermost place that was being translated when `Unsupported` was thrown.
@@ -128,6 +112,7 @@ private:
   std::vector<Operand> argumentsOfMain(const FunctionDecl* definition);
   void translateBody(const FunctionDecl* definition);
   void translateInvoker(const CXXMethodDecl* invoker);
+  void refuseRestrict(QualType type) const;
   void block(Emit contents);
   void sequence(Order order, std::vector<std::function<void()>> parts);
   bool isAtLeastCpp17() const { return module.context.getLangOpts().CPlusPlus17; }
@@ -136,6 +121,7 @@ private:
   // statements.cpp
   void statement(const Stmt* node);
   void plainStatement(const Stmt* node);
+  void applyAttribute(const Attr* attribute);
   void substatement(const Stmt* node);
   Operand condition(const DeclStmt* declaration, const Expr* test);
   void ifStatement(const IfStmt* node);
@@ -162,7 +148,7 @@ private:
   // statics.cpp
   void initializeStatic(const VarDecl* variable, Emit markDone);
   void destroyAtExit(core::GlobalId object, QualType type, const std::string& name,
-                     bool isThreadLocal);
+                     const VarDecl* variable);
   Operand staticVariable(const VarDecl* variable);
 
   // temporaries.cpp
@@ -233,7 +219,10 @@ private:
                        Arguments passed, std::optional<Operand> resultObject);
   Arguments arguments(llvm::ArrayRef<const Expr*> expressions, Order order);
   Operand argument(const Expr* expression, std::vector<CleanupId>& handedOver);
-  void dropVariadic(Arguments& passed, size_t declared, const FunctionDecl* callee) const;
+  void fitToCallee(Arguments& passed, size_t declared, const FunctionDecl* callee);
+  Operand wayStation(Operand object, QualType type, Operand elsewhere);
+  void requireNonNull(Operand pointer);
+  void requireNonNull(const FunctionDecl* callee, const Arguments& passed);
   Operand invoke(Operand callee, QualType returned, Arguments passed,
                  std::optional<Operand> resultObject);
 
@@ -294,6 +283,7 @@ private:
   void deleteExpression(const CXXDeleteExpr* node);
   void deleteObject(const FunctionDecl* deallocator, Operand object, QualType type);
   void deleteVirtually(const CXXDeleteExpr* node, Operand object);
+  void translateDeletingDestructor(const CXXDestructorDecl* destructor);
   void deleteArray(const CXXDeleteExpr* node, Operand array);
   void destroyAndFree(const FunctionDecl* deallocator, Operand storage, Operand size, QualType type,
                       Emit destroyObject);

@@ -90,6 +90,8 @@ void Module::defineVariable(GlobalId id, const VarDecl* declaration) {
     Image image;
     write(image, 0, type, *value);
     setContents(id, std::move(image));
+    if (!declaration->getDefinition() && !isInLibrary(declaration))
+      program.globals[id].provider = Provider::Environment;
     program.globals[id].readOnly = !type->isReferenceType() && !classToDestroy(type) &&
                                    type.isConstantStorage(context, true, false);
   } else if (isInLibrary(declaration) && !declaration->isStaticLocal() &&

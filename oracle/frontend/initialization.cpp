@@ -176,7 +176,7 @@ void FunctionTranslator::constructOne(const Target& target, const CXXConstructEx
       copyBytes(target.address, passed.values[0], size);
     return;
   }
-  dropVariadic(passed, constructor->getNumParams(), constructor);
+  fitToCallee(passed, constructor->getNumParams(), constructor);
   std::vector<Operand> object =
       objectArguments(callee, target.address, kind == CXXConstructionKind::VirtualBase);
   passed.values.insert(passed.values.begin(), object.begin(), object.end());
@@ -188,8 +188,9 @@ bool FunctionTranslator::constructOrElide(const Target& target, const CXXConstru
   if (!node->getConstructor()->isCopyOrMoveConstructor())
     return false;
   const Expr* source = node->getArg(0);
-  while (isa<ImplicitCastExpr>(source) && cast<CastExpr>(source)->getCastKind() == CK_NoOp)
-    source = cast<CastExpr>(source)->getSubExpr();
+  while ((isa<ImplicitCastExpr>(source) && cast<CastExpr>(source)->getCastKind() == CK_NoOp) ||
+         (isa<InitListExpr>(source) && unwrap(source)))
+    source = cast<Expr>(*source->child_begin());
   const auto* temporary = dyn_cast<MaterializeTemporaryExpr>(source);
   bool isComplete = node->getConstructionKind() == CXXConstructionKind::Complete;
   if (!temporary || !module.context.hasSameUnqualifiedType(temporary->getType(), node->getType()) ||

@@ -79,9 +79,15 @@ DeclContext::lookup_result Module::modelsNamed(llvm::StringRef name) const {
   return models->lookup(&context.Idents.get(name));
 }
 
-core::FunctionId Module::model(llvm::StringRef name) {
+core::FunctionId Module::modelFromTypeinfo(llvm::StringRef name) {
   if (modelsNamed(name).empty())
-    unsupported("a dynamic_cast to a reference without <typeinfo>");
+    unsupported("a dynamic_cast to a reference without <typeinfo> or exceptions");
+  return *model(name);
+}
+
+std::optional<core::FunctionId> Module::model(llvm::StringRef name) {
+  if (modelsNamed(name).empty())
+    return std::nullopt;
   return function(cast<FunctionDecl>(modelsNamed(name).front()));
 }
 

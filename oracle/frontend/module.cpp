@@ -17,6 +17,8 @@ Case Module::translate() {
     entryFunctions = {*main};
 
   Case result;
+  if (addsToStd)
+    result.extension = "it adds to namespace std";
   for (const FunctionDecl* entry : entryFunctions)
     addEntry(entry, result);
   addStartup();
@@ -33,6 +35,11 @@ void Module::collect(const DeclContext* scope) {
       continue;
     if (const auto* befriending = dyn_cast<FriendDecl>(declaration))
       declaration = befriending->getFriendDecl();
+    if (const auto* pattern = dyn_cast_or_null<FunctionTemplateDecl>(declaration);
+        pattern && pattern->isThisDeclarationADefinition())
+      for (const FunctionDecl* instance : pattern->specializations())
+        if (instance->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDefinition)
+          collect(instance);
     if (!declaration || declaration->isTemplated())
       continue;
     if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
@@ -43,11 +50,13 @@ void Module::collect(const DeclContext* scope) {
         globalVariables.push_back(variable);
     } else if (const auto* record = dyn_cast<CXXRecordDecl>(declaration)) {
       if (record->isThisDeclarationADefinition() && !record->isLambda() &&
-          !isTemplateInstantiation(record->getTemplateSpecializationKind())) {
+          record->getTemplateSpecializationKind() != TSK_ImplicitInstantiation &&
+          record->getTemplateSpecializationKind() != TSK_ExplicitInstantiationDeclaration) {
         classes.push_back(record);
         collect(record);
       }
     } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+      addsToStd |= cast<DeclContext>(declaration)->isStdNamespace();
       collect(cast<DeclContext>(declaration));
     }
   }
@@ -62,7 +71,10 @@ void Module::collect(const FunctionDecl* function) {
     startupObstacle = {"a function with the constructor or destructor attribute",
                        locationOf(function->getLocation())};
   // A compiler need not emit an inline function that nothing uses.
-  else if (context.GetGVALinkageForFunction(function) == GVA_StrongExternal)
+  else if (GVALinkage linkage = context.GetGVALinkageForFunction(function);
+           (linkage == GVA_StrongExternal ||
+            (linkage == GVA_StrongODR && !function->isDefaulted())) &&
+           !function->isImmediateFunction())
     entryFunctions.push_back(function);
 }
 

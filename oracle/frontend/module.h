@@ -105,7 +105,9 @@ public:
 
   // library.cpp
   /// A function of oracle/library that the language itself needs.
-  core::FunctionId model(llvm::StringRef name);
+  /// None if the case has not included the header that it needs.
+  std::optional<core::FunctionId> model(llvm::StringRef name);
+  core::FunctionId modelFromTypeinfo(llvm::StringRef name);
   bool isLibraryFunction(const FunctionDecl* function) const;
   static std::string libraryName(const NamedDecl* declaration);
   static std::optional<core::Primitive> primitiveFor(const FunctionDecl* function);
@@ -121,7 +123,8 @@ public:
 
 private:
   using Declaration = std::pair<const Decl*, int>;
-  enum class View : uint8_t { Complete, AsBase };
+  /// `Supplied` is an object of some class derived from it, as far as the case can know.
+  enum class View : uint8_t { Complete, AsBase, Supplied };
   enum class Direction : uint8_t { ToEnvironment, FromEnvironment };
 
   // module.cpp
@@ -160,8 +163,12 @@ private:
   core::CalleeId callee(const void* identity, std::string name, const std::string& detail = "");
   core::Stub stubFor(GlobalDecl declaration);
   void defineStub(core::FunctionId id, GlobalDecl declaration);
+  void defineDeletingStub(core::FunctionId id, core::FunctionId complete);
   void addOlderName(core::FunctionId id, GlobalDecl declaration);
-  void defineUndefinedVariable(core::GlobalId id, QualType type);
+  core::ShapeId shapeOfValidPointer(const std::string& symbol, const std::string& name,
+                                    QualType type);
+  void defineUndefinedVariable(core::GlobalId id, QualType type, View view = View::Complete);
+  Operand environmentText();
   core::FunctionId inventFunction(const std::string& identity, const std::string& name,
                                   QualType type);
   Operand inventPointee(const std::string& symbol, const std::string& name, QualType pointee);
@@ -172,6 +179,7 @@ private:
                        const VTableLayout& layout, bool standsInForDerived);
   Operand tableEntry(const VTableComponent& component, const ThunkInfo* thunk,
                      bool standsInForDerived);
+  core::FunctionId overrider(GlobalDecl target);
   core::FunctionId thunk(GlobalDecl target, const ThunkInfo& info);
   core::Provider tableProvider(const CXXRecordDecl* record) const;
 
@@ -198,6 +206,7 @@ private:
   std::vector<const VarDecl*> globalVariables;
   llvm::SetVector<const VarDecl*> instantiatedVariables;
   std::vector<const CXXRecordDecl*> classes;
+  bool addsToStd = false;
   std::map<HeapForm, const FunctionDecl*> heapReplacements;
 
   std::map<Declaration, core::FunctionId> functionsByDeclaration;

@@ -73,18 +73,28 @@ Operand FunctionTranslator::elementCount(const CXXNewExpr* node) {
   if (!node->isArray())
     return constant(1);
   const Expr* bound = *node->getArraySize();
-  Operand count = out.convert(module.scalarType(bound->getType()), Type::U64, value(bound));
   const auto* list = dyn_cast_or_null<InitListExpr>(node->getInitializer());
+  Type type = module.scalarType(bound->getType());
+  Operand count = out.convert(type, Type::U64, value(bound));
+  // A length that was negative before its conversion is so as an i64.
+  Operand least = constant(list && !list->isStringLiteralInit() ? list->getNumInits() : 0);
+  std::optional<core::FunctionId> raise =
+      module.mayThrow(node->getOperatorNew()) ? module.model("throw_bad_length") : std::nullopt;
+  if (raise || least.value != 0)
+    out.branch(
+        out.compute(Operation::Less, Type::I64, out.convert(Type::U64, Type::I64, count), least),
+        [&] {
+          if (raise)
+            out.call({}, *raise, {});
+          out.stop(core::Stop::Kind::Unsupported,
+                   "an erroneous array length, without <new> or for a nothrow allocation,");
+        });
   // The size would wrap, so the machine's limit is met here.
   out.branch(
       out.compute(Operation::Less, Type::U64, constant(machine::Pointer::offsetLimit), count), [&] {
         out.perform(core::Primitive::Allocate,
                     {count, constant(core::indexOf(core::Origin::NewArray))});
       });
-  if (list)
-    out.branch(out.compute(Operation::Less, Type::U64, count, constant(list->getNumInits())), [&] {
-      out.stop(core::Stop::Kind::Unsupported, "an array that is shorter than its initialiser");
-    });
   return count;
 }
 
@@ -157,14 +167,16 @@ void FunctionTranslator::initializeNew(Allocation& allocation, Emit beforeConstr
                                                  guardStorage(allocation);
                                                }});
   };
+  // [basic.indet]: what the storage held is gone. Arguments may still read it.
+  bool isConstruction = !node->isArray() && isa_and_nonnull<CXXConstructExpr>(initializer);
+  if (!isConstruction && (!initializer || Ast::isComposite(initializer->getType())))
+    out.perform(core::Primitive::ForgetBytes,
+                {allocation.object, out.compute(Operation::Subtract, Type::U64, allocation.size,
+                                                constant(allocation.cookie))});
   if (node->isArray())
     initializeNewArray(allocation);
-  else if (!initializer)
-    forget(allocation.object, node->getAllocatedType());
-  else if (isa<CXXConstructExpr>(initializer))
-    initialize({allocation.object, {}, beforeCall}, initializer);
-  else
-    initialize({allocation.object}, initializer);
+  else if (initializer)
+    initialize({allocation.object, {}, isConstruction ? Emit(beforeCall) : Emit()}, initializer);
   withdraw();
 }
 

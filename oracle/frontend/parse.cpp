@@ -232,7 +232,8 @@ unwindle::Case unwindle::readCase(const Source& source, const Profile& profile) 
   if (!findings.translated)
     throw InputError(findings.error.value_or(source.path + ": Clang could not read it"));
   Case result = std::move(*findings.translated);
-  result.extension = findings.extension;
+  if (findings.extension)
+    result.extension = findings.extension;
   // Nesting past the core's limit, or a computed goto into a try block, shows only here.
   while (std::optional<core::Problem> problem = core::validate(result.program)) {
     core::Block* body =

@@ -182,8 +182,13 @@ Operand FunctionTranslator::placeOfTypeid(const CXXTypeidExpr* node) {
     return module.typeInfo(node->getTypeOperand(module.context));
   if (!node->isPotentiallyEvaluated())
     return module.typeInfo(node->getExprOperand()->getType());
-  return out.load(Type::Ptr,
-                  out.offset(out.load(Type::Ptr, place(node->getExprOperand())), offsetToTypeInfo));
+  const auto* indirection = dyn_cast<UnaryOperator>(node->getExprOperand()->IgnoreParens());
+  bool mayBeNull = indirection && indirection->getOpcode() == UO_Deref;
+  Operand object = mayBeNull ? value(indirection->getSubExpr()) : place(node->getExprOperand());
+  if (std::optional<core::FunctionId> raise =
+          mayBeNull ? module.model("throw_bad_typeid") : std::nullopt)
+    out.branch(out.isNull(object), [&] { out.call({}, *raise, {}); });
+  return out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), offsetToTypeInfo));
 }
 
 // Optimisers rely on references and `this` not being null, so that is checked even with no access.

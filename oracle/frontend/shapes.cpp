@@ -26,7 +26,10 @@ uint64_t Module::validBitsOf(QualType type) {
 core::ShapeId Module::shapeOf(QualType type, View view) {
   type = type.getCanonicalType().getUnqualifiedType();
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (!record || (record->getNumVBases() == 0 && !record->isAbstract()))
+  bool standsIn =
+      record && view == View::Supplied && record->isPolymorphic() && !record->isEffectivelyFinal();
+  if (!standsIn &&
+      (!record || view != View::AsBase || (record->getNumVBases() == 0 && !record->isAbstract())))
     view = View::Complete;
   std::pair<const void*, View> key{type.getAsOpaquePtr(), view};
   if (auto known = shapes.find(key); known != shapes.end())
@@ -39,6 +42,8 @@ core::ShapeId Module::shapeOf(QualType type, View view) {
     addCells(shape.cells, 0, type, Fill::Decided);
   if (view == View::AsBase)
     shape.name += " as a base";
+  if (standsIn)
+    shape.name = "some " + shape.name;
   return shapes[key] = program.shapes.add(std::move(shape));
 }
 
@@ -62,6 +67,8 @@ void Module::addCells(std::vector<Cell>& cells, uint32_t offset, QualType type, 
 
 void Module::addClassCells(std::vector<Cell>& cells, uint32_t offset, const CXXRecordDecl* record,
                            View view, Fill numbers) {
+  if (record->isInStdNamespace() && record->getIdentifier() && record->getName() == "__cow_string")
+    return cells.push_back({offset, Type::Ptr, Fill::Table, core::allValues, environmentText()});
   // Made-up numbers would break the invariants that a library class's inline members rely on.
   if (record->isUnion() || (isInLibrary(record) && !record->isAggregate()))
     numbers = Fill::Untouched;
@@ -89,7 +96,8 @@ void Module::addClassCells(std::vector<Cell>& cells, uint32_t offset, const CXXR
       cells.push_back({at, Type::Ptr, Fill::Untouched});
     else
       cells.push_back({at, Type::Ptr, Fill::Table, core::allValues,
-                       addressPoint(record, pointer.subobject, record->isAbstract())});
+                       addressPoint(record, pointer.subobject,
+                                    view == View::Supplied || record->isAbstract())});
   }
 }
 

@@ -36,8 +36,8 @@ void FunctionTranslator::plainStatement(const Stmt* node) {
         declare(variable);
     return;
   case Stmt::AttributedStmtClass:
-    if (hasSpecificAttr<MustTailAttr>(cast<AttributedStmt>(node)->getAttrs()))
-      unsupported("a musttail call");
+    for (const Attr* attribute : cast<AttributedStmt>(node)->getAttrs())
+      applyAttribute(attribute);
     return statement(cast<AttributedStmt>(node)->getSubStmt());
   case Stmt::LabelStmtClass:
     out.add(core::Label{labelFor(cast<LabelStmt>(node)->getDecl())});
@@ -75,6 +75,19 @@ void FunctionTranslator::plainStatement(const Stmt* node) {
     return tryStatement(attempt, [&] { statement(attempt->getTryBlock()); }, false);
   }
   default: unsupported(*node);
+  }
+}
+
+void FunctionTranslator::applyAttribute(const Attr* attribute) {
+  if (isa<MustTailAttr>(attribute))
+    unsupported("a musttail call");
+  // [dcl.attr.assume]
+  if (const auto* assumed = dyn_cast<CXXAssumeAttr>(attribute)) {
+    if (assumed->getAssumption()->HasSideEffects(module.context))
+      unsupported("an assumption that may have effects");
+    out.branch(
+        condition(nullptr, assumed->getAssumption()), [] {},
+        [&] { out.stop(core::Stop::Kind::Undefined, "an assumption that does not hold"); });
   }
 }
 
@@ -201,7 +214,10 @@ void FunctionTranslator::returnStatement(const ReturnStmt* node) {
       return finish({});
     if (Ast::isComposite(type))
       return returnObject(operand, type);
-    finish(type->isReferenceType() ? place(operand) : value(operand));
+    Operand result = type->isReferenceType() ? place(operand) : value(operand);
+    if (current.getDecl()->hasAttr<ReturnsNonNullAttr>() && !isLibraryCode)
+      requireNonNull(result);
+    finish(result);
   });
 }
 

@@ -49,20 +49,9 @@ void FunctionTranslator::initializeStatic(const VarDecl* variable, Emit markDone
   GlobalId object = module.variable(variable);
   QualType type = variable->getType();
   std::string name = fmt::format("'{}'", variable->getNameAsString());
-  bool isThreadLocal = variable->getTLSKind() != VarDecl::TLS_None;
-  StaticTemporaries temporaries;
   auto complete = [&] {
     markDone();
-    bool isKept = variable->hasAttr<NoDestroyAttr>();
-    for (const StaticTemporaries::Made& made : temporaries.made)
-      out.branch(out.load(Type::Bool, made.exists), [&] {
-        out.add(core::Cancel{made.cleanup});
-        if (!isKept)
-          destroyAtExit(made.object, made.type, made.name, isThreadLocal);
-      });
-    if (!isKept)
-      unlessDestroyedAsConstant(variable,
-                                [&] { destroyAtExit(object, type, name, isThreadLocal); });
+    unlessDestroyedAsConstant(variable, [&] { destroyAtExit(object, type, name, variable); });
   };
 
   std::optional<core::Register> completesLate;
@@ -70,7 +59,7 @@ void FunctionTranslator::initializeStatic(const VarDecl* variable, Emit markDone
     if (const Expr* initializer = variable->getAnyInitializer();
         initializer && !Module::constantValueOf(variable))
       initializeMember(object, type, initializer,
-                       Lifetime{blockScope, Rule::ExtendedTemporary, &temporaries});
+                       Lifetime{blockScope, Rule::ExtendedTemporary, variable});
     if (!full.destroys)
       return complete();
     completesLate = out.chooseFlag(core::Latitude::StaticRetry);
@@ -87,8 +76,8 @@ void FunctionTranslator::initializeStatic(const VarDecl* variable, Emit markDone
 
 // [basic.start.term]
 void FunctionTranslator::destroyAtExit(GlobalId object, QualType type, const std::string& name,
-                                       bool isThreadLocal) {
-  if (!module.classToDestroy(type))
+                                       const VarDecl* variable) {
+  if (!module.classToDestroy(type) || variable->hasAttr<NoDestroyAttr>())
     return;
   core::FunctionId handler = module.synthesize(
       "end." + module.program.globals[object].symbol, {}, {},
@@ -98,7 +87,9 @@ void FunctionTranslator::destroyAtExit(GlobalId object, QualType type, const std
           translator.destroyLater(RunsOn::All, scope, Rule::StaticObject, name, object, type);
         });
       });
-  out.perform(isThreadLocal ? core::Primitive::AtThreadExit : core::Primitive::AtExit, {handler});
+  out.perform(variable->getTLSKind() != VarDecl::TLS_None ? core::Primitive::AtThreadExit
+                                                          : core::Primitive::AtExit,
+              {handler});
 }
 
 Operand FunctionTranslator::staticVariable(const VarDecl* variable) {

@@ -19,7 +19,7 @@ Operand FunctionTranslator::newStorage(QualType type, std::string name, ScopeId 
 
 Operand FunctionTranslator::materialize(const Expr* initializer, const Extension& extension) {
   QualType type = initializer->getType();
-  if (extension && extension->statics)
+  if (extension && extension->staticVariable)
     return materializeStatic(initializer, *extension);
   Lifetime lifetime = extension.value_or(full.temporaries);
   Operand object = newStorage(type, "temporary", lifetime.owner);
@@ -42,14 +42,10 @@ Operand FunctionTranslator::materializeStatic(const Expr* initializer, const Lif
   initialize({object, lifetime}, initializer);
   if (!module.classToDestroy(type))
     return object;
-  core::GlobalId exists = module.privateGlobal(initializer, "temporary-exists", 1);
   std::string name = "the temporary " + module.describe(initializer);
-  out.store(Type::Bool, exists, constant(1));
-  CleanupId cleanup = out.cleanup(RunsOn::All, lifetime.owner, lifetime.rule, name, [&] {
-    out.store(Type::Bool, exists, constant(0));
-    destroy(object, type);
-  });
-  lifetime.statics->made.push_back({object, exists, type, cleanup, name});
+  destroyAtExit(object, type, name, lifetime.staticVariable);
+  out.cleanup(RunsOn::Unwinding, lifetime.owner, Rule::AbandonedStaticTemporary, name,
+              [&] { out.add(core::Rely{Rule::AbandonedStaticTemporary}); });
   return object;
 }
 

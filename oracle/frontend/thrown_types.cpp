@@ -24,7 +24,7 @@ TypeId Module::thrownType(QualType type) {
     unsupported("a pointer to a member as an exception");
   core::ExceptionType thrown{.name = nameOf(type),
                              .typeInfo = typeInfo(type),
-                             .shape = shapeOf(type),
+                             .shape = shapeOf(type, View::Supplied),
                              .isPointer = type->isPointerType() || type->isNullPtrType()};
   if (isExternallyVisible(type->getLinkage()))
     thrown.mangledName = mangledName(type);
@@ -71,12 +71,17 @@ void Module::addEnvironmentTypes() {
     try {
       TypeId id = thrownType(type);
       const auto& cells = program.shapes[program.types[id].shape].cells;
-      // A library exception holds a message that its copy constructor follows.
+      // Other library exceptions hold pointers that their members follow.
       bool hasInvariants =
           record && isInLibrary(record) &&
           llvm::any_of(cells, [](const auto& cell) { return cell.fill != core::Fill::Table; });
       if (program.globals[program.types[id].typeInfo].provider == Provider::Nobody || hasInvariants)
         return false;
+      if (type->isPointerType() && !program.types[id].environmentThrows) {
+        core::ShapeId shape = shapeOfValidPointer("thrown." + program.types[id].mangledName,
+                                                  "thrown " + program.types[id].name, type);
+        program.types[id].shape = shape;
+      }
       program.types[id].environmentThrows = !record || !record->isAbstract();
       return true;
     } catch (const Unsupported&) {

@@ -79,6 +79,9 @@ Operand FunctionTranslator::value(const Expr* expression) {
   case Stmt::SourceLocExprClass:
     unsupported("a source location, which each compiler counts in its own way");
   case Stmt::IntegerLiteralClass:
+    if (!module.profile.hasOurMacros && module.isLineOfLongMacroCall(expression->getExprLoc()))
+      out.stop(core::Stop::Kind::Unsupported, "__LINE__ in a macro call that spans lines");
+    [[fallthrough]];
   case Stmt::FloatingLiteralClass:
   case Stmt::CharacterLiteralClass:
   case Stmt::CXXBoolLiteralExprClass:

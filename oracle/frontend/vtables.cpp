@@ -58,7 +58,8 @@ Provider Module::tableProvider(const CXXRecordDecl* record) const {
   return Provider::Environment;
 }
 
-/// A table that `standsInForDerived` has a stub for each pure virtual function.
+/// A table that `standsInForDerived` has a stub for each virtual function that is pure, or inline
+/// and so perhaps never emitted.
 Operand Module::addressPoint(const CXXRecordDecl* record, BaseSubobject subobject,
                              bool standsInForDerived) {
   const VTableLayout& layout = vtables().getVTableLayout(record);
@@ -113,16 +114,32 @@ Operand Module::tableEntry(const VTableComponent& component, const ThunkInfo* th
                                  : GlobalDecl(method);
   if (method->isDeleted() || (method->isPureVirtual() && !standsInForDerived))
     return constant(0);
-  if (method->isPureVirtual() && !destructor) {
-    std::string symbol = mangle(target) + ".derived";
-    if (auto known = functionsBySymbol.find(symbol); known != functionsBySymbol.end())
-      return known->second;
-    core::FunctionId id = declare(symbol, Provider::Environment, parametersOf(target),
-                                  resultOf(method->getReturnType()));
-    pending.emplace_back([this, id, target] { defineStub(id, target); });
+  const FunctionDecl* definition = definitionOf(method);
+  bool mayNotExist =
+      definition && (definition->isInlined() || definition->isTemplateInstantiation());
+  if (standsInForDerived && !thunk &&
+      (method->isPureVirtual() || (mayNotExist && !method->hasAttr<FinalAttr>())))
+    if (!deletes || (heapFormOf(deallocatorOf(destructor)) && !replacesHeap()))
+      return overrider(target);
+  return thunk ? this->thunk(target, *thunk) : function(target);
+}
+
+core::FunctionId Module::overrider(GlobalDecl target) {
+  std::string symbol = mangle(target) + ".derived";
+  if (auto known = functionsBySymbol.find(symbol); known != functionsBySymbol.end())
+    return known->second;
+  const auto* destructor = dyn_cast<CXXDestructorDecl>(target.getDecl());
+  if (destructor && target.getDtorType() == Dtor_Deleting) {
+    core::FunctionId complete = overrider({destructor, Dtor_Complete});
+    core::FunctionId id = declare(symbol, Provider::Environment, {Type::Ptr}, {});
+    defineDeletingStub(id, complete);
     return id;
   }
-  return thunk ? this->thunk(target, *thunk) : function(target);
+  core::FunctionId id = declare(symbol, Provider::Environment, parametersOf(target),
+                                resultOf(cast<FunctionDecl>(target.getDecl())->getReturnType()));
+  // Its signature may need the very table that is being made.
+  pending.emplace_back([this, id, target] { defineStub(id, target); });
+  return id;
 }
 
 core::FunctionId Module::thunk(GlobalDecl target, const ThunkInfo& info) {

@@ -4,6 +4,7 @@
 #include "oracle/judge/repair.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/Sequence.h>
 
 #include <cstring>
 
@@ -107,16 +108,22 @@ private:
       return ruleOf(moved);
     size_t begin = std::min(moved.end, repair.destination);
     size_t end = std::max(moved.begin, repair.destination);
+    bool staysInUnwinding = llvm::all_of(llvm::seq(begin, end), [&](size_t event) {
+      return llvm::any_of(expected.spans, [&](const Span& span) {
+        return span.unwinding && span.begin <= event && event < span.end;
+      });
+    });
     for (const Span& crossed : expected.spans) {
       bool holdsMoved = crossed.begin <= moved.begin && moved.end <= crossed.end;
       if (crossed.end <= begin || crossed.begin >= end || crossed.begin == crossed.end ||
           holdsMoved)
         continue;
-      if (basisOf(crossed) >= Basis::OpenTiming ||
-          (basisOf(crossed) == Basis::OpenAmongTemporaries && isTemporary(ruleOf(moved))))
+      if (basisOf(crossed) >= Basis::OpenTiming)
         return ruleOf(crossed);
-      if (basisOf(moved) == Basis::OpenAmongTemporaries && isTemporary(ruleOf(crossed)))
-        return ruleOf(moved);
+      for (auto [open, other] : {std::pair(&moved, &crossed), std::pair(&crossed, &moved)})
+        if (staysInUnwinding && basisOf(*open) == Basis::OpenAmongTemporaries &&
+            isTemporary(ruleOf(*other)))
+          return ruleOf(*open);
     }
     return std::nullopt;
   }

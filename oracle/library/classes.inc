@@ -24,6 +24,8 @@ const char* bad_array_new_length::what() const noexcept { return "std::bad_array
 #if defined __GLIBCXX__ && defined _TYPEINFO
 bad_cast::~bad_cast() noexcept {}
 const char* bad_cast::what() const noexcept { return "std::bad_cast"; }
+bad_typeid::~bad_typeid() noexcept {}
+const char* bad_typeid::what() const noexcept { return "std::bad_typeid"; }
 #endif
 
 #ifdef _EXCEPTION_PTR_H
@@ -94,14 +96,23 @@ __UNWINDLE_DERIVED_ERROR(underflow_error, runtime_error)
 
 } // namespace std
 
-#if defined __GLIBCXX__ && defined _TYPEINFO && defined __cpp_exceptions
+#if defined __GLIBCXX__ && defined __cpp_exceptions
 namespace __unwindle {
 namespace model {
+
+#ifdef _NEW
+inline void throw_bad_length() { throw std::bad_array_new_length(); }
+#endif
+
+#ifdef _TYPEINFO
+inline void throw_bad_typeid() { throw std::bad_typeid(); }
 inline void* dynamic_cast_or_throw(char* __source, const ClassInfo* __from, const ClassInfo* __to) {
   if (void* __found = dynamic_cast_or_null(__source, __from, __to))
     return __found;
   throw std::bad_cast();
 }
+#endif
+
 } // namespace model
 } // namespace __unwindle
 #endif

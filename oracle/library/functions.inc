@@ -2,6 +2,15 @@
 // header is given the body of the function with its name in `model`.
 #pragma clang system_header
 
+// GCC's reproducers use these builtins, which Clang lacks.
+extern "C" {
+int __builtin_puts(const char*);
+int __builtin_putchar(int);
+void __builtin_exit(int) __attribute__((noreturn));
+void __builtin__exit(int) __attribute__((noreturn));
+void __builtin__Exit(int) __attribute__((noreturn));
+}
+
 namespace __unwindle {
 namespace model {}
 #if __cplusplus >= 201103L

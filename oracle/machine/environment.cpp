@@ -65,7 +65,8 @@ void Machine::showCells(Event& event, std::optional<ShapeId> shape, Pointer obje
     return;
   for (const Cell& cell : program().shapes[*shape].cells)
     if (cell.fill == Fill::Decided) {
-      std::optional<Value> value = memory.peek(object + cell.offset, cell.type);
+      std::optional<Value> value =
+          memory.isLive(object) ? memory.peek(object + cell.offset, cell.type) : std::nullopt;
       event.words.push_back(value ? numberWord(cell.type, *value) : Word{Word::Kind::Anything});
     }
 }

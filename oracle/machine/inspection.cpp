@@ -26,6 +26,14 @@ uint64_t Machine::callSite() const {
   return hash >> 1;
 }
 
+std::vector<Point> Machine::points() const {
+  std::vector<Point> all;
+  all.reserve(frames.size());
+  for (const Frame& each : frames)
+    all.push_back(each.point);
+  return all;
+}
+
 uint64_t Machine::fingerprint() const {
   uint64_t hash = memory.fingerprint();
   auto add = [&](auto... parts) { ((hash = mix(hash, static_cast<uint64_t>(parts))), ...); };

@@ -39,6 +39,7 @@ public:
   /// False passes over the cleanup, to see what a compiler that drops it would do.
   virtual bool cleanupStarts(Point /*site*/, bool /*unwinding*/) { return true; }
   virtual void cleanupEnds() {}
+  virtual void calls(Point /*site*/) {}
   virtual void cleanupWithdrawn(Point /*site*/) {}
   /// Two numbers were compared. Floating ones are given as whole numbers.
   virtual void compared(Point /*site*/, Value /*left*/, Value /*right*/, bool /*result*/) {}
@@ -73,6 +74,8 @@ public:
   core::Location location() const;
   /// Identifies the innermost point of control, with the calls and the exit that led to it.
   uint64_t callSite() const;
+  /// Where each function on the stack is, outermost first.
+  std::vector<Point> points() const;
   /// Whether a handler is active, or a cleanup is running for an exception.
   bool isHandlingException() const { return !caught.empty() || !inFlight.empty(); }
   /// Equal for two types exactly when the same handlers on the stack would take them.

@@ -19,6 +19,15 @@ constexpr size_t stackLimit = size_t{16} << 20;
 constexpr uint64_t dataMarks = 0x0101010101010101;
 constexpr uint64_t pointerMarks = 0x0303030303030302;
 
+Mark markOf(Type type) {
+  using enum Mark;
+  static constexpr Mark marks[] = {Data, Data, Data, Short, Short,  Int,
+                                   Int,  Long, Long, Float, Double, Data};
+  return marks[core::indexOf(type)];
+}
+
+bool isNumber(Mark mark) { return mark == Mark::Data || mark >= Mark::Short; }
+
 uint64_t readBits(const void* from, unsigned size) {
   auto read = [&](auto bits) {
     std::memcpy(&bits, from, sizeof bits);
@@ -63,7 +72,9 @@ void Memory::Area::clear(const Block& block) {
 void Memory::Area::write(size_t at, Type type, Value value) {
   unsigned size = core::sizeOf(type);
   writeBits(&bytes[at], size, core::toBits(type, value));
-  writeBits(&marks[at], size, type == Type::Ptr && value != 0 ? pointerMarks : dataMarks);
+  writeBits(&marks[at], size,
+            type == Type::Ptr && value != 0 ? pointerMarks
+                                            : dataMarks * core::indexOf(markOf(type)));
 }
 
 std::vector<Pointer> Memory::loadGlobals(const core::Program& program) {
@@ -71,7 +82,8 @@ std::vector<Pointer> Memory::loadGlobals(const core::Program& program) {
   std::vector<Pointer> addresses;
   for (const core::Global& global : program.globals) {
     Area& area = global.readOnly ? *shared : heap;
-    uint32_t index = area.add(global.size, Origin::Static);
+    uint32_t index =
+        area.add(global.size, global.callee ? Origin::EnvironmentStatic : Origin::Static);
     Block& block = area.blocks[index];
     block.readOnly = global.readOnly;
     std::ranges::copy(global.bytes, area.bytes.begin() + block.start);
@@ -217,7 +229,12 @@ std::optional<Value> Memory::peek(Pointer address, Type type) const {
   const Area& area = areaOf(address);
   uint64_t bits = readBits(&area.bytes[at], size);
   uint64_t marks = readBits(&area.marks[at], size);
-  bool isData = marks == dataMarks >> (64 - (8 * size));
+  // [basic.lval]: optimisers rely on a number not being read as one of another type.
+  Mark own = markOf(type);
+  bool isData = marks == (dataMarks * core::indexOf(own)) >> (64 - (8 * size)) ||
+                std::all_of(&area.marks[at], &area.marks[at] + size, [&](Mark mark) {
+                  return mark == own || mark == Mark::Data || (size == 1 && isNumber(mark));
+                });
   if (type == Type::Ptr ? marks == pointerMarks || (isData && bits == 0) : isData)
     return core::fromBits(type, bits);
   return std::nullopt;
@@ -234,7 +251,7 @@ Value Memory::load(Pointer address, Type type) const {
     undefined("read of an indeterminate value");
   if (std::ranges::count(marks, Mark::Unknown) != 0)
     unsupported("a read of a value that the environment cannot make up");
-  unsupported("a read of a pointer as a number, or of a number as a pointer");
+  unsupported("a read of an object as one of another type");
 }
 
 void Memory::store(Pointer address, Type type, Value value) {
@@ -250,6 +267,8 @@ void Memory::copy(Pointer to, Pointer from, uint64_t size) {
   Area& area = writableAreaOf(to);
   std::memmove(&area.bytes[target], &areaOf(from).bytes[source], size);
   std::memmove(&area.marks[target], &areaOf(from).marks[source], size);
+  // Copying bytes is the proper way to change their type.
+  std::replace_if(&area.marks[target], &area.marks[target] + size, isNumber, Mark::Data);
 }
 
 void Memory::fill(Pointer address, uint64_t size, uint8_t byte, Mark mark) {
@@ -291,7 +310,7 @@ uint64_t Memory::fingerprint(const Area& area, size_t blockCount) const {
     hash = core::mix(hash, (index << 8) | static_cast<uint8_t>(block.origin));
     size_t end = block.start + block.size;
     for (size_t at = block.start; at < end; ++at) {
-      if (area.marks[at] == Mark::Data)
+      if (isNumber(area.marks[at]))
         hash = (hash * 0x100000001b3) ^ (at << 8 | area.bytes[at]);
       else if (at + 8 <= end && readBits(&area.marks[at], 8) == pointerMarks)
         hash = core::mix(hash + at, fingerprint(Pointer{readBits(&area.bytes[at], 8)}));

@@ -11,10 +11,16 @@ namespace unwindle::machine {
 /// What a byte holds.
 enum class Mark : uint8_t {
   Indeterminate,
-  Data,
+  Data, ///< Bytes that may be read as any number.
   PointerHead,
   PointerTail,
   Unknown, ///< The environment made the object, and could not make this up.
+  // Part of a number that was stored as such.
+  Short,
+  Int,
+  Long,
+  Float,
+  Double,
 };
 
 /// Blocks of bytes. Every access is checked, and one that is not defined throws a `Fault`.

@@ -53,6 +53,7 @@ void Machine::execute(const Perform& node, const Instruction& /*instruction*/) {
   llvm::SmallVector<Value, 8> arguments;
   for (const Operand& argument : node.arguments)
     arguments.push_back(evaluate(argument));
+  observer->calls(frame().point);
   if (std::optional<Value> result = perform(node.primitive, arguments))
     resume(*result);
 }
@@ -119,7 +120,11 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
   case Primitive::Terminate: terminate(); break;
 
   case Primitive::AtExit: exitHandlers.push_back(address(0)); return 0;
-  case Primitive::AtThreadExit: threadExitHandlers.push_back(address(0)); return 0;
+  case Primitive::AtThreadExit:
+    if (exitStatus)
+      unsupported("a thread-local object that is first made while the program exits");
+    threadExitHandlers.push_back(address(0));
+    return 0;
   case Primitive::Exit:
     if (exitStatus)
       undefined("a call of exit while the program exits");
@@ -146,7 +151,8 @@ void Machine::free(Pointer block, Origin origin) {
     return;
   Origin actual = memory.blockOf(block).origin;
   // What the environment supplies comes from the heap, so that a case may delete it.
-  bool fits = actual == origin || (actual == Origin::Environment && origin != Origin::Exception);
+  bool fits = actual == origin || (actual == Origin::Environment && origin != Origin::Exception) ||
+              (actual == Origin::EnvironmentStatic && origin == Origin::New);
   if (!fits || block.offset() != 0 || block.space() != Space::Heap)
     undefined("freeing storage that was not allocated in the matching way");
   memory.release(block);

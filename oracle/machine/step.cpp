@@ -176,6 +176,7 @@ void Machine::execute(const Call& node, const Instruction& /*instruction*/) {
     if (!fits)
       undefined("a call through a pointer of another function type");
   }
+  observer->calls(frame().point);
   enter(callee, arguments, Caller::Code);
 }
 

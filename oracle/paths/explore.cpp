@@ -1,7 +1,9 @@
 #include "oracle/paths/explore.h"
+#include "oracle/paths/reached_calls.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 #include <array>
@@ -56,7 +58,9 @@ public:
 
   Exploration follow(const Path& path) {
     run({path, machine::none});
-    return finish();
+    Exploration one = finish();
+    one.unreachedLines.clear();
+    return one;
   }
 
 private:
@@ -64,6 +68,11 @@ private:
     Path path;
     uint32_t firstFree = 0; ///< Decisions before this one belong to other candidates.
     std::optional<uint64_t> soughtOutcome = {};
+  };
+  struct UndefinedRun {
+    Obstacle obstacle;
+    std::vector<Point> calls;
+    std::vector<Point> points;
   };
   struct Made {
     CalleeId callee;
@@ -95,7 +104,7 @@ private:
   void run(Candidate candidate) {
     current = std::move(candidate);
     made.clear();
-    sitesOfRun.clear();
+    callsOfRun.clear();
     hasNumbers = false;
     ++runs;
     machine.start(entry);
@@ -105,14 +114,15 @@ private:
     decisionsMade += made.size();
 
     if (status == Status::Finished) {
-      definedSites.insert(sitesOfRun.begin(), sitesOfRun.end());
+      reached.add(callsOfRun.getArrayRef());
       result.paths.push_back(std::move(current.path));
       return;
     }
     Obstacle obstacle{status, machine.reason(), machine.location()};
     if (status == Status::Undefined) {
       ++result.undefinedPaths;
-      undefinedRuns.emplace_back(std::move(obstacle), sitesOfRun);
+      undefinedRuns.push_back(
+          {std::move(obstacle), callsOfRun.getArrayRef().vec(), machine.points()});
       return;
     }
     sampled = true;
@@ -127,24 +137,26 @@ private:
       result.obstacle = std::move(obstacle);
   }
 
+  // An event that only undefined paths reach, or would have gone on to, has not been checked.
   Exploration finish() {
-    for (const auto& [obstacle, sites] : undefinedRuns) {
-      bool hidesEvents = result.paths.empty() || llvm::any_of(sites, [&](uint64_t site) {
-                           return !definedSites.contains(site);
-                         });
-      if (hidesEvents && !result.obstacle)
-        result.obstacle = obstacle;
-    }
+    for (const UndefinedRun& run : undefinedRuns)
+      if (!result.obstacle && (result.paths.empty() || !reached.covers(run.calls) ||
+                               llvm::any_of(run.points, [&](Point point) {
+                                 return !reached.missedAfter(point).empty();
+                               })))
+        result.obstacle = run.obstacle;
+    result.unreachedLines = reached.missedAfter(code.bodies[entry.function].start);
     return std::move(result);
   }
 
-  bool see(const machine::Event& event, const Machine& state) override {
-    if (event.kind == EventKind::End && event.id == indexOf(Ending::Cut))
-      sampled = true;
-    if (event.kind <= EventKind::Output)
-      if (uint64_t site = state.callSite(); sitesOfRun.empty() || sitesOfRun.back() != site)
-        sitesOfRun.push_back(site);
+  bool see(const machine::Event& event, const Machine& /*state*/) override {
+    sampled |= event.kind == EventKind::End && event.id == indexOf(Ending::Cut);
     return true;
+  }
+
+  void calls(Point site) override {
+    if (!reached.covers(site))
+      callsOfRun.insert(site);
   }
 
   Decision decide(const Question& question, const Machine& state) override {
@@ -343,8 +355,8 @@ private:
   llvm::DenseMap<uint64_t, unsigned> attemptsAt;
   llvm::DenseMap<uint64_t, std::vector<uint32_t>> typesAtSite;
   std::vector<Value> interestingNumbers;
-  llvm::DenseSet<uint64_t> definedSites;
-  std::vector<std::pair<Obstacle, std::vector<uint64_t>>> undefinedRuns;
+  ReachedCalls reached{code};
+  std::vector<UndefinedRun> undefinedRuns;
   bool sampled = false;
   bool valuesMatter = false;
   uint64_t runs = 0;
@@ -354,7 +366,7 @@ private:
   // The current run.
   Candidate current;
   std::vector<Made> made;
-  std::vector<uint64_t> sitesOfRun;
+  llvm::SetVector<Point> callsOfRun; ///< Those that no earlier path has made.
   bool hasNumbers = false;
   uint64_t randomState = 0; ///< Zero until the random paths begin.
 };

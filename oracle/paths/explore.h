@@ -19,6 +19,8 @@ struct Exploration {
   /// Every other path differs from one of these only in numbers that decide no branch.
   bool exhaustive = false;
   uint32_t undefinedPaths = 0;
+  /// The lines of the entry's own body with a call that none of `paths` makes.
+  std::vector<uint32_t> unreachedLines;
   /// What keeps the entry from passing, whatever happens on `paths`.
   std::optional<Obstacle> obstacle;
 };
