@@ -13,7 +13,7 @@ set_source_files_properties(linux/build.cpp PROPERTIES
   OBJECT_DEPENDS ${runtime_object}
   COMPILE_DEFINITIONS UNWINDLE_RUNTIME_OBJECT="${runtime_object}")
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp linux/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp linux/*.cpp campaign/*.cpp triage/*.cpp proof/*.cpp)
 add_library(harness STATIC ${sources})
 target_link_libraries(harness PUBLIC oracle lowering generators reports)
 

@@ -120,6 +120,7 @@ private:
 
   // statements.cpp
   void statement(const Stmt* node);
+  void branchOfLibrary(Emit contents);
   void plainStatement(const Stmt* node);
   void applyAttribute(const Attr* attribute);
   void substatement(const Stmt* node);

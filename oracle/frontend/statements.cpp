@@ -10,11 +10,18 @@ void FunctionTranslator::statement(const Stmt* node) {
   if (!node)
     return;
   At at(*this, node->getBeginLoc());
-  if (!isLibraryCode || isa<SwitchCase, LabelStmt, DeclStmt>(node))
-    return plainStatement(node);
-  // Library code is full of branches that a case never takes. They count only if it does.
+  if (isa<SwitchCase, LabelStmt, DeclStmt>(node))
+    plainStatement(node);
+  else
+    branchOfLibrary([&] { plainStatement(node); });
+}
+
+// Library code is full of branches that a case never takes. They count only if it does.
+void FunctionTranslator::branchOfLibrary(Emit contents) {
+  if (!isLibraryCode)
+    return contents();
   try {
-    out.splice(out.block([&] { plainStatement(node); }));
+    out.splice(out.block(contents));
   } catch (const Unsupported& failure) {
     out.stop(core::Stop::Kind::Unsupported, failure.what);
   }

@@ -130,7 +130,7 @@ void FunctionTranslator::conditional(const AbstractConditionalOperator* node,
     if (expression->getType()->isVoidType())
       discard(expression);
     else
-      arm(expression);
+      branchOfLibrary([&] { arm(expression); });
   };
   out.branch(
       value(node->getCond()), [&] { side(node->getTrueExpr()); },

@@ -1,0 +1,163 @@
+#include "harness/check.h"
+#include "harness/tests/fake_compiler.h"
+
+#include <gmock/gmock.h>
+
+namespace unwindle::harness {
+namespace {
+
+using reports::Result;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+std::vector<Result> checkWith(const std::string& command, const std::string& text) {
+  lowering::Compiler compiler(command);
+  return check({"case.cpp", text}, {&compiler, 1});
+}
+
+std::vector<std::string> verdictsOf(const std::vector<Result>& results) {
+  std::vector<std::string> verdicts;
+  verdicts.reserve(results.size());
+  for (const Result& result : results)
+    verdicts.emplace_back(nameOf(result.verdict));
+  return verdicts;
+}
+
+/// A compiler that builds the case with one piece of its text replaced.
+FakeCompiler rewriting(const std::string& from, const std::string& to) {
+  return FakeCompiler("sed -i 's/" + from + "/" + to + "/' \"$source\"");
+}
+
+void expectAgreement(const std::string& text) {
+  for (const char* command : {"g++-12 -O2", "clang++-22 -O0"})
+    for (const Result& result : checkWith(command, text))
+      EXPECT_EQ(nameOf(result.verdict), "agrees")
+          << command << ", " << result.entry << ": " << result.reason;
+}
+
+TEST(Check, ValuesCrossTheBorderInEveryWayThatTheAbiHas) {
+  expectAgreement(R"(
+    struct Empty {}; struct Mixed { float f; int n; double d; }; struct Floats { float a, b, c; };
+    struct Big { long n[5]; }; struct __attribute__((packed)) Packed { char c; long n; };
+    struct Owner { Owner(const Owner&); ~Owner(); short n; };
+    enum Colour { red, green };
+    template <class T> T relay(T, Empty, int, T, T, T, T, double, T, char);
+    #define ENTRY(T) T pass##T(int n, T a, T b, T c, T d, T e, T f) { return relay(f, {}, n, e, d, c, b, 1.5, a, -3); }
+    ENTRY(Empty) ENTRY(Mixed) ENTRY(Floats) ENTRY(Big) ENTRY(Packed) ENTRY(Owner) ENTRY(Colour) ENTRY(float) ENTRY(bool)
+    void fill(int&, double*, Big&); void text(const char*);
+    long outParameters() { int n; double d; Big b; fill(n, &d, b); text("x"); return n + long(d) + b.n[3]; }
+    int callBack(int (*f)(int)) { return f ? f(2) : 0; }
+  )");
+}
+
+TEST(Check, TheEnvironmentMakesWhatTheCaseLacks) {
+  expectAgreement(R"(
+    #include <stdexcept>
+    struct Left { virtual void left(); int l; }; struct Right { virtual int right(); virtual ~Right(); };
+    struct Both : Left, virtual Right { Both() {} int right() override; ~Both(); };
+    struct Inline { virtual ~Inline() {} virtual int size() = 0; };
+    struct Limits { static const int most = 3; };
+    extern int counter; extern Right* current; int write, signal;
+    void work(); void log(const char*); void refer(const int&);
+    int thunks() { Both both; Right& right = both; return right.right(); }
+    int supplied(Inline* object) { int size = object ? object->size() : 0; delete object; return size; }
+    void variables() { write = counter++; refer(Limits::most); delete current; }
+    void library() { try { work(); } catch (std::runtime_error e) { log(e.what()); } catch (std::exception& e) { log(e.what()); } }
+    void pointers() { try { work(); } catch (Right* right) { right->right(); } catch (const char* text) { log(text); } }
+    void statics() { static Both both; thread_local Both own; work(); }
+  )");
+}
+
+TEST(Check, EachPathStartsFromTheCasesOwnData) {
+  expectAgreement("void note(int); int next(); int f() { static int calls = next(); static int n; "
+                  "note(++n); return calls; }");
+}
+
+TEST(Check, EachCompilerSeesItsOwnSideOfACondition) {
+  expectAgreement(
+      "void note(int);\nvoid f() {\n#if defined __clang__\n note(1);\n#else\n note(2);\n#endif\n}");
+  EXPECT_THAT(verdictsOf(checkWith("g++-12", "void note(int); void f() { note(__GNUC__); }")),
+              ElementsAre("unsupported"));
+}
+
+TEST(Check, FunctionNamesAreSpelledAsEachCompilerDoes) {
+  expectAgreement(R"(
+    extern "C" int puts(const char*);
+    struct A { A& operator=(const A&) { puts(__PRETTY_FUNCTION__); return *this; } ~A() { puts(__func__); } };
+    int main() { A a; a = a; })");
+}
+
+TEST(Check, AnUnsupportedEntryLeavesTheOthersChecked) {
+  std::vector<Result> results = checkWith(
+      "g++-12", "void work(); long double odd();\nvoid f() { odd(); }\nvoid g() { work(); }");
+  EXPECT_THAT(verdictsOf(results), ElementsAre("unsupported", "agrees"));
+  EXPECT_THAT(results[0].reason, HasSubstr("long double"));
+  EXPECT_EQ(results[0].location.line, 2);
+}
+
+const std::string threeEntries = "void work();\nvoid f() { work(); }\nvoid g() { work(); /*bad*/ "
+                                 "}\nvoid h() { g(); }\nvoid i() { work(); }";
+
+TEST(Check, FindsTheEntriesThatCrashACompiler) {
+  FakeCompiler compiler("grep -q bad \"$source\" && kill -SEGV $$");
+  EXPECT_THAT(verdictsOf(checkWith(compiler.command(), threeEntries)),
+              ElementsAre("agrees", "compiler-crash", "compiler-crash", "agrees"));
+}
+
+TEST(Check, FindsTheEntriesThatACompilerRejects) {
+  FakeCompiler compiler("grep -q bad \"$source\" && echo 'case.cpp:3:1: error: no' >&2 && exit 1");
+  EXPECT_THAT(verdictsOf(checkWith(compiler.command(), threeEntries)),
+              ElementsAre("agrees", "rejected", "rejected", "agrees"));
+  EXPECT_THAT(verdictsOf(checkWith(compiler.command(), "void f() { ({ /*bad*/ }); }")),
+              ElementsAre("inconclusive"));
+}
+
+TEST(Check, ACompilerThatGivesNoAnswerIsNotBlamed) {
+  for (const char* script : {"exit 0", "exit 1", "echo junk > \"$object\"; exit 0", "yes >&2"})
+    EXPECT_THAT(verdictsOf(checkWith(FakeCompiler(script).command(), threeEntries)),
+                Each("inconclusive"))
+        << script;
+}
+
+const std::string onePathMarked = "bool pick() noexcept; void work();\nvoid f() { if (pick()) { "
+                                  "MARK; } work(); }\nvoid g() { work(); }";
+
+std::vector<Result> checkMarked(const std::string& replacement) {
+  return checkWith(rewriting("MARK;", replacement).command(), "enum { MARK };\n" + onePathMarked);
+}
+
+TEST(Check, APathThatCrashesCostsOnlyItself) {
+  std::vector<Result> results = checkMarked("*(volatile int*)8 = 0;");
+  EXPECT_THAT(verdictsOf(results), ElementsAre("miscompiled", "agrees"));
+  EXPECT_EQ(std::pair(results[0].paths, results[0].wrongPaths), std::pair(4U, 2U));
+  EXPECT_EQ(results[0].differences[0].summary, "the program crashes with SIGSEGV");
+}
+
+TEST(Check, APathThatHangsIsNeverAPass) {
+  std::vector<Result> results = checkMarked("for (volatile int n;;) n = 0;");
+  EXPECT_THAT(verdictsOf(results), ElementsAre("inconclusive", "agrees"));
+  EXPECT_EQ(results[0].paths, 2);
+}
+
+TEST(Check, SeesCleanupsThatMakeNoEvent) {
+  std::vector<Result> leak = checkMarked("new int;");
+  ASSERT_THAT(verdictsOf(leak), ElementsAre("miscompiled", "agrees"));
+  EXPECT_EQ(leak[0].differences[0].summary, "storage from operator new is never freed");
+  EXPECT_EQ(checkMarked("int* p = new int; delete p; delete p;")[0].differences.at(0).summary,
+            "storage is freed twice");
+  EXPECT_THAT(checkMarked("asm volatile(\"incq %rbx\");")[0].differences.at(0).summary,
+              HasSubstr("callee-saved"));
+}
+
+TEST(Check, AWrongValueIsShown) {
+  std::vector<Result> results =
+      checkWith(rewriting("n + 1", "n + 2").command(),
+                "struct S { int n; ~S(); }; void f(int n) { S s{n + 1}; }");
+  ASSERT_THAT(verdictsOf(results), ElementsAre("miscompiled"));
+  EXPECT_EQ(results[0].differences[0].symptom, "wrong-value");
+  EXPECT_NE(results[0].differences[0].expected[0], results[0].differences[0].observed[0]);
+}
+
+} // namespace
+} // namespace unwindle::harness

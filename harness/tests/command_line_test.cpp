@@ -1,0 +1,195 @@
+// Runs the program as a user does.
+
+#include "lowering/files.h"
+#include "lowering/process.h"
+
+#include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+namespace unwindle {
+namespace {
+
+using llvm::json::Object;
+using lowering::Outcome;
+using testing::HasSubstr;
+
+const std::string leak = "struct A { A(int); ~A(); };\nstruct T { T(int); ~T() noexcept(false); "
+                         "};\nvoid f() {\n  A v((T(2), 1));\n}\n";
+
+class CommandLine : public testing::Test {
+protected:
+  /// Runs a line of shell in a folder of its own, where `unwindle` is the program under test.
+  Outcome shell(const std::string& line) const {
+    return lowering::run({{"sh", "-c", "cd \"$1\"; PATH=$(dirname \"$0\"):$PATH; " + line,
+                           UNWINDLE_PROGRAM, folder.path()},
+                          {},
+                          temporaries.path()});
+  }
+  void write(const std::string& name, const std::string& text) const {
+    lowering::writeFile(folder / name, text);
+  }
+  static Object json(const Outcome& outcome) {
+    return *llvm::cantFail(llvm::json::parse(outcome.output)).getAsObject();
+  }
+
+  void TearDown() override {
+    EXPECT_TRUE(std::filesystem::is_empty(temporaries.path())) << "temporary files are left";
+  }
+
+  lowering::TemporaryFolder folder;
+  lowering::TemporaryFolder temporaries;
+};
+
+TEST_F(CommandLine, TheReadmeShowsARealReport) {
+  std::string readme = lowering::readSource(UNWINDLE_SOURCE_DIR "/README.md").text;
+  write("case.cpp", llvm::StringRef(readme).split("```cpp\n").second.split("```").first.str());
+  auto [command, report] = llvm::StringRef(readme)
+                               .split("```console\n$ build/bin/")
+                               .second.split("```")
+                               .first.split('\n');
+  Outcome outcome = shell(command.str());
+  EXPECT_EQ(outcome.output, report.str());
+  EXPECT_EQ(outcome.code, 1);
+}
+
+TEST_F(CommandLine, AReplayLineShowsTheSameFault) {
+  write("it's a $case.cpp", leak);
+  Outcome first = shell("unwindle check *.cpp -c 'clang++-22 -O2'");
+  Outcome again =
+      shell(llvm::StringRef(first.output).split("  replay    ").second.split('\n').first.str());
+  EXPECT_EQ(again.code, 1);
+  EXPECT_EQ(again.output, first.output);
+}
+
+TEST_F(CommandLine, JsonHasOneResultForEachEntryAndCompiler) {
+  write("case.cpp", leak + "namespace n { void g() {} }");
+  Outcome outcome = shell("unwindle check case.cpp --json -c g++-12 -c clang++-22");
+  std::vector<std::string> rows;
+  Object top = json(outcome);
+  for (const llvm::json::Value& value : *top.getArray("results")) {
+    const Object& result = *value.getAsObject();
+    EXPECT_EQ(result.getString("file"), "case.cpp");
+    EXPECT_EQ(result.getBoolean("exhaustive"), true);
+    rows.push_back(llvm::join_items(" ", *result.getString("entry"), *result.getString("compiler"),
+                                    *result.getString("verdict"),
+                                    std::to_string(*result.getInteger("paths"))));
+  }
+  EXPECT_THAT(rows, testing::ElementsAre("f g++-12 agrees 5", "f clang++-22 miscompiled 5",
+                                         "n::g g++-12 agrees 1", "n::g clang++-22 agrees 1"));
+}
+
+TEST_F(CommandLine, RunPrintsOnlyTheOutputOfAClosedCase) {
+  write("case.cpp", "#include <iostream>\nint main() { std::cout << N << std::endl; std::cerr << "
+                    "'e'; return 3; }");
+  Outcome outcome = shell("unwindle run case.cpp -- -DN=42");
+  EXPECT_EQ(std::tie(outcome.code, outcome.output), std::tuple(0, "42\n"));
+  EXPECT_THAT(outcome.errors, HasSubstr("exit(3)"));
+}
+
+TEST_F(CommandLine, CoreTextRunsLikeItsSource) {
+  write("case.cpp", leak);
+  Outcome outcome = shell("unwindle lower case.cpp --to core > case.core && unwindle run case.core "
+                          "--path '~T#1=throw'");
+  EXPECT_THAT(outcome.output, HasSubstr("T(2) A(1) ~T() throw ~A() escapes"));
+}
+
+TEST_F(CommandLine, WhatIsNotSettledExits3) {
+  write("odd.cpp", "void f() { asm(\"int3\"); }");
+  write("undefined.cpp", "int main() { int n; return n; }");
+  write("lacks.cpp", "#ifndef __clang__\n#error needs Clang\n#endif\nvoid f() {}");
+  for (const char* line :
+       {"unwindle run odd.cpp", "unwindle lower odd.cpp", "unwindle check odd.cpp -c g++-12",
+        "unwindle run undefined.cpp", "unwindle check undefined.cpp -c g++-12",
+        "unwindle check lacks.cpp -c g++-12"})
+    EXPECT_EQ(shell(line).code, 3) << line;
+}
+
+TEST_F(CommandLine, BadInputGetsOneMessageAndExit2) {
+  write("case.cpp", leak);
+  write("broken.cpp", "void f() { int }");
+  write("empty.cpp", "");
+  write("wide.cpp", std::string("\xff\xfei\0n\0t\0", 8));
+  write("plugin.cpp", "// flags: -fplugin=x.so\nvoid f() {}");
+  for (auto [arguments, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"check missing.cpp", "missing.cpp: No such file"},
+           {"check broken.cpp", "broken.cpp:1:16"},
+           {"check empty.cpp", "nothing to run"},
+           {"check wide.cpp", "UTF-16"},
+           {"check plugin.cpp", "-fplugin"},
+           {"check /dev/zero", "device"},
+           {"check case.cpp -c no-such-compiler", "no-such-compiler"},
+           {"check case.cpp -c 'g++-12 -fnonsense'", "-fnonsense"},
+           {"check case.cpp --nonsense", "--nonsense"},
+           {"check case.cpp --entry g", "the entries are: f"},
+           {"run case.cpp --path 'B#1=throw'", "the names are"},
+           {"run case.cpp -- -fnonsense", "-fnonsense"},
+           {"lower case.cpp --to basic", "basic"},
+           {"fuzz --time soon", "soon"},
+           {"fuzz -o case.cpp/findings", "cannot make the folder"},
+           {"gen --functions 0", "--functions"},
+           {"", "name a command"}}) {
+    Outcome outcome = shell(std::string("unwindle ") + arguments);
+    EXPECT_EQ(std::tie(outcome.code, outcome.output), std::tuple(2, "")) << arguments;
+    EXPECT_THAT(outcome.errors, HasSubstr(cause));
+    EXPECT_EQ(llvm::count(outcome.errors, '\n'), 1) << outcome.errors;
+  }
+}
+
+TEST_F(CommandLine, AFileAsPeopleSaveItGivesTheSameResult) {
+  std::string clean = "// flags: -std=c++20\n#if __cplusplus > 201703L\n" + leak + "#endif // x\n";
+  std::string saved =
+      "\xEF\xBB\xBF" +
+      llvm::join(llvm::to_vector(llvm::split(llvm::StringRef(clean).drop_back(2), '\n')), "\r\n") +
+      "d\xe9j\xe0";
+  std::vector<std::string> reports;
+  for (const std::string& text : {clean, saved}) {
+    write("case.cpp", text);
+    reports.push_back(shell("unwindle check case.cpp -c clang++-22").output);
+  }
+  EXPECT_THAT(reports[0], HasSubstr("'v' is never destroyed"));
+  EXPECT_EQ(reports[0], reports[1]);
+}
+
+TEST_F(CommandLine, FuzzFindsTheLeakAndKeepsACaseThatShowsIt) {
+  Outcome outcome =
+      shell("unwindle fuzz --functions 40 --seed 1 -c 'clang++-22 -O0' --json -o found");
+  EXPECT_EQ(outcome.code, 1);
+  Object campaign = json(outcome);
+  EXPECT_EQ(campaign.getInteger("functions"), 40);
+  EXPECT_EQ(campaign.getInteger("unsettled"), 0);
+  auto finding = llvm::find_if(*campaign.getArray("findings"), [](const llvm::json::Value& each) {
+    return each.getAsObject()->getString("signature") == "clang/unwinding/missing";
+  });
+  ASSERT_NE(finding, campaign.getArray("findings")->end());
+  Outcome again =
+      shell("unwindle check -c clang++-22 " + finding->getAsObject()->getString("case")->str());
+  EXPECT_THAT(again.output, HasSubstr("1 result: 1 miscompiled"));
+}
+
+TEST_F(CommandLine, FuzzGeneratesForACompilerWithoutExceptions) {
+  Outcome outcome = shell("unwindle fuzz --functions 10 --seed 1 -c 'clang++-22 -fno-exceptions'");
+  EXPECT_EQ(outcome.code, 0) << outcome.output;
+}
+
+TEST_F(CommandLine, AnInterruptedCampaignReportsAndCleansUp) {
+  Outcome outcome =
+      shell("timeout --foreground --preserve-status 2 unwindle fuzz --time 1h -c g++-12");
+  EXPECT_THAT(outcome.output, HasSubstr("(interrupted)"));
+}
+
+TEST_F(CommandLine, GenGivesTheSameCaseEachTime) {
+  EXPECT_EQ(shell("unwindle gen --seed 5 > a.cpp && unwindle gen --seed 5 | cmp - a.cpp && "
+                  "unwindle run a.cpp --paths 2")
+                .code,
+            0);
+}
+
+TEST_F(CommandLine, DoctorSaysWhatWorks) {
+  Outcome outcome = shell("unwindle doctor -c g++-12 -c no-such-compiler");
+  EXPECT_THAT(outcome.output,
+              testing::ContainsRegex("g\\+\\+-12 +works.*no-such-compiler does not work"));
+}
+
+} // namespace
+} // namespace unwindle

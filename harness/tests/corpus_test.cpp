@@ -1,0 +1,140 @@
+// Holds the oracle and the installed compilers to the headers that corpus/README.md describes.
+
+#include "harness/check.h"
+#include "harness/parallel.h"
+#include "lowering/discovery.h"
+#include "oracle/text/parser.h"
+#include "oracle/text/printer.h"
+#include "reports/terminal.h"
+
+#include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+#include <set>
+#include <thread>
+
+namespace unwindle::harness {
+namespace {
+
+using reports::Result;
+using reports::Verdict;
+
+/// Every header records these. Any other compiler is tried only where a header names it.
+const std::vector<std::string> recorded = {"g++-11", "g++-12", "clang++-16", "clang++-19",
+                                           "clang++-22"};
+
+struct CorpusCase {
+  Source source;
+
+  std::vector<std::string> field(const std::string& key) const {
+    std::vector<std::string> values;
+    for (llvm::StringRef line : llvm::split(source.text, '\n'))
+      if (line.consume_front("// " + key + ":"))
+        values.push_back(line.trim().str());
+    return values;
+  }
+
+  bool lists(const std::string& key, const std::string& program, const std::string& level) const {
+    llvm::Regex item("(^|[ ,;])" + llvm::Regex::escape(program) +
+                     (key == "lacking" ? "(,|$)" : " (-O./)*" + level));
+    return llvm::any_of(field(key), [&](const std::string& value) { return item.match(value); });
+  }
+};
+
+std::vector<CorpusCase> readCorpus() {
+  std::vector<CorpusCase> cases;
+  for (const auto& file :
+       std::filesystem::recursive_directory_iterator(UNWINDLE_SOURCE_DIR "/corpus"))
+    if (file.path().extension() == ".cpp")
+      cases.push_back({lowering::readSource(file.path())});
+  return cases;
+}
+
+void expectOracle(const CorpusCase& item) {
+  Case translated = readCase(item.source, lowering::profileFor(item.source));
+  EXPECT_TRUE(core::parse(core::print(translated.program), "printed.core") == translated.program);
+  EXPECT_FALSE(item.field("expect").empty() && item.field("trace").empty())
+      << "it has no expectation";
+  if (!item.field("expect").empty()) {
+    reports::Traces traces = tracesOf({item.source, translated, {}})[0];
+    EXPECT_THAT(
+        item.field("expect"),
+        testing::Contains(llvm::StringRef(traces.output.value_or(traces.obstacle)).rtrim().str()));
+  }
+  for (llvm::StringRef line : item.field("trace")) {
+    auto [entry, rest] = line.split(" [");
+    auto [path, tokens] = rest.split("] ");
+    reports::Traces traces = tracesOf({item.source, translated, {1, {entry.str()}, path.str()}})[0];
+    EXPECT_EQ(traces.paths.empty() ? traces.obstacle : llvm::join(traces.paths[0].tokens, " "),
+              tokens.str());
+  }
+}
+
+void expectCompiler(const CorpusCase& item, const std::string& command,
+                    std::vector<Result> results) {
+  std::erase_if(results, [&](const Result& result) { return result.compiler != command; });
+  auto [program, level] = llvm::StringRef(command).split(' ');
+  bool isUnsettled = item.field("basis").at(0) == "unsettled";
+  bool differs = llvm::any_of(results, [&](const Result& result) {
+    return isUnsettled ? !result.differences.empty() : blamesCompiler(result.verdict);
+  });
+  auto all = [&](Verdict verdict) {
+    return llvm::all_of(results, [&](const Result& result) { return result.verdict == verdict; });
+  };
+  std::string report = reports::describe(results);
+  if (item.lists("shows-on", program.str(), level.str())) {
+    EXPECT_TRUE(differs) << (all(Verdict::Agrees) ? "a known failure has begun to pass:\n" : "")
+                         << report;
+    EXPECT_FALSE(isUnsettled && exitCodeFor(results) == reports::ExitCode::CompilerWrong) << report;
+  } else {
+    EXPECT_TRUE(
+        all(item.lists("lacking", program.str(), "") ? Verdict::Inconclusive : Verdict::Agrees))
+        << report;
+  }
+}
+
+TEST(Corpus, TheOracleAndTheCompilersDoWhatTheHeadersSay) {
+  std::vector<lowering::Compiler> installed;
+  std::set<std::string> programs;
+  for (const lowering::Installed& compiler : lowering::findCompilers())
+    for (const char* level : {" -O0", " -O2"})
+      installed.emplace_back(*programs.insert(compiler.program).first + level);
+  ASSERT_THAT(programs, testing::IsSupersetOf(recorded)) << "scripts/test installs these";
+
+  std::vector<CorpusCase> cases = readCorpus();
+  ASSERT_GT(cases.size(), 100);
+  inParallel(cases.size(), std::thread::hardware_concurrency(), [&](size_t index) {
+    const CorpusCase& item = cases[index];
+    SCOPED_TRACE(item.source.path);
+    expectOracle(item);
+    std::vector<lowering::Compiler> compilers;
+    for (const lowering::Compiler& compiler : installed) {
+      auto [program, level] = llvm::StringRef(compiler.command()).split(' ');
+      if (llvm::is_contained(recorded, program) ||
+          item.lists("shows-on", program.str(), level.str()) ||
+          item.lists("right-on", program.str(), level.str()))
+        compilers.push_back(compiler);
+    }
+    std::vector<Result> results = check(item.source, compilers);
+    for (const lowering::Compiler& compiler : compilers)
+      expectCompiler(item, compiler.command(), results);
+  });
+}
+
+TEST(Corpus, NamesEveryRuleAndEveryLatitude) {
+  std::set<std::string> named;
+  for (const CorpusCase& item : readCorpus())
+    for (llvm::StringRef line : item.field("rule"))
+      for (llvm::StringRef each : llvm::split(line.split(':').first, ','))
+        named.insert(each.trim().str());
+  std::set<std::string> known;
+  for (const core::RuleInfo& rule : core::allRules())
+    known.emplace(rule.name);
+  for (const core::LatitudeInfo& latitude : core::allLatitudes())
+    known.emplace(latitude.name);
+  EXPECT_EQ(named, known);
+}
+
+} // namespace
+} // namespace unwindle::harness

@@ -1,0 +1,97 @@
+#include "lowering/diagnostics.h"
+#include "oracle/input_error.h"
+
+#include <gmock/gmock.h>
+
+#include <csignal>
+#include <random>
+
+namespace unwindle::lowering {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using enum Failure::Kind;
+
+TEST(Flags, AQuotedArgumentSplitsBackToItself) {
+  std::mt19937 random(1);
+  const std::string alphabet = "a '\"$;*#=-";
+  for (int round = 0; round < 100; ++round) {
+    std::string argument(1 + (random() % 8), ' ');
+    for (char& character : argument)
+      character = alphabet[random() % alphabet.size()];
+    EXPECT_EQ(run({{"sh", "-c", "printf %s " + quoteForShell(argument)}}).output, argument);
+    EXPECT_THAT(splitCommand("cc " + quoteForShell(argument)), ElementsAre("cc", argument));
+  }
+}
+
+TEST(Flags, ComeFromTheCaseHoweverItIsTyped) {
+  for (const char* text : {"// flags: -std=c++20 -DN=1\n", "//flags:\t-std=c++20  -DN=1\r\n",
+                           "  // Flags: -std=c++20\n// flags: -DN=1"})
+    EXPECT_THAT(flagsOf({"a.cpp", text}), ElementsAre("-std=c++20", "-DN=1")) << text;
+}
+
+TEST(Flags, ACaseCannotLoadCodeOrWriteFiles) {
+  for (const char* flag : {"-fplugin=x.so", "-fpass-plugin=x.so", "-o out", "-Wl,-Map=out",
+                           "-Wp,-MD,out", "-B/x", "-Xclang -load", "-O2 @file", "-fdump-tree-all",
+                           "-wrapper sh", "-include x", "-mllvm -x", "-specs=x"})
+    EXPECT_THROW(flagsOf({"a.cpp", std::string("// flags: ") + flag}), InputError) << flag;
+}
+
+TEST(Flags, TheCommandWinsOverTheCase) {
+  EXPECT_THAT(combine({"cc"}, {}), ElementsAre("cc", "-std=c++17"));
+  EXPECT_THAT(combine({"cc"}, {"-std=c++20"}), ElementsAre("cc", "-std=c++20"));
+  EXPECT_THAT(combine({"cc", "-O0", "-std=c++23"}, {"-std=c++20", "-O2", "-fwrapv"}),
+              ElementsAre("cc", "-O0", "-std=c++23", "-fwrapv"));
+}
+
+TEST(Compiler, RefusesWhatCannotWork) {
+  for (const char* command : {"", "no-such-compiler", "g++-12 -fno-such-flag", "true", "g++-12 -c",
+                              "g++-12 -fno-enforce-eh-specs"})
+    EXPECT_THROW(Compiler{command}, InputError) << command;
+}
+
+TEST(Compiler, ProbesTheProfile) {
+  Compiler compiler("g++-12 -fno-exceptions -DN=2");
+  EXPECT_FALSE(compiler.hasExceptions());
+  Profile profile = std::get<Toolchain>(compiler.configure({})).profile;
+  EXPECT_THAT(profile.flags, Contains("-DN=2"));
+  EXPECT_THAT(profile.libraryIncludes, Contains(HasSubstr("/c++/12")));
+  EXPECT_FALSE(profile.isClang);
+  EXPECT_EQ(std::get<Failure>(compiler.configure({"-std=c++99"})).kind, Lacks);
+  EXPECT_EQ(std::get<Failure>(compiler.configure({"-m32"})).kind, Lacks);
+}
+
+TEST(Compiler, DecidesEachConditionInPlace) {
+  Toolchain gcc = std::get<Toolchain>(Compiler("g++-12").configure({}));
+  auto decided = gcc.decideConditions(
+      {"a.cpp",
+       "#ifdef __clang__\na\n# elif __GNUC__ > \\\n 4 /* x\n*/\nb\n#endif\n/*\n#if 0\n*/"});
+  EXPECT_EQ(std::get<std::string>(decided),
+            "#if 0           \na\n# elif 1           \n   /* x\n*/\nb\n#endif\n/*\n#if 0\n*/");
+  EXPECT_EQ(
+      std::get<Failure>(gcc.decideConditions({"a.cpp", "#ifndef __clang__\n#error no\n#endif\n"}))
+          .kind,
+      Lacks);
+}
+
+TEST(Diagnostics, TheMachinesTroublesAreNotTheCompilers) {
+  auto kindOf = [](const char* errors) {
+    return classify({Outcome::Kind::Exited, 1, "", errors}).kind;
+  };
+  EXPECT_EQ(kindOf("a.cpp:1:1: internal compiler error: Segmentation fault"), Crashed);
+  EXPECT_EQ(kindOf("a.cpp:1:1: error: expected ';'\n    1 | // internal compiler error"), Rejected);
+  EXPECT_EQ(kindOf("a.cpp:1:1: sorry, unimplemented: this"), Lacks);
+  EXPECT_EQ(kindOf("g++: fatal error: Killed signal terminated program cc1plus"), NoAnswer);
+  EXPECT_EQ(
+      kindOf("fatal error: error in backend: IO failure on output stream: No space left on device"),
+      NoAnswer);
+  EXPECT_EQ(kindOf(""), NoAnswer);
+  EXPECT_EQ(classify({Outcome::Kind::Signalled, SIGSEGV}).kind, Crashed);
+  EXPECT_EQ(classify({Outcome::Kind::Signalled, SIGKILL}).kind, NoAnswer);
+  EXPECT_EQ(classify({Outcome::Kind::TimedOut}).kind, NoAnswer);
+}
+
+} // namespace
+} // namespace unwindle::lowering

@@ -1,0 +1,130 @@
+// Seeded properties of the oracle on generated programs.
+
+#include "generators/random_case.h"
+#include "oracle/tests/loaded.h"
+#include "oracle/text/parser.h"
+#include "oracle/text/printer.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+namespace unwindle {
+namespace {
+
+using namespace core;
+
+constexpr uint64_t seeds = 12;
+
+Loaded generated(uint64_t seed) {
+  bool exceptions = seed % 4 != 0;
+  return Loaded(generators::generateCase({.seed = seed, .functions = 8, .exceptions = exceptions}),
+                {{"-std=c++17", exceptions ? "-fexceptions" : "-fno-exceptions"}});
+}
+
+TEST(Generated, CoreTextSurvivesPrintAndParse) {
+  for (uint64_t seed = 0; seed < seeds; ++seed) {
+    Program program = generated(seed).translated.program;
+    EXPECT_TRUE(parse(print(program), "printed.core") == program) << "seed " << seed;
+  }
+}
+
+/// Counts the automatic objects that the environment builds and destroys, from the events alone.
+class Ledger final : public machine::Observer {
+public:
+  Ledger(const machine::Code& code, const paths::Path& path) : code(code), path(path) {}
+
+  bool see(const machine::Event& event, const machine::Machine& /*state*/) override {
+    isTerminated |= event.kind == EventKind::End && event.id == indexOf(Ending::Terminate);
+    building.reset();
+    if (event.kind != EventKind::Call)
+      return true;
+    const Signature& signature =
+        llvm::find_if(code.program.functions, [&](const Function& function) {
+          return function.stub && indexOf(function.stub->callee) == event.id;
+        })->stub->signature;
+    PortKind first = signature.parameters.empty() ? PortKind::Void : signature.parameters[0].kind;
+    if (first == PortKind::Built || signature.result.kind == PortKind::Object)
+      building = (first == PortKind::Built ? event.words.front() : event.words.back()).value;
+    else if (first == PortKind::Ended)
+      count(event.words.front().value, -1);
+    return true;
+  }
+
+  Decision decide(const machine::Question& question, const machine::Machine& /*state*/) override {
+    Decision decision = path.decide(code, question.callee, question.nth);
+    if (building && !decision.throws())
+      count(*building, 1);
+    return decision;
+  }
+
+  std::map<Value, int> balances;
+  bool isTerminated = false;
+
+private:
+  void count(Value address, int change) {
+    if (machine::Pointer{address}.space() != machine::Space::Stack)
+      return;
+    int balance = balances[address] += change;
+    EXPECT_TRUE(balance == 0 || balance == 1) << "an object is built or destroyed twice";
+  }
+
+  const machine::Code& code;
+  const paths::Path& path;
+  std::optional<Value> building;
+};
+
+TEST(Generated, EachAutomaticObjectIsDestroyedOnce) {
+  size_t objects = 0;
+  for (uint64_t seed = 0; seed < seeds; ++seed) {
+    Loaded loaded = generated(seed);
+    for (const Entry& entry : loaded.translated.program.entries) {
+      paths::Exploration exploration = paths::explore(loaded.code, entry, 48);
+      ASSERT_FALSE(exploration.obstacle) << "seed " << seed << ": " << exploration.obstacle->reason;
+      ASSERT_EQ(exploration.undefinedPaths, 0) << "seed " << seed;
+      for (const paths::Path& path : exploration.paths) {
+        SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << entry.name << ", "
+                                        << paths::printPath(path, loaded.code.program));
+        Ledger ledger(loaded.code, path);
+        machine::Machine machine(loaded.code);
+        machine.start(entry);
+        // Orders and the stops of unwinding vary. An elision would move an object without an event.
+        for (uint64_t state = seed; machine.run(ledger) == machine::Status::Choosing;) {
+          state = mix(state, machine.choice().site);
+          machine.choose(machine.choice().kind == machine::Choice::Kind::Option
+                             ? 0
+                             : state % machine.choice().options);
+        }
+        objects += ledger.balances.size();
+        for (auto [address, balance] : ledger.balances)
+          ASSERT_TRUE(balance == 0 || ledger.isTerminated) << "an object is never destroyed";
+      }
+    }
+  }
+  EXPECT_GT(objects, 10'000);
+}
+
+TEST(Generated, TheJudgeAcceptsEveryExecutionOfTheMachine) {
+  size_t judged = 0;
+  for (uint64_t seed = 0; seed < seeds; ++seed) {
+    Loaded loaded = generated(seed);
+    judge::Judge judge(loaded.code);
+    judge::Habits compiler;
+    for (machine::Point site = 0; site < loaded.code.instructions.size(); ++site)
+      compiler.learn(site, mix(seed, site) % 2);
+    for (const paths::Path& path : paths::explore(loaded.code, loaded.entry, 32).paths) {
+      judge::Execution execution = judge::execute(loaded.code, loaded.entry, path, {}, compiler);
+      if (execution.status == machine::Status::Impossible)
+        continue;
+      judge::Habits none;
+      judge.select(loaded.entry, path);
+      EXPECT_EQ(judge.judge(execution.trace(), none).outcome, judge::Judgement::Outcome::Right)
+          << "seed " << seed;
+      ++judged;
+    }
+  }
+  EXPECT_GT(judged, 200);
+}
+
+} // namespace
+} // namespace unwindle

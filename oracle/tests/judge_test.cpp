@@ -1,0 +1,186 @@
+// Closed cases, so that an observed trace can be written as the text that it prints.
+
+#include "oracle/judge/diagnosis.h"
+#include "oracle/tests/loaded.h"
+
+#include <gmock/gmock.h>
+
+namespace unwindle::judge {
+namespace {
+
+using core::Ending;
+using core::EventKind;
+
+const std::string declarations = R"(
+extern "C" int printf(const char*, ...);
+struct T {
+  int id;
+  T(int i) : id(i) { printf("+%d ", id); }
+  T(const T& o) : id(o.id + 100) { printf("+%d ", id); }
+  ~T() { printf("-%d ", id); }
+};
+int e(int k) { printf("e%d ", k); return k; }
+int boom() { throw 7; }
+void use(const T&, const T&) {}
+)";
+
+class Hearing {
+public:
+  explicit Hearing(const std::string& run)
+      : loaded(declarations + run +
+               "\nint main() { try { run(); } catch (...) { printf(\"c \"); } }") {}
+
+  /// "right", "not judged", or the rule and symptom.
+  std::string verdict(std::string_view output, Ending ending = Ending::Exit) const {
+    Trace observed;
+    for (char byte : output)
+      observed.add(EventKind::Output, byte);
+    if (ending == Ending::Exit)
+      observed.add(EventKind::Residue, 0,
+                   std::array<uint64_t, core::indexOf(core::Residue::Count)>{});
+    observed.add(EventKind::End, core::indexOf(ending),
+                 std::array<uint64_t, 1>{ending == Ending::Crash ? 11U : 0U});
+    paths::Path path;
+    Habits habits;
+    Judge judge(loaded.code);
+    judge.select(loaded.entry, path);
+    Judgement judgement = judge.judge(observed, habits);
+    if (judgement.outcome != Judgement::Outcome::Wrong)
+      return judgement.outcome == Judgement::Outcome::Right ? "right" : "not judged";
+    Diagnosis diagnosis = diagnose(loaded.code, loaded.entry, path, observed, judgement, habits);
+    return (diagnosis.settled ? "" : "unsettled ") + std::string(describe(diagnosis.rule).name) +
+           " " + std::string(nameOf(diagnosis.symptom));
+  }
+
+private:
+  Loaded loaded;
+};
+
+TEST(Judge, NamesTheSmallestRepair) {
+  Hearing hearing("void run() { T a(1); { T b(2); T(3); } boom(); }");
+  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -2 -1 c "), "right");
+  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -2 c "), "unwinding missing");
+  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -1 c "), "scope-exit missing");
+  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -3 -2 -1 c "), "temporary repeated");
+  EXPECT_EQ(hearing.verdict("+1 +2 +3 -2 -1 -3 c "), "temporary out-of-order");
+  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -2 -1 "), "handler wrong-course");
+  EXPECT_EQ(hearing.verdict("+1 +2 ", Ending::Crash), "evaluation crash");
+}
+
+TEST(Judge, BlamesACleanupThatMakesNoEventOfItsOwn) {
+  Hearing hearing("int n; struct G { ~G() { ++n; } }; void run() { { G g; } e(n); }");
+  EXPECT_EQ(hearing.verdict("e0 "), "scope-exit missing");
+}
+
+TEST(Judge, ArgumentsGoInAnyOrderButStayWhole) {
+  Hearing hearing("void run() { use(T(e(1)), T(e(2))); }");
+  EXPECT_EQ(hearing.verdict("e1 +1 e2 +2 -2 -1 "), "right");
+  EXPECT_EQ(hearing.verdict("e2 +2 e1 +1 -1 -2 "), "right");
+  EXPECT_NE(hearing.verdict("e1 e2 +1 +2 -2 -1 "), "right");
+  EXPECT_EQ(hearing.verdict("e2 +2 e1 +1 -2 -1 "), "temporary out-of-order");
+}
+
+TEST(Judge, OperandsMayInterleave) {
+  Hearing hearing("void run() { e(e(1) + (e(2), e(3))); }");
+  for (const char* output : {"e1 e2 e3 e4 ", "e2 e1 e3 e4 ", "e2 e3 e1 e4 "})
+    EXPECT_EQ(hearing.verdict(output), "right") << output;
+  EXPECT_NE(hearing.verdict("e1 e3 e2 e4 "), "right");
+}
+
+TEST(Judge, AReadMayComeBeforeOrAfterACallThatWrites) {
+  Hearing hearing("int n; int bump() { n += 5; return 0; } void run() { e(n + bump()); }");
+  EXPECT_EQ(hearing.verdict("e0 "), "right");
+  EXPECT_EQ(hearing.verdict("e5 "), "right");
+  EXPECT_NE(hearing.verdict("e3 "), "right");
+}
+
+TEST(Judge, EachElisionIsOptional) {
+  Hearing returning("T make() { T t(1); return t; } void run() { make(); }");
+  EXPECT_EQ(returning.verdict("+1 -1 "), "right");
+  EXPECT_EQ(returning.verdict("+1 +101 -1 -101 "), "right");
+  EXPECT_NE(returning.verdict("+1 -1 -1 "), "right");
+  Hearing throwing("void run() { try { T t(1); throw t; } catch (T) { e(0); } }");
+  for (const char* output :
+       {"+1 +101 -1 +201 e0 -201 -101 ", "+1 +101 e0 -101 -1 ", "+1 +101 -1 e0 -101 ", "+1 e0 -1 "})
+    EXPECT_EQ(throwing.verdict(output), "right") << output;
+}
+
+TEST(Judge, AnyPrefixOfUnwindingMayPrecedeTerminate) {
+  Hearing hearing("void wall() noexcept { T a(2), b(3); boom(); } void run() { T t(1); wall(); }");
+  for (const char* output : {"+1 +2 +3 ", "+1 +2 +3 -3 ", "+1 +2 +3 -3 -2 "})
+    EXPECT_EQ(hearing.verdict(output, Ending::Terminate), "right") << output;
+  for (const char* output : {"+1 +2 +3 -2 ", "+1 +2 +3 -3 -2 -1 "})
+    EXPECT_NE(hearing.verdict(output, Ending::Terminate), "right") << output;
+}
+
+TEST(Judge, AClosureKeepsOneOrder) {
+  Hearing hearing("void run() { [a = T(1), b = T(2)] {}; }");
+  EXPECT_EQ(hearing.verdict("+1 +2 -2 -1 "), "right");
+  EXPECT_EQ(hearing.verdict("+2 +1 -1 -2 "), "right");
+  EXPECT_NE(hearing.verdict("+2 +1 -2 -1 "), "right");
+}
+
+TEST(Judge, AnInlineVariableMayStartEarlyButNotLate) {
+  Hearing hearing("T a(1); inline T b(2); T c(3); void run() {}");
+  EXPECT_EQ(hearing.verdict("+2 +1 +3 -3 -1 -2 "), "right");
+  EXPECT_NE(hearing.verdict("+1 +3 +2 -2 -3 -1 "), "right");
+}
+
+TEST(Judge, TheOrderOfElementsAndTemporariesIsOpenOnlyWhileUnwinding) {
+  Hearing hearing("struct P { T a, b; }; void run() { P p{T(1).id + 1, boom()}; }");
+  EXPECT_EQ(hearing.verdict("+1 +2 -2 -1 c "), "right");
+  EXPECT_EQ(hearing.verdict("+1 +2 -1 -2 c "), "unsettled aggregate-element out-of-order");
+  EXPECT_EQ(hearing.verdict("+1 -1 +2 -2 c "), "temporary out-of-order");
+  EXPECT_EQ(hearing.verdict("+1 +2 -1 c "), "aggregate-element missing");
+}
+
+TEST(Judge, GivesNoVerdictWhereAnotherOrderIsUndefined) {
+  Hearing hearing(
+      "int* p = new int(1); int drop() { p = nullptr; return 0; } void run() { e(*p + drop()); }");
+  EXPECT_EQ(hearing.verdict("e1 "), "right");
+  EXPECT_EQ(hearing.verdict("", Ending::Crash), "not judged");
+}
+
+TEST(Judge, ATimeoutIsNeitherRightNorWrong) {
+  Hearing hearing("void run() { T a(1); }");
+  EXPECT_EQ(hearing.verdict("+1 ", Ending::Timeout), "not judged");
+  EXPECT_NE(hearing.verdict("+2 ", Ending::Timeout), "not judged");
+}
+
+TEST(Judge, ChoicesThatMakeNoDifferenceMerge) {
+  Hearing hearing(
+      "int id(int n) { return n; } int add(int a, int b) { return a + b; }"
+      "void run() { T t(1); for (int i = 0; i < 500; ++i) add(id(i), id(i) + id(1)); }");
+  EXPECT_EQ(hearing.verdict("+1 "), "scope-exit missing");
+}
+
+/// The judgement on the oracle's own trace, after `change` has had each call's first word.
+Judgement
+judgeWithAddresses(const std::function<uint64_t(size_t index, uint64_t address)>& change) {
+  Loaded loaded("struct A { A(); ~A(); }; void f() { A a, b; }");
+  paths::Path path;
+  Trace permitted = execute(loaded.code, loaded.entry, path).trace();
+  Trace observed;
+  for (size_t index = 0; index < permitted.size(); ++index) {
+    std::span<const uint64_t> words = permitted.wordsOf(permitted[index]);
+    std::vector<uint64_t> changed(words.begin(), words.end());
+    if (permitted[index].kind == EventKind::Call)
+      changed[0] = change(index, changed[0]);
+    observed.add(permitted[index].kind, permitted[index].id, changed);
+  }
+  Habits habits;
+  Judge judge(loaded.code);
+  judge.select(loaded.entry, path);
+  return judge.judge(observed, habits);
+}
+
+TEST(Judge, ComparesObjectsByIdentity) {
+  using enum Judgement::Outcome;
+  EXPECT_EQ(judgeWithAddresses([](size_t, uint64_t address) { return ~address; }).outcome, Right);
+  EXPECT_EQ(judgeWithAddresses([](size_t index, uint64_t) { return 8 + (index % 2); }).outcome,
+            Wrong);
+  EXPECT_TRUE(judgeWithAddresses([](size_t, uint64_t) { return 8; }).sawOverlap);
+}
+
+} // namespace
+} // namespace unwindle::judge
