@@ -12,6 +12,7 @@ namespace unwindle::lowering {
 namespace {
 
 constexpr size_t detailLimit = 8000;
+constexpr size_t frameLimit = 3;
 
 /// The first line that matches. Lines of the source that a compiler quotes do not count.
 std::optional<std::string> lineMatching(llvm::StringRef text, const char* pattern) {
@@ -22,9 +23,72 @@ std::optional<std::string> lineMatching(llvm::StringRef text, const char* patter
   return std::nullopt;
 }
 
-} // namespace
+/// The pattern's first group, or nothing.
+std::string capture(llvm::StringRef line, const char* pattern) {
+  llvm::SmallVector<llvm::StringRef> groups;
+  return llvm::Regex(pattern).match(line, &groups) ? groups[1].trim().str() : "";
+}
 
-Failure classify(const Outcome& outcome) {
+/// The qualified name in a demangled signature, without template arguments.
+std::string functionIn(llvm::StringRef signature) {
+  std::string name;
+  int depth = 0;
+  while (!signature.empty()) {
+    if (signature.consume_front("(anonymous namespace)::"))
+      continue;
+    char character = signature.front();
+    if (character == '(' && depth == 0)
+      break;
+    signature = signature.drop_front();
+    depth += character == '<' ? 1 : 0;
+    if (depth == 0)
+      name += character;
+    depth -= character == '>' && depth != 0 ? 1 : 0;
+  }
+  llvm::StringRef words = llvm::StringRef(name).trim();
+  return words.substr(words.rfind(' ') + 1).ltrim("*&").str();
+}
+
+std::string frameIn(llvm::StringRef line) {
+  // LLVM's form with a symbolizer, its form without one, and GCC's.
+  std::string frame = capture(line, "^ *#[0-9]+ 0x[0-9a-f]+ ([^/]*)");
+  if (frame.empty())
+    frame = capture(line, "^[0-9]+ +[^ ]+ +0x[0-9a-f]+ (.*)");
+  if (frame.empty())
+    frame = capture(line, "^0x[0-9a-f]+ (.*)");
+  frame = functionIn(frame);
+  static const llvm::Regex plumbing(
+      "^(llvm::sys::|llvm::CrashRecovery|llvm::report_|llvm::llvm_unreachable|_|[?0-9]|std::|"
+      "(Crash(Recovery)?)?SignalHandler$|LLVMErrorHandler$|(raise|abort|gsignal|call_init)$|"
+      "pthread_kill|crash_signal$|fancy_abort$|internal_error|diagnostic_|.*_check_failed$)");
+  return plumbing.match(frame) ? "" : frame;
+}
+
+std::string assertionIn(llvm::StringRef line, llvm::StringRef previous) {
+  if (line.starts_with("UNREACHABLE executed"))
+    return previous.trim().str();
+  for (const char* pattern :
+       {"Assertion [`'](.*)' failed", "error in backend: (.*)", "LLVM ERROR: (.*)",
+        "internal compiler error: (.*), at [^ ]+$", "internal compiler error: (.*)"})
+    if (std::string text = capture(line, pattern); !text.empty())
+      return text;
+  return "";
+}
+
+Failure withPlaceOfCrash(Failure failure) {
+  if (failure.kind != Failure::Kind::Crashed)
+    return failure;
+  Crash crash = readCrash(failure.details);
+  if (!crash.pass.empty())
+    failure.summary += fmt::format("; in the pass '{}'", crash.pass);
+  else if (!crash.activity.empty())
+    failure.summary += "; in " + crash.activity;
+  if (!crash.frames.empty())
+    failure.summary += fmt::format("; at {}", fmt::join(crash.frames, " < "));
+  return failure;
+}
+
+Failure readFailure(const Outcome& outcome) {
   using Kind = Failure::Kind;
   std::string details = outcome.errors.substr(0, detailLimit);
   if (outcome.kind == Outcome::Kind::TimedOut)
@@ -46,7 +110,8 @@ Failure classify(const Outcome& outcome) {
       {"Assertion .* failed|UNREACHABLE executed|internal compiler error|error in backend|LLVM "
        "ERROR",
        Kind::Crashed},
-      {"failed due to signal|PLEASE submit a bug report|confused by earlier errors", Kind::Crashed},
+      {"failed due to signal|command failed with exit code 1(3[2-9])", Kind::Crashed},
+      {"PLEASE submit a bug report|confused by earlier errors", Kind::Crashed},
       {"sorry, unimplemented|cannot compile this|not (yet )?(supported|implemented)", Kind::Lacks},
   };
   for (const auto& [pattern, kind] : signs)
@@ -61,5 +126,30 @@ Failure classify(const Outcome& outcome) {
   return {Kind::NoAnswer,
           fmt::format("it exited with status {} and no error message", outcome.code), details};
 }
+
+} // namespace
+
+Crash readCrash(std::string_view messages) {
+  Crash crash;
+  llvm::StringRef previous;
+  for (llvm::StringRef line : llvm::split(messages, '\n')) {
+    if (crash.assertion.empty() && !line.starts_with(" "))
+      crash.assertion = assertionIn(line, previous);
+    previous = line;
+    // LLVM lists what it was doing from the outside in, so the last line is the nearest.
+    for (auto [field, pattern] :
+         {std::pair{&crash.pass, "^[0-9]+\\.\tRunning pass ['\"]([^'\"<(]+)"},
+          {&crash.pass, "^during [A-Z]+ pass: (.*)"},
+          {&crash.activity, "^[0-9]+\\.\t(Code generation|Optimizer|Per-.* optimization)"},
+          {&crash.activity, "^[0-9]+\\.\t.*(LLVM IR generation|parsing|instantiating) "}})
+      if (std::string text = capture(line, pattern); !text.empty())
+        *field = text;
+    if (std::string frame = crash.frames.size() < frameLimit ? frameIn(line) : ""; !frame.empty())
+      crash.frames.push_back(frame);
+  }
+  return crash;
+}
+
+Failure classify(const Outcome& outcome) { return withPlaceOfCrash(readFailure(outcome)); }
 
 } // namespace unwindle::lowering

@@ -4,6 +4,15 @@
 
 namespace unwindle::lowering {
 
+/// What a compiler said as it died, without paths, line numbers or addresses.
+struct Crash {
+  std::string assertion; ///< Or the fatal error. Empty if there is only a signal.
+  std::string activity;  ///< Such as "LLVM IR generation", "Optimizer" or "Code generation".
+  std::string pass;
+  std::vector<std::string> frames; ///< The compiler's own top functions, innermost first.
+};
+Crash readCrash(std::string_view messages);
+
 /// What a failed run of a compiler or linker means.
 Failure classify(const Outcome& outcome);
 

@@ -61,6 +61,9 @@ Value convert(const Result& result) {
     object["reason"] = convert(result.reason);
   if (!result.compilerOutput.empty())
     object["compiler_output"] = convert(result.compilerOutput);
+  if (result.verdict == Verdict::CompilerCrash)
+    object["crash"] =
+        Object{{"pass", convert(result.crashPass)}, {"frames", convertAll(result.crashFrames)}};
   return object;
 }
 

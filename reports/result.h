@@ -5,6 +5,7 @@
 #include "oracle/core/statement.h"
 
 #include <span>
+#include <tuple>
 
 namespace unwindle::reports {
 
@@ -35,6 +36,14 @@ struct Difference {
   std::vector<std::string> expected;
   std::vector<std::string> observed;
   std::string replay;
+  std::string object = {}; ///< The kind of object whose cleanup is at fault.
+  std::string exit = {};   ///< The kind of exit that it is due on.
+  /// The places that the fault turns on, and those of all calls on the path.
+  std::vector<core::Location> landmarks = {};
+  std::vector<core::Location> callsMade = {};
+
+  /// Equal for differences that are likely to have one cause.
+  auto cause() const { return std::tie(rule, symptom, object, exit, settled); }
 };
 
 /// One entry under one compiler.
@@ -54,8 +63,11 @@ struct Result {
   /// Why, for a verdict that no difference explains.
   std::string reason = {};
   std::string compilerOutput = {};
-  /// One for each rule and symptom, the settled ones first.
+  /// One for each cause, the settled ones first.
   std::vector<Difference> differences = {};
+  /// For a crash: the pass that was running, if any, and the compiler's top functions.
+  std::string crashPass = {};
+  std::vector<std::string> crashFrames = {};
 };
 
 ExitCode exitCodeFor(std::span<const Result> results);
