@@ -15,7 +15,10 @@ set_source_files_properties(linux/build.cpp PROPERTIES
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp linux/*.cpp campaign/*.cpp triage/*.cpp proof/*.cpp)
 add_library(harness STATIC ${sources})
-target_link_libraries(harness PUBLIC oracle lowering generators reports)
+find_package(SQLiteCpp REQUIRED)
+find_package(tomlplusplus REQUIRED)
+target_link_libraries(harness PUBLIC oracle lowering generators reports
+  PRIVATE SQLiteCpp tomlplusplus::tomlplusplus)
 
 find_package(CLI11 REQUIRED)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -3,6 +3,7 @@
 #include "harness/difference.h"
 #include "harness/isolation.h"
 #include "harness/linux/calling_convention.h"
+#include "lowering/diagnostics.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -15,8 +16,8 @@ using reports::Verdict;
 
 namespace {
 
-// Enough to see each rule that an entry breaks, while a known bug fails hundreds of its paths.
-constexpr size_t suspectsPerEntry = 12;
+// As many as the default budget has paths, so that one bug at many sites does not hide another.
+constexpr size_t suspectsPerEntry = paths::defaultBudget;
 
 } // namespace
 
@@ -65,6 +66,9 @@ void Trial::refuse(Progress& progress, const Failure& failure) const {
   result.reason = failure.summary;
   if (failure.kind == Failure::Kind::Crashed) {
     result.verdict = Verdict::CompilerCrash;
+    lowering::Crash crash = lowering::readCrash(failure.details);
+    result.crashPass = crash.pass;
+    result.crashFrames = crash.frames;
   } else if (failure.kind == Failure::Kind::OmitsDefinition) {
     result.verdict = Verdict::Rejected;
   } else if (failure.kind == Failure::Kind::Rejected) {
@@ -127,8 +131,7 @@ void Trial::confirmSuspects(judge::Judge& judge) {
   std::vector<NativeRun> runs;
   std::vector<size_t> owners;
   for (auto [position, progress] : llvm::enumerate(entries)) {
-    auto suspects =
-        llvm::to_vector_of<Suspect, suspectsPerEntry>(llvm::make_second_range(progress.suspects));
+    auto suspects = llvm::to_vector(llvm::make_second_range(progress.suspects));
     std::ranges::sort(suspects, {}, [](const Suspect& suspect) {
       return std::pair(suspect.length, suspect.path);
     });
@@ -152,15 +155,15 @@ void Trial::confirmSuspects(judge::Judge& judge) {
     judge::Diagnosis diagnosis =
         judge::diagnose(subject.code, entry, *run.path, observed, judgement, habits);
     reports::Result& result = entries[owner].result;
+    reports::Difference difference =
+        describeDifference(subject, entry, *run.path, observed, diagnosis, result.compiler);
     if (llvm::none_of(result.differences, [&](const reports::Difference& other) {
-          return other.rule == diagnosis.rule && other.symptom == nameOf(diagnosis.symptom) &&
-                 other.settled == diagnosis.settled;
+          return other.cause() == difference.cause();
         }))
-      result.differences.insert(
-          diagnosis.settled
-              ? std::ranges::find(result.differences, false, &reports::Difference::settled)
-              : result.differences.end(),
-          describeDifference(subject, entry, *run.path, observed, diagnosis, result.compiler));
+      result.differences.insert(diagnosis.settled ? std::ranges::find(result.differences, false,
+                                                                      &reports::Difference::settled)
+                                                  : result.differences.end(),
+                                std::move(difference));
   }
 }
 

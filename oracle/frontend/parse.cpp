@@ -1,5 +1,7 @@
 // Runs Clang's parser on a case, and hands the tree to the translation.
 
+#include "oracle/frontend/parse.h"
+
 #include "oracle/core/validate.h"
 #include "oracle/frontend/module.h"
 #include "oracle/input_error.h"
@@ -181,9 +183,20 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
   return command;
 }
 
-Findings parse(const Source& source, const Profile& profile, bool withClasses) {
+Findings parse(Source source, const Profile& profile, bool withClasses) {
+  if (withClasses)
+    source.text += fmt::format("\n\n#include \"{}\"\n", classesPath);
   Findings findings;
   Diagnostics diagnostics(findings);
+  Action action(profile, findings);
+  runClang(source, profile, diagnostics, action);
+  return findings;
+}
+
+} // namespace
+
+void runClang(const Source& source, const Profile& profile, DiagnosticConsumer& diagnostics,
+              FrontendAction& action) {
   DiagnosticOptions options;
   auto files = llvm::vfs::getRealFileSystem();
   std::vector<std::string> command = commandFor(source, profile);
@@ -194,8 +207,8 @@ Findings parse(const Source& source, const Profile& profile, bool withClasses) {
   CreateInvocationOptions driver;
   driver.Diags = CompilerInstance::createDiagnostics(*files, options, &diagnostics, false);
   std::shared_ptr<CompilerInvocation> invocation = createInvocation(arguments, driver);
-  if (!invocation || findings.error)
-    return findings;
+  if (!invocation || driver.Diags->hasErrorOccurred())
+    return;
 
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getDiagnosticOpts().ShowCarets = false;
@@ -206,29 +219,22 @@ Findings parse(const Source& source, const Profile& profile, bool withClasses) {
   };
   supply(functionsPath, libraryFunctions);
   supply(classesPath, libraryClasses);
-  supply(source.path,
-         source.text + (withClasses ? fmt::format("\n\n#include \"{}\"\n", classesPath) : ""));
+  supply(source.path, source.text);
   preprocessor.Includes.insert(preprocessor.Includes.begin(), functionsPath);
 
   CompilerInstance compiler(invocation);
   compiler.createVirtualFileSystem(files);
   compiler.createDiagnostics(&diagnostics, false);
-  Action action(profile, findings);
-  compiler.ExecuteAction(action);
-  return findings;
+  llvm::thread(std::optional(stackSize), [&] { compiler.ExecuteAction(action); }).join();
 }
 
-} // namespace
 } // namespace unwindle::frontend
 
 unwindle::Case unwindle::readCase(const Source& source, const Profile& profile) {
-  frontend::Findings findings;
-  llvm::thread(std::optional(frontend::stackSize), [&] {
-    findings = frontend::parse(source, profile, true);
-    // An error may be the models' own, if the library is not one that they know.
-    if (findings.error)
-      findings = frontend::parse(source, profile, false);
-  }).join();
+  frontend::Findings findings = frontend::parse(source, profile, true);
+  // An error may be the models' own, if the library is not one that they know.
+  if (findings.error)
+    findings = frontend::parse(source, profile, false);
   if (!findings.translated)
     throw InputError(findings.error.value_or(source.path + ": Clang could not read it"));
   Case result = std::move(*findings.translated);

@@ -11,7 +11,8 @@ namespace {
 
 class Recorder final : public machine::Observer {
 public:
-  Recorder(const paths::Path& path, std::optional<size_t> dropped) : path(path), dropped(dropped) {}
+  Recorder(const Machine& machine, const paths::Path& path, std::optional<size_t> dropped)
+      : machine(machine), path(path), dropped(dropped) {}
 
   bool hasDropped() const { return dropped && execution.spans.size() > *dropped; }
 
@@ -27,13 +28,16 @@ public:
     bool runs = dropped != execution.spans.size();
     if (runs)
       open.push_back(execution.spans.size());
-    execution.spans.push_back({site, here(), here(), unwinding});
+    size_t raises = execution.raises.size();
+    execution.spans.push_back({site, here(), here(), unwinding, machine.points(), raises, raises});
     return runs;
   }
   void cleanupEnds() override {
     execution.spans[open.back()].end = here();
+    execution.spans[open.back()].endRaise = execution.raises.size();
     open.pop_back();
   }
+  void calls(machine::Point site) override { execution.calls.push_back(site); }
   void cleanupWithdrawn(machine::Point site) override {
     execution.withdrawals.push_back({here(), site});
   }
@@ -53,6 +57,7 @@ public:
 private:
   size_t here() const { return execution.events.size(); }
 
+  const Machine& machine;
   const paths::Path& path;
   std::optional<size_t> dropped;
   Execution execution;
@@ -91,7 +96,7 @@ Trace Execution::trace(const Trace* beside) const {
 Execution execute(const machine::Code& code, const Entry& entry, const paths::Path& path,
                   const Choices& choices, const Habits& habits, std::optional<size_t> dropped) {
   Machine machine(code);
-  Recorder recorder(path, dropped);
+  Recorder recorder(machine, path, dropped);
   llvm::SmallDenseMap<uint64_t, uint32_t> taken;
   machine.start(entry);
   machine::Status status = machine.run(recorder);

@@ -12,6 +12,10 @@ struct Execution {
     size_t begin;
     size_t end;
     bool unwinding;
+    std::vector<machine::Point> stack; ///< Where each function was when it began.
+    /// The raises `firstRaise` up to `endRaise` happened while it ran.
+    size_t firstRaise;
+    size_t endRaise;
   };
   template <class What> struct Mark {
     size_t position; ///< The number of events before it.
@@ -23,6 +27,7 @@ struct Execution {
   std::vector<machine::Event> events;
   std::vector<core::Location> locations; ///< One for each event.
   std::vector<Span> spans;               ///< In the order in which they began.
+  std::vector<machine::Point> calls;
   std::vector<Mark<machine::Point>> withdrawals;
   std::vector<Mark<core::Rule>> reliances;
   std::vector<Mark<core::Location>> raises;
