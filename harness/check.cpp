@@ -70,11 +70,11 @@ void checkGroup(const Source& source, Group& group, std::span<const Compiler> co
 
   judge::Judge judge(subject.code);
   for (auto [position, explored] : llvm::enumerate(subject.entries))
-    for (const paths::Path& path : explored.exploration.paths) {
+    for (auto [number, path] : llvm::enumerate(explored.exploration.paths)) {
       lowering::throwIfInterrupted();
       judge.select(explored.entry, path);
       for (Trial& trial : trials)
-        trial.judgeNext(judge, position, path);
+        trial.judgeNext(judge, position, number);
     }
   for (auto [member, trial] : llvm::zip(group.members, trials))
     byCompiler[member.first] = trial.conclude(judge);
@@ -89,8 +89,7 @@ Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
     return *tried;
   Results results;
   try {
-    Case read = readCase(
-        source, {lowering::languageFlags(lowering::combine({}, lowering::flagsOf(source)))});
+    Case read = readCase(source, lowering::profileFor(source));
     for (const core::Entry& entry : read.program.entries)
       if (selection.entries.empty() || llvm::is_contained(selection.entries, entry.name))
         results.push_back({.entry = entry.name, .location = entry.location});
@@ -104,8 +103,8 @@ Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
 
 Results check(const Source& source, std::span<const Compiler> compilers, const Selection& selection,
               unsigned jobs) {
-  if (source.path.ends_with(".core") || source.path.ends_with(".ll") || source.path.ends_with(".c"))
-    throw InputError(source.path + ": only C++ can be checked");
+  if (source.path.ends_with(".core") || source.path.ends_with(".ll"))
+    throw InputError(source.path + ": only C and C++ can be checked");
   std::vector<Group> groups;
   std::vector<std::optional<Failure>> failures;
   for (auto [index, compiler] : llvm::enumerate(compilers))

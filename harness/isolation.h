@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/linux/build.h"
 #include "harness/subject.h"
+#include "harness/target/build.h"
 
 #include <map>
 

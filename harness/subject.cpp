@@ -38,7 +38,8 @@ void collectOutput(const judge::Trace& trace, reports::Traces& into) {
 } // namespace
 
 Subject::Subject(Source source, Case translated, const Selection& selection)
-    : source(std::move(source)), translated(std::move(translated)), code(this->translated.program) {
+    : source(std::move(source)), translated(std::move(translated)), code(this->translated.program),
+      trustsRuntime(selection.trustsRuntime) {
   const core::Program& program = code.program;
   requireEntries(this->source, program, selection);
   for (auto [index, entry] : llvm::enumerate(program.entries)) {

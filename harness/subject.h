@@ -13,6 +13,8 @@ struct Selection {
   uint32_t budget = paths::defaultBudget;
   std::vector<std::string> entries = {}; ///< Empty means all.
   std::optional<std::string> path = {};
+  /// Also run the paths that the target's runtime may get wrong.
+  bool trustsRuntime = false;
 };
 
 /// The oracle's work on a case, which every compiler of one profile shares.
@@ -31,6 +33,7 @@ struct Subject {
   const Source source;
   const Case translated;
   const machine::Code code;
+  const bool trustsRuntime;
   std::vector<Explored> entries;
 };
 

@@ -2,7 +2,8 @@
 
 #include "harness/difference.h"
 #include "harness/isolation.h"
-#include "harness/linux/calling_convention.h"
+#include "harness/runtime_probes.h"
+#include "harness/target/calling_convention.h"
 #include "lowering/diagnostics.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -24,6 +25,7 @@ constexpr size_t suspectsPerEntry = paths::defaultBudget;
 Trial::Trial(const Subject& subject, const Environment& environment,
              const lowering::Compiler& compiler, lowering::Toolchain toolchain)
     : subject(subject), build(std::move(toolchain), environment) {
+  compiler.keepAlive(build.target);
   for (const auto& [index, entry, exploration] : subject.entries) {
     Progress& progress = entries.emplace_back();
     progress.result = {.file = subject.source.path,
@@ -81,14 +83,23 @@ void Trial::refuse(Progress& progress, const Failure& failure) const {
     result.compilerOutput = failure.details;
 }
 
+bool Trial::canTrustRuntime(Progress& progress, machine::Hazards hazards) const {
+  machine::Hazards flaws =
+      hazards == 0 || subject.trustsRuntime ? 0 : hazards & flawsOf(*build.target);
+  if (flaws != 0 && !progress.obstacle)
+    progress.obstacle = {Status::OverLimit, explainFlaws(flaws, *build.target),
+                         progress.result.location};
+  return flaws == 0;
+}
+
 void Trial::run() {
   std::map<uint32_t, Failure> failures = buildWhatWorks(subject, build);
   std::vector<NativeRun> runs;
   for (auto [explored, progress] : llvm::zip(subject.entries, entries)) {
     if (auto failure = failures.find(explored.index); failure != failures.end())
       refuse(progress, failure->second);
-    if (progress.runs)
-      for (const paths::Path& path : explored.exploration.paths)
+    for (auto [path, hazards] : llvm::zip(explored.exploration.paths, explored.exploration.hazards))
+      if (progress.runs && canTrustRuntime(progress, hazards))
         runs.push_back({explored.index, &path});
   }
   if (runs.empty())
@@ -101,9 +112,11 @@ void Trial::run() {
       refuse(progress, std::get<Failure>(outcome));
 }
 
-void Trial::judgeNext(judge::Judge& judge, size_t entry, const paths::Path& path) {
+void Trial::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber) {
   Progress& progress = entries[entry];
-  if (!progress.runs)
+  const paths::Exploration& exploration = subject.entries[entry].exploration;
+  const paths::Path& path = exploration.paths[pathNumber];
+  if (!progress.runs || !canTrustRuntime(progress, exploration.hazards[pathNumber]))
     return;
   if (!traces->next(observed)) {
     progress.obstacle = {Status::OverLimit, "the native traces are damaged",
@@ -117,6 +130,8 @@ void Trial::judgeNext(judge::Judge& judge, size_t entry, const paths::Path& path
       progress.obstacle = judgement.obstacle;
     return;
   }
+  if (!canTrustRuntime(progress, judgement.hazards))
+    return;
   ++progress.result.paths;
   if (judgement.outcome == Judgement::Outcome::Right)
     return;
@@ -150,7 +165,8 @@ void Trial::confirmSuspects(judge::Judge& judge) {
     const core::Entry& entry = subject.entries[owner].entry;
     judge.select(entry, *run.path);
     Judgement judgement = judge.judge(observed, habits);
-    if (judgement.outcome != Judgement::Outcome::Wrong)
+    if (judgement.outcome != Judgement::Outcome::Wrong ||
+        !canTrustRuntime(entries[owner], judgement.hazards))
       continue;
     judge::Diagnosis diagnosis =
         judge::diagnose(subject.code, entry, *run.path, observed, judgement, habits);

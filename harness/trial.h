@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/linux/build.h"
 #include "harness/subject.h"
+#include "harness/target/build.h"
 #include "oracle/judge/judge.h"
 
 #include <map>
@@ -16,8 +16,8 @@ public:
 
   /// Builds the case and runs all its paths. Trials may do this at the same time.
   void run();
-  /// Judges the next trace, which must be of this path. The judge has the path selected.
-  void judgeNext(judge::Judge& judge, size_t entry, const paths::Path& path);
+  /// Judges the next trace, which must be of this path of the entry. The judge has it selected.
+  void judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber);
   /// Runs each suspect path again in a process of its own, and gives one result for each entry.
   std::vector<reports::Result> conclude(judge::Judge& judge);
 
@@ -36,6 +36,8 @@ private:
 
   void refuse(Progress& progress, const lowering::Failure& failure) const;
   std::optional<std::string> excuseForRejecting(const lowering::Failure& failure) const;
+  /// False, with an obstacle, if the runtime gets one of these wrong.
+  bool canTrustRuntime(Progress& progress, machine::Hazards hazards) const;
   void confirmSuspects(judge::Judge& judge);
   static void settle(Progress& progress);
 

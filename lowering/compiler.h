@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <variant>
 
 namespace unwindle::lowering {
@@ -34,6 +35,8 @@ struct Toolchain {
   unsigned majorVersion = 0;
   Profile profile;
 
+  /// The command that reads a copy of the source, in `folder`. `more` is in Clang's own style.
+  Flags commandToRead(const Source& source, const TemporaryFolder& folder, const Flags& more) const;
   /// The source with each `#if` replaced by this compiler's answer. No byte moves.
   std::variant<std::string, Failure> decideConditions(const Source& source) const;
   std::optional<Failure> compile(const Source& source, const TemporaryFolder& folder,
@@ -52,6 +55,14 @@ public:
   std::string_view familyName() const { return family == Family::Clang ? "clang" : "gcc"; }
   const std::string& version() const { return versionText; }
   bool hasExceptions() const { return exceptions; }
+  /// It has /EHa.
+  bool hasAsynchronousExceptions() const { return asynchronous; }
+  /// That of the command alone. A case may name another.
+  core::Platform platform() const { return ownPlatform; }
+  /// "linux", "msvc" or "mingw".
+  std::string_view targetName() const;
+  /// Holds something that its checks share, such as a Wine server, until its last copy is gone.
+  void keepAlive(std::shared_ptr<void> resource) const;
 
   std::variant<Toolchain, Failure> configure(const Flags& caseFlags) const;
 
@@ -59,12 +70,15 @@ private:
   struct Probes {
     std::mutex mutex;
     std::map<Flags, std::variant<Toolchain, Failure>> byFlags;
+    std::set<std::shared_ptr<void>> resources;
   };
 
   std::string typed;
   Family family = Family::Gcc;
   std::string versionText;
   bool exceptions = true;
+  bool asynchronous = false;
+  core::Platform ownPlatform = core::Platform::Linux;
   std::shared_ptr<Probes> probes = std::make_shared<Probes>();
 };
 

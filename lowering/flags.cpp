@@ -6,8 +6,10 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/StringSaver.h>
+#include <llvm/TargetParser/Triple.h>
 
 namespace unwindle::lowering {
 
@@ -17,12 +19,13 @@ namespace {
 constexpr std::string_view languageFeatures =
     "exceptions|rtti|wrapv|strict-overflow|(un)?signed-char|short-enums|short-wchar|char8_t|"
     "sized-deallocation|aligned-new|check-new|access-control|operator-names|ms-extensions|"
-    "pack-struct(=[0-9]+)?";
+    "pack-struct(=[0-9]+)?|async-exceptions|ms-compatibility|delayed-template-parsing";
 
 bool mayBeInCase(const std::string& flag) {
   static const llvm::Regex allowed(fmt::format(
       "^(-std=[a-z0-9+]+|-O[0-3sgz]?|-g[0-3]?|-[DU][A-Za-z_].*|-w|-W[a-z0-9=+-]+|-pedantic|"
-      "--target=[a-z0-9_.-]+|-m(arch|tune)=[a-z0-9-]+|-m(32|64)|"
+      "--target=[a-z0-9_.-]+|-m(arch|tune)=[a-z0-9-]+|-m(32|64)|-static|-mllvm|-fwinx64-eh-"
+      "unwindv2(=[a-z-]+)?|"
       "-f(no-)?({}|elide-constructors|threadsafe-statics|strict-(aliasing|enums|vtable-pointers)|"
       "inline(-functions)?|omit-frame-pointer|optimize-sibling-calls|unroll-loops|builtin|"
       "permissive|"
@@ -32,7 +35,22 @@ bool mayBeInCase(const std::string& flag) {
   return allowed.match(flag);
 }
 
-bool has(const Flags& flags, llvm::StringRef prefix) {
+/// Only switches, since other options of LLVM name files.
+bool mayFollowMllvm(const std::string& flag) {
+  static const llvm::Regex allowed("^-(en|dis)able-[a-z0-9-]+(=[a-z0-9]+)?$");
+  return allowed.match(flag);
+}
+
+/// Microsoft's names for the exception models, and Clang's.
+constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> exceptionModels[] = {
+    {"/EHa", "-fasync-exceptions"}, {"/EHs", "-fexceptions"}, {"/EHs-c-", "-fno-exceptions"}};
+
+bool isStandard(llvm::StringRef flag) {
+  return flag.starts_with("-std=") || flag.starts_with("--std=") ||
+         flag.substr(1).starts_with("std:");
+}
+
+bool has(llvm::ArrayRef<std::string> flags, llvm::StringRef prefix) {
   return llvm::any_of(flags, [&](llvm::StringRef flag) { return flag.starts_with(prefix); });
 }
 
@@ -67,24 +85,62 @@ Flags flagsOf(const Source& source) {
     if (!key.trim().equals_insensitive("flags") || !rest.trim().starts_with("-"))
       continue;
     for (std::string& flag : splitCommand(rest)) {
-      if (!mayBeInCase(flag))
+      if (!flags.empty() && flags.back() == "-mllvm" ? !mayFollowMllvm(flag) : !mayBeInCase(flag))
         throw InputError(
             fmt::format("{}:{}: a case may not set the flag '{}'; give it in the compiler command",
                         source.path, number, flag));
       flags.push_back(std::move(flag));
     }
   }
+  if (!flags.empty() && flags.back() == "-mllvm")
+    throw InputError(source.path + ": the flag '-mllvm' needs an option after it");
+  if (source.isC())
+    flags.emplace_back("-xc");
   return flags;
 }
 
+bool isClStyle(const Flags& command) {
+  return llvm::is_contained(command, "--driver-mode=cl") ||
+         (!command.empty() && llvm::sys::path::filename(command[0]).contains("clang-cl"));
+}
+
+std::string forCl(const std::string& flag) {
+  for (auto [microsoft, clang] : exceptionModels)
+    if (flag == clang)
+      return microsoft.str();
+  return flag == "-xc" ? "/TC" : "/clang:" + flag;
+}
+
+std::optional<core::Platform> platformOf(std::string_view targetFlag) {
+  llvm::Triple triple(llvm::Triple::normalize(llvm::StringRef(targetFlag).split('=').second));
+  if (triple.getArch() != llvm::Triple::x86_64 || triple.isX32())
+    return std::nullopt;
+  if (triple.isWindowsGNUEnvironment())
+    return core::Platform::Mingw;
+  if (triple.isWindowsMSVCEnvironment())
+    return core::Platform::Msvc;
+  return triple.isOSLinux() ? std::optional(core::Platform::Linux) : std::nullopt;
+}
+
 Flags combine(Flags command, const Flags& caseFlags) {
-  bool hasStandard = has(command, "-std=") || has(command, "--std=");
-  bool hasLevel = has(command, "-O");
+  bool isCl = isClStyle(command);
+  bool isC = llvm::is_contained(caseFlags, "-xc");
+  auto isForOtherLanguage = [&](llvm::StringRef flag) {
+    return isStandard(flag) && flag.contains("++") == isC;
+  };
+  std::erase_if(command, isForOtherLanguage);
+  bool hasStandard = llvm::any_of(command, isStandard);
+  bool hasLevel = has(command, "-O") || (isCl && has(llvm::ArrayRef(command).drop_front(), "/O"));
+  bool hasTarget = isCl || has(command, "--target=") || has(command, "-target");
+  Flags added;
   for (llvm::StringRef flag : caseFlags)
-    if (!(hasStandard && flag.starts_with("-std=")) && !(hasLevel && flag.starts_with("-O")))
-      command.push_back(flag.str());
-  if (!hasStandard && !has(command, "-std="))
-    command.emplace_back("-std=c++17");
+    if (!(isStandard(flag) && (hasStandard || isForOtherLanguage(flag))) &&
+        !(hasLevel && flag.starts_with("-O")) && !(hasTarget && flag.starts_with("--target=")))
+      added.push_back(flag.str());
+  if (!hasStandard && llvm::none_of(added, isStandard))
+    added.emplace_back(isC ? "-std=gnu17" : "-std=c++17");
+  for (const std::string& flag : added)
+    command.push_back(isCl ? forCl(flag) : flag);
   return command;
 }
 
@@ -131,16 +187,24 @@ Flags languageFlags(const Flags& flags) {
 
 Profile profileFor(const Source& source, const Flags& extraFlags) {
   Flags flags = combine(extraFlags, flagsOf(source));
+  bool cannotThrowFromC = std::erase(flags, "/EHsc") != 0;
+  for (auto [microsoft, clang] : exceptionModels)
+    std::ranges::replace(flags, microsoft.str(), clang.str());
   requireModelled(flags);
-  Flags kept = languageFlags(flags);
+  Profile profile{languageFlags(flags)};
   for (const std::string& flag : flags) {
-    if (!mayBeInCase(flag) && !llvm::is_contained(kept, flag))
+    if (!mayBeInCase(flag) && !mayFollowMllvm(flag) && flag != "-xc" &&
+        !llvm::is_contained(profile.flags, flag))
       throw InputError(fmt::format("the oracle does not know the flag '{}'", flag));
-    if (flag == "-m32" ||
-        (flag.starts_with("--target=") && !llvm::Regex("=x86_64.*linux").match(flag)))
-      throw InputError(fmt::format("'{}': the only target is x86-64 Linux", flag));
+    std::optional<core::Platform> platform =
+        flag.starts_with("--target=") ? platformOf(flag) : profile.platform;
+    if (flag == "-m32" || !platform)
+      throw InputError(fmt::format("'{}': the targets are x86-64 Linux, MSVC and MinGW", flag));
+    profile.platform = *platform;
   }
-  return {kept};
+  if (cannotThrowFromC)
+    llvm::append_values(profile.flags, "-Xclang", "-fexternc-nounwind");
+  return profile;
 }
 
 } // namespace unwindle::lowering

@@ -12,10 +12,19 @@ Flags splitCommand(std::string_view command);
 std::string quoteForShell(std::string_view argument);
 
 /// The flags on the case's `// flags:` lines. Throws `InputError` for any that is not a language,
-/// target or code-generation flag, since a case may come from a stranger.
+/// target or code-generation flag, since a case may come from a stranger. A C file also gets `-xc`.
 Flags flagsOf(const Source& source);
 
-/// The command with the case's flags. The command's own standard and level of optimisation win.
+/// Whether the command takes flags as Microsoft's compiler does.
+bool isClStyle(const Flags& command);
+/// A flag of Clang's own driver, as such a command must be given it.
+std::string forCl(const std::string& flag);
+
+/// The platform that a `--target=` flag names, if it is one that can be run.
+std::optional<core::Platform> platformOf(std::string_view targetFlag);
+
+/// The command with the case's flags. The command's own standard, target and level of optimisation
+/// win, but not a standard of another language.
 Flags combine(Flags command, const Flags& caseFlags);
 
 /// Throws `InputError` if a flag would make a right compiler look wrong.

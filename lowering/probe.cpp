@@ -3,6 +3,7 @@
 #include "lowering/compiler.h"
 #include "lowering/diagnostics.h"
 #include "oracle/input_error.h"
+#include "oracle/text/spelling.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -15,6 +16,8 @@ namespace {
 struct Answer {
   llvm::StringMap<std::string> macros;
   std::vector<std::string> libraryIncludes;
+  /// What Clang's driver passes to its front end.
+  Flags frontEndFlags;
 
   long number(llvm::StringRef macro) const {
     long value = 0;
@@ -23,10 +26,26 @@ struct Answer {
     return value;
   }
   Family family() const { return macros.contains("__clang__") ? Family::Clang : Family::Gcc; }
+  bool passes(llvm::StringRef flag) const { return llvm::is_contained(frontEndFlags, flag); }
+
+  std::optional<core::Platform> platform() const {
+    if (!macros.contains("__x86_64__") || number("__SIZEOF_POINTER__") != 8)
+      return std::nullopt;
+    if (macros.contains("__MINGW64__"))
+      return core::Platform::Mingw;
+    if (macros.contains("_MSC_VER") && macros.contains("_WIN64"))
+      return core::Platform::Msvc;
+    return macros.contains("__linux__") ? std::optional(core::Platform::Linux) : std::nullopt;
+  }
 };
 
 std::variant<Answer, std::string> ask(Flags command) {
-  llvm::append_values(command, "-x", "c++", "-E", "-dM", "-v", "/dev/null");
+  if (isClStyle(command))
+    llvm::append_values(command, llvm::is_contained(command, "/TC") ? "/TC" : "/TP", "/E",
+                        forCl("-dM"), "-v", "--", "/dev/null");
+  else
+    llvm::append_values(command, llvm::is_contained(command, "-xc") ? "-xc" : "-xc++", "-E", "-dM",
+                        "-v", "/dev/null");
   Outcome outcome = run({command, {.time = std::chrono::seconds(60)}});
   if (!outcome.succeeded())
     return classify(outcome).summary;
@@ -40,19 +59,30 @@ std::variant<Answer, std::string> ask(Flags command) {
       llvm::StringRef(outcome.errors).split("<...> search starts here:").second;
   for (llvm::StringRef line : llvm::split(searchList.split("End of search list").first, '\n'))
     if (std::string folder = std::filesystem::weakly_canonical(line.trim().str());
-        llvm::StringRef(folder).contains("/c++/"))
+        llvm::StringRef(folder + "/").contains("/c++/"))
       answer.libraryIncludes.push_back(folder);
+  answer.frontEndFlags =
+      splitCommand(llvm::StringRef(outcome.errors).split(" -cc1 ").second.split('\n').first);
   return answer;
 }
 
 Profile profileFrom(const Answer& answer, const Flags& command) {
-  Profile profile{languageFlags(command), answer.libraryIncludes};
+  Profile profile{languageFlags(isClStyle(command) ? answer.frontEndFlags : command),
+                  answer.libraryIncludes};
+  profile.platform = *answer.platform();
   // The defaults of these differ between compilers and releases.
-  for (auto [macro, feature] : {std::pair{"__cpp_exceptions", "exceptions"},
-                                {"__cpp_sized_deallocation", "sized-deallocation"},
-                                {"__cpp_aligned_new", "aligned-new"}})
-    profile.flags.push_back(
-        fmt::format("-f{}{}", answer.macros.contains(macro) ? "" : "no-", feature));
+  auto follow = [&](const char* feature, bool isOn) {
+    profile.flags.push_back(fmt::format("-f{}{}", isOn ? "" : "no-", feature));
+  };
+  if (answer.macros.contains("__cplusplus")) {
+    follow("exceptions", answer.macros.contains("__cpp_exceptions"));
+    follow("sized-deallocation", answer.macros.contains("__cpp_sized_deallocation"));
+    follow("aligned-new", answer.macros.contains("__cpp_aligned_new"));
+  } else {
+    follow("exceptions", answer.macros.contains("__EXCEPTIONS") || answer.passes("-fexceptions"));
+  }
+  if (answer.passes("-fexternc-nounwind"))
+    llvm::append_values(profile.flags, "-Xclang", "-fexternc-nounwind");
   profile.extendsRangeTemporaries = answer.number("__cpp_range_based_for") >= 202211;
   profile.isClang = answer.family() == Family::Clang;
   profile.exactFloatingPoint =
@@ -68,10 +98,11 @@ Profile profileFrom(const Answer& answer, const Flags& command) {
 }
 
 std::variant<Toolchain, Failure> toolchainFrom(const Answer& answer, const Flags& command) {
-  if (!answer.macros.contains("__x86_64__") || !answer.macros.contains("__linux__") ||
-      !answer.macros.contains("__LP64__"))
+  if (!answer.platform())
     return Failure{Failure::Kind::Lacks,
-                   "its target is not x86-64 Linux, the only one that can be run"};
+                   "its target cannot be run: those that can are x86-64 Linux, MSVC and MinGW"};
+  if (answer.passes("-fasync-exceptions") && answer.number("__clang_major__") < 19)
+    return Failure{Failure::Kind::Lacks, "Clang before release 19 accepts /EHa, but lacks it"};
   auto version = static_cast<unsigned>(
       answer.number(answer.family() == Family::Clang ? "__clang_major__" : "__GNUC__"));
   return Toolchain{command, answer.family(), version, profileFrom(answer, command)};
@@ -92,11 +123,26 @@ Compiler::Compiler(std::string command) : typed(std::move(command)) {
   family = answer.family();
   versionText = llvm::StringRef(answer.macros.lookup("__VERSION__")).trim('"').str();
   exceptions = answer.macros.contains("__cpp_exceptions");
+  asynchronous = answer.passes("-fasync-exceptions");
+  ownPlatform = answer.platform().value_or(core::Platform::Linux);
   probes->byFlags.emplace(words, toolchainFrom(answer, words));
 }
 
+std::string_view Compiler::targetName() const { return core::text::spell(ownPlatform); }
+
+void Compiler::keepAlive(std::shared_ptr<void> resource) const {
+  std::scoped_lock lock(probes->mutex);
+  probes->resources.insert(std::move(resource));
+}
+
 std::variant<Toolchain, Failure> Compiler::configure(const Flags& caseFlags) const {
-  Flags words = combine(splitCommand(typed), caseFlags);
+  // GCC has one target, and no flag for it.
+  Flags needed = caseFlags;
+  std::erase_if(needed, [&](const std::string& flag) {
+    return family == Family::Gcc && flag.starts_with("--target=") &&
+           platformOf(flag) == ownPlatform;
+  });
+  Flags words = combine(splitCommand(typed), needed);
   std::scoped_lock lock(probes->mutex);
   if (auto known = probes->byFlags.find(words); known != probes->byFlags.end())
     return known->second;

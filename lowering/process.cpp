@@ -10,6 +10,7 @@
 #include <atomic>
 #include <csignal>
 #include <fcntl.h>
+#include <llvm/ADT/STLExtras.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -68,14 +69,18 @@ std::vector<char*> pointersTo(std::vector<std::string>& strings) {
 
 // Messages are matched in English, and temporary files must go where they will be removed.
 std::vector<std::string> environmentFor(const Command& command) {
-  std::vector<std::string> variables{"LC_ALL=C"};
+  std::vector<std::string> variables = command.variables;
+  auto addIfUnset = [&](llvm::StringRef variable) {
+    if (llvm::none_of(variables, [&](llvm::StringRef known) {
+          return known.split('=').first == variable.split('=').first;
+        }))
+      variables.push_back(variable.str());
+  };
+  addIfUnset("LC_ALL=C");
   if (!command.temporaryFolder.empty())
-    variables.push_back("TMPDIR=" + command.temporaryFolder);
-  size_t own = variables.size();
+    addIfUnset("TMPDIR=" + command.temporaryFolder);
   for (char** variable = environ; *variable; ++variable)
-    if (llvm::StringRef name = llvm::StringRef(*variable).split('=').first;
-        name != "LC_ALL" && (name != "TMPDIR" || own == 1))
-      variables.emplace_back(*variable);
+    addIfUnset(*variable);
   return variables;
 }
 
@@ -88,7 +93,10 @@ void limit(int resource, rlim_t most) {
 
 /// Runs between `vfork` and `execve`, so it makes only system calls.
 int becomeChild(const char* program, char** arguments, char** variables, std::array<int, 3> streams,
-                const Limits& limits) {
+                const Command& command) {
+  const Limits& limits = command.limits;
+  if (!command.workingFolder.empty() && chdir(command.workingFolder.c_str()) != 0)
+    return errno;
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (int number = 0; number < 3; ++number)
@@ -114,7 +122,7 @@ pid_t spawn(const Command& command, std::array<int, 3> streams) {
   pid_t child = vfork();
   if (child == 0) {
     failure = becomeChild(program->c_str(), argumentPointers.data(), variablePointers.data(),
-                          streams, command.limits);
+                          streams, command);
     _exit(127);
   }
   if (child < 0)
@@ -145,7 +153,8 @@ void throwIfInterrupted() {
 }
 
 Outcome run(const Command& command) {
-  throwIfInterrupted();
+  if (!command.isCleanup)
+    throwIfInterrupted();
   Pipe output;
   Pipe errors;
   Descriptor input(open(command.inputFile.c_str(), O_RDONLY | O_CLOEXEC));
@@ -171,7 +180,8 @@ Outcome run(const Command& command) {
                                      {errors.reader.number, POLLIN, 0}}};
       poll(watched.data(), watched.size(), pollMilliseconds);
       isOver |= watched[0].revents != 0;
-      throwIfInterrupted();
+      if (!command.isCleanup)
+        throwIfInterrupted();
       bool hadOutput = readSome(output, outcome.output);
       if (!readSome(errors, outcome.errors) && !hadOutput && isOver)
         break;

@@ -20,6 +20,9 @@ struct Command {
   std::string temporaryFolder = {}; ///< If set, the child's TMPDIR.
   std::string inputFile = "/dev/null";
   std::string outputFile = {}; ///< If set, standard output goes here and is not captured.
+  std::string workingFolder = {};
+  std::vector<std::string> variables = {}; ///< Each is NAME=VALUE.
+  bool isCleanup = false;                  ///< It runs even after `interrupt`.
 };
 
 struct Outcome {

@@ -3,6 +3,7 @@
 #include "lowering/compiler.h"
 #include "lowering/diagnostics.h"
 #include "oracle/conditions.h"
+#include "oracle/library/headers.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -11,27 +12,44 @@ namespace unwindle::lowering {
 
 namespace {
 
-/// A copy of the source is compiled, under its own name and with its own folder's headers.
-Flags commandToRead(const Toolchain& toolchain, const Source& source,
-                    const TemporaryFolder& folder) {
-  std::string name;
-  for (unsigned char byte : source.path)
-    name += llvm::isPrint(byte) && byte != '"' && byte != '\\' && byte != '?'
-                ? std::string(1, byte)
-                : fmt::format("\\{:03o}", byte);
-  std::string copy = folder / "case.cpp";
-  writeFile(copy, fmt::format("#line 1 \"{}\"\n{}\n", name, source.text));
-  Flags command = toolchain.command;
-  llvm::append_values(command, "-w", "-iquote",
-                      std::filesystem::absolute(source.path).parent_path().string(), copy);
-  if (toolchain.family == Family::Clang)
-    command.emplace_back("-fno-crash-diagnostics");
-  return command;
+std::string writeSdk(const TemporaryFolder& folder) {
+  if (std::filesystem::create_directory(folder / "sdk"))
+    for (const auto& [name, text] : libraryHeaders())
+      if (name.starts_with("sdk/"))
+        writeFile(folder / name, text);
+  return folder / "sdk";
 }
 
 std::string markerFor(size_t index) { return fmt::format("__unwindle_taken_{}_", index); }
 
 } // namespace
+
+// The copy keeps its own name, and its own folder's headers.
+Flags Toolchain::commandToRead(const Source& source, const TemporaryFolder& folder,
+                               const Flags& more) const {
+  std::string name;
+  for (unsigned char byte : source.path)
+    name += llvm::isPrint(byte) && byte != '"' && byte != '\\' && byte != '?'
+                ? std::string(1, byte)
+                : fmt::format("\\{:03o}", byte);
+  std::string copy = folder / (source.isC() ? "case.c" : "case.cpp");
+  writeFile(copy, fmt::format("#line 1 \"{}\"\n{}\n", name, source.text));
+  Flags added{"-w", "-iquote", std::filesystem::absolute(source.path).parent_path().string()};
+  if (family == Family::Clang)
+    added.emplace_back("-fno-crash-diagnostics");
+  if (profile.platform == core::Platform::Msvc && llvm::StringRef(source.text).contains("include"))
+    llvm::append_values(added, "-isystem", writeSdk(folder));
+  llvm::append_range(added, more);
+  Flags arguments = command;
+  bool isCl = isClStyle(command);
+  for (const std::string& flag : added)
+    arguments.push_back(isCl ? forCl(flag) : flag);
+  // To clang-cl, a path looks like a flag.
+  if (isCl)
+    arguments.emplace_back("--");
+  arguments.push_back(copy);
+  return arguments;
+}
 
 std::variant<std::string, Failure> Toolchain::decideConditions(const Source& source) const {
   std::vector<Condition> conditions = conditionsOf(source.text);
@@ -41,15 +59,10 @@ std::variant<std::string, Failure> Toolchain::decideConditions(const Source& sou
   for (size_t index = conditions.size(); index-- != 0;)
     marked.text.insert(conditions[index].end, "\n" + markerFor(index) + " ");
   TemporaryFolder folder;
-  Flags preprocess = commandToRead(*this, marked, folder);
-  preprocess.emplace_back("-E");
-  Outcome outcome = run({preprocess, {}, folder.path()});
-  if (!outcome.succeeded()) {
-    // The markers shift the lines, so the message comes from the source as it is.
-    Flags plain = commandToRead(*this, source, folder);
-    plain.emplace_back("-E");
-    return classify(run({plain, {}, folder.path()}));
-  }
+  Outcome outcome = run({commandToRead(marked, folder, {"-E"}), {}, folder.path()});
+  // The markers shift the lines, so the message comes from the source as it is.
+  if (!outcome.succeeded())
+    return classify(run({commandToRead(source, folder, {"-E"}), {}, folder.path()}));
 
   std::string text = source.text;
   for (auto [index, condition] : llvm::enumerate(conditions)) {
@@ -65,8 +78,7 @@ std::variant<std::string, Failure> Toolchain::decideConditions(const Source& sou
 
 std::optional<Failure> Toolchain::compile(const Source& source, const TemporaryFolder& folder,
                                           const std::string& object) const {
-  Flags arguments = commandToRead(*this, source, folder);
-  llvm::append_values(arguments, "-c", "-o", object);
+  Flags arguments = commandToRead(source, folder, {"-c", "-o", object});
   std::filesystem::remove(object);
   Outcome outcome = run({arguments, {}, folder.path()});
   if (!outcome.succeeded())
@@ -79,7 +91,7 @@ std::optional<Failure> Toolchain::compile(const Source& source, const TemporaryF
 Outcome Toolchain::link(const Flags& inputs, const TemporaryFolder& folder,
                         const std::string& program) const {
   Flags arguments = command;
-  // The runtime watches the case's calls into the libraries, and must not see their own.
+  // The target says how the libraries are linked.
   std::erase_if(arguments, [](llvm::StringRef flag) { return flag.starts_with("-static"); });
   llvm::append_values(arguments, "-w", "-x", "none", "-o", program);
   llvm::append_range(arguments, inputs);

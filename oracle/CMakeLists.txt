@@ -8,18 +8,24 @@ target_compile_options(oracle_frontend PRIVATE -O1)
 target_compile_definitions(oracle_frontend PRIVATE
   UNWINDLE_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
 
-# The models of the library are C++ that is read with each case.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS library/functions.inc library/classes.inc)
-file(READ library/functions.inc library_functions)
-file(READ library/classes.inc library_classes)
-file(CONFIGURE OUTPUT library/embedded.inc @ONLY CONTENT [[
-constexpr const char* libraryFunctions = R"model(@library_functions@)model";
-constexpr const char* libraryClasses = R"model(@library_classes@)model";
+# The models of the library are source that is read with each case, so the program carries them.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/library
+  library/*.inc library/sdk/*)
+foreach(name IN LISTS headers)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS library/${name})
+  file(READ library/${name} text)
+  string(APPEND header_rows "{\"${name}\", R\"header(${text})header\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT headers.cpp @ONLY CONTENT [[
+#include "oracle/library/headers.h"
+std::span<const unwindle::Header> unwindle::libraryHeaders() {
+  static constexpr Header all[] = {@header_rows@};
+  return all;
+}
 ]])
-target_include_directories(oracle_frontend SYSTEM PRIVATE ${PROJECT_BINARY_DIR})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp core/*.cpp text/*.cpp machine/*.cpp paths/*.cpp judge/*.cpp)
-add_library(oracle STATIC ${sources})
+add_library(oracle STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
 target_link_libraries(oracle PUBLIC oracle_frontend)
 
 unwindle_tests(oracle generators)

@@ -8,6 +8,8 @@ namespace unwindle {
 struct Source {
   std::string path; ///< For messages, and to find the headers beside it.
   std::string text;
+
+  bool isC() const { return path.ends_with(".c"); }
 };
 
 /// A C++ file, translated.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "oracle/core/platform.h"
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,6 +24,7 @@ struct Profile {
   bool exactFloatingPoint = true;
   /// False if macros such as `__GNUC__` are not those of the Clang that reads the case.
   bool hasOurMacros = true;
+  core::Platform platform = core::Platform::Linux;
 
   bool operator==(const Profile&) const = default;
 };

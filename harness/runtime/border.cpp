@@ -5,9 +5,7 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <cxxabi.h>
 #include <exception>
-#include <typeinfo>
 
 extern "C" {
 /// Nonzero if the callee did not preserve the registers that it must.
@@ -34,6 +32,7 @@ using Bytes = unsigned char*;
 
 // An allocation function is not told the alignment of every type, so its storage suits them all.
 constexpr size_t storageAlignment = 128;
+constexpr unsigned timeoutsPerEntry = 3;
 
 /// An argument or result as it is held in registers.
 struct Passed {
@@ -57,7 +56,9 @@ uint64_t* wordAt(Registers& registers, Place place) {
 /// A scalar's bits, or an object's address. `scratch` holds an object that came in registers.
 uint64_t fetch(const Port& port, Registers& registers, Passed& scratch) {
   if (!port.isDirect)
-    return port.places[0].kind == Place::Kind::Nowhere ? 0 : *wordAt(registers, port.places[0]);
+    return port.places[0].kind == Place::Kind::Nowhere
+               ? 0
+               : *wordAt(registers, port.places[0]) - port.skew;
   if (port.places[0].kind == Place::Kind::Stack)
     return asWord(wordAt(registers, port.places[0]));
   for (int half = 0; half < 2; ++half)
@@ -71,7 +72,7 @@ void deliver(const Port& port, Registers& registers, uint64_t value) {
     std::memcpy(wordAt(registers, port.places[0]), asPointer(value), shapeAt(port.shape).size);
     return;
   }
-  Passed passed{{value}};
+  Passed passed{{value + port.skew}};
   if (port.isDirect && shapeAt(port.shape).size <= sizeof passed)
     std::memcpy(passed.words, asPointer(value), shapeAt(port.shape).size);
   for (int half = 0; half < 2; ++half)
@@ -141,10 +142,9 @@ void build(Bytes object, uint32_t shape, const Decision& decision, uint32_t firs
   }
 }
 
-// It comes from malloc, so that the case may delete it or free it.
 Bytes newObject(size_t size, size_t alignment) {
-  void* block = nullptr;
-  if (posix_memalign(&block, alignment < 16 ? 16 : alignment, size + 1) != 0)
+  void* block = obtainBlock(size + 1, alignment < 16 ? 16 : alignment);
+  if (!block)
     std::abort();
   return static_cast<Bytes>(std::memset(block, 0, size));
 }
@@ -169,15 +169,34 @@ uint64_t supply(const Port& port, const Decision& decision) {
   return asWord(object);
 }
 
-[[noreturn]] void raise(const Decision& decision) {
+/// Returns if a filter lets the stub go on.
+void raise(const Decision& decision) {
   const plan::ExceptionType& type = rows(state->plan->types)[decision.thrown];
-  void* object = abi::__cxa_allocate_exception(shapeAt(type.shape).size);
+  if (type.isStructured)
+    return raiseStructured(type.code);
+  void* object = allocateException(shapeAt(type.shape).size);
   build(static_cast<Bytes>(object), type.shape, decision, 0);
-  abi::__cxa_throw(object, static_cast<std::type_info*>(unwindleAddresses[type.typeInfo]), nullptr);
+  throwException(object, unwindleAddresses[type.typeInfo]);
+}
+
+bool canDo(const plan::Stub& stub, const Decision& decision) {
+  return decision.throws() &&
+         (rows(state->plan->types)[decision.thrown].isStructured ? stub.mayRaise : stub.mayThrow);
+}
+
+void freeForDestructor(const plan::Stub& stub, Registers& registers) {
+  Passed scratch;
+  Bytes object = asPointer(fetch(rows(stub.signature.parameters)[0], registers, scratch));
+  // Microsoft's deleting destructor is told whether to free one object, or an array.
+  uint64_t request = state->plan->isMicrosoft ? registers.integers[1] : 1;
+  if ((request & 2) != 0)
+    endPath(core::Ending::MissingFunction);
+  if ((request & 1) != 0)
+    unwindleDelete(object);
 }
 
 void respond(const plan::Stub& stub, Registers& registers, const Decision& decision) {
-  std::span ports = rows(stub.signature.parameters);
+  Rows ports = rows(stub.signature.parameters);
   Passed scratch;
   for (uint32_t index = 0; index < ports.size(); ++index)
     if (ports[index].kind == PortKind::Built || ports[index].writable)
@@ -187,13 +206,15 @@ void respond(const plan::Stub& stub, Registers& registers, const Decision& decis
   const Port& result = stub.signature.result;
   uint64_t value = 0;
   if (result.kind == PortKind::Object) {
-    value = result.isDirect ? asWord(scratch.words) : registers.integers[0];
+    value =
+        result.isDirect ? asWord(scratch.words) : *wordAt(registers, stub.signature.resultAddress);
     build(asPointer(value), result.shape, decision, 0);
   } else if (result.kind == PortKind::Storage && !(result.nullable && decision.isNull())) {
     value = asWord(newObject(registers.integers[0], storageAlignment));
   } else {
     value = supply(result, decision);
   }
+  // With no result, the trampoline returns the first argument, as Microsoft's constructors must.
   deliver(result, registers, value);
 }
 
@@ -208,58 +229,74 @@ void reportReturn(const plan::Entry& entry, Registers& registers, Bytes resultOb
     addWord(value);
   else
     show(result, value);
-  if (std::span ports = rows(entry.signature.parameters);
+  if (Rows ports = rows(entry.signature.parameters);
       !ports.empty() && ports[0].kind == PortKind::Built)
     showCells(ports[0].shape, resultObject);
   for (const plan::Global& global : rows(state->plan->globals))
     showCells(global.shape, static_cast<Bytes>(unwindleAddresses[global.address]));
 }
 
-void reportEscape() {
-  uint64_t hash = core::hashText(abi::__cxa_current_exception_type()->name());
-  beginRecord(EventKind::Escape);
-  addWord(hash);
-  for (const plan::ExceptionType& type : rows(state->plan->types))
-    if (type.nameHash == hash)
-      showCells(type.shape, static_cast<Bytes>(state->lastCaught));
+struct Entering {
+  const plan::Entry& entry;
+  Registers registers;
+  Bytes resultObject = nullptr;
+};
+
+void enter(void* argument) {
+  auto& [entry, registers, resultObject] = *static_cast<Entering*>(argument);
+  // A flag that a compiler forgets to set must read alike each time that its path runs, and read
+  // as false on some paths and true on others.
+  int litter = (state->run->seed + state->run->overrides.count) % 2 == 0 ? 0xff : 0;
+  uint64_t clobbered = unwindleEnter(unwindleAddresses[entry.address], &registers,
+                                     entry.signature.stackSize, litter);
+  residue(core::Residue::ClobberedRegisters) = clobbered != 0 ? 1 : 0;
+  reportReturn(entry, registers, resultObject);
 }
 
 } // namespace
 
-void decideGlobals() {
+State* state;
+
+bool beginPath() {
+  state->run = &rows(state->plan->runs)[state->shared->run];
+  state->shared->isRunning = true;
+  state->stubCalls = 0;
+  state->lastResume = nullptr;
+  state->mustExit = state->plan->needsFreshProcess || currentEntry().isMain;
+  state->tracksHeap = !currentEntry().isMain;
+  std::memset(state->callCounts, 0, state->plan->keyHashes.count * sizeof(uint32_t));
+  std::memset(state->residue, 0, sizeof state->residue);
+  resetHeap();
+  resetExceptions();
+  std::set_terminate([] { endPath(core::Ending::Terminate); });
   for (const plan::Global& global : rows(state->plan->globals))
     if (global.callee != absent)
       build(static_cast<Bytes>(unwindleAddresses[global.address]), global.shape,
             ask(core::CalleeId{global.callee}), 0);
+  return state->shared->timeoutsOfEntry < timeoutsPerEntry;
+}
+
+void recordEscape(uint64_t nameHash, const void* object) {
+  beginRecord(EventKind::Escape);
+  addWord(nameHash);
+  for (const plan::ExceptionType& type : rows(state->plan->types))
+    if (type.nameHash == nameHash)
+      showCells(type.shape, static_cast<const unsigned char*>(object));
 }
 
 void runEntry(const plan::Entry& entry) {
   alignas(16) unsigned char stack[plan::stackArgumentLimit];
-  Registers registers{.stack = stack};
-  const Port& result = entry.signature.result;
-  Bytes resultObject = nullptr;
-  if (result.kind == PortKind::Object && !result.isDirect)
-    registers.integers[0] = asWord(resultObject = newObject(result.shape));
-  std::span ports = rows(entry.signature.parameters);
+  Entering entering{entry, {.stack = stack}};
+  if (uint64_t* word = wordAt(entering.registers, entry.signature.resultAddress))
+    *word = asWord(entering.resultObject = newObject(entry.signature.result.shape));
+  Rows ports = rows(entry.signature.parameters);
   for (size_t index = 0; index < ports.size(); ++index) {
     uint64_t value = supply(ports[index], ask(rows(entry.arguments)[index]));
-    deliver(ports[index], registers, value);
+    deliver(ports[index], entering.registers, value);
     if (ports[index].kind == PortKind::Built)
-      resultObject = asPointer(value);
+      entering.resultObject = asPointer(value);
   }
-  // A flag that a compiler forgets to set must read alike each time that its path runs, and read
-  // as false on some paths and true on others.
-  int litter = (state->run->seed + state->run->overrides.count) % 2 == 0 ? 0xff : 0;
-  try {
-    residue(core::Residue::ClobberedRegisters) =
-        unwindleEnter(unwindleAddresses[entry.address], &registers, entry.signature.stackSize,
-                      litter) != 0
-            ? 1
-            : 0;
-    reportReturn(entry, registers, resultObject);
-  } catch (...) {
-    reportEscape();
-  }
+  callCatching(enter, &entering);
 }
 
 } // namespace unwindle::runtime
@@ -275,15 +312,15 @@ void unwindleCallStub(uint32_t index, Registers* registers) {
     Passed scratch;
     show(port, fetch(port, *registers, scratch));
   }
-  if (stub.signature.result.kind == PortKind::Object)
-    showBuilt(stub.signature.result, registers->integers[0]);
+  if (const uint64_t* address = wordAt(*registers, stub.signature.resultAddress))
+    showBuilt(stub.signature.result, *address);
 
   Decision decision = ask(stub.callee);
   if (stub.deletes)
-    ::operator delete(asPointer(registers->integers[0]));
-  if (!stub.mayReturn && !decision.throws())
-    decision.thrown = 0;
-  if (stub.mayThrow && decision.throws())
+    freeForDestructor(stub, *registers);
+  if (!canDo(stub, decision))
+    decision.thrown = !stub.mayReturn && stub.mayThrow ? 0 : Decision::noThrow;
+  if (decision.throws())
     raise(decision);
   if (!stub.mayReturn)
     endPath(unwindle::core::Ending::Cut);

@@ -1,8 +1,8 @@
 #pragma once
 
 // The plan tells the native runtime what the case's symbols are and which paths to run. It is one
-// block of bytes on standard input, and the traces come back on standard output. Both sides are
-// built from this header, and neither is ever stored.
+// block of bytes, and the traces come back as another. Both sides are built from this header, and
+// neither is ever stored.
 
 #include "oracle/core/border.h"
 
@@ -20,7 +20,7 @@ template <class Row> struct List {
   uint32_t count = 0;
 };
 
-/// The argument registers of the System V ABI, and the arguments that did not fit.
+/// The argument registers, and the arguments that did not fit. Windows uses four of each kind.
 struct Registers {
   uint64_t integers[6]; ///< On return, rax and rdx.
   uint64_t vectors[8];
@@ -59,12 +59,14 @@ struct Port {
   /// An object whose bytes, and not its address, are in `places`: one for each eight of them.
   bool isDirect = false;
   Place places[2] = {};
+  uint32_t skew = 0;
 };
 
 struct Signature {
   List<Port> parameters;
   Port result;
   uint32_t stackSize;
+  Place resultAddress;
 };
 
 struct Stub {
@@ -72,6 +74,7 @@ struct Stub {
   Signature signature;
   bool mayThrow;
   bool mayReturn;
+  bool mayRaise;
   /// A deleting destructor. It frees its object, whether or not it throws.
   bool deletes;
 };
@@ -80,6 +83,8 @@ struct ExceptionType {
   uint64_t nameHash;
   uint32_t typeInfo; ///< In the table of addresses.
   uint32_t shape;
+  bool isStructured;
+  uint32_t code;
 };
 
 struct Global {
@@ -109,15 +114,30 @@ struct Header {
   List<Global> globals;
   List<Entry> entries;
   List<Run> runs;
+  bool isMicrosoft;
   bool capturesOutput;
   bool needsFreshProcess;
+  /// Nothing of one path may reach the next.
+  bool isolatesPaths;
+  /// The case may take a null access as a structured exception.
+  bool expectsFaults;
 };
+
+/// How far a run has come. On Windows it lies in a file, from which the next process goes on.
+struct Progress {
+  uint32_t run;
+  bool isRunning;
+};
+/// The status of a Windows process that has written the last trace.
+constexpr int finishedStatus = 42;
 
 /// Starts each record of a trace. For `Output` the id is the number of bytes in the words.
 struct Record {
   uint32_t id;
   uint32_t wordCount : 24;
-  core::EventKind kind : 8;
+  uint32_t kindNumber : 8; ///< Of one type with the count, or Microsoft's layout would part them.
+
+  core::EventKind kind() const { return static_cast<core::EventKind>(kindNumber); }
 };
 static_assert(sizeof(Record) == sizeof(uint64_t));
 

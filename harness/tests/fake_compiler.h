@@ -11,8 +11,7 @@ public:
   explicit FakeCompiler(const std::string& onCompile) {
     lowering::writeFile(command(), R"(#!/bin/sh
 for argument; do
-  case $argument in *.cpp) source=$argument ;; -c) compiles=1 ;; esac
-  object=$argument
+  case $argument in *.cpp) source=$argument ;; *.o) object=$argument ;; -c) compiles=1 ;; esac
 done
 here=$(dirname "$0")
 if [ "$compiles" ]; then

@@ -3,6 +3,7 @@
 // What the machine and the native runtime must agree on: how objects cross the border between a
 // case and its environment, and what the environment decides when a path does not say.
 
+#include "oracle/core/platform.h"
 #include "oracle/core/scalar.h"
 
 namespace unwindle::core {
@@ -48,8 +49,7 @@ constexpr uint64_t mix(uint64_t seed, uint64_t next) {
   return bits ^ (bits >> 31);
 }
 
-constexpr uint64_t hashText(const char* text) {
-  uint64_t hash = 0;
+constexpr uint64_t hashText(const char* text, uint64_t hash = 0) {
   for (; *text != 0; ++text)
     hash = mix(hash, static_cast<unsigned char>(*text));
   return hash;
@@ -125,11 +125,16 @@ enum class Ending : uint8_t {
   Abort,
   Trap,
   Cut,
+  Unhandled, ///< Nothing took a structured exception. The word is its code.
   // Only in native runs.
+  Circling, ///< Unwinding comes back to one place for ever.
   Crash,
   Timeout,
   MissingFunction, ///< It needed an inline function that the compiler had no reason to emit.
 };
+
+/// Stands for the name of a type where a structured exception escapes. Its code follows.
+constexpr uint64_t structuredName = hashText("structured exception");
 
 /// The numbers that a call writes through its `index`th argument start at this one.
 constexpr uint32_t firstNumberOf(uint32_t index) { return index << 24; }

@@ -20,6 +20,7 @@ std::span<const PrimitiveInfo> allPrimitives() {
       {SameBlock, "same_block", {Ptr, Ptr}, Bool},
       {Protect, "protect", {Ptr}},            // a write to the block is undefined from now on
       {Allocate, "allocate", {U64, U8}, Ptr}, // size, Origin
+      {AllocateAutomatic, "allocate_automatic", {U64}, Ptr}, // lasts until the function is left
       {Free, "free", {Ptr, U8}},
       {WasAllocatedAs, "was_allocated_as", {Ptr, U8}, Bool},
       {AllocateException, "allocate_exception", {U64}, Ptr},
@@ -33,6 +34,10 @@ std::span<const PrimitiveInfo> allPrimitives() {
       {ReleaseException, "release_exception", {Ptr}},
       {RethrowException, "rethrow_exception", {Ptr}},
       {UncaughtExceptions, "uncaught_exceptions", {}, I32},
+      {RaiseStructured, "raise_structured", {U32, U32, U32, Ptr}}, // code, flags, count, parameters
+      {HardwareFault, "hardware_fault", {U32}},
+      {ExceptionCode, "exception_code", {}, U32}, // of the exception that a filter is asked about
+      {ExceptionPointers, "exception_pointers", {}, Ptr},
       {SetTerminate, "set_terminate", {Ptr}, Ptr}, // null is the default handler
       {Terminate, "terminate", {}},
       {AtExit, "at_exit", {Ptr}},

@@ -37,6 +37,10 @@ struct Port {
   bool writable = false; ///< The environment writes to what this parameter refers to.
   /// What the environment supplies for a pointer or reference to a function.
   std::optional<FunctionId> function = {};
+  // What Microsoft's calling convention needs to know.
+  bool isThis = false;
+  bool inMemory = false; ///< A result that has a hidden pointer even if it is small and movable.
+  uint32_t skew = 0;     ///< The native pointer lies this many bytes into the object.
   bool operator==(const Port&) const = default;
 };
 
@@ -61,6 +65,7 @@ struct Stub {
   Signature signature;
   bool mayThrow = false;
   bool mayReturn = true;
+  bool mayRaise = false; ///< A structured exception.
   bool operator==(const Stub&) const = default;
 };
 
@@ -91,6 +96,8 @@ struct Function {
   Block body = {};
   std::optional<Stub> stub = {}; ///< Instead of a body.
   std::optional<Forwarder> forwarder = {};
+  /// Its cleanups and `catch (...)` also see structured exceptions, as under /EHa.
+  bool asynchronous = false;
   bool operator==(const Function&) const = default;
 };
 
@@ -134,8 +141,15 @@ struct ExceptionType {
   ShapeId shape;
   bool isPointer = false;
   bool environmentThrows = false;
-  std::vector<Match> matches = {}; ///< Every handler type that takes it, itself included.
+  std::vector<Match> matches =
+      {}; ///< Every handler type that takes it, itself included.
+          /// If set, it is no C++ type, but a structured exception with this code.
+  std::optional<uint32_t> code = {};
+  /// The copy constructor that the thrower must offer to Microsoft's runtime, if any.
+  std::optional<FunctionId> copy = {};
   bool operator==(const ExceptionType&) const = default;
+
+  bool mayComeFrom(bool mayThrow, bool mayRaise) const { return code ? mayRaise : mayThrow; }
 };
 
 struct Entry {
@@ -150,6 +164,7 @@ struct Entry {
 };
 
 struct Program {
+  Platform platform = Platform::Linux;
   Table<ShapeId, Shape> shapes;
   Table<CalleeId, Callee> callees;
   /// If the environment throws at all, the first is the type that no handler names.

@@ -23,8 +23,8 @@ std::span<const RuleInfo> allRules() {
       {BindingTemporary, "binding-temporary", "[dcl.struct.bind]", Firm,
        "the temporaries of a structured binding's initialiser outlive its calls of get"},
       {Parameter, "parameter", "[expr.call]", Firm,
-       "a parameter is destroyed once; the Itanium ABI has the caller do it at the end of the "
-       "full-expression"},
+       "a parameter is destroyed once: by the caller at the end of the full-expression in the "
+       "Itanium ABI, and by the callee in Microsoft's"},
       {ReturnedObject, "returned-object", "[except.ctor]", Firm,
        "if a destructor throws during a return, unwinding destroys the returned object too, in "
        "order of construction"},
@@ -57,6 +57,8 @@ std::span<const RuleInfo> allRules() {
        "an exception goes to the nearest handler that matches, and terminates if it may not go on"},
       {Evaluation, "evaluation", "[intro.abstract]", Firm,
        "a program makes the calls, with the values and in the order, of the abstract machine"},
+      {Finally, "finally", "Microsoft's try-finally statement", Firm,
+       "a __finally block runs once on every way out of its __try block, and at no other time"},
       {CalleeParameter, "callee-parameter", "Clang's trivial_abi", OpenTiming,
        "a trivial_abi parameter is destroyed once, by the callee; the attribute is void on a class "
        "with a non-trivial member or base"},
@@ -89,6 +91,19 @@ std::span<const RuleInfo> allRules() {
        "leaving a statement expression early cleans up as unwinding would, its result included"},
       {IndirectJump, "indirect-jump", "GNU extension", Unsettled,
        "a computed or asm goto destroys the variables whose scope it leaves"},
+      {ConstructorParameter, "constructor-parameter", "Microsoft ABI", Unsettled,
+       "if a constructor's own parameter throws from its destructor, nobody destroys the finished "
+       "object"},
+      {ObjectsBesideTry, "objects-beside-try", "Clang extension", Unsettled,
+       "a function with __try also destroys its objects for a structured exception; Microsoft's "
+       "compiler refuses it"},
+      {JumpOutOfFinally, "jump-out-of-finally", "Microsoft's try-finally statement", Unsettled,
+       "a jump out of a __finally block replaces the exit under way; Clang calls it undefined"},
+      {AbandonedException, "abandoned-exception", "Microsoft ABI", Unsettled,
+       "a C++ exception is never destroyed if its unwinding is replaced by another exit"},
+      {HardwareFault, "hardware-fault", "Microsoft's /EH", Unsettled,
+       "a trap or a null access raises a structured exception, also where /EHa does not promise "
+       "it"},
   };
   return table;
 }

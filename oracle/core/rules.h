@@ -32,6 +32,7 @@ enum class Rule : uint8_t {
   StaticGuard,
   Handler,
   Evaluation,
+  Finally,
   CalleeParameter,
   DefaultMemberTemporary,
   InitializerTemporaryThrows,
@@ -44,6 +45,11 @@ enum class Rule : uint8_t {
   CleanupAttribute,
   StatementExpression,
   IndirectJump,
+  ConstructorParameter,
+  ObjectsBesideTry,
+  JumpOutOfFinally,
+  AbandonedException,
+  HardwareFault,
 };
 
 enum class Basis : uint8_t {

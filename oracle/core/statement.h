@@ -98,6 +98,7 @@ enum class Primitive : uint8_t {
   SameBlock,
   Protect,
   Allocate,
+  AllocateAutomatic,
   Free,
   WasAllocatedAs,
   AllocateException,
@@ -111,6 +112,10 @@ enum class Primitive : uint8_t {
   ReleaseException,
   RethrowException,
   UncaughtExceptions,
+  RaiseStructured,
+  HardwareFault,
+  ExceptionCode,
+  ExceptionPointers,
   SetTerminate,
   Terminate,
   AtExit,
@@ -146,7 +151,14 @@ struct Live {
   bool operator==(const Live&) const = default;
 };
 
-enum class RunsOn : uint8_t { Normal, Unwinding, All };
+/// Unwinding for a structured exception runs the first three only in an `asynchronous` function.
+enum class RunsOn : uint8_t {
+  Normal,
+  Unwinding,
+  All,
+  Always,  ///< On every exit, in any function.
+  Finally, ///< Like `Always`. An exception or a jump may leave it, and replaces the exit under way.
+};
 
 /// Registers `body` with `owner`, which is any enclosing scope. An exit runs the cleanups of the
 /// scopes that it leaves, newest first. It drops those that it passes over only when it arrives, so
@@ -207,6 +219,10 @@ struct Handler {
   /// Receives the address of the caught object, or the value of a caught pointer.
   Register caught;
   Block body; ///< Performs `begin_catch`, and registers `end_catch`.
+              /// Runs once the search has chosen this handler, before anything is unwound.
+  Block early;
+  /// It has no type, and takes only what a `rethrow` raises.
+  bool onlyRethrown = false;
   bool operator==(const Handler&) const;
 };
 
@@ -214,6 +230,17 @@ struct Try {
   Block body;
   std::vector<Handler> handlers;
   bool operator==(const Try&) const;
+};
+
+/// `__try` and `__except`. The search for any exception that would leave `body` runs `filter`, with
+/// all frames still in place. Then a positive `verdict` unwinds to `handler`, 0 searches on, and -1
+/// returns to where the exception was raised.
+struct Guarded {
+  Block body;
+  Register verdict;
+  Block filter;
+  Block handler;
+  bool operator==(const Guarded&) const;
 };
 
 struct Throw {
@@ -270,7 +297,7 @@ struct Stop {
 
 struct Statement {
   std::variant<Compute, Load, Store, Call, Perform, Scope, Live, Cleanup, Cancel, If, Loop, Label,
-               Goto, Return, Try, Throw, Rethrow, Wall, Choose, Unordered, Rely, Stop>
+               Goto, Return, Try, Guarded, Throw, Rethrow, Wall, Choose, Unordered, Rely, Stop>
       node;
   Location location = {};
   bool operator==(const Statement&) const = default;
@@ -282,6 +309,7 @@ inline bool If::operator==(const If&) const = default;
 inline bool Loop::operator==(const Loop&) const = default;
 inline bool Handler::operator==(const Handler&) const = default;
 inline bool Try::operator==(const Try&) const = default;
+inline bool Guarded::operator==(const Guarded&) const = default;
 inline bool Wall::operator==(const Wall&) const = default;
 inline bool Choose::operator==(const Choose&) const = default;
 inline bool Unordered::operator==(const Unordered&) const = default;

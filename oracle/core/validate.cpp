@@ -79,6 +79,10 @@ private:
     require(typeNames.insert(type.name).second, "type '{}' is defined twice", type.name);
     row(program.globals, type.typeInfo, "global");
     row(program.shapes, type.shape, "shape");
+    if (type.copy)
+      row(program.functions, *type.copy, "function");
+    require(!type.code || (type.matches.empty() && !isReservedCode(*type.code)),
+            "a structured exception has no reserved code, and no handler type takes it");
     for (const Match& match : type.matches)
       row(program.types, match.handler, "type");
   }

@@ -17,7 +17,8 @@ using text::spell;
 struct Region {
   enum class Kind : uint8_t {
     Plain,
-    CleanupBody,
+    CleanupBody, ///< Or a block that runs during the search for a handler. No jump leaves it.
+    FinallyBody,
     Child,       ///< Of an `unordered` that is the outermost of its nest.
     NestedChild, ///< Of any other `unordered`.
   };
@@ -31,7 +32,8 @@ struct Surroundings {
   uint32_t loops = 0;
   uint32_t cleanupBodies = 0;
   uint32_t region = 0;
-  bool inNest = false; ///< In a child of an `unordered`, with no scope in between.
+  bool isSealed = false; ///< In a region of the kind `CleanupBody`.
+  bool inNest = false;   ///< In a child of an `unordered`, with no scope in between.
 };
 
 /// A use of a label or cleanup, which may come before its definition.
@@ -81,8 +83,9 @@ private:
     Surroundings inside = here;
     inside.region = regions.size();
     regions.push_back({kind, here.region});
-    if (kind == Region::Kind::CleanupBody) {
+    if (kind == Region::Kind::CleanupBody || kind == Region::Kind::FinallyBody) {
       ++inside.cleanupBodies;
+      inside.isSealed |= kind == Region::Kind::CleanupBody;
       inside.inNest = false;
     } else if (kind != Region::Kind::Plain) {
       inside.inNest = true;
@@ -269,7 +272,8 @@ private:
   void check(const Cleanup& node) {
     require(cleanups.insert(localId(node.id, "cleanup")).second, "the cleanup is defined twice");
     checkOwner(node.owner);
-    checkRegion(node.body, Region::Kind::CleanupBody);
+    checkRegion(node.body, node.runsOn == RunsOn::Finally ? Region::Kind::FinallyBody
+                                                          : Region::Kind::CleanupBody);
   }
 
   void useCleanup(CleanupId id) {
@@ -311,7 +315,7 @@ private:
     for (; region > label->second; region = regions[region].parent) {
       Region::Kind kind = regions[region].kind;
       require(kind != Region::Kind::CleanupBody, "a goto must not leave a cleanup body");
-      if (kind != Region::Kind::Plain)
+      if (kind == Region::Kind::Child || kind == Region::Kind::NestedChild)
         splitsNest = kind == Region::Kind::NestedChild;
     }
     require(region == label->second, "a goto must not enter a try, a handler, a wall, a cleanup "
@@ -321,7 +325,7 @@ private:
   }
 
   void check(const Return& node) {
-    require(here.cleanupBodies == 0, "a return must not leave a cleanup body");
+    require(!here.isSealed, "a return must not leave a cleanup body");
     require(node.value || !function.result, "the function has a result, so return needs a value");
     require(!node.value || function.result, "the function has no result, so return takes no value");
     if (node.value)
@@ -339,9 +343,18 @@ private:
         row(program.types, *handler.type, "type");
       else
         require(&handler == &node.handlers.back(), "a handler that catches everything comes last");
+      require(!handler.type || !handler.onlyRethrown, "a handler for what is rethrown has no type");
       expect(handler.caught, Type::Ptr, "a handler's register");
+      checkRegion(handler.early, Region::Kind::CleanupBody);
       checkRegion(handler.body, Region::Kind::Plain);
     }
+  }
+
+  void check(const Guarded& node) {
+    checkRegion(node.body, Region::Kind::Plain);
+    expect(node.verdict, Type::I32, "a filter's register");
+    checkRegion(node.filter, Region::Kind::CleanupBody);
+    checkRegion(node.handler, Region::Kind::Plain);
   }
 
   void check(const Throw& node) {

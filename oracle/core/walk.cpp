@@ -17,7 +17,9 @@ template <class Result, class AnyStatement> std::vector<Result*> blocks(AnyState
           found = {&node.then, &node.otherwise};
         if constexpr (requires { node.handlers; })
           for (auto& handler : node.handlers)
-            found.push_back(&handler.body);
+            found.insert(found.end(), {&handler.early, &handler.body});
+        if constexpr (requires { node.filter; })
+          found.insert(found.end(), {&node.filter, &node.handler});
         if constexpr (requires { node.options; })
           addAll(node.options);
         if constexpr (requires { node.children; })

@@ -23,7 +23,7 @@ void FunctionTranslator::initializeAggregate(const Target& target, QualType type
     return initializeArray(target, array->getElementType(), constant(array->getZExtSize()),
                            elements, filler);
 
-  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  const RecordDecl* record = type->getAsRecordDecl();
   llvm::SaveAndRestore outer(aggregateUnderWay, {target.address});
   // [class.temporary]: what a reference member binds to lasts at least as long as the aggregate.
   Extension extension = target.extension ? target.extension : full.temporaries;
@@ -41,9 +41,10 @@ void FunctionTranslator::initializeAggregate(const Target& target, QualType type
             destroyLater(RunsOn::All, full.scope, Rule::AggregateElement, name, address, part))
       finished.push_back(*cleanup);
   };
-  for (const CXXBaseSpecifier& base : record->bases())
-    build(module.offsetOfBase(record, classOf(base), false), base.getType(),
-          "the base " + module.nameOf(base.getType()), true);
+  if (const auto* derived = dyn_cast<CXXRecordDecl>(record))
+    for (const CXXBaseSpecifier& base : derived->bases())
+      build(module.offsetOfBase(derived, classOf(base), false), base.getType(),
+            "the base " + module.nameOf(base.getType()), true);
   for (const FieldDecl* field : record->fields())
     if (!field->isUnnamedBitField() && (!record->isUnion() || field == unionMember))
       build(module.offsetOf(field), field->getType(), nameOfMember(field),

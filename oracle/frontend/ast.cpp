@@ -7,7 +7,7 @@ namespace unwindle::frontend {
 void unsupported(const Stmt& construct) {
   switch (construct.getStmtClass()) {
   case Stmt::CoroutineBodyStmtClass: unsupported("a coroutine");
-  case Stmt::SEHTryStmtClass: unsupported("__try");
+
   case Stmt::GCCAsmStmtClass: unsupported("inline assembly");
   case Stmt::VAArgExprClass: unsupported("va_arg");
   case Stmt::CompoundLiteralExprClass: unsupported("a compound literal");
@@ -20,7 +20,7 @@ Type Ast::scalarType(QualType type) const {
       type->isMemberFunctionPointerType())
     return Type::Ptr;
   if (type->isMemberDataPointerType())
-    return Type::I64;
+    return isMicrosoft() ? Type::I32 : Type::I64;
   if (const auto* enumeration = type->getAsEnumDecl(); enumeration && enumeration->isComplete())
     return scalarType(enumeration->getIntegerType());
   if (type->isBooleanType())
@@ -89,15 +89,15 @@ const CXXRecordDecl* Ast::classToDestroy(QualType type) const {
 
 bool Ast::isMovable(QualType type) {
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  return record && record->canPassInRegisters();
+  return record ? record->canPassInRegisters() : type->isRecordType();
 }
 
 // Clang's own mark says where it puts the object. The attribute's documentation says who must
 // destroy it, and the two differ where a member makes the attribute void.
 bool Ast::isDestroyedByCallee(QualType type) const {
   const CXXRecordDecl* record = classToDestroy(type);
-  if (!record || !record->canPassInRegisters())
-    return false;
+  if (!record || isMicrosoft() || !record->canPassInRegisters())
+    return record && isMicrosoft();
   auto allows = [&](QualType part) {
     return !classToDestroy(part) || isDestroyedByCallee(context.getBaseElementType(part));
   };
@@ -161,13 +161,20 @@ bool forbidsNull(const FunctionDecl* function, unsigned index) {
                        [&](const NonNullAttr* attribute) { return attribute->isNonNull(index); }));
 }
 
-const FunctionProtoType* prototypeCalledBy(const CallExpr* call) {
+const FunctionType* typeCalledBy(const CallExpr* call) {
   QualType type = call->getCallee()->getType();
-  const auto* prototype =
-      (type->isPointerType() ? type->getPointeeType() : type)->getAs<FunctionProtoType>();
-  if (!prototype)
+  const auto* called =
+      (type->isPointerType() ? type->getPointeeType() : type)->getAs<FunctionType>();
+  if (!called)
     unsupported("a call of this builtin");
-  return prototype;
+  return called;
+}
+
+const VarDecl* definitionOfVariable(const VarDecl* variable) {
+  for (const VarDecl* each : variable->redecls())
+    if (const VarDecl* acting = each->getActingDefinition())
+      return acting;
+  return variable->getDefinition();
 }
 
 void forEachNode(const Stmt* root, llvm::function_ref<void(const Stmt&)> visit) {

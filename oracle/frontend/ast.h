@@ -25,6 +25,13 @@ class Ast {
 public:
   explicit Ast(ASTContext& context) : context(context) {}
 
+  bool isMicrosoft() const { return context.getTargetInfo().getCXXABI().isMicrosoft(); }
+  bool isC() const { return !context.getLangOpts().CPlusPlus; }
+  /// Whether a C++ exception can pass through the case.
+  bool hasExceptions() const {
+    return isC() ? context.getLangOpts().Exceptions : context.getLangOpts().CXXExceptions;
+  }
+
   /// Classes and arrays live in memory, and are handled by address.
   static bool isComposite(QualType type) { return type->isRecordType() || type->isArrayType(); }
   /// A reference is a pointer. A pointer to a data member is its offset plus one, and a pointer to
@@ -72,7 +79,10 @@ inline const CXXRecordDecl* classOf(const CXXBaseSpecifier& base) {
 bool forbidsNull(const FunctionDecl* function, unsigned index);
 
 /// Of a call that is not through an object.
-const FunctionProtoType* prototypeCalledBy(const CallExpr* call);
+const FunctionType* typeCalledBy(const CallExpr* call);
+
+/// In C, the last tentative definition counts.
+const VarDecl* definitionOfVariable(const VarDecl* variable);
 
 /// Calls `visit` on the statement and all inside it, other than the bodies of lambdas.
 void forEachNode(const Stmt* root, llvm::function_ref<void(const Stmt&)> visit);

@@ -28,10 +28,9 @@ bool isBaseVariant(GlobalDecl declaration) {
 /// Numbers, or a struct of them as C has it.
 bool isPlainData(QualType type, const core::Shape& shape) {
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  bool isOpen = !record || (record->isAggregate() && record->isTrivial() &&
-                            llvm::none_of(record->fields(), [](const FieldDecl* field) {
-                              return field->getType().isConstQualified();
-                            }));
+  const auto* members = type->getAs<RecordType>();
+  bool isOpen = (!record || (record->isAggregate() && record->isTrivial())) &&
+                (!members || !members->hasConstFields());
   return isOpen && !shape.cells.empty() && llvm::all_of(shape.cells, [](const core::Cell& cell) {
            return cell.fill == core::Fill::Decided;
          });
@@ -61,7 +60,7 @@ Port Module::portFor(QualType type, Direction direction) {
     if (!isComplete(type))
       unsupported(fmt::format("the incomplete type '{}'", nameOf(type)));
     if (isMovable(type) &&
-        llvm::any_of(type->getAsCXXRecordDecl()->fields(),
+        llvm::any_of(type->getAsRecordDecl()->fields(),
                      [](const FieldDecl* field) { return field->isUnnamedBitField(); }))
       unsupported("passing a class with an unnamed bit-field, on which compilers disagree,");
     return {.kind = PortKind::Object, .shape = shapeOf(type)};
@@ -84,6 +83,24 @@ Port Module::portFor(QualType type, Direction direction) {
   return port;
 }
 
+// Microsoft returns in a register only what C could have declared.
+bool Module::isReturnedInMemory(QualType type) const {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (!record || !isMicrosoft())
+    return false;
+  bool hasOwnConstructorOrNoAssignment = llvm::any_of(record->decls(), [](const Decl* member) {
+    const auto* method = dyn_cast_or_null<CXXMethodDecl>(member->getAsFunction());
+    return method && (isa<CXXConstructorDecl>(method)
+                          ? method->isUserProvided()
+                          : method->isCopyAssignmentOperator() && method->isDeleted());
+  });
+  return hasOwnConstructorOrNoAssignment || record->hasProtectedFields() ||
+         record->hasPrivateFields() || record->getNumBases() != 0 || record->isPolymorphic() ||
+         record->hasNonTrivialCopyAssignment() ||
+         (record->needsImplicitCopyAssignment() && !record->hasSimpleCopyAssignment()) ||
+         record->hasNonTrivialDestructor();
+}
+
 Signature Module::signatureOf(const FunctionProtoType* prototype, Direction ofArguments) {
   Signature signature;
   for (QualType parameter : prototype->getParamTypes())
@@ -91,6 +108,7 @@ Signature Module::signatureOf(const FunctionProtoType* prototype, Direction ofAr
   bool isCalledByCase = ofArguments == Direction::ToEnvironment;
   signature.result = portFor(prototype->getReturnType(), isCalledByCase ? Direction::FromEnvironment
                                                                         : Direction::ToEnvironment);
+  signature.result.inMemory = isReturnedInMemory(prototype->getReturnType());
   return signature;
 }
 
@@ -111,12 +129,22 @@ Signature Module::signatureOf(GlobalDecl declaration, Direction ofArguments) {
   bool isSupplied = ofArguments == Direction::FromEnvironment;
   bool isStructor = isa<CXXConstructorDecl, CXXDestructorDecl>(method);
   View view = isSupplied ? View::Supplied : View::AsBase;
-  if (isStructor && (isSupplied || !isBaseVariant(declaration) ||
-                     (!takesVtt(declaration) && !method->getParent()->isAbstract())))
+  if (isStructor &&
+      (isSupplied || !isBaseVariant(declaration) ||
+       (method->getParent()->getNumVBases() == 0 && !method->getParent()->isAbstract())))
     view = View::Complete;
   Port object{.kind = PortKind::Reference, .shape = shapeOf(typeOf(method->getParent()), view)};
   if (isStructor)
     object.kind = isa<CXXConstructorDecl>(method) ? PortKind::Built : PortKind::Ended;
+  if (isMicrosoft()) {
+    if (isStructor && method->getParent()->getNumVBases() != 0 &&
+        (isSupplied || isa<CXXConstructorDecl>(method)))
+      unsupported(
+          "a constructor or destructor with virtual bases at the border, in Microsoft's ABI,");
+    object.isThis = true;
+    object.skew = skewOf(declaration);
+    signature.result.inMemory = signature.result.kind == PortKind::Object;
+  }
   ports.insert(ports.begin(), object);
   return signature;
 }
@@ -157,9 +185,13 @@ core::Stub Module::stubFor(GlobalDecl declaration) {
   auto overloads = function->getDeclContext()->getRedeclContext()->lookup(function->getDeclName());
   bool isOverloaded =
       llvm::count_if(overloads, [](const Decl* each) { return !each->isImplicit(); }) > 1;
+  // /EHsc promises only that C functions throw no C++ exception.
+  const auto* promise = function->getAttr<NoThrowAttr>();
+  bool mayRaise =
+      isMicrosoft() && !prototypeOf(function)->isNothrow() && (!promise || promise->isImplicit());
   return {callee(function->getCanonicalDecl(), name,
                  isOverloaded ? fmt::format("({})", fmt::join(types, ", ")) : ""),
-          std::move(signature), mayThrow(function), !function->isNoReturn()};
+          std::move(signature), mayThrow(function), !function->isNoReturn(), mayRaise};
 }
 
 void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
@@ -171,12 +203,15 @@ void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
     if (destructor && declaration.getDtorType() == Dtor_Deleting) {
       if (!heapFormOf(deallocatorOf(destructor)) || replacesHeap())
         unsupported("an undefined virtual destructor with the case's own operator delete");
+      if (isMicrosoft() && destructor->getParent()->getNumVBases() != 0)
+        unsupported("deleting an object with virtual bases through an undefined destructor, in "
+                    "Microsoft's ABI,");
       return defineDeletingStub(id, function(variantOf(named, false)));
     }
     core::Stub stub = stubFor(declaration);
     program.functions[id].provider = Provider::Environment;
     program.functions[id].stub = std::move(stub);
-    if (program.functions[id].symbol != mangle(declaration))
+    if (program.functions[id].symbol != mangle(declaration) || isMicrosoft())
       return;
     addOlderName(id, declaration);
     // Without virtual bases the variants do the same, and a compiler may call either.
@@ -195,10 +230,13 @@ void Module::defineDeletingStub(core::FunctionId id, core::FunctionId complete) 
     core::Builder& out = translator.out;
     Operand object = translator.parameters()[0];
     out.scope([&](ScopeId scope) {
-      out.cleanup(RunsOn::All, scope, Rule::DeleteStorage, "the storage of the deleted object",
-                  [&] {
-                    out.perform(core::Primitive::Free,
-                                {object, constant(core::indexOf(core::Origin::New))});
+      // The runtime's stub frees the object first, so every exception finds it freed.
+      out.cleanup(translator.module.isMicrosoft() ? RunsOn::Always : RunsOn::All, scope,
+                  Rule::DeleteStorage, "the storage of the deleted object", [&] {
+                    out.branch(translator.isAskedToFree(), [&] {
+                      out.perform(core::Primitive::Free,
+                                  {object, constant(core::indexOf(core::Origin::New))});
+                    });
                   });
       out.call({}, complete, {object});
     });
@@ -221,7 +259,7 @@ core::FunctionId Module::inventFunction(const std::string& identity, const std::
   std::string symbol = fmt::format("environment.{:x}", core::hashText(identity.c_str()));
   if (auto known = functionsBySymbol.find(symbol); known != functionsBySymbol.end())
     return known->second;
-  const auto* prototype = type->castAs<FunctionProtoType>();
+  const FunctionProtoType* prototype = prototypeOf(type);
   if (prototype->isVariadic() || prototype->getCallConv() != CC_C)
     unsupported(fmt::format("a pointer to '{}' from the environment", nameOf(type)));
   Signature signature = signatureOf(prototype, Direction::ToEnvironment);
@@ -231,8 +269,9 @@ core::FunctionId Module::inventFunction(const std::string& identity, const std::
   core::FunctionId id =
       declare(symbol, Provider::Environment, parameters, resultOf(prototype->getReturnType()));
   program.functions[id].stub = {callee(nullptr, name, " " + nameOf(type)), std::move(signature),
-                                context.getLangOpts().CXXExceptions && !prototype->isNothrow(),
-                                !prototype->getNoReturnAttr()};
+                                hasExceptions() && !prototype->isNothrow(),
+                                !prototype->getNoReturnAttr(),
+                                isMicrosoft() && !prototype->isNothrow()};
   return id;
 }
 
@@ -297,6 +336,8 @@ void Module::addEntry(const FunctionDecl* definition, Case& result) {
     if (takesVtt(declaration) || definition->isVariadic() ||
         definition->getType()->castAs<FunctionType>()->getCallConv() != CC_C)
       unsupported("an entry that the environment cannot call");
+    if (entry.isMain && !context.hasSameType(definition->getReturnType(), context.IntTy))
+      unsupported("a main that does not return int");
     entry.signature.result = {PortKind::Scalar, Type::I32};
     if (!entry.isMain)
       entry.signature = signatureOf(declaration, Direction::FromEnvironment);

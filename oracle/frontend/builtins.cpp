@@ -7,6 +7,21 @@ namespace unwindle::frontend {
 using core::Operation;
 using core::Primitive;
 
+namespace {
+
+// `std::shared_ptr` reads its two counts as one number.
+Operand loadBytewise(core::Builder& out, Type type, Operand address) {
+  Operand whole = constant(0);
+  for (int byte = core::sizeOf(type); byte-- != 0;) {
+    Operand low = out.convert(Type::U8, Type::U64, out.load(Type::U8, out.offset(address, byte)));
+    whole = out.compute(Operation::Or, Type::U64,
+                        out.compute(Operation::ShiftLeft, Type::U64, whole, constant(8)), low);
+  }
+  return out.convert(Type::U64, type, whole);
+}
+
+} // namespace
+
 std::optional<Operand> FunctionTranslator::callBuiltin(const CallExpr* node,
                                                        const FunctionDecl* callee) {
   if (std::optional<Primitive> primitive = Module::primitiveFor(callee))
@@ -36,9 +51,20 @@ std::optional<Operand> FunctionTranslator::callBuiltin(const CallExpr* node,
     return Operand();
   case Builtin::BI__builtin_operator_new:
   case Builtin::BI__builtin_operator_delete: return callHeapBuiltin(node, callee);
+  case Builtin::BI__builtin_alloca:
+  case Builtin::BIalloca:
+  case Builtin::BI_alloca:
+    if (isInFunclet)
+      unsupported("alloca in a handler, filter or __finally block, which Microsoft's ABI forbids,");
+    return perform(Primitive::AllocateAutomatic, node);
   default: break;
   }
-  if (!module.isLibraryFunction(callee) || callee->hasBody())
+  if (std::optional<Operand> result = structuredBuiltin(node, callee))
+    return result;
+  // MinGW's headers define printf and its relatives, over a va_list.
+  const FunctionDecl* definition = callee->getDefinition();
+  if (!module.isLibraryFunction(callee) ||
+      (definition && !(module.isInLibrary(definition) && callee->isVariadic())))
     return std::nullopt;
 
   std::string name = Module::libraryName(callee);
@@ -54,7 +80,7 @@ std::optional<Operand> FunctionTranslator::callBuiltin(const CallExpr* node,
     return perform(Primitive::Format, node,
                    [](auto& list) { list.insert(list.begin() + 1, constant(core::allValues)); });
   // The text of a failed assertion differs between compilers, and a native run leaves it out.
-  if (name == "__assert_fail")
+  if (name == "__assert_fail" || name == "_assert" || name == "_wassert")
     return out.perform(Primitive::Abort);
   if (Expr::EvalResult folded; callee->getBuiltinID() != 0 && node->getType()->isArithmeticType() &&
                                !node->HasSideEffects(module.context) &&
@@ -111,7 +137,9 @@ Operand FunctionTranslator::atomic(const AtomicExpr* node) {
     return givesOld ? old : updated;
   };
   switch (node->getOp()) {
-  case AtomicExpr::AO__atomic_load_n: return out.load(type, address);
+  case AtomicExpr::AO__atomic_load_n:
+    return core::isInteger(type) && core::sizeOf(type) == 8 ? loadBytewise(out, type, address)
+                                                            : out.load(type, address);
   case AtomicExpr::AO__atomic_store_n: out.store(type, address, value(node->getVal1())); return {};
   case AtomicExpr::AO__atomic_fetch_add: return update(Operation::Add, true);
   case AtomicExpr::AO__atomic_add_fetch: return update(Operation::Add, false);

@@ -49,9 +49,15 @@ Operand FunctionTranslator::callFunction(const CallExpr* node,
   sequence(sinceCpp17(Order::LeftToRight),
            {[&] { callee = value(node->getCallee()); },
             [&] { passed = arguments(expressions, orderOfArguments()); }});
-  const auto* prototype = prototypeCalledBy(node);
-  fitToCallee(passed, prototype->getNumParams(), node->getDirectCallee());
-  return invoke(callee, prototype->getReturnType(), std::move(passed), resultObject);
+  const FunctionDecl* direct = node->getDirectCallee();
+  if (direct && module.isC())
+    direct = direct->getDefinition() ? direct->getDefinition() : direct->getMostRecentDecl();
+  const FunctionProtoType* prototype =
+      direct ? module.prototypeOf(direct) : module.prototypeOf(QualType(typeCalledBy(node), 0));
+  if (passed.values.size() != prototype->getNumParams() && !prototype->isVariadic())
+    unsupported("arguments for a function with no prototype");
+  fitToCallee(passed, prototype->getNumParams(), direct);
+  return invoke(callee, typeCalledBy(node)->getReturnType(), std::move(passed), resultObject);
 }
 
 Operand FunctionTranslator::callOperator(const CXXOperatorCallExpr* node,
@@ -130,11 +136,14 @@ Operand FunctionTranslator::invokeMethod(const CXXMethodDecl* method, Operand ob
   const auto* destructor = dyn_cast<CXXDestructorDecl>(method);
   GlobalDecl callee = destructor ? GlobalDecl(destructor, Dtor_Complete) : GlobalDecl(method);
   Operand result;
-  if (!destructor || !destructor->isTrivial()) {
+  bool isVirtual = method->isVirtual() && !isQualified;
+  if (destructor && isVirtual) {
+    destroyVirtually(destructor, object, false);
+  } else if (!destructor || !destructor->isTrivial()) {
     fitToCallee(passed, method->getNumParams(), method);
     passed.values.insert(passed.values.begin(), object);
-    Operand target = method->isVirtual() && !isQualified ? virtualFunction(object, callee)
-                                                         : Operand(module.function(callee));
+    Operand target =
+        isVirtual ? virtualFunction(passed.values[0], callee) : Operand(module.function(callee));
     result = invoke(target, method->getReturnType(), std::move(passed), resultObject);
   }
   if (destructor && method->getParent()->getNumVBases() == 0)
@@ -171,7 +180,7 @@ Operand FunctionTranslator::argument(const Expr* expression, std::vector<Cleanup
   At at(*this, expression->getBeginLoc());
   std::string name = "the parameter " + module.describe(expression);
   Lifetime lifetime{full.scope, Rule::Parameter};
-  if (record->hasAttr<TrivialABIAttr>() || record->canPassInRegisters())
+  if (!module.isMicrosoft() && (record->hasAttr<TrivialABIAttr>() || record->canPassInRegisters()))
     lifetime.rule = Rule::CalleeParameter;
   else if (full.temporaries.rule == Rule::DefaultMemberTemporary ||
            full.temporaries.rule == Rule::StatementExpression)
@@ -206,8 +215,12 @@ void FunctionTranslator::fitToCallee(Arguments& passed, size_t declared,
 /// a class that can learn its own address can tell, and the first option is the usual one.
 Operand FunctionTranslator::wayStation(Operand object, QualType type, Operand elsewhere) {
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  bool isInMemory = module.sizeOf(type) > 16;
-  if (module.isInLibrary(record) || module.classToDestroy(type) ||
+  uint32_t size = module.sizeOf(type);
+  bool isInMemory = module.profile.platform == core::Platform::Linux
+                        ? size > 16
+                        : size > 8 || !llvm::isPowerOf2_32(size);
+  if (!record || module.isInLibrary(record) ||
+      (module.classToDestroy(type) && !(module.isMicrosoft() && isInMemory)) ||
       (!isInMemory && record->isTrivial() && record->isAggregate()))
     return elsewhere;
   core::Register address = out.newRegister(Type::Ptr);
@@ -234,7 +247,8 @@ void FunctionTranslator::requireNonNull(const FunctionDecl* callee, const Argume
 Operand FunctionTranslator::invoke(Operand callee, QualType returned, Arguments passed,
                                    std::optional<Operand> resultObject) {
   // [class.temporary]: a result that travels in registers is built somewhere else first.
-  bool travels = resultObject && Ast::isMovable(returned);
+  bool travels = resultObject && Ast::isMovable(returned) &&
+                 !(module.isMicrosoft() && module.classToDestroy(returned));
   if (resultObject)
     passed.values.insert(
         passed.values.begin(),

@@ -19,6 +19,7 @@
 #include <clang/AST/VTableBuilder.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/Lexer.h>
 #include <fmt/format.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -26,3 +27,4 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <set>

@@ -27,6 +27,9 @@ std::string nameOfField(const FieldDecl* field) {
 void FunctionTranslator::initializeSubobjects(const CXXConstructorDecl* constructor) {
   if (constructor->isDelegatingConstructor())
     return runInitializer(*constructor->init_begin());
+  if (module.isMicrosoft() && buildsCompleteObject(current))
+    for (auto [offset, table] : module.baseTableCellsOf(constructor->getParent(), Maker::Case))
+      out.store(Type::Ptr, out.offset(self, offset), table);
   for (const CXXCtorInitializer* initializer : constructor->inits())
     if (initializer->isBaseInitializer() &&
         (!initializer->isBaseVirtual() || buildsCompleteObject(current)))
@@ -91,7 +94,7 @@ void FunctionTranslator::constructInherited(const Target& target,
                                             const CXXInheritedCtorInitExpr* node) {
   GlobalDecl callee = variantFor(node->getConstructor(), node->getConstructionKind());
   std::vector<Operand> passed = objectArguments(callee, target.address, node->constructsVBase());
-  llvm::append_range(passed, llvm::drop_begin(parameters(), Module::takesVtt(current) ? 2 : 1));
+  llvm::append_range(passed, llvm::drop_begin(parameters(), module.takesVtt(current) ? 2 : 1));
   out.call({}, module.function(callee), std::move(passed));
 }
 
@@ -100,17 +103,12 @@ void FunctionTranslator::registerSubobjects(const CXXDestructorDecl* destructor)
   const CXXRecordDecl* record = destructor->getParent();
   if (record->isUnion())
     return;
-  auto addBase = [&](const CXXBaseSpecifier& base) {
-    if (module.classToDestroy(base.getType()))
-      out.cleanup(RunsOn::All, blockScope, Rule::DestroyedSubobject,
-                  "the base " + module.nameOf(base.getType()),
-                  [&] { destroyBase(classOf(base), base.isVirtual()); });
-  };
   if (buildsCompleteObject(current))
-    llvm::for_each(record->vbases(), addBase);
+    for (const CXXBaseSpecifier& base : record->vbases())
+      registerBase(base);
   for (const CXXBaseSpecifier& base : record->bases())
     if (!base.isVirtual())
-      addBase(base);
+      registerBase(base);
   inMemberOrder(record, [&](const FieldDecl* field) {
     if (field->getType()->isReferenceType() || !module.classToDestroy(field->getType()) ||
         (field->isAnonymousStructOrUnion() && field->getType()->isUnionType()))
@@ -121,9 +119,18 @@ void FunctionTranslator::registerSubobjects(const CXXDestructorDecl* destructor)
   setTablePointers(record);
 }
 
+void FunctionTranslator::registerBase(const CXXBaseSpecifier& base) {
+  if (module.classToDestroy(base.getType()))
+    out.cleanup(RunsOn::All, blockScope, Rule::DestroyedSubobject,
+                "the base " + module.nameOf(base.getType()),
+                [&] { destroyBase(classOf(base), base.isVirtual()); });
+}
+
 // [class.cdtor]: while a constructor or destructor runs, its own class is the dynamic type.
 void FunctionTranslator::setTablePointers(const CXXRecordDecl* record) {
-  bool usesVtt = Module::takesVtt(current);
+  if (module.isMicrosoft())
+    return setMicrosoftTablePointers(record);
+  bool usesVtt = module.takesVtt(current);
   for (const TablePointer& pointer : module.tablePointersOf(record)) {
     Operand table;
     if (usesVtt && (pointer.subobject.getBase()->getNumVBases() != 0 || pointer.virtualBase)) {
@@ -135,9 +142,7 @@ void FunctionTranslator::setTablePointers(const CXXRecordDecl* record) {
     }
     Operand holder = self;
     if (pointer.virtualBase)
-      holder = usesVtt ? adjust(self, module.vtables()
-                                          .getVirtualBaseOffsetOffset(record, pointer.virtualBase)
-                                          .getQuantity())
+      holder = usesVtt ? toVirtualBase(self, record, pointer.virtualBase)
                        : baseOfThis(pointer.virtualBase, true);
     out.store(Type::Ptr, out.offset(holder, pointer.offset), table);
   }
@@ -157,7 +162,7 @@ GlobalDecl FunctionTranslator::variantFor(const CXXConstructorDecl* constructor,
 /// The object, and the part of the VTT that its constructor or destructor needs.
 std::vector<Operand> FunctionTranslator::objectArguments(GlobalDecl callee, Operand object,
                                                          bool isVirtual) {
-  if (!Module::takesVtt(callee))
+  if (!module.takesVtt(callee))
     return {object};
   const CXXRecordDecl* record = parentOf(current);
   const CXXRecordDecl* base = parentOf(callee);
@@ -167,7 +172,7 @@ std::vector<Operand> FunctionTranslator::objectArguments(GlobalDecl callee, Oper
   int64_t index = builder.getSubVTTIndices().lookup(
       {base, CharUnits::fromQuantity(module.offsetOfBase(record, base, isVirtual))});
   return {object,
-          out.offset(Module::takesVtt(current) ? vttAddress : module.vtt(record), 8 * index)};
+          out.offset(module.takesVtt(current) ? vttAddress : module.vtt(record), 8 * index)};
 }
 
 void FunctionTranslator::destroyBase(const CXXRecordDecl* base, bool isVirtual) {
@@ -225,18 +230,34 @@ Operand FunctionTranslator::unlessNull(Operand pointer, llvm::function_ref<Opera
   return result;
 }
 
-Operand FunctionTranslator::virtualFunction(Operand object, GlobalDecl method) {
-  int64_t index = module.vtables().getMethodVTableIndex(method.getCanonicalDecl());
+Operand FunctionTranslator::virtualFunction(Operand& object, GlobalDecl method) {
+  int64_t index = 0;
+  if (module.isMicrosoft()) {
+    MethodVFTableLocation location = module.locationInTable(method);
+    if (location.VBase)
+      object = toVirtualBase(object, parentOf(method), location.VBase);
+    object = out.offset(object, location.VFPtrOffset.getQuantity());
+    index = location.Index;
+  } else {
+    index = module.vtables().getMethodVTableIndex(method.getCanonicalDecl());
+  }
   return out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), 8 * index));
+}
+
+Operand FunctionTranslator::toVirtualBase(Operand object, const CXXRecordDecl* derived,
+                                          const CXXRecordDecl* base) {
+  if (!module.isMicrosoft())
+    return adjust(object, module.vtables().getVirtualBaseOffsetOffset(derived, base).getQuantity());
+  return throughBaseTable(object,
+                          module.context.getASTRecordLayout(derived).getVBPtrOffset().getQuantity(),
+                          int64_t{4} * module.microsoftTables().getVBTableIndex(derived, base));
 }
 
 // [conv.ptr]: Clang's path starts at its last virtual base, if it has one.
 Operand FunctionTranslator::toBase(Operand object, const CastExpr* node) {
   const CXXRecordDecl* derived = Ast::classBehind(node->getSubExpr()->getType());
   if (const CXXBaseSpecifier* first = *node->path_begin(); first->isVirtual())
-    object =
-        adjust(object,
-               module.vtables().getVirtualBaseOffsetOffset(derived, classOf(*first)).getQuantity());
+    object = toVirtualBase(object, derived, classOf(*first));
   return out.offset(object, staticOffsetOfPath(node, derived));
 }
 
@@ -254,9 +275,10 @@ int64_t FunctionTranslator::staticOffsetOfPath(const CastExpr* node,
 // [expr.dynamic.cast]
 Operand FunctionTranslator::dynamicCast(Operand object, const CastExpr* node) {
   const CXXRecordDecl* to = Ast::classBehind(node->getType());
+  const CXXRecordDecl* from = Ast::classBehind(node->getSubExpr()->getType());
+  requireTypeInformation(object, from);
   if (!to)
     return adjust(object, offsetToTop);
-  const CXXRecordDecl* from = Ast::classBehind(node->getSubExpr()->getType());
   return out.call(
       Type::Ptr,
       module.modelFromTypeinfo(node->isGLValue() ? "dynamic_cast_or_throw"

@@ -31,15 +31,16 @@ Operand Module::memberPointer(const ValueDecl* member) {
   return synthesize("dispatch." + mangle(method), parametersOf(method),
                     resultOf(method->getReturnType()), [method](FunctionTranslator& translator) {
                       std::vector<Operand> arguments = translator.parameters();
-                      Operand object = arguments[isComposite(method->getReturnType()) ? 1 : 0];
-                      translator.forward(translator.virtualFunction(object, method), arguments);
+                      Operand target = translator.virtualFunction(
+                          arguments[isComposite(method->getReturnType()) ? 1 : 0], method);
+                      translator.forward(target, arguments);
                     });
 }
 
 Operand Module::constantAddress(const APValue& value) {
   APValue::LValueBase base = value.getLValueBase();
   int64_t offset = value.getLValueOffset().getQuantity();
-  if (value.isNullPointer())
+  if (value.isNullPointer() && offset == 0)
     return constant(0);
   if (base.is<TypeInfoLValue>())
     return typeInfo(QualType(base.get<TypeInfoLValue>().getType(), 0));
@@ -100,10 +101,11 @@ Operand Module::scalarConstant(QualType type, const APValue& value) {
 void Module::write(Image& image, uint32_t offset, QualType type, const APValue& value) {
   if (!value.hasValue())
     return;
-  if (const CXXRecordDecl* record = type->getAsCXXRecordDecl()) {
+  if (const RecordDecl* record = type->getAsRecordDecl()) {
     writeClass(image, offset, record, value);
-    for (const TablePointer& pointer : tablePointersOf(record))
-      image.put(offset + pointer.offset, Type::Ptr, addressPoint(record, pointer.subobject));
+    if (!isC())
+      for (auto [at, table] : tableCellsOf(cast<CXXRecordDecl>(record), Maker::Case))
+        image.put(offset + at, Type::Ptr, table);
   } else if (const ArrayType* array = context.getAsArrayType(type)) {
     QualType element = array->getElementType();
     uint32_t size = sizeOf(element);
@@ -116,15 +118,16 @@ void Module::write(Image& image, uint32_t offset, QualType type, const APValue& 
   }
 }
 
-void Module::writeClass(Image& image, uint32_t offset, const CXXRecordDecl* record,
+void Module::writeClass(Image& image, uint32_t offset, const RecordDecl* record,
                         const APValue& value) {
   if (value.isUnion()) {
     if (const FieldDecl* field = value.getUnionField())
       write(image, offset + offsetOf(field), field->getType(), value.getUnionValue());
   } else if (value.isStruct()) {
-    for (auto [index, base] : llvm::enumerate(record->bases()))
-      writeClass(image, offset + offsetOfBase(record, classOf(base), false), classOf(base),
-                 value.getStructBase(index));
+    if (const auto* derived = dyn_cast<CXXRecordDecl>(record))
+      for (auto [index, base] : llvm::enumerate(derived->bases()))
+        writeClass(image, offset + offsetOfBase(derived, classOf(base), false), classOf(base),
+                   value.getStructBase(index));
     for (const FieldDecl* field : record->fields())
       if (!field->isUnnamedBitField())
         write(image, offset + offsetOf(field), field->getType(),

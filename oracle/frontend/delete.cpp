@@ -37,16 +37,30 @@ void FunctionTranslator::deleteObject(const FunctionDecl* deallocator, Operand o
   });
 }
 
+void FunctionTranslator::destroyVirtually(const CXXDestructorDecl* destructor, Operand object,
+                                          bool frees) {
+  Operand target = virtualFunction(object, {destructor, frees ? Dtor_Deleting : Dtor_Complete});
+  std::vector<Operand> passed{object};
+  if (module.isMicrosoft())
+    passed.push_back(constant(frees ? 1 : 0));
+  out.call({}, target, std::move(passed));
+}
+
+Operand FunctionTranslator::isAskedToFree() const {
+  return module.isMicrosoft() ? parameters()[1] : constant(1);
+}
+
 void FunctionTranslator::deleteVirtually(const CXXDeleteExpr* node, Operand object) {
   QualType type = node->getDestroyedType();
   const CXXDestructorDecl* destructor = module.destructorOf(module.classToDestroy(type));
-  auto callVariant = [&](CXXDtorType variant) {
-    out.call({}, virtualFunction(object, {destructor, variant}), {object});
-  };
   if (!node->isGlobalDelete())
-    return callVariant(Dtor_Deleting);
+    return destroyVirtually(destructor, object, true);
+  if (module.isMicrosoft())
+    unsupported(
+        "::delete with a virtual destructor, whose Microsoft ABI differs between releases,");
   destroyAndFree(node->getOperatorDelete(), adjust(object, offsetToTop),
-                 constant(module.sizeOf(type)), type, [&] { callVariant(Dtor_Complete); });
+                 constant(module.sizeOf(type)), type,
+                 [&] { destroyVirtually(destructor, object, false); });
 }
 
 void FunctionTranslator::translateDeletingDestructor(const CXXDestructorDecl* destructor) {
@@ -56,13 +70,23 @@ void FunctionTranslator::translateDeletingDestructor(const CXXDestructorDecl* de
       !declaresSameEntity(member->getParent(), destructor->getParent()) &&
       destructor->getParent()->getNumBases() > 1)
     unsupported("a destroying operator delete from one of several bases");
-  deleteObject(deallocator, parameters()[0], module.typeOf(destructor->getParent()));
+  QualType type = module.typeOf(destructor->getParent());
+  auto deleteIt = [&] { deleteObject(deallocator, parameters()[0], type); };
+  if (module.isMicrosoft())
+    out.branch(isAskedToFree(), deleteIt, [&] {
+      out.call({}, module.function({destructor, Dtor_Complete}), {parameters()[0]});
+    });
+  else
+    deleteIt();
 }
 
 void FunctionTranslator::deleteArray(const CXXDeleteExpr* node, Operand array) {
   QualType element = module.context.getBaseElementType(node->getDestroyedType());
   uint32_t cookie = cookieSize(element, node->doesUsualArrayDeleteWantSize());
-  Operand count = cookie == 0 ? constant(0) : out.load(Type::U64, out.offset(array, -8));
+  Operand count = cookie == 0 ? constant(0) : out.load(Type::U64, countInCookie(array, cookie));
+  if (cookie == 0 && node->doesUsualArrayDeleteWantSize() &&
+      isObservable(node->getOperatorDelete()))
+    unsupported("a sized operator delete[] with no count to tell the size, in Microsoft's ABI,");
   Operand storage = out.offset(array, -int64_t{cookie});
   destroyAndFree(node->getOperatorDelete(), storage, arraySize(element, count, cookie), element,
                  [&] {

@@ -59,44 +59,73 @@ void FunctionTranslator::tryStatement(const CXXTryStmt* node, Emit contents, boo
                       contents();
                     }),
                     {}};
-  for (unsigned index = 0; index < node->getNumHandlers(); ++index) {
-    const CXXCatchStmt* handler = node->getHandler(index);
-    At at(*this, handler->getCatchLoc());
-    QualType type = handler->getCaughtType();
-    // The ABI cannot tell this from a handler by value, though the standard does.
-    if (!type.isNull() && type->isReferenceType() && type->getPointeeType()->isPointerType() &&
-        !type->getPointeeType().isConstQualified())
-      unsupported("a handler for a non-const reference to a pointer");
-    core::Register caught = out.newRegister(Type::Ptr);
-    attempt.handlers.push_back({type.isNull()
-                                    ? std::nullopt
-                                    : std::optional(module.handlerType(type.getNonReferenceType())),
-                                caught, out.block([&] { handle(handler, caught, rethrows); })});
-  }
+  for (unsigned index = 0; index < node->getNumHandlers(); ++index)
+    attempt.handlers.push_back(handle(node->getHandler(index), rethrows));
   out.add(std::move(attempt));
 }
 
 // [except.handle]: the parameter is initialised before the handler is active, and dies before the
-// exception object does.
-void FunctionTranslator::handle(const CXXCatchStmt* handler, core::Register caught, bool rethrows) {
-  block([&] {
-    const VarDecl* parameter = handler->getExceptionDecl();
-    std::optional<core::Register> isElided =
-        parameter ? bindCaught(parameter, caught) : std::nullopt;
-    out.perform(Primitive::BeginCatch);
-    out.cleanup(RunsOn::All, blockScope, Rule::ExceptionObject, "the exception object",
-                [&] { out.perform(Primitive::EndCatch); });
-    if (isElided)
-      out.branch(
-          *isElided, [] {},
-          [&] {
-            destroyLater(RunsOn::All, blockScope, Rule::CatchParameter, "the handler's parameter",
-                         variables[parameter], parameter->getType());
-          });
-    statement(handler->getHandlerBlock());
-    if (rethrows)
-      out.add(core::Rethrow{});
+// exception object does. Microsoft's runtime initialises it before it unwinds.
+core::Handler FunctionTranslator::handle(const CXXCatchStmt* node, bool rethrows) {
+  At at(*this, node->getCatchLoc());
+  QualType type = node->getCaughtType();
+  // The ABI cannot tell this from a handler by value, though the standard does.
+  if (!type.isNull() && type->isReferenceType() && type->getPointeeType()->isPointerType() &&
+      !type->getPointeeType().isConstQualified())
+    unsupported("a handler for a non-const reference to a pointer");
+  core::Handler handler{
+      type.isNull() ? std::nullopt : std::optional(module.handlerType(type.getNonReferenceType())),
+      out.newRegister(Type::Ptr)};
+  const VarDecl* parameter = node->getExceptionDecl();
+  std::optional<core::Register> isElided;
+  auto bind = [&] { isElided = parameter ? bindCaught(parameter, handler.caught) : std::nullopt; };
+  bool isMicrosoft = module.isMicrosoft();
+  if (isMicrosoft)
+    handler.early = out.block(bind);
+  llvm::SaveAndRestore outerFunclet(isInFunclet, isMicrosoft);
+  handler.body = out.block([&] {
+    block([&] {
+      if (!isMicrosoft)
+        bind();
+      activateHandler();
+      auto contents = [&] {
+        if (isElided)
+          out.branch(
+              *isElided, [] {},
+              [&] {
+                destroyLater(RunsOn::All, blockScope, Rule::CatchParameter,
+                             "the handler's parameter", variables[parameter], parameter->getType());
+              });
+        statement(node->getHandlerBlock());
+        if (rethrows)
+          out.add(core::Rethrow{});
+      };
+      isMicrosoft ? relayRethrow(contents) : contents();
+    });
   });
+  return handler;
+}
+
+// Microsoft's runtime itself ends a handler, for any exception, and lets nothing be thrown there.
+void FunctionTranslator::activateHandler() {
+  bool isMicrosoft = module.isMicrosoft();
+  out.perform(Primitive::BeginCatch);
+  auto end = [&] { out.perform(Primitive::EndCatch); };
+  out.cleanup(isMicrosoft ? RunsOn::Always : RunsOn::All, blockScope, Rule::ExceptionObject,
+              "the exception object", [&] { isMicrosoft ? out.wall(end) : end(); });
+}
+
+// Microsoft's runtime first unwinds to the edge of the active handler, and only then searches on.
+void FunctionTranslator::relayRethrow(Emit contents) {
+  core::Try attempt{out.block([&] { block(contents); }), {}};
+  attempt.handlers.push_back({.caught = out.newRegister(Type::Ptr), .onlyRethrown = true});
+  attempt.handlers[0].body = out.block([&] {
+    block([&] {
+      activateHandler();
+      out.perform(Primitive::RethrowException, {attempt.handlers[0].caught});
+    });
+  });
+  out.add(std::move(attempt));
 }
 
 /// For a class by value, gives whether the parameter is the exception object itself.
@@ -108,7 +137,11 @@ std::optional<core::Register> FunctionTranslator::bindCaught(const VarDecl* para
     variables[parameter] = caught;
     return std::nullopt;
   }
-  Operand own = variables[parameter] = newStorage(type, parameter->getNameAsString(), blockScope);
+  // An early block runs before the handler's scope begins.
+  Operand own = variables[parameter] =
+      module.isMicrosoft() ? Operand(out.newSlot(parameter->getNameAsString(), module.sizeOf(type),
+                                                 module.alignmentOf(type)))
+                           : newStorage(type, parameter->getNameAsString(), blockScope);
   if (isPointer) {
     out.store(Type::Ptr, own, caught);
     return std::nullopt;
@@ -122,8 +155,14 @@ std::optional<core::Register> FunctionTranslator::bindCaught(const VarDecl* para
 
   core::Register isElided = out.copy(Type::Bool, constant(0));
   core::Register address = out.copy(Type::Ptr, own);
-  out.branch(out.perform(Primitive::CaughtExactly, {module.typeInfo(type)}),
-             [&] { out.assign(isElided, out.chooseFlag(Latitude::CatchElision)); });
+  auto mayElide = [&] { out.assign(isElided, out.chooseFlag(Latitude::CatchElision)); };
+  // Microsoft's ABI gives a parameter with no name no storage at all.
+  if (module.isMicrosoft() && !parameter->getIdentifier())
+    mayElide();
+  else
+    out.branch(out.perform(Primitive::CaughtExactly, {module.typeInfo(type)}), mayElide);
+  if (module.isMicrosoft() && copy && !copy->getConstructor()->isTrivial())
+    module.noteCatchCopy(type, copy->getConstructor());
   out.branch(
       isElided, [&] { out.assign(address, caught); },
       [&] {

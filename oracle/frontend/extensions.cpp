@@ -92,16 +92,16 @@ void FunctionTranslator::addCleanupAttribute(const VarDecl* variable, Operand ad
 }
 
 FunctionTranslator::JumpTarget FunctionTranslator::targetOf(const LabelDecl* label) {
-  JumpTarget target{labelFor(label), nullptr};
-  forEachNode(enclosingStatementExpression, [&](const Stmt& node) {
-    if (&node == label->getStmt())
-      target.within = enclosingStatementExpression;
-  });
-  return target;
+  auto ifItHolds = [&](const auto* region) {
+    bool holds = false;
+    forEachNode(region, [&](const Stmt& node) { holds |= &node == label->getStmt(); });
+    return holds ? region : nullptr;
+  };
+  return {labelFor(label), ifItHolds(enclosingStatementExpression), ifItHolds(enclosingFinally)};
 }
 
 void FunctionTranslator::computedGoto(const IndirectGotoStmt* node) {
-  Operand destination = condition(nullptr, node->getTarget());
+  Operand destination = condition(nullptr, node->getTarget(), false);
   out.add(core::Rely{Rule::IndirectJump});
   llvm::SetVector<const LabelDecl*> candidates;
   forEachNode(body, [&](const Stmt& inner) {

@@ -54,6 +54,10 @@ void FunctionTranslator::translate(GlobalDecl declaration) {
   if (const auto* method = dyn_cast<CXXMethodDecl>(definition);
       method && method->isLambdaStaticInvoker())
     return translateInvoker(method);
+  if (module.isC() &&
+      module.context.GetGVALinkageForFunction(definition) == GVA_AvailableExternally &&
+      !isLibraryCode)
+    unsupported("an inline function of C with no external definition");
   if (!isLibraryCode && (definition->hasAttr<PureAttr>() || definition->hasAttr<ConstAttr>() ||
                          definition->hasAttr<NakedAttr>()))
     unsupported("a function with the pure, const or naked attribute");
@@ -67,17 +71,20 @@ void FunctionTranslator::translate(GlobalDecl declaration) {
   const FunctionProtoType* prototype = module.prototypeOf(definition);
   if (prototype->getExceptionSpecType() == EST_Dynamic)
     unsupported("a dynamic exception specification");
-  if (!module.context.getLangOpts().CXXExceptions || module.mayThrow(definition))
-    return whole();
-  // [except.spec]
-  if (prototype->isNothrow() && prototype->getExceptionSpecType() != EST_NoThrow)
-    return out.wall(whole);
-  core::Try attempt{out.block(whole), {}};
-  attempt.handlers.push_back({std::nullopt, out.newRegister(Type::Ptr), out.block([&] {
-                                out.stop(core::Stop::Kind::Undefined,
-                                         "an exception from a nothrow function");
-                              })});
-  out.add(std::move(attempt));
+  if (!module.hasExceptions() || module.mayThrow(definition)) {
+    whole();
+  } else if (prototype->isNothrow() && prototype->getExceptionSpecType() != EST_NoThrow) {
+    // [except.spec]
+    out.wall(whole);
+  } else {
+    core::Try attempt{out.block(whole), {}};
+    attempt.handlers.push_back({std::nullopt, out.newRegister(Type::Ptr), out.block([&] {
+                                  out.stop(core::Stop::Kind::Undefined,
+                                           "an exception from a nothrow function");
+                                })});
+    out.add(std::move(attempt));
+  }
+  settleStructuredModel();
 }
 
 void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
@@ -88,7 +95,7 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
   const auto* method = dyn_cast<CXXMethodDecl>(definition);
   if (method && method->isImplicitObjectMemberFunction())
     self = *next++;
-  if (Module::takesVtt(current))
+  if (module.takesVtt(current))
     vttAddress = *next++;
   if (method && isLambdaCallOperator(method)) {
     method->getParent()->getCaptureFields(captures, capturedThis);
@@ -97,8 +104,14 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
   }
   // [class.inhctor.init]: these belong to the constructor that is inherited.
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);
-      constructor && constructor->isInheritingConstructor())
+      constructor && constructor->isInheritingConstructor()) {
+    if (module.isMicrosoft() &&
+        llvm::any_of(definition->parameters(), [&](const ParmVarDecl* parameter) {
+          return module.isDestroyedByCallee(parameter->getType());
+        }))
+      unsupported("an inherited constructor with a parameter to destroy, in Microsoft's ABI,");
     return;
+  }
 
   for (const ParmVarDecl* parameter : definition->parameters()) {
     At at(*this, parameter->getLocation());
@@ -119,12 +132,35 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
       copyBytes(storage, passed, module.dataSizeOf(type));
     else
       out.store(module.scalarType(type), storage, passed);
-    if (module.isDestroyedByCallee(type))
-      destroyLater(RunsOn::All, blockScope, Rule::CalleeParameter,
-                   parameter->getIdentifier()
-                       ? fmt::format("the parameter '{}'", parameter->getNameAsString())
-                       : "the parameter " + module.nameOf(type),
-                   storage, type);
+  }
+  destroyParameters(definition);
+}
+
+// Microsoft's ABI builds arguments from the right, and so destroys parameters from the left.
+void FunctionTranslator::destroyParameters(const FunctionDecl* definition) {
+  llvm::SmallVector<const ParmVarDecl*> oldestFirst(definition->parameters());
+  if (module.isMicrosoft())
+    std::ranges::reverse(oldestFirst);
+  for (const ParmVarDecl* parameter : oldestFirst) {
+    QualType type = parameter->getType();
+    if (!module.isDestroyedByCallee(type))
+      continue;
+    At at(*this, parameter->getLocation());
+    std::string name = parameter->getIdentifier()
+                           ? fmt::format("the parameter '{}'", parameter->getNameAsString())
+                           : "the parameter " + module.nameOf(type);
+    bool mayLoseObject = module.isMicrosoft() && isa<CXXConstructorDecl>(definition) &&
+                         module.mayThrow(module.destructorOf(module.classToDestroy(type)));
+    out.cleanup(RunsOn::All, blockScope,
+                module.isMicrosoft() ? Rule::Parameter : Rule::CalleeParameter, name, [&] {
+                  out.scope([&](ScopeId scope) {
+                    if (mayLoseObject)
+                      out.cleanup(RunsOn::Unwinding, scope, Rule::ConstructorParameter,
+                                  "the finished object",
+                                  [&] { out.add(core::Rely{Rule::ConstructorParameter}); });
+                    destroy(variables[parameter], type);
+                  });
+                });
   }
 }
 
@@ -143,6 +179,12 @@ void FunctionTranslator::translateBody(const FunctionDecl* definition) {
   const Stmt* statements = attempt ? attempt->getTryBlock() : body;
   const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);
   const auto* destructor = dyn_cast<CXXDestructorDecl>(definition);
+  // Microsoft's complete destructor calls the other, and so lies outside its function-try-block.
+  if (destructor && module.isMicrosoft() && current.getDtorType() == Dtor_Complete) {
+    for (const CXXBaseSpecifier& base : destructor->getParent()->vbases())
+      registerBase(base);
+    return static_cast<void>(out.call({}, module.function({destructor, Dtor_Base}), {self}));
+  }
   if (!body && !destructor)
     unsupported("the address of a trivial member function");
   findElisionCandidates();
@@ -165,6 +207,9 @@ void FunctionTranslator::translateBody(const FunctionDecl* definition) {
   At at(*this, definition->getEndLoc());
   if (definition->isMain())
     finish(constant(0));
+  else if (!definition->getReturnType()->isVoidType() && module.isC())
+    out.stop(core::Stop::Kind::Unsupported,
+             "flowing off the end of a C function that returns a value");
   else if (!definition->getReturnType()->isVoidType())
     out.stop(core::Stop::Kind::Undefined, "flowing off the end of a function that returns a value");
 }

@@ -49,7 +49,12 @@ public:
 
   // What the module needs for the functions that it synthesizes.
   void startVariable(const VarDecl* variable);
-  Operand virtualFunction(Operand object, GlobalDecl method);
+  /// Leaves in `object` what the function takes as `this`.
+  Operand virtualFunction(Operand& object, GlobalDecl method);
+  /// In a deleting destructor.
+  Operand isAskedToFree() const;
+  Operand throughBaseTable(Operand object, int64_t pointerOffset, int64_t entryOffset);
+  Operand undoDisplacement(Operand object, const ThisAdjustment& adjustment);
   Operand adjust(Operand object, int64_t virtualOffset);
   Operand unlessNull(Operand pointer, llvm::function_ref<Operand()> convert);
   void translateHeapFunction(HeapForm form);
@@ -82,6 +87,7 @@ private:
   struct JumpTarget {
     core::LabelId label;
     const StmtExpr* within;
+    const SEHFinallyStmt* finally; ///< The innermost one that holds the label.
   };
 
   /// How the operands of a call are sequenced.
@@ -109,6 +115,7 @@ private:
 
   // function.cpp
   void bindParameters(const FunctionDecl* definition);
+  void destroyParameters(const FunctionDecl* definition);
   std::vector<Operand> argumentsOfMain(const FunctionDecl* definition);
   void translateBody(const FunctionDecl* definition);
   void translateInvoker(const CXXMethodDecl* invoker);
@@ -124,7 +131,10 @@ private:
   void plainStatement(const Stmt* node);
   void applyAttribute(const Attr* attribute);
   void substatement(const Stmt* node);
-  Operand condition(const DeclStmt* declaration, const Expr* test);
+  Operand condition(const DeclStmt* declaration, const Expr* test, bool asBool = true);
+  JumpTarget here(core::LabelId label) const {
+    return {label, enclosingStatementExpression, enclosingFinally};
+  }
   void ifStatement(const IfStmt* node);
   void switchStatement(const SwitchStmt* node);
   void iteration(const Stmt* contents, core::LabelId end, const DeclStmt* element);
@@ -202,13 +212,19 @@ private:
   Operand baseOfThis(const CXXRecordDecl* base, bool isVirtual);
   GlobalDecl variantFor(const CXXConstructorDecl* constructor, CXXConstructionKind kind) const;
   std::vector<Operand> objectArguments(GlobalDecl callee, Operand object, bool isVirtual);
+  void registerBase(const CXXBaseSpecifier& base);
   void destroyBase(const CXXRecordDecl* base, bool isVirtual);
   void destroy(Operand object, QualType type);
   void forget(Operand object, QualType type);
   void destroyElements(Operand array, QualType element, Operand count);
+  Operand toVirtualBase(Operand object, const CXXRecordDecl* derived, const CXXRecordDecl* base);
   Operand toBase(Operand object, const CastExpr* node);
   int64_t staticOffsetOfPath(const CastExpr* node, const CXXRecordDecl* derived) const;
   Operand dynamicCast(Operand object, const CastExpr* node);
+
+  // microsoft_tables.cpp
+  void setMicrosoftTablePointers(const CXXRecordDecl* record);
+  void requireTypeInformation(Operand object, const CXXRecordDecl* record);
 
   // calls.cpp
   Order orderOfArguments() const;
@@ -255,6 +271,7 @@ private:
   void requireSameKindOfObject(QualType from, QualType to) const;
   Operand valueOfCast(const CastExpr* node);
   Operand read(const Expr* glvalue);
+  Operand truth(const Expr* expression);
   Operand convertClassPointer(const CastExpr* node);
 
   // operators.cpp
@@ -266,6 +283,7 @@ private:
   Operand advance(Operand pointer, QualType pointerType, QualType indexType, Operand index,
                   bool backwards = false);
   void compareThreeWay(const Target& target, const BinaryOperator* node);
+  /// Each gives the address where the result is a glvalue, and the value where it is not.
   Operand assign(const BinaryOperator* node);
   Operand increment(const UnaryOperator* node);
 
@@ -273,6 +291,7 @@ private:
   Operand newExpression(const CXXNewExpr* node);
   Operand elementCount(const CXXNewExpr* node);
   uint32_t cookieSize(QualType element, bool wantsSize) const;
+  Operand countInCookie(Operand array, uint32_t cookie);
   Operand arraySize(QualType element, Operand count, uint32_t cookie);
   void allocate(Allocation& allocation);
   void claimStorage(Allocation& allocation);
@@ -283,6 +302,7 @@ private:
   // delete.cpp
   void deleteExpression(const CXXDeleteExpr* node);
   void deleteObject(const FunctionDecl* deallocator, Operand object, QualType type);
+  void destroyVirtually(const CXXDestructorDecl* destructor, Operand object, bool frees);
   void deleteVirtually(const CXXDeleteExpr* node, Operand object);
   void translateDeletingDestructor(const CXXDestructorDecl* destructor);
   void deleteArray(const CXXDeleteExpr* node, Operand array);
@@ -302,8 +322,18 @@ private:
   void throwExpression(const CXXThrowExpr* node);
   void initializeException(Operand object, const Expr* operand);
   void tryStatement(const CXXTryStmt* node, Emit contents, bool rethrows);
-  void handle(const CXXCatchStmt* handler, core::Register caught, bool rethrows);
+  core::Handler handle(const CXXCatchStmt* node, bool rethrows);
+  void activateHandler();
+  void relayRethrow(Emit contents);
   std::optional<core::Register> bindCaught(const VarDecl* parameter, core::Register caught);
+
+  // structured.cpp
+  void structuredTry(const SEHTryStmt* node);
+  void tryFinally(const SEHFinallyStmt* node, Emit guarded);
+  void tryExcept(const SEHExceptStmt* node, Emit guarded);
+  std::optional<Operand> structuredBuiltin(const CallExpr* node, const FunctionDecl* callee);
+  Operand accessedPlace(const Expr* glvalue);
+  void settleStructuredModel();
 
   // extensions.cpp
   void statementExpression(const StmtExpr* node, EachExpression last);
@@ -350,6 +380,13 @@ private:
   std::optional<JumpTarget> breakTarget;
   std::optional<JumpTarget> continueTarget;
   const StmtExpr* enclosingStatementExpression = nullptr;
+
+  std::optional<JumpTarget> leaveTarget;
+  const SEHFinallyStmt* enclosingFinally = nullptr;
+  std::optional<core::Register> isAbnormal;
+  std::optional<core::Register> exceptionCode;
+  bool isInFunclet = false;
+  bool usesStructuredTry = false;
 };
 
 } // namespace unwindle::frontend

@@ -51,7 +51,7 @@ GlobalId Module::variable(const VarDecl* declaration) {
   if (auto known = globalsByKey.find(key); known != globalsByKey.end())
     return known->second;
 
-  const VarDecl* definition = declaration->getDefinition();
+  const VarDecl* definition = definitionOfVariable(declaration);
   const VarDecl* latest = definition ? definition : declaration->getMostRecentDecl();
   if (latest->hasAttr<AliasAttr>() || latest->hasAttr<WeakRefAttr>() ||
       latest->hasAttr<InitPriorityAttr>())
@@ -76,7 +76,7 @@ GlobalId Module::variable(const VarDecl* declaration) {
 
 void Module::defineVariable(GlobalId id, const VarDecl* declaration) {
   QualType type = declaration->getType();
-  if (!declaration->getDefinition() && !declaration->getAnyInitializer()) {
+  if (!definitionOfVariable(declaration) && !declaration->getAnyInitializer()) {
     if (isInLibrary(declaration)) {
       program.globals[id].provider = Provider::Library;
       return;
@@ -90,7 +90,7 @@ void Module::defineVariable(GlobalId id, const VarDecl* declaration) {
     Image image;
     write(image, 0, type, *value);
     setContents(id, std::move(image));
-    if (!declaration->getDefinition() && !isInLibrary(declaration))
+    if (!definitionOfVariable(declaration) && !isInLibrary(declaration))
       program.globals[id].provider = Provider::Environment;
     program.globals[id].readOnly = !type->isReferenceType() && !classToDestroy(type) &&
                                    type.isConstantStorage(context, true, false);
@@ -98,8 +98,7 @@ void Module::defineVariable(GlobalId id, const VarDecl* declaration) {
              needsRuntimeStart(declaration)) {
     unsupported(fmt::format("the library variable '{}'", declaration->getQualifiedNameAsString()));
   }
-  bool isClosed = entryFunctions.size() == 1 && entryFunctions[0]->isMain();
-  if (!isClosed && declaration->getDefinition() && !isThreadLocal(declaration) &&
+  if (!isClosed() && definitionOfVariable(declaration) && !isThreadLocal(declaration) &&
       !declaration->isStaticLocal() && !type->isReferenceType() && !type.isConstant(context) &&
       context.GetGVALinkageForVariable(declaration) == GVA_StrongExternal) {
     core::ShapeId shape = shapeOf(type);

@@ -116,8 +116,7 @@ Operand FunctionTranslator::callHeapBuiltin(const CallExpr* node, const Function
   for (const NamedDecl* found : context.getTranslationUnitDecl()->lookup(
            context.DeclarationNames.getCXXOperatorName(deletes ? OO_Delete : OO_New))) {
     const auto* candidate = dyn_cast<FunctionDecl>(found);
-    if (!candidate ||
-        !context.hasSameType(candidate->getType(), QualType(prototypeCalledBy(node), 0)))
+    if (!candidate || !context.hasSameType(candidate->getType(), QualType(typeCalledBy(node), 0)))
       continue;
     if (!deletes)
       return callAllocator(candidate, passed);

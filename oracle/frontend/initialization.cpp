@@ -42,9 +42,19 @@ void FunctionTranslator::initializeComposite(const Target& target, const Expr* i
   }
   if (const auto* node = dyn_cast<BinaryOperator>(initializer); node && node->getOpcode() == BO_Cmp)
     return compareThreeWay(target, node);
+  // In C, these are values.
+  if (const auto* node = dyn_cast<BinaryOperator>(initializer); node && node->isAssignmentOp())
+    return copyBytes(target.address, assign(node), module.sizeOf(type));
+  if (const auto* node = dyn_cast<MemberExpr>(initializer))
+    return copyBytes(target.address, placeOfMember(node, {}), module.sizeOf(type));
   switch (initializer->getStmtClass()) {
   case Stmt::InitListExprClass: {
     const auto* list = cast<InitListExpr>(initializer);
+    if (module.isC() && list->HasSideEffects(module.context) &&
+        llvm::count_if(list->inits(), [&](const Expr* element) {
+          return !element->isEvaluatable(module.context);
+        }) > 1)
+      unsupported("an initialiser list of C whose elements could notice their order");
     return initializeAggregate(target, type, list->inits(), list->getArrayFiller(),
                                list->getInitializedFieldInUnion());
   }
@@ -167,8 +177,11 @@ void FunctionTranslator::constructOne(const Target& target, const CXXConstructEx
     target.beforeConstructor();
 
   uint32_t size = module.dataSizeOf(module.typeOf(record));
-  if (Module::takesVtt(callee))
+  if (module.takesVtt(callee))
     size = module.context.getASTRecordLayout(record).getNonVirtualSize().getQuantity();
+  if (node->requiresZeroInitialization() && module.isMicrosoft() && record->getNumVBases() != 0 &&
+      kind != CXXConstructionKind::Complete)
+    unsupported("value-initialising a base that has virtual bases, in Microsoft's ABI,");
   if (node->requiresZeroInitialization())
     zero(target.address, size);
   if (constructor->isTrivial()) {

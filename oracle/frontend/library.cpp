@@ -12,12 +12,6 @@ const DeclContext* innerNamespace(const DeclContext* outer, llvm::StringRef name
   return cast<NamespaceDecl>(outer->lookup(&outer->getParentASTContext().Idents.get(name)).front());
 }
 
-bool isInModelNamespace(const Decl* declaration, llvm::StringRef name) {
-  const auto* space = dyn_cast<NamespaceDecl>(declaration->getDeclContext());
-  const auto* outer = space ? dyn_cast<NamespaceDecl>(space->getParent()) : nullptr;
-  return outer && space->getName() == name && outer->getName() == "__unwindle";
-}
-
 bool isNarrowOutputStream(QualType type) {
   const auto* stream = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
       type.getNonReferenceType()->getAsCXXRecordDecl());
@@ -70,18 +64,23 @@ bool Module::isLibraryFunction(const FunctionDecl* function) const {
   if (!function->isExternC())
     return false;
   llvm::StringRef name = function->getIdentifier() ? function->getName() : "";
-  return name.starts_with("__cxa_") || name.starts_with("_Unwind_") || isInCLibrary(name.str());
+  return name.starts_with("__cxa_") || name.starts_with("_Unwind_") || isInCLibrary(name.str()) ||
+         (name == "RaiseException" && profile.platform != core::Platform::Linux);
 }
 
 DeclContext::lookup_result Module::modelsNamed(llvm::StringRef name) const {
-  const DeclContext* models =
-      innerNamespace(innerNamespace(context.getTranslationUnitDecl(), "__unwindle"), "model");
+  const DeclContext* file = context.getTranslationUnitDecl();
+  if (DeclContext::lookup_result found =
+          file->lookup(&context.Idents.get(("__unwindle_" + name).str()));
+      isC() || !found.empty())
+    return found;
+  const DeclContext* models = innerNamespace(innerNamespace(file, "__unwindle"), "model");
   return models->lookup(&context.Idents.get(name));
 }
 
 core::FunctionId Module::modelFromTypeinfo(llvm::StringRef name) {
   if (modelsNamed(name).empty())
-    unsupported("a dynamic_cast to a reference without <typeinfo> or exceptions");
+    unsupported("a dynamic_cast to a reference without exceptions and the <typeinfo> of libstdc++");
   return *model(name);
 }
 
@@ -119,9 +118,10 @@ const NamedDecl* Module::modelOf(const NamedDecl* declaration) const {
 }
 
 std::optional<core::Primitive> Module::primitiveFor(const FunctionDecl* function) {
-  if (isInModelNamespace(function, "primitive"))
+  if (llvm::StringRef name = function->getIdentifier() ? function->getName() : "";
+      name.consume_front("__unwindle_core_"))
     for (const core::PrimitiveInfo& info : core::allPrimitives())
-      if (info.name == std::string_view(function->getName()))
+      if (info.name == std::string_view(name))
         return info.primitive;
   return std::nullopt;
 }

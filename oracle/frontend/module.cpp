@@ -9,7 +9,9 @@ using core::FunctionId;
 using core::Provider;
 
 Case Module::translate() {
-  if (context.getLangOpts().CXXExceptions)
+  if (context.getLangOpts().EHAsynch)
+    noteStructured();
+  if (hasExceptions())
     inventType("unnamed exception", std::nullopt);
   collect(context.getTranslationUnitDecl());
   if (auto main = llvm::find_if(entryFunctions, [](const auto* entry) { return entry->isMain(); });
@@ -25,6 +27,7 @@ Case Module::translate() {
   finishPending();
   addEnvironmentTypes();
   matchHandlers();
+  addStructuredTypes();
   result.program = std::move(program);
   return result;
 }
@@ -45,7 +48,7 @@ void Module::collect(const DeclContext* scope) {
     if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
       collect(function);
     } else if (const auto* variable = dyn_cast<VarDecl>(declaration)) {
-      if (variable->isThisDeclarationADefinition() == VarDecl::Definition &&
+      if (variable == definitionOfVariable(variable) &&
           !isTemplateInstantiation(variable->getTemplateSpecializationKind()))
         globalVariables.push_back(variable);
     } else if (const auto* record = dyn_cast<CXXRecordDecl>(declaration)) {
@@ -85,12 +88,12 @@ std::string Module::mangle(GlobalDecl declaration) const {
   std::string symbol;
   llvm::raw_string_ostream stream(symbol);
   mangler->mangleName(declaration, stream);
-  return symbol;
+  return llvm::StringRef(symbol).ltrim('\1').str();
 }
 
-bool Module::takesVtt(GlobalDecl declaration) {
+bool Module::takesVtt(GlobalDecl declaration) const {
   const auto* method = dyn_cast<CXXMethodDecl>(declaration.getDecl());
-  if (!method || method->getParent()->getNumVBases() == 0)
+  if (!method || method->getParent()->getNumVBases() == 0 || isMicrosoft())
     return false;
   return (isa<CXXConstructorDecl>(method) && declaration.getCtorType() == Ctor_Base) ||
          (isa<CXXDestructorDecl>(method) && declaration.getDtorType() == Dtor_Base);
@@ -107,6 +110,10 @@ std::vector<Type> Module::parametersOf(GlobalDecl declaration) const {
   for (const ParmVarDecl* parameter : function->parameters())
     types.push_back(isComposite(parameter->getType()) ? Type::Ptr
                                                       : scalarType(parameter->getType()));
+  // Microsoft's deleting destructor is told whether to free the object.
+  if (isMicrosoft() && isa<CXXDestructorDecl>(function) &&
+      declaration.getDtorType() == Dtor_Deleting)
+    types.push_back(Type::Bool);
   return types;
 }
 
@@ -117,7 +124,7 @@ std::optional<Type> Module::resultOf(QualType returned) const {
 }
 
 bool Module::mayThrow(const FunctionDecl* function) const {
-  return context.getLangOpts().CXXExceptions && !function->hasAttr<NoThrowAttr>() &&
+  return hasExceptions() && !function->hasAttr<NoThrowAttr>() &&
          !prototypeOf(function)->isNothrow();
 }
 
@@ -134,6 +141,18 @@ FunctionId Module::declare(std::string symbol, Provider provider,
 
 FunctionId Module::function(GlobalDecl declaration) {
   const auto* named = cast<FunctionDecl>(declaration.getDecl());
+  // Microsoft's ABI has variants only where there are virtual bases.
+  if (const auto* method = dyn_cast<CXXMethodDecl>(named);
+      method && isMicrosoft() && method->getParent()->getNumVBases() == 0) {
+    if (isa<CXXConstructorDecl>(named))
+      declaration = declaration.getWithCtorType(Ctor_Complete);
+    else if (isa<CXXDestructorDecl>(named) && declaration.getDtorType() == Dtor_Complete)
+      declaration = declaration.getWithDtorType(Dtor_Base);
+  }
+  // In C the first declaration may have no prototype.
+  if (isC())
+    declaration = named =
+        named->getDefinition() ? named->getDefinition() : named->getMostRecentDecl();
   int variant = 0;
   if (isa<CXXConstructorDecl>(named))
     variant = declaration.getCtorType();
@@ -161,6 +180,10 @@ void Module::define(FunctionId id, GlobalDecl declaration) {
     program.functions[id].provider = Provider::Library;
     return defineLibraryFunction(id, named);
   }
+  // The compiler itself makes the complete variant, from the other and the virtual bases.
+  if (!definition && isMicrosoft() && isa<CXXDestructorDecl>(named) &&
+      declaration.getDtorType() == Dtor_Complete)
+    definition = named;
   if (!definition)
     return defineStub(id, declaration);
   if (isExternTemplate || (isInLibrary(definition) && !definition->isInlined() &&

@@ -30,6 +30,20 @@ struct TablePointer {
   int64_t offset;                   ///< From that base, or from the object.
 };
 
+/// A pointer to a table that a constructor stores, in a complete object.
+struct TableCell {
+  uint32_t offset;
+  Operand table;
+};
+
+/// Who makes an object, and so needs its tables.
+enum class Maker : uint8_t {
+  Case,
+  Environment,
+  /// The environment, of some derived class: each pure or inline virtual function is a stub.
+  StandIn,
+};
+
 /// One of the replaceable global allocation or deallocation functions.
 struct HeapForm {
   bool deletes = false;
@@ -55,14 +69,17 @@ public:
   /// A hidden pointer for a class result, `this`, the VTT, and then the declared parameters.
   std::vector<Type> parametersOf(GlobalDecl declaration) const;
   std::optional<Type> resultOf(QualType returned) const;
-  static bool takesVtt(GlobalDecl declaration);
+  bool takesVtt(GlobalDecl declaration) const;
   bool mayThrow(const FunctionDecl* function) const;
+  bool isClosed() const { return entryFunctions.size() == 1 && entryFunctions[0]->isMain(); }
   std::string mangle(GlobalDecl declaration) const;
 
   // sema.cpp
   /// Instantiates it if need be. Null if it has no definition.
   const FunctionDecl* definitionOf(const FunctionDecl* function) const;
   const FunctionProtoType* prototypeOf(const FunctionDecl* function) const;
+  const FunctionProtoType* prototypeOf(QualType function,
+                                       llvm::ArrayRef<ParmVarDecl*> parameters = {}) const;
   const CXXDestructorDecl* destructorOf(const CXXRecordDecl* record) const;
   const FunctionDecl* deallocatorOf(const CXXDestructorDecl* destructor) const;
   bool isComplete(QualType type) const;
@@ -97,11 +114,22 @@ public:
                        bool standsInForDerived = false);
   core::GlobalId vtt(const CXXRecordDecl* record);
   ItaniumVTableContext& vtables() const;
+  std::vector<TableCell> tableCellsOf(const CXXRecordDecl* record, Maker maker);
+
+  // microsoft_tables.cpp
+  MicrosoftVTableContext& microsoftTables() const;
+  MethodVFTableLocation locationInTable(GlobalDecl method) const;
+  Operand functionTable(const CXXRecordDecl* record, const VPtrInfo& pointer, Maker maker);
+  std::vector<TableCell> baseTableCellsOf(const CXXRecordDecl* record, Maker maker);
 
   // type_info.cpp, thrown_types.cpp
   core::GlobalId typeInfo(QualType type);
   core::TypeId thrownType(QualType type);
   core::TypeId handlerType(QualType type);
+  /// Tells that a handler copies the exception with this constructor.
+  void noteCatchCopy(QualType type, const CXXConstructorDecl* constructor);
+  /// Tells that something takes structured exceptions, and tests for this code if one is given.
+  void noteStructured(std::optional<uint32_t> code = {});
 
   // library.cpp
   /// A function of oracle/library that the language itself needs.
@@ -145,7 +173,7 @@ private:
 
   // constants.cpp
   void write(Image& image, uint32_t offset, QualType type, const APValue& value);
-  void writeClass(Image& image, uint32_t offset, const CXXRecordDecl* record, const APValue& value);
+  void writeClass(Image& image, uint32_t offset, const RecordDecl* record, const APValue& value);
   void setContents(core::GlobalId id, Image image);
   Operand constantAddress(const APValue& value);
 
@@ -154,10 +182,13 @@ private:
   void addCells(std::vector<core::Cell>& cells, uint32_t offset, QualType type, core::Fill numbers);
   void addClassCells(std::vector<core::Cell>& cells, uint32_t offset, const CXXRecordDecl* record,
                      View view, core::Fill numbers);
+  void addFieldCells(std::vector<core::Cell>& cells, uint32_t offset, const RecordDecl* record,
+                     core::Fill numbers);
   static uint64_t validBitsOf(QualType type);
 
   // border.cpp
   core::Port portFor(QualType type, Direction direction);
+  bool isReturnedInMemory(QualType type) const;
   core::Signature signatureOf(GlobalDecl declaration, Direction ofArguments);
   core::Signature signatureOf(const FunctionProtoType* prototype, Direction ofArguments);
   core::CalleeId callee(const void* identity, std::string name, const std::string& detail = "");
@@ -182,6 +213,12 @@ private:
   core::FunctionId overrider(GlobalDecl target);
   core::FunctionId thunk(GlobalDecl target, const ThunkInfo& info);
   core::Provider tableProvider(const CXXRecordDecl* record) const;
+  bool needsOverrider(GlobalDecl target) const;
+
+  // microsoft_tables.cpp
+  uint32_t skewOf(GlobalDecl method) const;
+  Operand microsoftEntry(const VTableComponent& component, ThunkInfo adjustment,
+                         const std::string& symbol, Maker maker);
 
   // type_info.cpp, thrown_types.cpp
   std::string mangledName(QualType type) const;
@@ -190,6 +227,7 @@ private:
   void setTypeInfo(core::GlobalId id, llvm::StringRef kind, Image members, uint32_t size);
   core::TypeId inventType(const std::string& name, std::optional<core::TypeId> base);
   void addEnvironmentTypes();
+  void addStructuredTypes();
   void matchHandlers();
   std::optional<core::Match> match(QualType thrown, QualType handler) const;
 
@@ -199,7 +237,7 @@ private:
   void defineLibraryFunction(core::FunctionId id, const FunctionDecl* function);
 
   Sema& sema;
-  std::unique_ptr<ItaniumMangleContext> mangler;
+  std::unique_ptr<MangleContext> mangler;
   std::deque<std::function<void()>> pending;
 
   std::vector<const FunctionDecl*> entryFunctions;
@@ -219,6 +257,9 @@ private:
   core::Table<core::TypeId, QualType> exceptionTypes;
   std::vector<core::TypeId> handlerTypes;
   std::map<core::TypeId, core::TypeId> inventedBases;
+  /// Handler types whose copy constructor the environment has no way to call.
+  std::vector<core::TypeId> uncopyableTypes;
+  std::optional<std::set<uint32_t>> testedCodes;
 };
 
 } // namespace unwindle::frontend

@@ -98,10 +98,15 @@ Operand FunctionTranslator::elementCount(const CXXNewExpr* node) {
   return count;
 }
 
-// Itanium ABI 2.7
+// Itanium ABI 2.7. Microsoft's keeps a count only for destructors, at the start of the cookie.
 uint32_t FunctionTranslator::cookieSize(QualType element, bool wantsSize) const {
+  wantsSize &= !module.isMicrosoft();
   return wantsSize || module.classToDestroy(element) ? std::max(8U, module.alignmentOf(element))
                                                      : 0;
+}
+
+Operand FunctionTranslator::countInCookie(Operand array, uint32_t cookie) {
+  return out.offset(array, module.isMicrosoft() ? -int64_t{cookie} : -8);
 }
 
 Operand FunctionTranslator::arraySize(QualType element, Operand count, uint32_t cookie) {
@@ -125,7 +130,7 @@ void FunctionTranslator::claimStorage(Allocation& allocation) {
     QualType type = allocation.node->getAllocatedType();
     uint32_t perElement =
         module.sizeOf(type) / module.sizeOf(module.context.getBaseElementType(type));
-    out.store(Type::U64, out.offset(allocation.object, -8),
+    out.store(Type::U64, countInCookie(allocation.object, allocation.cookie),
               out.compute(Operation::Multiply, Type::U64, allocation.count, constant(perElement)));
   }
   guardStorage(allocation);

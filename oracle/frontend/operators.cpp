@@ -50,7 +50,7 @@ Operand FunctionTranslator::valueOfUnary(const UnaryOperator* node) {
   case UO_Not:
     return out.compute(Operation::Xor, type, value(operand),
                        constant(core::fromBits(type, core::allValues)));
-  case UO_LNot: return out.logicalNot(value(operand));
+  case UO_LNot: return out.convert(Type::Bool, type, out.logicalNot(truth(operand)));
   default: unsupported(*node);
   }
 }
@@ -68,21 +68,26 @@ Operand FunctionTranslator::valueOfBinary(const BinaryOperator* node) {
     discard(node->getLHS());
     return value(node->getRHS());
   }
+  if (node->isAssignmentOp())
+    return assign(node);
   if (node->isLogicalOp()) {
-    core::Register result = out.copy(Type::Bool, value(node->getLHS()));
-    auto second = [&] { out.assign(result, value(node->getRHS())); };
+    core::Register result = out.copy(Type::Bool, truth(node->getLHS()));
+    auto second = [&] { out.assign(result, truth(node->getRHS())); };
     if (node->getOpcode() == BO_LAnd)
       out.branch(result, second);
     else
       out.branch(result, [] {}, second);
-    return result;
+    return out.convert(Type::Bool, module.scalarType(node->getType()), result);
   }
   Operand left;
   Operand right;
   sequence(node->isShiftOp() ? sinceCpp17(Order::LeftToRight) : Order::Unsequenced,
            {[&] { left = value(node->getLHS()); }, [&] { right = value(node->getRHS()); }});
-  return arithmetic(node->getOpcode(), node->getLHS()->getType(), left, node->getRHS()->getType(),
-                    right);
+  Operand result = arithmetic(node->getOpcode(), node->getLHS()->getType(), left,
+                              node->getRHS()->getType(), right);
+  return node->isComparisonOp()
+             ? out.convert(Type::Bool, module.scalarType(node->getType()), result)
+             : result;
 }
 
 Operand FunctionTranslator::arithmetic(BinaryOperatorKind kind, QualType leftType, Operand left,
@@ -148,8 +153,14 @@ void FunctionTranslator::compareThreeWay(const Target& target, const BinaryOpera
 Operand FunctionTranslator::assign(const BinaryOperator* node) {
   Operand address;
   Operand right;
+  bool isStruct = Ast::isComposite(node->getType());
   sequence(sinceCpp17(Order::RightToLeft),
-           {[&] { address = place(node->getLHS()); }, [&] { right = value(node->getRHS()); }});
+           {[&] { address = accessedPlace(node->getLHS()); },
+            [&] { right = isStruct ? place(node->getRHS()) : value(node->getRHS()); }});
+  if (isStruct) {
+    copyBytes(address, right, module.sizeOf(node->getType()));
+    return address;
+  }
   Type type = module.scalarType(node->getLHS()->getType());
   if (const auto* compound = dyn_cast<CompoundAssignOperator>(node)) {
     QualType wide = compound->getComputationLHSType();
@@ -159,24 +170,26 @@ Operand FunctionTranslator::assign(const BinaryOperator* node) {
                                    wide, left, node->getRHS()->getType(), right));
   }
   out.store(type, address, right);
-  return address;
+  return node->isGLValue() ? address : right;
 }
 
-/// Gives the address if the operator is a prefix, and the old value if not.
 Operand FunctionTranslator::increment(const UnaryOperator* node) {
   QualType type = node->getSubExpr()->getType();
   const ASTContext& context = module.context;
   QualType wide =
       context.isPromotableIntegerType(type) ? context.getPromotedIntegerType(type) : type;
   Type scalar = module.scalarType(type);
-  Operand address = place(node->getSubExpr());
+  Operand address = accessedPlace(node->getSubExpr());
   Operand old = out.load(scalar, address);
   Operand updated = arithmetic(node->isIncrementOp() ? BO_Add : BO_Sub, wide,
                                out.convert(scalar, module.scalarType(wide), old),
                                type->isPointerType() ? context.IntTy : wide,
                                constant(core::isFloating(scalar) ? core::fromDouble(1) : 1));
-  out.store(scalar, address, out.convert(module.scalarType(wide), scalar, updated));
-  return node->isPrefix() ? address : old;
+  updated = out.convert(module.scalarType(wide), scalar, updated);
+  out.store(scalar, address, updated);
+  if (node->isPostfix())
+    return old;
+  return node->isGLValue() ? address : updated;
 }
 
 } // namespace unwindle::frontend

@@ -5,7 +5,9 @@
 #include "oracle/core/validate.h"
 #include "oracle/frontend/module.h"
 #include "oracle/input_error.h"
+#include "oracle/library/headers.h"
 
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -13,16 +15,14 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/SemaConsumer.h>
+#include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/thread.h>
 
 namespace unwindle::frontend {
 
 namespace {
 
-#include "oracle/library/embedded.inc"
-
-constexpr const char* functionsPath = "/unwindle-library/functions.h";
-constexpr const char* classesPath = "/unwindle-library/classes.h";
+const std::string libraryFolder = "/unwindle-library/";
 // Clang's parser and the translation both recurse on the depth of the source.
 constexpr unsigned stackSize = 512 << 20;
 
@@ -32,6 +32,7 @@ struct Findings {
   std::optional<std::string> extension;
   std::optional<Unsupported> compilerMacro;
   std::optional<Case> translated;
+  bool lacksHeader = false;
 };
 
 class Diagnostics final : public DiagnosticConsumer {
@@ -50,6 +51,7 @@ public:
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
     slot = message.str();
+    findings.lacksHeader |= diagnostic.getID() == diag::err_pp_file_not_found;
     if (diagnostic.hasSourceManager() && diagnostic.getLocation().isValid()) {
       const SourceManager& sources = diagnostic.getSourceManager();
       PresumedLoc place = sources.getPresumedLoc(sources.getExpansionLoc(diagnostic.getLocation()));
@@ -129,12 +131,12 @@ public:
     if (!profile.hasOurMacros)
       module->startupObstacle = findings.compilerMacro;
     const LangOptions& language = context.getLangOpts();
-    if (!language.CPlusPlus11)
+    if (language.CPlusPlus && !language.CPlusPlus11)
       module->startupObstacle = {"C++ before C++11"};
     findings.translated = module->translate();
-    findings.translated->standard = language.CPlusPlus23   ? 2023
-                                    : language.CPlusPlus20 ? 2020
-                                                           : 2017;
+    findings.translated->standard = language.CPlusPlus23 || language.C23 ? 2023
+                                    : language.CPlusPlus20               ? 2020
+                                                                         : 2017;
     // What the translation itself instantiated may be invalid. The case need not be.
     findings.error.reset();
   }
@@ -161,16 +163,40 @@ private:
   Findings& findings;
 };
 
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithLibrary() {
+  auto library = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const auto& [name, text] : libraryHeaders())
+    library->addFile(libraryFolder + std::string(name), 0, llvm::MemoryBuffer::getMemBuffer(text));
+  auto files =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  files->pushOverlay(library);
+  return files;
+}
+
+const char* tripleOf(core::Platform platform) {
+  switch (platform) {
+  case core::Platform::Mingw: return "x86_64-w64-windows-gnu";
+  case core::Platform::Msvc: return "x86_64-pc-windows-msvc";
+  case core::Platform::Linux: break;
+  }
+  return "x86_64-pc-linux-gnu";
+}
+
 std::vector<std::string> commandFor(const Source& source, const Profile& profile) {
   std::vector<std::string> command = {
       UNWINDLE_CLANG_PATH,
-      "--target=x86_64-pc-linux-gnu",
+      fmt::format("--target={}", tripleOf(profile.platform)),
       "-fsyntax-only",
-
       "-pedantic",
+      "-Wno-strict-prototypes",
       "-Wno-newline-eof",
       "-fbracket-depth=512",
       fmt::format("-D__UNWINDLE_FROM_MALLOC={}", core::indexOf(core::Origin::Malloc))};
+  llvm::append_values(command, "-include", libraryFolder + "c_functions.inc");
+  if (!source.isC())
+    llvm::append_values(command, "-include", libraryFolder + "functions.inc");
+  if (profile.platform == core::Platform::Msvc)
+    llvm::append_values(command, "-nostdlibinc", "-isystem", libraryFolder + "sdk");
   llvm::append_range(command, profile.flags);
   if (!profile.isClang)
     llvm::append_values(command, "-Dtrivial_abi=__ignored", "-D__trivial_abi__=__ignored",
@@ -179,13 +205,13 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
     command.emplace_back("-nostdinc++");
   for (const std::string& directory : profile.libraryIncludes)
     llvm::append_values(command, "-isystem", directory);
-  llvm::append_values(command, "-x", "c++", "--", source.path);
+  llvm::append_values(command, "-x", source.isC() ? "c" : "c++", "--", source.path);
   return command;
 }
 
 Findings parse(Source source, const Profile& profile, bool withClasses) {
-  if (withClasses)
-    source.text += fmt::format("\n\n#include \"{}\"\n", classesPath);
+  if (withClasses && !source.isC())
+    source.text += fmt::format("\n\n#include \"{}classes.inc\"\n", libraryFolder);
   Findings findings;
   Diagnostics diagnostics(findings);
   Action action(profile, findings);
@@ -198,7 +224,7 @@ Findings parse(Source source, const Profile& profile, bool withClasses) {
 void runClang(const Source& source, const Profile& profile, DiagnosticConsumer& diagnostics,
               FrontendAction& action) {
   DiagnosticOptions options;
-  auto files = llvm::vfs::getRealFileSystem();
+  auto files = filesWithLibrary();
   std::vector<std::string> command = commandFor(source, profile);
   std::vector<const char*> arguments;
   arguments.reserve(command.size());
@@ -212,15 +238,8 @@ void runClang(const Source& source, const Profile& profile, DiagnosticConsumer& 
 
   invocation->getFrontendOpts().DisableFree = false;
   invocation->getDiagnosticOpts().ShowCarets = false;
-  PreprocessorOptions& preprocessor = invocation->getPreprocessorOpts();
-  auto supply = [&](llvm::StringRef path, const llvm::Twine& text) {
-    preprocessor.addRemappedFile(path,
-                                 llvm::MemoryBuffer::getMemBufferCopy(text.str(), path).release());
-  };
-  supply(functionsPath, libraryFunctions);
-  supply(classesPath, libraryClasses);
-  supply(source.path, source.text);
-  preprocessor.Includes.insert(preprocessor.Includes.begin(), functionsPath);
+  invocation->getPreprocessorOpts().addRemappedFile(
+      source.path, llvm::MemoryBuffer::getMemBufferCopy(source.text, source.path).release());
 
   CompilerInstance compiler(invocation);
   compiler.createVirtualFileSystem(files);
@@ -235,6 +254,8 @@ unwindle::Case unwindle::readCase(const Source& source, const Profile& profile) 
   // An error may be the models' own, if the library is not one that they know.
   if (findings.error)
     findings = frontend::parse(source, profile, false);
+  if (findings.lacksHeader && profile.platform == core::Platform::Msvc)
+    *findings.error += "; the MSVC target has only the headers that docs/targets.md lists";
   if (!findings.translated)
     throw InputError(findings.error.value_or(source.path + ": Clang could not read it"));
   Case result = std::move(*findings.translated);

@@ -46,7 +46,14 @@ Operand FunctionTranslator::place(const Expr* expression, const Extension& exten
   case Stmt::PredefinedExprClass:
     return module.functionName(cast<PredefinedExpr>(expression),
                                cast_or_null<FunctionDecl>(current.getDecl()));
-  case Stmt::CXXTypeidExprClass: return placeOfTypeid(cast<CXXTypeidExpr>(expression));
+  case Stmt::CXXTypeidExprClass:
+    return placeOfTypeid(cast<CXXTypeidExpr>(expression));
+    // In C it lasts until the end of its block.
+  case Stmt::CompoundLiteralExprClass:
+    if (module.isC())
+      return materialize(cast<CompoundLiteralExpr>(expression)->getInitializer(),
+                         Lifetime{blockScope, Rule::ScopeExit});
+    break;
   case Stmt::UnaryOperatorClass: {
     const auto* node = cast<UnaryOperator>(expression);
     if (node->getOpcode() == UO_Deref)
@@ -164,12 +171,15 @@ Operand FunctionTranslator::placeOfBinary(const BinaryOperator* node, const Exte
     unsupported(*node);
   Operand object;
   Operand member;
-  sequence(sinceCpp17(Order::LeftToRight), {[&] {
-                                              object = node->getOpcode() == BO_PtrMemI
-                                                           ? dereference(node->getLHS())
-                                                           : place(node->getLHS(), extension);
-                                            },
-                                            [&] { member = value(node->getRHS()); }});
+  sequence(sinceCpp17(Order::LeftToRight),
+           {[&] {
+              object = node->getOpcode() == BO_PtrMemI ? dereference(node->getLHS())
+                                                       : place(node->getLHS(), extension);
+            },
+            [&] {
+              member = out.convert(module.scalarType(node->getRHS()->getType()), Type::I64,
+                                   value(node->getRHS()));
+            }});
   out.branch(
       out.convert(Type::I64, Type::Bool, member), [] {},
       [&] { out.stop(core::Stop::Kind::Undefined, "use of a null pointer to a member"); });
@@ -188,6 +198,7 @@ Operand FunctionTranslator::placeOfTypeid(const CXXTypeidExpr* node) {
   if (std::optional<core::FunctionId> raise =
           mayBeNull ? module.model("throw_bad_typeid") : std::nullopt)
     out.branch(out.isNull(object), [&] { out.call({}, *raise, {}); });
+  requireTypeInformation(object, node->getExprOperand()->getType()->getAsCXXRecordDecl());
   return out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), offsetToTypeInfo));
 }
 

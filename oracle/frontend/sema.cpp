@@ -8,7 +8,9 @@ namespace unwindle::frontend {
 
 Module::Module(Sema& sema, const Profile& profile)
     : Ast(sema.getASTContext()), profile(profile), sema(sema),
-      mangler(ItaniumMangleContext::create(context, context.getDiagnostics())) {}
+      mangler(context.createMangleContext()) {
+  program.platform = profile.platform;
+}
 
 const FunctionDecl* Module::definitionOf(const FunctionDecl* function) const {
   const FunctionDecl* definition = nullptr;
@@ -34,8 +36,22 @@ const FunctionDecl* Module::definitionOf(const FunctionDecl* function) const {
   return isDefined() ? definition : nullptr;
 }
 
+/// A C function may have none, and is then given that of its parameters.
+const FunctionProtoType* Module::prototypeOf(QualType function,
+                                             llvm::ArrayRef<ParmVarDecl*> parameters) const {
+  if (const auto* prototype = function->getAs<FunctionProtoType>())
+    return prototype;
+  llvm::SmallVector<QualType> types;
+  for (const ParmVarDecl* parameter : parameters)
+    types.push_back(parameter->getType());
+  const auto* type = function->castAs<FunctionType>();
+  FunctionProtoType::ExtProtoInfo info;
+  info.ExtInfo = type->getExtInfo();
+  return context.getFunctionType(type->getReturnType(), types, info)->castAs<FunctionProtoType>();
+}
+
 const FunctionProtoType* Module::prototypeOf(const FunctionDecl* function) const {
-  const auto* prototype = function->getType()->castAs<FunctionProtoType>();
+  const FunctionProtoType* prototype = prototypeOf(function->getType(), function->parameters());
   if (isUnresolvedExceptionSpec(prototype->getExceptionSpecType()))
     prototype = sema.ResolveExceptionSpec(function->getLocation(), prototype);
   if (!prototype)

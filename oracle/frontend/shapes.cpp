@@ -50,6 +50,8 @@ core::ShapeId Module::shapeOf(QualType type, View view) {
 void Module::addCells(std::vector<Cell>& cells, uint32_t offset, QualType type, Fill numbers) {
   if (const CXXRecordDecl* record = type->getAsCXXRecordDecl())
     return addClassCells(cells, offset, record, View::Complete, numbers);
+  if (const RecordDecl* record = type->getAsRecordDecl())
+    return addFieldCells(cells, offset, record, record->isUnion() ? Fill::Untouched : numbers);
   if (const ConstantArrayType* array = context.getAsConstantArrayType(type)) {
     QualType element = array->getElementType();
     for (uint64_t index = 0;
@@ -58,8 +60,8 @@ void Module::addCells(std::vector<Cell>& cells, uint32_t offset, QualType type, 
   } else if (type->isPointerType() || type->isNullPtrType()) {
     cells.push_back({offset, Type::Ptr, numbers == Fill::Decided ? Fill::Null : Fill::Untouched});
   } else if (type->isReferenceType() || type->isMemberPointerType()) {
-    for (uint32_t word = 0; word < (type->isMemberFunctionPointerType() ? 2 : 1); ++word)
-      cells.push_back({offset + (8 * word), Type::U64, Fill::Untouched});
+    for (uint32_t byte = 0; byte < context.getTypeSize(type) / 8; byte += 4)
+      cells.push_back({offset + byte, Type::U32, Fill::Untouched});
   } else {
     cells.push_back({offset, scalarType(type), numbers, validBitsOf(type)});
   }
@@ -76,6 +78,24 @@ void Module::addClassCells(std::vector<Cell>& cells, uint32_t offset, const CXXR
     if (!base.isVirtual())
       addClassCells(cells, offset + offsetOfBase(record, classOf(base), false), classOf(base),
                     View::AsBase, numbers);
+  addFieldCells(cells, offset, record, numbers);
+  // The constructor of the complete object sets the vtable pointers of its bases.
+  if (view == View::AsBase)
+    return;
+  for (const CXXBaseSpecifier& base : record->vbases())
+    addClassCells(cells, offset + offsetOfBase(record, classOf(base), true), classOf(base),
+                  View::AsBase, numbers);
+  Maker maker =
+      view == View::Supplied || record->isAbstract() ? Maker::StandIn : Maker::Environment;
+  for (auto [at, table] : tableCellsOf(record, maker))
+    if (numbers == Fill::Untouched && !isInLibrary(record))
+      cells.push_back({offset + at, Type::Ptr, Fill::Untouched});
+    else
+      cells.push_back({offset + at, Type::Ptr, Fill::Table, core::allValues, table});
+}
+
+void Module::addFieldCells(std::vector<Cell>& cells, uint32_t offset, const RecordDecl* record,
+                           Fill numbers) {
   for (const FieldDecl* field : record->fields()) {
     uint64_t bit = context.getFieldOffset(field);
     if (!field->isBitField())
@@ -83,21 +103,6 @@ void Module::addClassCells(std::vector<Cell>& cells, uint32_t offset, const CXXR
     else if (!field->isUnnamedBitField())
       for (uint64_t byte = bit / 8; byte * 8 < bit + field->getBitWidthValue(); ++byte)
         cells.push_back({static_cast<uint32_t>(offset + byte), Type::U8, Fill::Untouched});
-  }
-  // The constructor of the complete object sets the vtable pointers of its bases.
-  if (view == View::AsBase)
-    return;
-  for (const CXXBaseSpecifier& base : record->vbases())
-    addClassCells(cells, offset + offsetOfBase(record, classOf(base), true), classOf(base),
-                  View::AsBase, numbers);
-  for (const TablePointer& pointer : tablePointersOf(record)) {
-    auto at = static_cast<uint32_t>(offset + pointer.subobject.getBaseOffset().getQuantity());
-    if (numbers == Fill::Untouched && !isInLibrary(record))
-      cells.push_back({at, Type::Ptr, Fill::Untouched});
-    else
-      cells.push_back({at, Type::Ptr, Fill::Table, core::allValues,
-                       addressPoint(record, pointer.subobject,
-                                    view == View::Supplied || record->isAbstract())});
   }
 }
 

@@ -81,6 +81,8 @@ void FunctionTranslator::plainStatement(const Stmt* node) {
     const auto* attempt = cast<CXXTryStmt>(node);
     return tryStatement(attempt, [&] { statement(attempt->getTryBlock()); }, false);
   }
+  case Stmt::SEHTryStmtClass: return structuredTry(cast<SEHTryStmt>(node));
+  case Stmt::SEHLeaveStmtClass: return jump(leaveTarget);
   default: unsupported(*node);
   }
 }
@@ -103,12 +105,12 @@ void FunctionTranslator::substatement(const Stmt* node) {
   block([&] { statement(node); });
 }
 
-Operand FunctionTranslator::condition(const DeclStmt* declaration, const Expr* test) {
+Operand FunctionTranslator::condition(const DeclStmt* declaration, const Expr* test, bool asBool) {
   if (declaration && isa<DecompositionDecl>(declaration->getSingleDecl()))
     unsupported("a structured binding as a condition");
   statement(declaration);
   Operand result;
-  fullExpression([&] { result = value(test); });
+  fullExpression([&] { result = asBool ? truth(test) : value(test); });
   return result;
 }
 
@@ -130,7 +132,7 @@ void FunctionTranslator::ifStatement(const IfStmt* node) {
 void FunctionTranslator::switchStatement(const SwitchStmt* node) {
   block([&] {
     statement(node->getInit());
-    Operand chosen = condition(node->getConditionVariableDeclStmt(), node->getCond());
+    Operand chosen = condition(node->getConditionVariableDeclStmt(), node->getCond(), false);
     Type type = module.scalarType(node->getCond()->getType());
     core::LabelId end = out.newLabel();
     core::LabelId otherwise = end;
@@ -154,7 +156,7 @@ void FunctionTranslator::switchStatement(const SwitchStmt* node) {
       out.branch(matches, [&] { out.add(core::Goto{labelFor(label)}); });
     }
     out.add(core::Goto{otherwise});
-    llvm::SaveAndRestore outer(breakTarget, {{end, enclosingStatementExpression}});
+    llvm::SaveAndRestore outer(breakTarget, {here(end)});
     block([&] { plainStatement(node->getBody()); });
     out.add(core::Label{end});
   });
@@ -164,8 +166,8 @@ void FunctionTranslator::switchStatement(const SwitchStmt* node) {
 void FunctionTranslator::iteration(const Stmt* contents, core::LabelId end,
                                    const DeclStmt* element) {
   core::LabelId next = out.newLabel();
-  llvm::SaveAndRestore outerBreak(breakTarget, {{end, enclosingStatementExpression}});
-  llvm::SaveAndRestore outerContinue(continueTarget, {{next, enclosingStatementExpression}});
+  llvm::SaveAndRestore outerBreak(breakTarget, {here(end)});
+  llvm::SaveAndRestore outerContinue(continueTarget, {here(next)});
   block([&] {
     statement(element);
     substatement(contents);
@@ -216,6 +218,8 @@ void FunctionTranslator::returnStatement(const ReturnStmt* node) {
   QualType type = cast<FunctionDecl>(current.getDecl())->getReturnType();
   if (enclosingStatementExpression)
     out.add(core::Rely{Rule::StatementExpression});
+  if (enclosingFinally)
+    out.add(core::Rely{Rule::JumpOutOfFinally});
   fullExpression([&] {
     if (!operand)
       return finish({});
@@ -233,6 +237,8 @@ void FunctionTranslator::jump(std::optional<JumpTarget> target) {
     unsupported("a break or continue in the header of a loop");
   if (target->within != enclosingStatementExpression)
     out.add(core::Rely{Rule::StatementExpression});
+  if (target->finally != enclosingFinally)
+    out.add(core::Rely{Rule::JumpOutOfFinally});
   out.add(core::Goto{target->label});
 }
 

@@ -22,6 +22,11 @@ TypeId Module::thrownType(QualType type) {
       return id;
   if (type->isMemberPointerType())
     unsupported("a pointer to a member as an exception");
+  const CXXRecordDecl* pointee = type->isPointerType() ? classBehind(type) : nullptr;
+  if (isMicrosoft() && (type->isNullPtrType() || type->isFunctionPointerType() ||
+                        (pointee && pointee->hasDefinition() && pointee->getNumVBases() != 0) ||
+                        (type->isPointerType() && type->getPointeeType()->isPointerType())))
+    unsupported(fmt::format("'{}' as an exception, in Microsoft's ABI,", nameOf(type)));
   core::ExceptionType thrown{.name = nameOf(type),
                              .typeInfo = typeInfo(type),
                              .shape = shapeOf(type, View::Supplied),
@@ -41,9 +46,48 @@ TypeId Module::handlerType(QualType type) {
   return id;
 }
 
+// In Microsoft's ABI it is the thrower who offers the constructor. An inline one may not exist.
+void Module::noteCatchCopy(QualType type, const CXXConstructorDecl* constructor) {
+  TypeId id = handlerType(type);
+  const FunctionDecl* definition = definitionOf(constructor);
+  if (constructor->getNumParams() != 1 || constructor->getParent()->getNumVBases() != 0 ||
+      (definition && context.GetGVALinkageForFunction(definition) != GVA_StrongExternal)) {
+    uncopyableTypes.push_back(id);
+    return;
+  }
+  core::FunctionId copy = function({constructor, Ctor_Complete});
+  program.types[id].copy = copy;
+}
+
+void Module::noteStructured(std::optional<uint32_t> code) {
+  if (!testedCodes)
+    testedCodes.emplace();
+  if (code && !core::isReservedCode(*code))
+    testedCodes->insert(*code);
+}
+
+// Each code that the case tests for, after one that it does not.
+void Module::addStructuredTypes() {
+  if (!testedCodes)
+    return;
+  std::vector<uint32_t> codes{0xe0000001};
+  while (testedCodes->contains(codes[0]))
+    ++codes[0];
+  llvm::append_range(codes, *testedCodes);
+  core::GlobalId information = addGlobal("structured", 1);
+  core::ShapeId shape = program.shapes.add({"structured exception", 1});
+  for (uint32_t code : codes)
+    program.types.add({.name = fmt::format("{:#x}", code),
+                       .typeInfo = information,
+                       .shape = shape,
+                       .environmentThrows = true,
+                       .code = code});
+}
+
 TypeId Module::inventType(const std::string& name, std::optional<TypeId> base) {
   std::string identifier = fmt::format("__unwindle_thrown_{}", program.types.size());
-  std::string mangled = fmt::format("{}{}", identifier.size(), identifier);
+  std::string mangled = isMicrosoft() ? fmt::format(".?AU{}@@", identifier)
+                                      : fmt::format("{}{}", identifier.size(), identifier);
   core::GlobalId information = addTypeInfo(mangled, Provider::Environment);
   core::Shape shape{name, 1, 1, false, {}};
   if (base) {
@@ -75,7 +119,9 @@ void Module::addEnvironmentTypes() {
       bool hasInvariants =
           record && isInLibrary(record) &&
           llvm::any_of(cells, [](const auto& cell) { return cell.fill != core::Fill::Table; });
-      if (program.globals[program.types[id].typeInfo].provider == Provider::Nobody || hasInvariants)
+      if (hasInvariants || (isMicrosoft() ? program.types[id].mangledName.empty()
+                                          : program.globals[program.types[id].typeInfo].provider ==
+                                                Provider::Nobody))
         return false;
       if (type->isPointerType() && !program.types[id].environmentThrows) {
         core::ShapeId shape = shapeOfValidPointer("thrown." + program.types[id].mangledName,
@@ -152,6 +198,7 @@ void Module::matchHandlers() {
         if (isDerived)
           found->offset += paddingBefore(program.shapes[program.types[invented->second].shape]);
         program.types[id].matches.push_back(*found);
+        program.types[id].environmentThrows &= !llvm::is_contained(uncopyableTypes, handler);
       }
   }
 }

@@ -25,8 +25,14 @@ constexpr uint32_t repeatedOrDiamond = 3;
 std::string Module::mangledName(QualType type) const {
   std::string symbol;
   llvm::raw_string_ostream stream(symbol);
+  // Microsoft's ABI keeps the qualifiers of what a thrown pointer points to apart from its name.
+  if (isMicrosoft() && type->isPointerType()) {
+    QualType pointee = type->getPointeeType();
+    stream << (pointee.isConstQualified() ? "C" : "") << (pointee.isVolatileQualified() ? "V" : "");
+    type = context.getPointerType(pointee.getUnqualifiedType());
+  }
   mangler->mangleCXXRTTIName(type, stream);
-  return symbol.substr(std::strlen("_ZTS"));
+  return isMicrosoft() ? symbol : symbol.substr(std::strlen("_ZTS"));
 }
 
 GlobalId Module::addTypeInfo(const std::string& mangled, Provider provider) {
@@ -34,7 +40,7 @@ GlobalId Module::addTypeInfo(const std::string& mangled, Provider provider) {
   GlobalId name = addGlobal("_ZTS" + mangled, mangled.size() + 1);
   for (GlobalId each : {id, name}) {
     program.globals[each].readOnly = true;
-    program.globals[each].provider = provider;
+    program.globals[each].provider = isMicrosoft() ? Provider::Nobody : provider;
   }
   program.globals[name].bytes = mangled;
   program.globals[id].relocations = {{8, name}};
@@ -90,9 +96,9 @@ GlobalId Module::typeInfo(QualType type) {
     for (const CXXBaseSpecifier& base :
          isComplete ? record->bases() : CXXRecordDecl::base_class_const_range(nullptr, nullptr)) {
       int64_t offset =
-          base.isVirtual()
+          base.isVirtual() && !isMicrosoft()
               ? vtables().getVirtualBaseOffsetOffset(record, classOf(base)).getQuantity()
-              : offsetOfBase(record, classOf(base), false);
+              : offsetOfBase(record, classOf(base), base.isVirtual());
       int64_t flags = (base.isVirtual() ? 1 : 0) | (base.getAccessSpecifier() == AS_public ? 2 : 0);
       bases.emplace_back(typeInfo(base.getType()), (offset * 256) | flags);
     }

@@ -65,6 +65,9 @@ Operand FunctionTranslator::value(const Expr* expression) {
     return result;
   }
   case Stmt::MemberExprClass:
+    // In C, a member of a value is a value.
+    if (module.isC())
+      return out.load(module.scalarType(type), placeOfMember(cast<MemberExpr>(expression), {}));
     discard(cast<MemberExpr>(expression)->getBase());
     return constant(
         core::fromBits(module.scalarType(type),
@@ -133,7 +136,7 @@ void FunctionTranslator::conditional(const AbstractConditionalOperator* node,
       branchOfLibrary([&] { arm(expression); });
   };
   out.branch(
-      value(node->getCond()), [&] { side(node->getTrueExpr()); },
+      truth(node->getCond()), [&] { side(node->getTrueExpr()); },
       [&] { side(node->getFalseExpr()); });
 }
 
@@ -210,10 +213,15 @@ Operand FunctionTranslator::read(const Expr* glvalue) {
       glvalue->getType()->isIntegralOrEnumerationType() &&
       !name->getDecl()->getType()->isReferenceType())
     return evaluateConstant(glvalue);
-  Operand address = place(glvalue);
+  Operand address = accessedPlace(glvalue);
   return glvalue->getType()->isNullPtrType()
              ? constant(0)
              : out.load(module.scalarType(glvalue->getType()), address);
+}
+
+/// In C, any scalar is a condition as it stands.
+Operand FunctionTranslator::truth(const Expr* expression) {
+  return out.convert(module.scalarType(expression->getType()), Type::Bool, value(expression));
 }
 
 Operand FunctionTranslator::convertClassPointer(const CastExpr* node) {

@@ -49,6 +49,22 @@ std::vector<TablePointer> Module::tablePointersOf(const CXXRecordDecl* record) c
   return pointers;
 }
 
+std::vector<TableCell> Module::tableCellsOf(const CXXRecordDecl* record, Maker maker) {
+  if (isMicrosoft()) {
+    std::vector<TableCell> cells = baseTableCellsOf(record, maker);
+    if (record->isPolymorphic())
+      for (const std::unique_ptr<VPtrInfo>& pointer : microsoftTables().getVFPtrOffsets(record))
+        cells.push_back({static_cast<uint32_t>(pointer->FullOffsetInMDC.getQuantity()),
+                         functionTable(record, *pointer, maker)});
+    return cells;
+  }
+  std::vector<TableCell> cells;
+  for (const TablePointer& pointer : tablePointersOf(record))
+    cells.push_back({static_cast<uint32_t>(pointer.subobject.getBaseOffset().getQuantity()),
+                     addressPoint(record, pointer.subobject, maker == Maker::StandIn)});
+  return cells;
+}
+
 Provider Module::tableProvider(const CXXRecordDecl* record) const {
   if (!record->isExternallyVisible())
     return Provider::Nobody;
@@ -114,14 +130,21 @@ Operand Module::tableEntry(const VTableComponent& component, const ThunkInfo* th
                                  : GlobalDecl(method);
   if (method->isDeleted() || (method->isPureVirtual() && !standsInForDerived))
     return constant(0);
+  if (standsInForDerived && !thunk && needsOverrider(target))
+    return overrider(target);
+  return thunk ? this->thunk(target, *thunk) : function(target);
+}
+
+bool Module::needsOverrider(GlobalDecl target) const {
+  const auto* method = cast<CXXMethodDecl>(target.getDecl());
+  const auto* destructor = dyn_cast<CXXDestructorDecl>(method);
   const FunctionDecl* definition = definitionOf(method);
   bool mayNotExist =
-      definition && (definition->isInlined() || definition->isTemplateInstantiation());
-  if (standsInForDerived && !thunk &&
-      (method->isPureVirtual() || (mayNotExist && !method->hasAttr<FinalAttr>())))
-    if (!deletes || (heapFormOf(deallocatorOf(destructor)) && !replacesHeap()))
-      return overrider(target);
-  return thunk ? this->thunk(target, *thunk) : function(target);
+      definition && (definition->isInlined() || definition->isTemplateInstantiation() ||
+                     (destructor && isMicrosoft()));
+  bool deletes = destructor && target.getDtorType() == Dtor_Deleting;
+  return (method->isPureVirtual() || (mayNotExist && !method->hasAttr<FinalAttr>())) &&
+         (!deletes || (heapFormOf(deallocatorOf(destructor)) && !replacesHeap()));
 }
 
 core::FunctionId Module::overrider(GlobalDecl target) {
@@ -131,7 +154,7 @@ core::FunctionId Module::overrider(GlobalDecl target) {
   const auto* destructor = dyn_cast<CXXDestructorDecl>(target.getDecl());
   if (destructor && target.getDtorType() == Dtor_Deleting) {
     core::FunctionId complete = overrider({destructor, Dtor_Complete});
-    core::FunctionId id = declare(symbol, Provider::Environment, {Type::Ptr}, {});
+    core::FunctionId id = declare(symbol, Provider::Environment, parametersOf(target), {});
     defineDeletingStub(id, complete);
     return id;
   }
@@ -179,7 +202,8 @@ core::FunctionId Module::thunk(GlobalDecl target, const ThunkInfo& info) {
 }
 
 GlobalId Module::vtt(const CXXRecordDecl* record) {
-  std::string symbol = symbolFrom([&](auto& out) { mangler->mangleCXXVTT(record, out); });
+  std::string symbol = symbolFrom(
+      [&](auto& out) { cast<ItaniumMangleContext>(*mangler).mangleCXXVTT(record, out); });
   if (auto known = globalsBySymbol.find(symbol); known != globalsBySymbol.end())
     return known->second;
   VTTBuilder builder(context, record, true);

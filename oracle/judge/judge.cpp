@@ -126,6 +126,7 @@ private:
 
   void noteDeadEnd(const State& state) {
     size_t position = state.follower.matcher.position();
+    hazards |= state.machine.hazards();
     if (std::optional<std::string> why = whyCutShort(observed[position]))
       obstacle = {Status::OverLimit, *why, state.machine.location()};
     auto place =
@@ -144,7 +145,9 @@ private:
   Judgement wrong() {
     if (deadEnds.empty())
       return notJudged({Status::Impossible, "no execution of the case is possible", {}});
-    Judgement judgement{.outcome = Judgement::Outcome::Wrong, .sawOverlap = deadEnds[0].overlap};
+    Judgement judgement{.outcome = Judgement::Outcome::Wrong,
+                        .sawOverlap = deadEnds[0].overlap,
+                        .hazards = hazards};
     for (const DeadEnd& end : deadEnds) {
       Choices& choices = judgement.nearest.emplace_back();
       for (uint32_t pick = end.lastPick; pick != none; pick = picks[pick].previous)
@@ -165,6 +168,7 @@ private:
   std::vector<DeadEnd> deadEnds;
   std::optional<paths::Obstacle> obstacle;
   uint64_t steps = 0;
+  machine::Hazards hazards = 0;
 };
 
 } // namespace

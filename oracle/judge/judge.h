@@ -41,6 +41,8 @@ struct Judgement {
   bool sawOverlap = false;
   /// Likely to be equal for wrong traces of one entry that have one cause.
   uint64_t symptom = 0;
+  /// What the executions that followed a wrong trace for a while depend on.
+  machine::Hazards hazards = 0;
 };
 
 class Judge {

@@ -1,5 +1,6 @@
 #include "oracle/judge/matcher.h"
 
+#include <functional>
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -27,6 +28,12 @@ Table<CalleeId, Lifetime> lifetimesOf(const Program& program) {
         lifetimes[function.stub->callee] =
             kind == PortKind::Ended ? Lifetime::Ends : Lifetime::Starts;
     }
+  for (const Function& function : program.functions)
+    if (function.stub && program.platform == Platform::Msvc &&
+        llvm::is_contained(
+            llvm::map_range(function.stub->signature.parameters, std::mem_fn(&Port::kind)),
+            PortKind::Object))
+      lifetimes[function.stub->callee] = Lifetime::Consumes;
   return lifetimes;
 }
 
@@ -46,10 +53,16 @@ bool Matcher::accept(const machine::Event& event, const machine::Machine* machin
   for (size_t index = 0; index < observed.size(); ++index)
     if (!matches(event.words[index], observed[index]))
       return false;
-  if (event.kind == EventKind::Call && lifetimes)
-    if (Lifetime lifetime = (*lifetimes)[CalleeId{event.id}]; lifetime != Lifetime::Untracked)
-      if (!track(lifetime, {Pointer{event.words[0].value}, observed[0]}, machine))
-        return false;
+  Lifetime lifetime = event.kind == EventKind::Call && lifetimes ? (*lifetimes)[CalleeId{event.id}]
+                                                                 : Lifetime::Untracked;
+  if (lifetime == Lifetime::Consumes)
+    for (const Word& word : event.words)
+      llvm::erase_if(liveObjects, [&](const Binding& live) {
+        return word.kind == Word::Kind::Address && live.object.base() == Pointer{word.value}.base();
+      });
+  else if (lifetime != Lifetime::Untracked &&
+           !track(lifetime, {Pointer{event.words[0].value}, observed[0]}, machine))
+    return false;
   ++next;
   return true;
 }
@@ -90,14 +103,18 @@ bool Matcher::track(Lifetime lifetime, Binding binding, const machine::Machine* 
   return !overlap;
 }
 
-// Text may follow at once, so the digits end where an address of user space must.
+// Text may follow at once, so the digits end where an address of user space must. Windows prints
+// 16 digits and no prefix.
 bool Matcher::acceptPrintedAddress(const Word& expected) {
   std::string text;
-  for (size_t index = next; text.size() < 14 && (*trace)[index].kind == EventKind::Output; ++index)
+  for (size_t index = next; text.size() < 16 && (*trace)[index].kind == EventKind::Output; ++index)
     text += static_cast<char>((*trace)[index].id);
+  if (text.starts_with("0x"))
+    text.resize(std::min<size_t>(text.size(), 14));
   llvm::StringRef rest = text;
   uint64_t address = 0;
-  if (!rest.consume_front("0x") || rest.consumeInteger(16, address) || !matches(expected, address))
+  if ((!rest.consume_front("0x") && text.size() != 16) || rest.consumeInteger(16, address) ||
+      !matches(expected, address))
     return false;
   next += text.size() - rest.size();
   return true;

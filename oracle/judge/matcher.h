@@ -7,7 +7,12 @@ namespace unwindle::judge {
 
 /// For each callee, whether its first word starts or ends an object that the environment both
 /// builds and destroys. Two such objects cannot be at one address at once.
-enum class Lifetime : uint8_t { Untracked, Starts, Ends };
+enum class Lifetime : uint8_t {
+  Untracked,
+  Starts,
+  Ends,
+  Consumes, ///< In Microsoft's ABI it destroys an argument, and no event shows that.
+};
 core::Table<core::CalleeId, Lifetime> lifetimesOf(const core::Program& program);
 
 /// Follows an observed trace. Objects are compared by identity: the first sight of a block fixes

@@ -133,7 +133,14 @@ private:
     result.tokens.push_back(text);
 
     Decision decision = path.decide(code, stub.callee, ++callCounts[callee]);
-    if (stub.mayThrow && (decision.throws() || !stub.mayReturn)) {
+    if (decision.throws() &&
+        !program.types[TypeId{decision.thrown}].mayComeFrom(stub.mayThrow, stub.mayRaise))
+      decision.thrown = Decision::noThrow;
+    if (decision.throws() && program.types[TypeId{decision.thrown}].code) {
+      const std::string& name = program.types[TypeId{decision.thrown}].name;
+      result.tokens.push_back(fmt::format("raise({})", name));
+      result.decisions.push_back(text + " raises " + name);
+    } else if (decision.throws() || (stub.mayThrow && !stub.mayReturn)) {
       bool isNamed = decision.throws() && decision.thrown != 0;
       std::string type = isNamed ? program.types[TypeId{decision.thrown}].name : "";
       result.tokens.push_back(isNamed ? fmt::format("throw({})", type) : "throw");
@@ -191,7 +198,7 @@ private:
 
   void escaped() {
     uint64_t hash = take();
-    std::string text = "escapes";
+    std::string text = hash == structuredName ? fmt::format("escapes({:#x})", take()) : "escapes";
     for (TypeId id : program.types.ids()) {
       const ExceptionType& type = program.types[id];
       if (indexOf(id) != 0 && hashText(type.mangledName.c_str()) == hash && hash != 0)
@@ -224,6 +231,8 @@ private:
     case Ending::Abort: return add("abort");
     case Ending::Trap: return add("trap");
     case Ending::Cut: return add("cut");
+    case Ending::Unhandled: return add(fmt::format("unhandled({:#x})", number));
+    case Ending::Circling: return add("unwinds-for-ever");
     case Ending::Crash: return add(fmt::format("SIG{}", sigabbrev_np(static_cast<int>(number))));
     case Ending::Timeout: return add("timeout");
     case Ending::MissingFunction: return add("missing-definition");

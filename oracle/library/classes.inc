@@ -35,16 +35,16 @@ __exception_ptr::exception_ptr::exception_ptr(void* __object) noexcept
     _M_addref();
 }
 void __exception_ptr::exception_ptr::_M_addref() noexcept {
-  __unwindle::primitive::retain_exception(_M_exception_object);
+  __unwindle_core_retain_exception(_M_exception_object);
 }
 void __exception_ptr::exception_ptr::_M_release() noexcept {
-  __unwindle::primitive::release_exception(_M_exception_object);
+  __unwindle_core_release_exception(_M_exception_object);
 }
 exception_ptr current_exception() noexcept {
-  return exception_ptr(__unwindle::primitive::current_exception());
+  return exception_ptr(__unwindle_core_current_exception());
 }
 void rethrow_exception(exception_ptr __pointer) {
-  __unwindle::primitive::rethrow_exception(__pointer._M_exception_object);
+  __unwindle_core_rethrow_exception(__pointer._M_exception_object);
   __builtin_unreachable();
 }
 #endif
@@ -56,7 +56,7 @@ nested_exception::~nested_exception() noexcept {}
 #ifdef _GLIBCXX_STDEXCEPT
 // A count of the owners lies before the characters.
 __cow_string::__cow_string(const char* __text, size_t __size) {
-  long* __count = static_cast<long*>(::operator new(3 * sizeof(long) + __size + 1)) + 2;
+  ptrdiff_t* __count = static_cast<ptrdiff_t*>(::operator new(24 + __size + 1)) + 2;
   char* __copy = reinterpret_cast<char*>(__count + 1);
   *__count = 1;
   __builtin_memcpy(__copy, __text, __size);
@@ -64,11 +64,11 @@ __cow_string::__cow_string(const char* __text, size_t __size) {
   _M_p = __copy;
 }
 __cow_string::__cow_string(const __cow_string& __other) noexcept : _M_p(__other._M_p) {
-  ++((long*)_M_p)[-1];
+  ++((ptrdiff_t*)_M_p)[-1];
 }
 __cow_string::~__cow_string() {
-  if (--((long*)_M_p)[-1] == 0)
-    ::operator delete((long*)_M_p - 3);
+  if (--((ptrdiff_t*)_M_p)[-1] == 0)
+    ::operator delete((ptrdiff_t*)_M_p - 3);
 }
 
 #define __UNWINDLE_ERROR(_Error)                                                                   \

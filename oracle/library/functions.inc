@@ -1,64 +1,33 @@
-// Models of library functions, read before every case. A library function that has no body in its
-// header is given the body of the function with its name in `model`.
+// Models of the C++ library, read before every C++ case and after c_functions.inc. A library
+// function with no body in its header is given that of the function with its name in `model`.
 #pragma clang system_header
-
-// GCC's reproducers use these builtins, which Clang lacks.
-extern "C" {
-int __builtin_puts(const char*);
-int __builtin_putchar(int);
-void __builtin_exit(int) __attribute__((noreturn));
-void __builtin__exit(int) __attribute__((noreturn));
-void __builtin__Exit(int) __attribute__((noreturn));
-}
 
 namespace __unwindle {
 namespace model {}
 #if __cplusplus >= 201103L
 
 typedef decltype(sizeof 0) size_t;
+typedef decltype((char*)0 - (char*)0) ptrdiff_t;
+typedef __unwindle_Stream Stream;
+} // namespace __unwindle
 
-// Each of these is the core primitive of the same name.
-namespace primitive {
-void copy_bytes(void*, const void*, size_t);
-void move_bytes(void*, const void*, size_t);
-void fill_bytes(void*, int, size_t);
-int compare_bytes(const void*, const void*, size_t);
-int compare_strings(const char*, const char*, size_t);
-void* find_byte(const void*, int, size_t);
-size_t string_length(const char*, size_t);
-bool same_block(const void*, const void*);
-void* allocate(size_t, unsigned char);
-void free(void*, unsigned char);
-void* allocate_exception(size_t);
-void free_exception(void*);
-void adopt_exception(void*, void*, void*);
-void* current_exception();
-void retain_exception(void*);
-void release_exception(void*);
-void rethrow_exception(void*);
-int uncaught_exceptions();
-void* set_terminate(void*);
-void terminate();
-void at_exit(void*);
-void exit(int);
-void halt(int);
-void abort();
-void trap();
-int print(int, const char*, ...);
-void write(int, const void*, size_t);
-} // namespace primitive
+bool __unwindle_core_same_block(const void*, const void*);
+void* __unwindle_core_allocate_exception(__SIZE_TYPE__);
+void __unwindle_core_free_exception(void*);
+void __unwindle_core_adopt_exception(void*, void*, void*);
+void* __unwindle_core_current_exception();
+void __unwindle_core_retain_exception(void*);
+void __unwindle_core_release_exception(void*);
+void __unwindle_core_rethrow_exception(void*);
+int __unwindle_core_uncaught_exceptions();
+void* __unwindle_core_set_terminate(void*);
+void __unwindle_core_terminate();
 
-const size_t unlimited = ~size_t(0);
-const unsigned char fromMalloc = __UNWINDLE_FROM_MALLOC;
-
-// The first word of a stream is its file descriptor.
-struct Stream {
-  int descriptor;
-};
+namespace __unwindle {
 
 inline void defaultTerminate() {
-  primitive::set_terminate(nullptr);
-  primitive::terminate();
+  __unwindle_core_set_terminate(nullptr);
+  __unwindle_core_terminate();
 }
 
 // Itanium ABI 2.9.5. Each class has exactly one of these.
@@ -67,7 +36,7 @@ struct ClassInfo {
   unsigned flags, baseCount;
   struct Base {
     const ClassInfo* type;
-    long offsetAndFlags;
+    ptrdiff_t offsetAndFlags;
   };
 };
 
@@ -77,9 +46,9 @@ void forEachSubobject(const ClassInfo* type, char* object, bool isPublic, Visit 
   visit(type, object, isPublic);
   for (unsigned index = 0; index < type->baseCount; ++index) {
     const ClassInfo::Base& base = ((const ClassInfo::Base*)(type + 1))[index];
-    long offset = base.offsetAndFlags >> 8;
+    ptrdiff_t offset = base.offsetAndFlags >> 8;
     if (base.offsetAndFlags & 1)
-      offset = *(long*)(*(char**)object + offset);
+      offset = *(ptrdiff_t*)(*(char**)object + offset);
     forEachSubobject(base.type, object + offset, isPublic && (base.offsetAndFlags & 2), visit);
   }
 }
@@ -104,7 +73,7 @@ inline void* dynamic_cast_or_null(char* source, const ClassInfo* from, const Cla
     return holds;
   };
   char* table = *(char**)source;
-  char* whole = source + ((long*)table)[-2];
+  char* whole = source + ((ptrdiff_t*)table)[-2];
   const ClassInfo* wholeType = ((const ClassInfo**)table)[-1];
   bool targetIsPublic = false;
   forEachSubobject(wholeType, whole, true, [&](const ClassInfo* type, char* object, bool isPublic) {
@@ -121,127 +90,23 @@ inline void* dynamic_cast_or_null(char* source, const ClassInfo* from, const Cla
                                                                                   : nullptr;
 }
 
-// <string.h>
-inline void* memcpy(void* to, const void* from, size_t size) {
-  primitive::copy_bytes(to, from, size);
-  return to;
-}
-inline void* memmove(void* to, const void* from, size_t size) {
-  primitive::move_bytes(to, from, size);
-  return to;
-}
-inline void* memset(void* to, int byte, size_t size) {
-  primitive::fill_bytes(to, byte, size);
-  return to;
-}
-inline int memcmp(const void* a, const void* b, size_t size) {
-  return primitive::compare_bytes(a, b, size);
-}
-inline void* memchr(const void* in, int byte, size_t size) {
-  return primitive::find_byte(in, byte, size);
-}
-inline size_t strlen(const char* text) { return primitive::string_length(text, unlimited); }
-inline size_t strnlen(const char* text, size_t most) {
-  return primitive::string_length(text, most);
-}
-inline int strcmp(const char* a, const char* b) {
-  return primitive::compare_strings(a, b, unlimited);
-}
-inline int strncmp(const char* a, const char* b, size_t most) {
-  return primitive::compare_strings(a, b, most);
-}
-inline void* strcpy(char* to, const char* from) { return memcpy(to, from, strlen(from) + 1); }
-inline void* strncpy(char* to, const char* from, size_t size) {
-  size_t length = strnlen(from, size);
-  memset(to + length, 0, size - length);
-  return memcpy(to, from, length);
-}
-inline void* strcat(char* to, const char* from) {
-  strcpy(to + strlen(to), from);
-  return to;
-}
-inline void* strncat(char* to, const char* from, size_t most) {
-  char* end = to + strlen(to);
-  size_t length = strnlen(from, most);
-  memcpy(end, from, length);
-  end[length] = 0;
-  return to;
-}
-inline void* strchr(const char* text, int byte) { return memchr(text, byte, strlen(text) + 1); }
-inline const char* strrchr(const char* text, int byte) {
-  for (size_t at = strlen(text) + 1; at-- != 0;)
-    if (text[at] == char(byte))
-      return text + at;
-  return nullptr;
-}
-inline const char* strstr(const char* text, const char* part) {
-  for (size_t length = strlen(part); strncmp(text, part, length) != 0; ++text)
-    if (*text == 0)
-      return nullptr;
-  return text;
-}
-
-// <stdlib.h>
-inline void* malloc(size_t size) { return primitive::allocate(size, fromMalloc); }
-inline void* calloc(size_t count, size_t size) {
-  return memset(malloc(count * size), 0, count * size);
-}
-inline void free(void* block) { primitive::free(block, fromMalloc); }
-inline void* strdup(const char* text) { return strcpy((char*)malloc(strlen(text) + 1), text); }
-inline int abs(int number) { return number < 0 ? -number : number; }
-inline long labs(long number) { return number < 0 ? -number : number; }
-inline void abort() { primitive::abort(); }
-inline void trap() { primitive::trap(); }
-inline void exit(int status) { primitive::exit(status); }
-inline void _Exit(int status) { primitive::halt(status); }
-inline void _exit(int status) { primitive::halt(status); }
-inline int atexit(void* handler) {
-  primitive::at_exit(handler);
-  return 0;
-}
-inline void __assert_fail(const char*, const char*, unsigned, const char*) { primitive::abort(); }
-
-// <stdio.h>
-inline Stream cout = {1}, cerr = {2}, clog = {2};
-inline Stream *const stdout = &cout, *const stderr = &cerr;
-inline int fputs(const char* text, Stream* to) {
-  primitive::write(to->descriptor, text, strlen(text));
-  return 1;
-}
-inline int fputc(int byte, Stream* to) {
-  unsigned char character = byte;
-  primitive::write(to->descriptor, &character, 1);
-  return character;
-}
-inline int putc(int byte, Stream* to) { return fputc(byte, to); }
-inline int putchar(int byte) { return fputc(byte, stdout); }
-inline int puts(const char* text) { return primitive::print(1, "%s\n", text); }
-inline size_t fwrite(const void* bytes, size_t size, size_t count, Stream* to) {
-  primitive::write(to->descriptor, bytes, size * count);
-  return size == 0 ? 0 : count;
-}
-inline int fflush(Stream*) { return 0; }
-// A native run ignores these two as well: its output is always unbuffered.
-inline void setbuf(Stream*, char*) {}
-inline int setvbuf(Stream*, char*, int, size_t) { return 0; }
-
 // <ostream>. Each `insert` is one overload of operator<<, in the stream's initial format.
 inline Stream* flush(Stream* to) { return to; }
-inline Stream* endl(Stream* to) { return fputc('\n', to), to; }
-inline Stream* __ostream_insert(Stream* to, const char* text, long size) {
-  return primitive::write(to->descriptor, text, size), to;
+inline Stream* endl(Stream* to) { return __unwindle_fputc('\n', to), to; }
+inline Stream* __ostream_insert(Stream* to, const char* text, ptrdiff_t size) {
+  return __unwindle_core_write(to->descriptor, text, size), to;
 }
 inline Stream* insert(Stream* to, Stream* (*manipulate)(Stream*)) { return manipulate(to); }
-inline Stream* insert(Stream* to, const char* text) { return fputs(text, to), to; }
-inline Stream* insert(Stream* to, char byte) { return fputc(byte, to), to; }
-inline Stream* insert(Stream* to, signed char byte) { return fputc(byte, to), to; }
-inline Stream* insert(Stream* to, unsigned char byte) { return fputc(byte, to), to; }
+inline Stream* insert(Stream* to, const char* text) { return __unwindle_fputs(text, to), to; }
+inline Stream* insert(Stream* to, char byte) { return __unwindle_fputc(byte, to), to; }
+inline Stream* insert(Stream* to, signed char byte) { return __unwindle_fputc(byte, to), to; }
+inline Stream* insert(Stream* to, unsigned char byte) { return __unwindle_fputc(byte, to), to; }
 inline Stream* insert(Stream* to, const void* address) {
-  return primitive::print(to->descriptor, address ? "%p" : "0", address), to;
+  return __unwindle_core_print(to->descriptor, address ? "%p" : "0", address), to;
 }
 #define __UNWINDLE_INSERT(Number, format)                                                          \
   inline Stream* insert(Stream* to, Number number) {                                               \
-    return primitive::print(to->descriptor, format, number), to;                                   \
+    return __unwindle_core_print(to->descriptor, format, number), to;                                   \
   }
 __UNWINDLE_INSERT(bool, "%d")
 __UNWINDLE_INSERT(short, "%d")
@@ -261,7 +126,7 @@ struct String {
   size_t size;
 };
 inline bool _M_disjunct(const String* string, const char* other) {
-  return !primitive::same_block(string->text, other) || other < string->text ||
+  return !__unwindle_core_same_block(string->text, other) || other < string->text ||
          other > string->text + string->size;
 }
 
@@ -269,9 +134,9 @@ inline bool _M_disjunct(const String* string, const char* other) {
 inline char __libc_single_threaded = 1;
 
 // <exception>
-inline void terminate() { primitive::terminate(); }
+inline void terminate() { __unwindle_core_terminate(); }
 inline void* set_terminate(void* handler) {
-  void* old = primitive::set_terminate(handler);
+  void* old = __unwindle_core_set_terminate(handler);
   return old ? old : (void*)defaultTerminate;
 }
 inline void* get_terminate() {
@@ -279,12 +144,12 @@ inline void* get_terminate() {
   set_terminate(handler);
   return handler;
 }
-inline int uncaught_exceptions() { return primitive::uncaught_exceptions(); }
+inline int uncaught_exceptions() { return __unwindle_core_uncaught_exceptions(); }
 inline bool uncaught_exception() { return uncaught_exceptions() != 0; }
-inline void* __cxa_allocate_exception(size_t size) { return primitive::allocate_exception(size); }
-inline void __cxa_free_exception(void* object) { primitive::free_exception(object); }
+inline void* __cxa_allocate_exception(size_t size) { return __unwindle_core_allocate_exception(size); }
+inline void __cxa_free_exception(void* object) { __unwindle_core_free_exception(object); }
 inline void* __cxa_init_primary_exception(void* object, void* type, void* destructor) {
-  primitive::adopt_exception(object, type, destructor);
+  __unwindle_core_adopt_exception(object, type, destructor);
   return object;
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace unwindle::machine {
 
@@ -144,14 +145,41 @@ private:
     layBlock(node.body);
     context.guard = outer;
     std::vector<Point> starts;
+    std::vector<Point> earlyStarts;
     std::vector<Point> jumps;
     for (const Handler& handler : node.handlers) {
       jumps.push_back(add(statementAt(point), Role::Jump));
-      starts.push_back(here());
       mention(handler.caught);
+      earlyStarts.push_back(handler.early.empty() ? none : laySearchBlock(handler.early, point));
+      starts.push_back(here());
       layBlock(handler.body);
     }
+    llvm::append_range(starts, earlyStarts);
     finishBranches(point, std::move(starts), jumps);
+  }
+
+  void lay(const Guarded& node, Point point) {
+    uint32_t outer = context.guard;
+    enterGuard(point, outer);
+    layBlock(node.body);
+    context.guard = outer;
+    Point skip = add(statementAt(point), Role::Jump);
+    mention(node.verdict);
+    Point filter = laySearchBlock(node.filter, point);
+    Point handler = here();
+    layBlock(node.handler);
+    finishBranches(point, {handler, filter}, {skip});
+  }
+
+  // It runs on top of the frame that threw, so nothing around it in the text guards it.
+  Point laySearchBlock(const Block& block, Point point) {
+
+    Point start = here();
+    Context outer = std::exchange(context, {.scope = context.scope});
+    layBlock(block);
+    add(statementAt(point), Role::EndSearch);
+    context = outer;
+    return start;
   }
 
   void lay(const Choose& node, Point point) {

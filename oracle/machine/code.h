@@ -19,7 +19,16 @@ struct Range {
 };
 
 /// What an instruction does. All but the first come from the end of a block.
-enum class Role : uint8_t { Statement, Jump, EndScope, EndCleanup, EndChild, EndFunction, Stub };
+enum class Role : uint8_t {
+  Statement,
+  Jump,
+  EndScope,
+  EndCleanup,
+  EndSearch,
+  EndChild,
+  EndFunction,
+  Stub
+};
 
 struct Instruction {
   const core::Statement* statement = nullptr; ///< For an end, the statement that it ends.
@@ -37,7 +46,7 @@ struct Instruction {
   Range cleanupBody = {}; ///< The innermost one around this instruction.
 };
 
-/// A `try`, a wall or a cleanup's body: what an exception meets on its way out.
+/// A `try`, `guarded`, wall or cleanup's body: what an exception meets on its way out.
 struct Guard {
   Point point;
   uint32_t outer;
@@ -68,7 +77,8 @@ struct Code {
   const core::Program& program;
   std::vector<Instruction> instructions;
   core::Table<core::FunctionId, Body> bodies;
-  /// The start of each handler, option or child. A group's list ends with the point after it.
+  /// The start of each handler, option or child. A group's list ends with the point after it. After
+  /// the handlers comes the start of the early block or filter of each.
   std::vector<std::vector<Point>> branches;
   std::vector<Guard> guards;
   std::vector<Child> children;

@@ -20,7 +20,7 @@ Word numberWord(Type type, Value value) {
 }
 
 Question questionFor(const Stub& stub) {
-  Question question{.callee = stub.callee, .mayThrow = stub.mayThrow};
+  Question question{.callee = stub.callee, .mayThrow = stub.mayThrow, .mayRaise = stub.mayRaise};
   if (stub.signature.result.kind != PortKind::Void)
     question.supplies = &stub.signature.result;
   for (const Port& port : stub.signature.parameters)
@@ -47,7 +47,8 @@ void Machine::end(Ending ending, Value detail) {
 Decision Machine::ask(Question question) {
   question.nth = ++callCounts[indexOf(question.callee)];
   Decision decision = observer->decide(question, *this);
-  if (!question.mayThrow)
+  if (decision.throws() &&
+      !program().types[TypeId{decision.thrown}].mayComeFrom(question.mayThrow, question.mayRaise))
     decision.thrown = Decision::noThrow;
   return decision;
 }
@@ -162,25 +163,37 @@ void Machine::callStub(const Stub& stub) {
   Decision decision = ask(questionFor(stub));
   if (!stub.mayReturn && stub.mayThrow && !decision.throws())
     decision.thrown = 0;
-  for (size_t index = 0; index < ports.size(); ++index) {
-    Pointer object{arguments[index]};
-    if (ports[index].kind == PortKind::Freed && !object.isNull() && object.offset() == 0 &&
-        memory.blockOf(object).origin == Origin::Environment)
+  for (size_t index = 0; index < ports.size(); ++index)
+    if (Pointer object{arguments[index]}; ports[index].kind == PortKind::Freed &&
+                                          !object.isNull() && object.offset() == 0 &&
+                                          memory.blockOf(object).origin == Origin::Environment)
       memory.release(object);
-    else if (!decision.throws())
-      affect(ports[index], object, decision, index);
-  }
+  decision.throws() ? throwFromStub(decision) : returnFromStub(decision);
+}
 
-  if (decision.throws()) {
-    TypeId type{decision.thrown};
-    ShapeId shape = program().types[type].shape;
-    Pointer object = memory.allocate(program().shapes[shape].size, Origin::Exception);
-    build(object, shape, decision, 0);
-    exceptions.push_back({object, type, {}});
-    return raise(object, false);
+void Machine::throwFromStub(const Decision& decision) {
+  TypeId id{decision.thrown};
+  const ExceptionType& type = program().types[id];
+  if (type.code) {
+    newStructured(*type.code, 0).isContinuable = true;
+    exceptions.back().type = id;
+  } else {
+    Pointer object = memory.allocate(program().shapes[type.shape].size, Origin::Exception);
+    build(object, type.shape, decision, 0);
+    exceptions.push_back({object, id, {}});
   }
+  raise(exceptions.back().object, Raised::First, decision);
+}
+
+void Machine::returnFromStub(const Decision& decision) {
+  const Stub& stub = *program().functions[frame().function].stub;
+  const auto& [ports, result] = stub.signature;
+  bool buildsResult = result.kind == PortKind::Object;
+  const Value* arguments = registers.data() + frame().firstRegister + (buildsResult ? 1 : 0);
   if (!stub.mayReturn)
     return end(Ending::Cut);
+  for (size_t index = 0; index < ports.size(); ++index)
+    affect(ports[index], Pointer{arguments[index]}, decision, index);
   if (buildsResult) {
     build(Pointer{arguments[-1]}, *result.shape, decision, 0);
     return leave(0);

@@ -1,4 +1,4 @@
-// Throwing, the search for a handler, and the lifetime of exception objects.
+// Throwing, and the lifetime of exception objects.
 
 #include "oracle/machine/machine.h"
 
@@ -13,14 +13,19 @@ void Machine::execute(const Throw& node, const Instruction& /*instruction*/) {
   if (memory.blockOf(object).origin != Origin::Exception)
     undefined("a throw of an object that is not from allocate_exception");
   exceptions.push_back({object, node.type, pointer(node.destructor)});
-  raise(object, false);
+  raise(object, Raised::First);
 }
 
 // [expr.throw]: with no exception being handled, a rethrow terminates.
 void Machine::execute(const Rethrow& /*node*/, const Instruction& /*instruction*/) {
-  if (caught.empty())
+  if (program().platform == Platform::Msvc &&
+      std::ranges::count(frames, Caller::TerminateHandler, &Frame::caller) != 0)
+    unsupported("a rethrow in a terminate handler, with Microsoft's runtime,");
+  if (caught.empty()) {
+    risk(Hazard::RethrowOfNothing);
     return terminate();
-  raise(caught.back(), true);
+  }
+  raise(caught.back(), Raised::ByRethrow);
 }
 
 Machine::Exception& Machine::exceptionAt(Pointer object) {
@@ -30,88 +35,49 @@ Machine::Exception& Machine::exceptionAt(Pointer object) {
   return *found;
 }
 
-void Machine::raise(Pointer object, bool again) {
+void Machine::raise(Pointer object, Raised how, const Decision& decision) {
+  bool again = how != Raised::First;
   Exception& exception = exceptionAt(object);
   ++exception.references;
   inFlight.push_back(object);
-  observer->raised(exception.type, again, *this);
-  beginExit(findHandler(exception));
+  exception.isContinuable &= !again;
+  observer->raised(exception.type, again && !exception.code, *this);
+  searches.push_back({.exception = object,
+                      .frame = static_cast<uint32_t>(frames.size() - 1),
+                      .guard = at(frame().point).guard,
+                      .exitsLeft = static_cast<uint32_t>(exits.size()),
+                      .how = how,
+                      .decision = decision});
+  continueSearch();
 }
 
-// [except.handle]: the search is over before anything is unwound.
-Machine::Exit Machine::findHandler(const Exception& exception) const {
-  Exit exit{.kind = Exit::Kind::Unwind};
-  size_t exitsLeft = exits.size();
-  for (exit.frame = frames.size() - 1;; --exit.frame) {
-    const Frame& searched = frames[exit.frame];
-    for (uint32_t guard = at(searched.point).guard; guard != none;
-         guard = code->guards[guard].outer) {
-      Point point = code->guards[guard].point;
-      const auto& node = at(point).statement->node;
-      if (const auto* attempt = std::get_if<Try>(&node)) {
-        for (size_t index = 0; index < attempt->handlers.size(); ++index) {
-          const Handler& handler = attempt->handlers[index];
-          const Match* match = handler.type ? matchOf(exception.type, *handler.type) : nullptr;
-          if (handler.type && !match)
-            continue;
-          exit.handler = &handler;
-          exit.target = code->branches[at(point).target][index];
-          exit.value = match ? adjust(exception, *match) : exception.object.bits;
-          return exit;
-        }
-        continue;
-      }
-      // [except.throw]: a cleanup that unwinding runs may not exit by an exception.
-      bool isWall = std::holds_alternative<Wall>(node);
-      if (isWall || exits[--exitsLeft].kind == Exit::Kind::Unwind) {
-        exit.target = isWall ? point : point + 1;
-        exit.doomed = true;
-        return exit;
-      }
-    }
-    exitsLeft = searched.firstExit;
-    if (searched.caller == Caller::TerminateHandler)
-      undefined("an exception from a terminate handler");
-    if (searched.caller != Caller::Code) {
-      exit.doomed = searched.caller != Caller::Entry || entry->isMain;
-      return exit;
-    }
-  }
+void Machine::abandon(Pointer object) {
+  if (!exceptionAt(object).destructor.isNull())
+    observer->relies(Rule::AbandonedException);
+  drop(object);
 }
 
-const Match* Machine::matchOf(TypeId thrown, TypeId handler) const {
-  const std::vector<Match>& matches = program().types[thrown].matches;
-  auto found = std::ranges::find(matches, handler, &Match::handler);
-  return found == matches.end() ? nullptr : &*found;
+/// Ends the flight of an exception that no C++ handler takes.
+void Machine::drop(Pointer object) {
+  inFlight.erase(std::prev(std::find(inFlight.rbegin(), inFlight.rend(), object).base()));
+  if (Exception& exception = exceptionAt(object); exception.references == 1)
+    exception.destructor = {};
+  release(object, Caller::Code);
 }
 
-Value Machine::adjust(const Exception& exception, const Match& match) const {
-  if (!program().types[exception.type].isPointer)
-    return memory.offset(exception.object, match.offset).bits;
-  Pointer value{memory.load(exception.object, Type::Ptr)};
-  if (value.isNull())
-    return 0;
-  if (match.virtualOffset != 0) {
-    Pointer table{memory.load(value, Type::Ptr)};
-    value = memory.offset(value, memory.load(memory.offset(table, match.virtualOffset), Type::I64));
-  }
-  return memory.offset(value, match.offset).bits;
-}
-
-uint64_t Machine::handlersFor(TypeId type) const {
-  uint64_t hash = 0;
-  for (const Frame& searched : frames)
-    for (uint32_t guard = at(searched.point).guard; guard != none;
-         guard = code->guards[guard].outer)
-      if (const auto* attempt = std::get_if<Try>(&at(code->guards[guard].point).statement->node))
-        for (const Handler& handler : attempt->handlers) {
-          const Match* match = handler.type ? matchOf(type, *handler.type) : nullptr;
-          // A base class is reached by another route than the type itself.
-          hash = mix(hash, match ? 1 + static_cast<int>(*handler.type != type) : 0);
-          if (match)
-            break;
-        }
-  return hash;
+// Microsoft's runtime counts the frames that it is unwinding instead.
+Value Machine::uncaughtExceptions() {
+  if (program().platform != Platform::Msvc)
+    return inFlight.size();
+  risk(Hazard::UncaughtCount);
+  size_t byDestructors = std::ranges::count_if(exits, [&](const Exit& exit) {
+    return exit.kind == Exit::Kind::Unwind && !exit.isStructured && !exit.isFiltered &&
+           std::get<Cleanup>(at(exit.running).statement->node).runsOn <= RunsOn::All;
+  });
+  if (byDestructors != inFlight.size())
+    unsupported(
+        "uncaught_exceptions with Microsoft's runtime, other than in the destructor of a local,");
+  return byDestructors;
 }
 
 void Machine::beginCatch() {

@@ -40,18 +40,19 @@ void Machine::execute(const Return& node, const Instruction& instruction) {
 }
 
 void Machine::beginExit(const Exit& exit) {
-  if (exit.kind == Exit::Kind::Unwind)
-    abandonExitsOutside(targetInFrame(exit));
+  abandonExitsOutside(targetInFrame(exit));
   exits.push_back(exit);
   continueExit();
 }
 
-// An exception that leaves a running cleanup replaces the exit that ran it.
+// An exception or jump that leaves a running cleanup replaces the exit that ran it.
 void Machine::abandonExitsOutside(Point target) {
   while (exits.size() > frame().firstExit) {
     Point site = exits.back().running;
     if (Range{site + 1, at(site).target}.contains(target))
       return;
+    if (exits.back().kind == Exit::Kind::Unwind)
+      abandon(exits.back().exception);
     exits.pop_back();
     observer->cleanupEnds();
   }
@@ -67,7 +68,8 @@ void Machine::continueExit() {
     exits.pop_back();
     if (exit.kind != Exit::Kind::Unwind || exit.frame + 1 == frames.size())
       return arrive(exit);
-    popFrame();
+    if (popFrame() == Caller::Search)
+      abandon(endSearch().exception);
     abandonExitsOutside(targetInFrame(exit));
     exits.push_back(exit);
   }
@@ -108,7 +110,10 @@ bool Machine::runNextCleanup(Point target) {
       continue;
     }
     RunsOn runsOn = std::get<Cleanup>(node).runsOn;
-    if (site == exit.spared || runsOn == (unwinding ? RunsOn::Normal : RunsOn::Unwinding)) {
+    bool isBlind = exit.isStructured && runsOn <= RunsOn::All && !seesStructured(frame());
+    hasSkippedCleanups |= isBlind;
+    if (isBlind || site == exit.spared ||
+        runsOn == (unwinding ? RunsOn::Normal : RunsOn::Unwinding)) {
       passedOver = true;
       continue;
     }
@@ -141,6 +146,8 @@ void Machine::arrive(const Exit& exit) {
     return entryThrew();
   if (frame().strand != none)
     dropStrandsOutside(exit.target);
+  if (exit.isFiltered)
+    enterExcept(exit);
   if (exit.handler)
     registerOf(exit.handler->caught) = exit.value;
   frame().point = exit.target;

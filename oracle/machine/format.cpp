@@ -17,8 +17,10 @@ constexpr int widthLimit = 1 << 16;
 
 class Formatter {
 public:
-  Formatter(llvm::StringRef format, llvm::ArrayRef<Value> arguments, const Memory& memory)
-      : rest(format), arguments(arguments), memory(memory) {}
+  Formatter(llvm::StringRef format, llvm::ArrayRef<Value> arguments, const Memory& memory,
+            core::Platform platform)
+      : rest(format), arguments(arguments), memory(memory),
+        isWindows(platform != core::Platform::Linux) {}
 
   std::vector<Piece> run() {
     std::vector<Piece> pieces;
@@ -89,6 +91,8 @@ private:
     };
     auto isOneOf = [&](llvm::StringRef set) { return !letter.empty() && set.contains(letter); };
     if (isOneOf("diuoxX")) {
+      if (isWindows && length == "l")
+        length.clear();
       bool isWide = !length.empty() && length[0] != 'h';
       return isWide ? render(nextInteger(8)) : render(static_cast<int>(nextInteger(4)));
     }
@@ -96,6 +100,9 @@ private:
       double value = core::asDouble(next([](Type type) { return type == Type::F64; }));
       if (std::isnan(value))
         unsupported("printing a NaN, whose sign is not fixed");
+      if (isWindows && (std::isinf(value) || isOneOf("aA")))
+        unsupported(
+            "printing an infinity, or with %a, which Windows libraries do in different ways");
       return render(value);
     }
     if (letter == "c" && length.empty())
@@ -104,7 +111,7 @@ private:
       return render(memory.readString(nextPointer(), static_cast<int64_t>(precision)).c_str());
     if (letter == "p" && flags.empty() && width == 0) {
       Pointer address = nextPointer();
-      return address.isNull() ? Piece("(nil)") : Piece(address);
+      return address.isNull() ? Piece(isWindows ? "0000000000000000" : "(nil)") : Piece(address);
     }
     unsupported("the printf conversion '%" + length + letter + "' in this form");
   }
@@ -112,13 +119,14 @@ private:
   llvm::StringRef rest;
   llvm::ArrayRef<Value> arguments;
   const Memory& memory;
+  bool isWindows;
 };
 
 } // namespace
 
 std::vector<Piece> formatPieces(std::string_view format, llvm::ArrayRef<Value> arguments,
-                                const Memory& memory) {
-  return Formatter(format, arguments, memory).run();
+                                const Memory& memory, core::Platform platform) {
+  return Formatter(format, arguments, memory, platform).run();
 }
 
 } // namespace unwindle::machine

@@ -13,6 +13,6 @@ using Piece = std::variant<std::string, Pointer>;
 
 /// What `printf` writes. `arguments` holds a `Type` and a value for each.
 std::vector<Piece> formatPieces(std::string_view format, llvm::ArrayRef<Value> arguments,
-                                const Memory& memory);
+                                const Memory& memory, core::Platform platform);
 
 } // namespace unwindle::machine

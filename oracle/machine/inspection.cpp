@@ -42,7 +42,8 @@ uint64_t Machine::fingerprint() const {
     for (Pointer pointer : list)
       add(memory.fingerprint(pointer));
   };
-  add(pendingChoice.site, terminateHandler.bits, exitStatus.value_or(-1), stubCalls);
+  add(pendingChoice.site, terminateHandler.bits, exitStatus.value_or(-1), stubCalls, hazardsMet,
+      hasSkippedCleanups);
   for (size_t depth = 0; depth < frames.size(); ++depth) {
     const Frame& current = frames[depth];
     add(current.point, current.firstCleanup, current.firstExit, current.firstStrand);
@@ -64,7 +65,7 @@ uint64_t Machine::fingerprint() const {
     add(site);
   for (const Exit& exit : exits) {
     bool isPointer = exit.kind == Exit::Kind::Unwind;
-    add(exit.kind, exit.target, exit.frame, exit.spared, exit.running,
+    add(exit.kind, exit.target, exit.frame, exit.spared, exit.running, exit.doomed,
         isPointer ? memory.fingerprint(Pointer{exit.value}) : exit.value);
   }
   // Strands are listed in the order in which they began, which must not count.
@@ -75,7 +76,11 @@ uint64_t Machine::fingerprint() const {
                        strand.state == Strand::State::Ready ? strand.point : 0);
   add(strandSum);
   for (const Exception& exception : exceptions)
-    add(exception.object.block(), exception.type, exception.references);
+    add(exception.object.block(), exception.type, exception.references, exception.code.value_or(0),
+        exception.destructor.bits);
+  for (const Search& search : searches)
+    add(search.exception.block(), search.frame, search.guard, search.found.target,
+        search.wall ? search.wall->target : none);
   addPointers(inFlight);
   addPointers(caught);
   addPointers(exitHandlers);

@@ -9,13 +9,16 @@ using namespace core;
 void Machine::start(const Entry& of) {
   entry = &of;
   status = Status::Running;
-  exitAwaitsChoice = false;
+  chosenOption = none;
+  hazardsMet = 0;
+  hasSkippedCleanups = false;
   steps = stubCalls = bytesWritten = 0;
   // Assigning and clearing keep the storage, which matters when one machine runs many paths.
   memory = code->initialMemory;
-  [](auto&... stacks) { (stacks.clear(), ...); }(frames, registers, cleanups, exits, strands,
-                                                 accesses, exceptions, inFlight, caught,
-                                                 exitHandlers, threadExitHandlers);
+  [](auto&... stacks) {
+    (stacks.clear(), ...);
+  }(frames, registers, cleanups, exits, strands, accesses, automatics, exceptions, searches,
+    inFlight, caught, exitHandlers, threadExitHandlers);
   terminateHandler = entryResult = {};
   exitStatus.reset();
   callCounts.assign(program().callees.size(), 0);
@@ -74,9 +77,12 @@ void Machine::entryThrew() {
   popFrame();
   Pointer object = inFlight.back();
   inFlight.pop_back();
-  const ExceptionType& type = program().types[exceptionAt(object).type];
+  const Exception& exception = exceptionAt(object);
   Event event{EventKind::Escape};
-  if (type.mangledName.empty()) {
+  if (exception.code) {
+    event.words = {{Word::Kind::Number, structuredName}, {Word::Kind::Number, *exception.code}};
+  } else if (const ExceptionType& type = program().types[exception.type];
+             type.mangledName.empty()) {
     event.words.push_back({Word::Kind::Anything});
   } else {
     event.words.push_back({Word::Kind::Number, hashText(type.mangledName.c_str())});
@@ -104,6 +110,11 @@ void Machine::reportResidue() {
   event.words[indexOf(Residue::OpenHandlers)].value = caught.size();
   event.words[indexOf(Residue::UnthrownExceptions)].value = unthrown - exceptions.size();
   event.words[indexOf(Residue::Allocations)] = {Word::Kind::Between, most << 32 | least};
+  // Microsoft's exceptions live on the stack, and its guards stay held if their cleanup is skipped.
+  if (program().platform == Platform::Msvc)
+    event.words[indexOf(Residue::UnthrownExceptions)].value = 0;
+  if (hasSkippedCleanups)
+    event.words[indexOf(Residue::HeldGuards)] = {Word::Kind::Anything};
   // A whole program has the library's own allocations among its own.
   if (entry->isMain)
     event.words[indexOf(Residue::Allocations)] = {Word::Kind::Anything};

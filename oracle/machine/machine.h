@@ -6,6 +6,7 @@
 #include "oracle/machine/code.h"
 #include "oracle/machine/event.h"
 #include "oracle/machine/fault.h"
+#include "oracle/machine/hazard.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -20,6 +21,7 @@ struct Question {
   /// The first thing that the decision supplies, or null if there is none.
   const core::Port* supplies = nullptr;
   bool mayThrow = false;
+  bool mayRaise = false;
   /// It also writes through other arguments.
   bool suppliesMore = false;
 };
@@ -49,7 +51,7 @@ public:
 
 /// A point at which implementations may differ. The first option is always possible.
 struct Choice {
-  enum class Kind : uint8_t { Option, Strand, StopUnwinding };
+  enum class Kind : uint8_t { Option, Strand, StopUnwinding, PassWall };
   Kind kind = Kind::Option;
   /// A compiler is likely to pick the same whenever this is the same. The top bit is clear.
   uint64_t site = 0;
@@ -82,6 +84,8 @@ public:
   uint64_t handlersFor(core::TypeId type) const;
   bool isLive(Pointer pointer) const { return memory.isLive(pointer); }
   uint64_t stepsTaken() const { return steps; }
+  /// What the run so far depends on.
+  Hazards hazards() const { return hazardsMet; }
   /// Equal for two states of one entry that have the same futures.
   uint64_t fingerprint() const;
 
@@ -93,7 +97,10 @@ private:
     Entry,
     EscapeRelease,
     ExitHandler,
-    TerminateHandler
+    TerminateHandler,
+    Search,  ///< A filter or early block. It has the slots of its own frame, and a copy of its
+             ///< registers.
+    Discard, ///< The destructor of an exception that a filter has accepted.
   };
 
   struct Frame {
@@ -121,7 +128,10 @@ private:
     Value value = 0;     ///< What is returned or caught.
     Point spared = none;
     const core::Handler* handler = nullptr;
-    bool doomed = false; ///< It ends in `terminate`, and may stop before any cleanup.
+    Pointer exception = {};
+    bool isStructured = false;
+    bool isFiltered = false; ///< It lands in the handler of a `guarded`.
+    bool doomed = false;     ///< It ends in `terminate`, and may stop before any cleanup.
     bool mayGoOn = false;
     Point running = none; ///< The cleanup that it waits for.
   };
@@ -149,6 +159,36 @@ private:
     core::TypeId type;
     Pointer destructor;
     uint32_t references = 0;
+    /// Set for a structured exception, whose object holds its parameters.
+    std::optional<uint32_t> code = {};
+    bool isContinuable = false;
+    bool isFault = false; ///< The processor raised it.
+    bool isTrap = false;
+    bool isDiscarded = false; ///< A filter has accepted it, and it has been destroyed.
+  };
+
+  enum class Raised : uint8_t { First, Again, ByRethrow };
+
+  /// A search for a handler. It is part of the state while it runs code or waits for a choice.
+  struct Search {
+    Pointer exception;
+    uint32_t frame;
+    uint32_t guard;
+    uint32_t exitsLeft;
+    Raised how;
+    /// Frames from this one up were being searched already when the exception was raised.
+    uint32_t firstNested = none;
+    /// The first wall that it has passed, where its unwinding will terminate.
+    std::optional<Exit> wall = {};
+    Exit found = {};
+    /// How a stub goes on, if a filter lets it.
+    core::Decision decision = {};
+    Pointer record = {};
+  };
+
+  struct Automatic {
+    Pointer block;
+    uint32_t frame;
   };
 
   Frame& frame() { return frames.back(); }
@@ -172,6 +212,7 @@ private:
   static void execute(const core::Stop& node, const Instruction& instruction);
   void enter(core::FunctionId function, llvm::ArrayRef<Value> arguments, Caller caller);
   core::FunctionId functionAt(Pointer address, size_t argumentCount) const;
+  void pushFrame(core::FunctionId function, Point point, uint32_t firstBlock, Caller caller);
   Caller popFrame();
   void leave(Value result);
   void resume(Value result);
@@ -194,14 +235,43 @@ private:
   void execute(const core::Throw& node, const Instruction& instruction);
   void execute(const core::Rethrow& node, const Instruction& instruction);
   Exception& exceptionAt(Pointer object);
-  void raise(Pointer object, bool again);
-  Exit findHandler(const Exception& exception) const;
-  const core::Match* matchOf(core::TypeId thrown, core::TypeId handler) const;
-  Value adjust(const Exception& exception, const core::Match& match) const;
+  void raise(Pointer object, Raised how, const core::Decision& decision = {});
+  void abandon(Pointer object);
+  void drop(Pointer object);
+  Value uncaughtExceptions();
   void beginCatch();
   bool release(Pointer object, Caller caller);
   void terminate();
   void stopUnwinding();
+
+  // search.cpp
+  void continueSearch();
+  bool meets(const core::Try& node, Point point);
+  bool meetsWall(Point point);
+  bool meetsCleanup(const core::Cleanup& node, Point point);
+  bool leavesFrame();
+  void passWall(bool passes);
+  void runInSearch(Point start);
+  void endSearchBlock();
+  void unwind(Exit exit);
+  Search endSearch();
+  const core::Match* matchOf(core::TypeId thrown, core::TypeId handler) const;
+  Value adjust(const Exception& exception, const core::Match& match) const;
+
+  // structured.cpp
+  Exception& newStructured(uint32_t exceptionCode, uint32_t parameterCount);
+  void raiseStructured(llvm::ArrayRef<Value> arguments);
+  void hardwareFault(uint32_t exceptionCode);
+  void trap();
+  Search& filteredSearch();
+  Value exceptionCode();
+  Pointer exceptionPointers();
+  void obeyFilter(Point site, int32_t verdict);
+  void enterExcept(const Exit& exit);
+  bool seesStructured(const Frame& searched) const {
+    return program().functions[searched.function].asynchronous;
+  }
+  void risk(Hazard hazard);
 
   // strands.cpp
   void execute(const core::Unordered& node, const Instruction& instruction);
@@ -223,6 +293,8 @@ private:
   void build(Pointer object, core::ShapeId shape, const core::Decision& decision, uint32_t first);
   Value supply(const core::Port& port, const core::Decision& decision);
   void callStub(const core::Stub& stub);
+  void throwFromStub(const core::Decision& decision);
+  void returnFromStub(const core::Decision& decision);
   void affect(const core::Port& port, Pointer object, const core::Decision& decision,
               uint32_t index);
 
@@ -246,7 +318,8 @@ private:
   Observer* observer = nullptr;
   Status status = Status::Finished;
   Choice pendingChoice;
-  bool exitAwaitsChoice = false;
+  /// The option that the next `run` starts by acting on.
+  uint32_t chosenOption = none;
   std::string faultReason;
   uint64_t steps = 0;
 
@@ -257,8 +330,10 @@ private:
   std::vector<Exit> exits;
   std::vector<Strand> strands;
   std::vector<Access> accesses;
+  std::vector<Automatic> automatics;
 
   std::vector<Exception> exceptions;
+  std::vector<Search> searches;
   std::vector<Pointer> inFlight;
   std::vector<Pointer> caught;
   Pointer terminateHandler;
@@ -270,6 +345,8 @@ private:
   std::vector<uint32_t> callCounts;
   uint32_t stubCalls = 0;
   uint64_t bytesWritten = 0;
+  Hazards hazardsMet = 0;
+  bool hasSkippedCleanups = false;
 };
 
 } // namespace unwindle::machine

@@ -31,10 +31,11 @@ Pointer findByte(const Memory& memory, Pointer start, uint8_t byte, uint64_t siz
   return {};
 }
 
-Value formatInto(Memory& memory, Pointer buffer, uint64_t size, llvm::ArrayRef<Value> arguments) {
+Value formatInto(Memory& memory, Platform platform, Pointer buffer, uint64_t size,
+                 llvm::ArrayRef<Value> arguments) {
   std::string text;
-  for (const Piece& piece :
-       formatPieces(memory.readString(Pointer{arguments[0]}), arguments.drop_front(), memory)) {
+  for (const Piece& piece : formatPieces(memory.readString(Pointer{arguments[0]}),
+                                         arguments.drop_front(), memory, platform)) {
     if (!std::holds_alternative<std::string>(piece))
       unsupported("an address formatted into a string");
     text += std::get<std::string>(piece);
@@ -88,6 +89,10 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
 
   case Primitive::Allocate:
     return memory.allocate(arguments[0], static_cast<Origin>(arguments[1])).bits;
+  case Primitive::AllocateAutomatic:
+    automatics.push_back({memory.allocate(arguments[0], Origin::Automatic),
+                          static_cast<uint32_t>(frames.size() - 1)});
+    return automatics.back().block.bits;
   case Primitive::Free: free(address(0), static_cast<Origin>(arguments[1])); return 0;
   case Primitive::WasAllocatedAs:
     return !address(0).isNull() && indexOf(memory.blockOf(address(0)).origin) == arguments[1];
@@ -109,13 +114,18 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
     return release(object, Caller::Code) ? std::nullopt : std::optional<Value>(0);
   }
   case Primitive::CaughtExactly:
-    return !inFlight.empty() && exceptionAt(inFlight.back()).type == typeOf(address(0));
+    return !inFlight.empty() && !exceptionAt(inFlight.back()).code &&
+           exceptionAt(inFlight.back()).type == typeOf(address(0));
   case Primitive::CurrentException: return caught.empty() ? 0 : caught.back().bits;
   case Primitive::RetainException: ++exceptionAt(address(0)).references; return 0;
   case Primitive::ReleaseException:
     return release(address(0), Caller::Code) ? std::nullopt : std::optional<Value>(0);
-  case Primitive::RethrowException: raise(address(0), true); break;
-  case Primitive::UncaughtExceptions: return inFlight.size();
+  case Primitive::RethrowException: raise(address(0), Raised::Again); break;
+  case Primitive::UncaughtExceptions: return uncaughtExceptions();
+  case Primitive::RaiseStructured: raiseStructured(arguments); break;
+  case Primitive::HardwareFault: hardwareFault(arguments[0]); break;
+  case Primitive::ExceptionCode: return exceptionCode();
+  case Primitive::ExceptionPointers: return exceptionPointers().bits;
   case Primitive::SetTerminate: return std::exchange(terminateHandler, address(0)).bits;
   case Primitive::Terminate: terminate(); break;
 
@@ -133,11 +143,12 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
     break;
   case Primitive::Halt: end(Ending::Exit, arguments[0] & 0xff); break;
   case Primitive::Abort: end(Ending::Abort); break;
-  case Primitive::Trap: end(Ending::Trap); break;
+  case Primitive::Trap: trap(); break;
 
   case Primitive::Print: return print(arguments[0], arguments.drop_front());
   case Primitive::Format:
-    return formatInto(memory, address(0), arguments[1], arguments.drop_front(2));
+    return formatInto(memory, program().platform, address(0), arguments[1],
+                      arguments.drop_front(2));
   case Primitive::Write:
     for (uint64_t index = 0; index < arguments[2]; ++index)
       write(arguments[0], std::string(1, memory.load(address(1) + index, Type::U8)));
@@ -161,7 +172,8 @@ void Machine::free(Pointer block, Origin origin) {
 Value Machine::print(Value stream, llvm::ArrayRef<Value> arguments) {
   uint64_t before = bytesWritten;
   std::string format = memory.readString(Pointer{arguments[0]});
-  for (const Piece& piece : formatPieces(format, arguments.drop_front(), memory)) {
+  for (const Piece& piece :
+       formatPieces(format, arguments.drop_front(), memory, program().platform)) {
     if (const auto* text = std::get_if<std::string>(&piece)) {
       write(stream, *text);
     } else {

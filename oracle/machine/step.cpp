@@ -25,8 +25,12 @@ Status Machine::run(Observer& with) {
       ++steps;
       startProgram();
     }
-    if (status == Status::Running && std::exchange(exitAwaitsChoice, false))
-      exits.back().mayGoOn ? continueExit() : stopUnwinding();
+    if (uint32_t option = std::exchange(chosenOption, none); option != none) {
+      if (pendingChoice.kind == Choice::Kind::PassWall)
+        passWall(option == 0);
+      else
+        option == 0 ? continueExit() : stopUnwinding();
+    }
     while (status == Status::Running) {
       if (++steps > limit)
         overLimit("more than " + std::to_string(limit) + " steps on one path");
@@ -53,7 +57,7 @@ void Machine::step() {
           // These only give structure, which the layout has already turned into points.
           if constexpr (std::is_same_v<Node, Scope> || std::is_same_v<Node, Loop> ||
                         std::is_same_v<Node, Label> || std::is_same_v<Node, Try> ||
-                        std::is_same_v<Node, Wall>)
+                        std::is_same_v<Node, Guarded> || std::is_same_v<Node, Wall>)
             this->advance();
           else
             this->execute(node, instruction);
@@ -62,6 +66,7 @@ void Machine::step() {
   case Role::Jump: frame().point = instruction.target; return;
   case Role::EndScope: return beginExit({Exit::Kind::FallOut, frame().point + 1});
   case Role::EndCleanup: return continueExit();
+  case Role::EndSearch: return endSearchBlock();
   case Role::EndChild: return endChild();
   case Role::Stub: return callStub(*program().functions[frame().function].stub);
   case Role::EndFunction:
@@ -85,10 +90,8 @@ void Machine::choose(uint32_t option) {
     frame().point = code->branches[at(frame().point).target][option];
     break;
   case Choice::Kind::Strand: switchTo(runnableStrands()[option]); break;
-  case Choice::Kind::StopUnwinding:
-    exits.back().mayGoOn = option == 0;
-    exitAwaitsChoice = true;
-    break;
+  case Choice::Kind::StopUnwinding: exits.back().mayGoOn = option == 0; [[fallthrough]];
+  case Choice::Kind::PassWall: chosenOption = option; break;
   }
 }
 
@@ -191,21 +194,27 @@ FunctionId Machine::functionAt(Pointer address, size_t argumentCount) const {
 }
 
 void Machine::enter(FunctionId function, llvm::ArrayRef<Value> arguments, Caller caller) {
+  pushFrame(function, code->bodies[function].start,
+            memory.pushFrame(program().functions[function].slots), caller);
+  std::ranges::copy(arguments, registers.begin() + frame().firstRegister);
+}
+
+void Machine::pushFrame(FunctionId function, Point point, uint32_t firstBlock, Caller caller) {
   if (frames.size() == depthLimit)
     overLimit("calls nested more than " + std::to_string(depthLimit) + " deep");
-  const Function& definition = program().functions[function];
   auto height = [](const auto& stack) { return static_cast<uint32_t>(stack.size()); };
-  frames.push_back({function, code->bodies[function].start, caller, height(registers),
-                    memory.pushFrame(definition.slots), height(cleanups), height(exits),
-                    height(strands), height(accesses)});
-  registers.resize(registers.size() + definition.registers.size());
-  std::ranges::copy(arguments, registers.begin() + frame().firstRegister);
+  frames.push_back({function, point, caller, height(registers), firstBlock, height(cleanups),
+                    height(exits), height(strands), height(accesses)});
+  registers.resize(registers.size() + program().functions[function].registers.size());
 }
 
 Machine::Caller Machine::popFrame() {
   const Frame& top = frame();
   registers.resize(top.firstRegister);
-  memory.popFrame(top.firstBlock);
+  if (top.caller != Caller::Search)
+    memory.popFrame(top.firstBlock);
+  for (; !automatics.empty() && automatics.back().frame + 1 == frames.size(); automatics.pop_back())
+    memory.release(automatics.back().block);
   cleanups.resize(top.firstCleanup);
   strands.resize(top.firstStrand);
   accesses.resize(top.firstAccess);
@@ -222,9 +231,12 @@ void Machine::leave(Value result) {
   case Caller::Startup: return startEntry();
   case Caller::Entry: return entryReturned(result);
   case Caller::EscapeRelease: return reportResidue();
-  case Caller::ExitHandler: return runExitHandler();
-  // [terminate.handler] forbids this, and the libraries then call abort.
+  case Caller::ExitHandler:
+    return runExitHandler();
+    // [terminate.handler] forbids this, and the libraries then call abort.
   case Caller::TerminateHandler: return end(Ending::Abort);
+  case Caller::Discard: return unwind(searches.back().found);
+  case Caller::Search: llvm_unreachable("no return leaves a filter or an early block");
   }
 }
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 namespace unwindle::paths {
 
@@ -116,6 +117,7 @@ private:
     if (status == Status::Finished) {
       reached.add(callsOfRun.getArrayRef());
       result.paths.push_back(std::move(current.path));
+      result.hazards.push_back(machine.hazards());
       return;
     }
     Obstacle obstacle{status, machine.reason(), machine.location()};
@@ -223,6 +225,15 @@ private:
     return found->second;
   }
 
+  llvm::SmallVector<uint32_t> typesFor(const Question& question, const Machine& state,
+                                       uint64_t site) {
+    if (!question.mayThrow && !question.mayRaise)
+      return {};
+    return llvm::filter_to_vector<12>(typesThatMatter(state, site), [&](uint32_t type) {
+      return code.program.types[TypeId{type}].mayComeFrom(question.mayThrow, question.mayRaise);
+    });
+  }
+
   void proposeAlternatives(const Question& question, const Decision& taken, const Machine& state) {
     uint64_t site = state.callSite();
     size_t last = made.size() - 1;
@@ -242,11 +253,10 @@ private:
         proposeNumber(0);
       }
     }
-    if (!question.mayThrow)
-      return;
     bool isSecond = state.isHandlingException();
-    for (uint32_t type : typesThatMatter(state, site)) {
-      Tier first = type == 0 ? Tier::NewBranchOrThrow : Tier::NewType;
+    for (uint32_t type : typesFor(question, state, site)) {
+      Tier first = type == 0 || code.program.types[TypeId{type}].code ? Tier::NewBranchOrThrow
+                                                                      : Tier::NewType;
       propose(isSecond ? Tier::NewSecondThrow : first, mix(site, ~uint64_t{type}), last,
               {.thrown = type});
     }
@@ -327,8 +337,10 @@ private:
       callsPerThrow = std::min<uint64_t>(callsPerThrow, 6);
     Decision decision;
     const Port* port = question.supplies;
-    if (question.mayThrow && randomBelow(callsPerThrow) == 0) {
-      const std::vector<uint32_t>& types = typesThatMatter(state, state.callSite());
+    llvm::SmallVector<uint32_t> types;
+    if ((question.mayThrow || question.mayRaise) && randomBelow(callsPerThrow) == 0)
+      types = typesFor(question, state, state.callSite());
+    if (!types.empty()) {
       decision.thrown = types[randomBelow(types.size())];
     } else if (port && port->nullable && randomBelow(4) == 0) {
       decision.fixed = true;

@@ -16,6 +16,8 @@ struct Obstacle {
 struct Exploration {
   /// Those that the machine finished, the most telling first.
   std::vector<Path> paths;
+  /// What each of `paths` depends on.
+  std::vector<machine::Hazards> hazards;
   /// Every other path differs from one of these only in numbers that decide no branch.
   bool exhaustive = false;
   uint32_t undefinedPaths = 0;

@@ -121,9 +121,9 @@ TEST(Judge, AClosureKeepsOneOrder) {
 }
 
 TEST(Judge, AnInlineVariableMayStartEarlyButNotLate) {
-  Hearing hearing("T a(1); inline T b(2); T c(3); void run() {}");
-  EXPECT_EQ(hearing.verdict("+2 +1 +3 -3 -1 -2 "), "right");
-  EXPECT_NE(hearing.verdict("+1 +3 +2 -2 -3 -1 "), "right");
+  Hearing hearing("int a = e(1); inline int b = e(2); int c = e(3); void run() {}");
+  EXPECT_EQ(hearing.verdict("e2 e1 e3 "), "right");
+  EXPECT_NE(hearing.verdict("e1 e3 e2 "), "right");
 }
 
 TEST(Judge, TheOrderOfElementsAndTemporariesIsOpenOnlyWhileUnwinding) {

@@ -98,8 +98,8 @@ TEST(Semantics, ValuesAndOutput) {
       {"unsigned f() { unsigned n = 1; try { n += next(); n += next(); } catch (...) { n *= 2; } "
        "return n; }",
        "next#1=4,next#2=throw", "next()=4 next() throw returns(10)"},
-      {R"(int main() { printf("%3d|%-3s|%.1f|%c", -4, "a", 0.25, 'x'); return 260; })", "",
-       "\" \" -4|a  |0.2|x exit(4)"},
+      {R"(int main() { printf("%03d|%-3s|%.1f|%c", -4, "a", 0.25, 'x'); return 260; })", "",
+       "-04|a  |0.2|x exit(4)"},
       {"struct V { virtual ~V() {} }; void f(V* v) { delete v; }", "", "~V() returns"},
   });
 }
@@ -131,7 +131,7 @@ TEST(Semantics, UndefinedBehaviourIsSeen) {
           {"void f() { struct { int a[2], b; } s{}; int n = 2; note(s.a[n]); }",
            "outside its array"},
           {"void f() { int n = 0; note(n++ + n++); }", "unsequenced"},
-          {"void f() { struct S { int n; }; const S s{next()}; const_cast<S&>(s).n = 2; }",
+          {"void f() { struct S { int n; }; int n = 1; const S s{n}; const_cast<S&>(s).n = 2; }",
            "const object"},
           {"int f() { note(1); }", "flowing off"},
           {"void g(int*) __attribute__((nonnull)); void f() { g(nullptr); }", "attribute forbids"},

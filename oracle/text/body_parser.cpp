@@ -76,7 +76,8 @@ private:
         {"try", &BodyParser::readTry},         {"throw", &BodyParser::readThrow},
         {"rethrow", &BodyParser::readRethrow}, {"wall", &BodyParser::readWall},
         {"choose", &BodyParser::readChoose},   {"unordered", &BodyParser::readUnordered},
-        {"rely", &BodyParser::readRely},       {"stop", &BodyParser::readStop}};
+        {"guarded", &BodyParser::readGuarded}, {"rely", &BodyParser::readRely},
+        {"stop", &BodyParser::readStop}};
     for (auto [keyword, read] : statements)
       if (reader.accept(keyword))
         return (this->*read)();
@@ -265,9 +266,30 @@ private:
       std::optional<TypeId> type;
       if (reader.atName())
         type = names.types.read(reader);
-      attempt.handlers.push_back({type, readAssigned(), readBlock()});
+      Handler& handler = attempt.handlers.emplace_back(Handler{type, readAssigned()});
+      handler.onlyRethrown = reader.accept("rethrown");
+      if (reader.accept("early")) {
+        handler.early = readBlock();
+        expectContinuation("then");
+      }
+      handler.body = readBlock();
     }
     return attempt;
+  }
+
+  void expectContinuation(std::string_view word) {
+    if (!reader.acceptContinuation(word))
+      reader.failExpecting(fmt::format("'{}'", word));
+  }
+
+  Node readGuarded() {
+    Guarded guarded{readSuffixAndBlock()};
+    expectContinuation("filter");
+    guarded.verdict = readAssigned();
+    guarded.filter = readBlock();
+    expectContinuation("except");
+    guarded.handler = readBlock();
+    return guarded;
   }
 
   Node readThrow() {

@@ -232,9 +232,23 @@ private:
       out += " catch ";
       if (handler.type)
         write("{} ", names.types[*handler.type]);
-      out += assigned(handler.caught);
+      out += assigned(handler.caught) + (handler.onlyRethrown ? " rethrown" : "");
+      if (!handler.early.empty()) {
+        out += " early";
+        printBlock(handler.early);
+        out += " then";
+      }
       printBlock(handler.body);
     }
+  }
+
+  void print(const Guarded& node) {
+    out += "guarded";
+    printBlock(node.body);
+    write(" filter {}", assigned(node.verdict));
+    printBlock(node.filter);
+    out += " except";
+    printBlock(node.handler);
   }
 
   void print(const Throw& node) {

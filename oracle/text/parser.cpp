@@ -136,6 +136,7 @@ private:
         {"stub", &ProgramParser::readStub},
         {"function", &ProgramParser::readFunction},
         {"entry", &ProgramParser::readEntry},
+        {"platform", &ProgramParser::readPlatform},
         {"startup", &ProgramParser::readStartup},
         {"fresh-process", &ProgramParser::readFreshProcess}};
     start = &reader.peek();
@@ -206,10 +207,12 @@ private:
                            flag("pointer", type.isPointer),
                            {"shape", [&] { shape = shapes.read(reader); }},
                            {"info", [&] { typeInfo = readGlobalName(); }},
+                           number("code", Type::U32, type.code),
+                           {"copy", [&] { type.copy = readFunctionName(); }},
                            string("mangled", type.mangledName)});
     type.shape = shape ? *shape : addBlankShape(type);
     type.typeInfo = typeInfo ? *typeInfo : addTypeInfo(type);
-    if (!reader.peek().is("{"))
+    if (!reader.peek().is("{") && !type.code)
       type.matches = {{id}};
     acceptLines([&] {
       Match match{names.types.read(reader)};
@@ -245,6 +248,8 @@ private:
     program.startup = readFunctionName();
   }
 
+  void readPlatform() { program.platform = reader.readOneOf<Platform>("a platform"); }
+
   void readFreshProcess() { program.needsFreshProcess = true; }
 
   // Functions
@@ -264,6 +269,9 @@ private:
     attributes.push_back(number("mask", Type::U64, port.mask));
     attributes.push_back(flag("nullable", port.nullable));
     attributes.push_back(flag("writable", port.writable));
+    attributes.push_back(flag("this", port.isThis));
+    attributes.push_back(flag("in-memory", port.inMemory));
+    attributes.push_back(number("skew", Type::U32, port.skew));
     attributes.push_back({"supplies", [&] { port.function = readFunctionName(); }});
     reader.acceptAttributes(attributes);
     return port;
@@ -302,7 +310,9 @@ private:
     function.provider = Provider::Environment;
     std::optional<CalleeId> callee;
     reader.readAttributes({flag("throws", stub.mayThrow),
+                           flag("raises", stub.mayRaise),
                            flag("noreturn", stub.mayReturn, false),
+                           flag("asynchronous", function.asynchronous),
                            {"callee", [&] { callee = readCallee(); }},
                            provider(function.provider),
                            forwarder(function.forwarder)});
@@ -321,7 +331,8 @@ private:
     if (reader.accept("->"))
       type.result = reader.readType();
     Function& function = define(id, type);
-    reader.readAttributes({provider(function.provider), forwarder(function.forwarder)});
+    reader.readAttributes({provider(function.provider), forwarder(function.forwarder),
+                           flag("asynchronous", function.asynchronous)});
     deferBody(id, std::move(parameters));
   }
 
@@ -359,6 +370,7 @@ private:
     if (hasBody) {
       attributes.push_back(provider(function.provider));
       attributes.push_back(forwarder(function.forwarder));
+      attributes.push_back(flag("asynchronous", function.asynchronous));
     }
     reader.readAttributes(attributes);
     if (hasBody) {

@@ -50,6 +50,8 @@ public:
     separate();
     printFunctionsAndEntries();
     separate();
+    if (program.platform != Platform::Linux)
+      out += fmt::format("platform {}\n", spell(program.platform));
     if (program.startup)
       out += fmt::format("startup {}\n", names.functions[*program.startup]);
     if (program.needsFreshProcess)
@@ -128,6 +130,10 @@ private:
     out += flag(type.environmentThrows, "thrown") + flag(type.isPointer, "pointer");
     out += fmt::format(" shape {} info {}", names.shapes[type.shape], names.globals[type.typeInfo]);
     out += attribute(!type.mangledName.empty(), "mangled", quote(type.mangledName));
+    if (type.code)
+      out += fmt::format(" code {:#x}", *type.code);
+    if (type.copy)
+      out += " copy " + names.functions[*type.copy];
     std::string matches;
     for (const Match& match : type.matches)
       matches += fmt::format("  {}{}\n", names.types[match.handler],
@@ -180,12 +186,14 @@ private:
       printed += fmt::format("({})", names.shapes[*port.shape]);
     return printed + attribute(!isScalar && port.type != Type::Ptr, "type", spell(port.type)) +
            printMask(port.mask) + flag(port.nullable, "nullable") +
-           flag(port.writable, "writable") +
+           flag(port.writable, "writable") + flag(port.isThis, "this") +
+           flag(port.inMemory, "in-memory") + attribute(port.skew != 0, "skew", port.skew) +
            (port.function ? fmt::format(" supplies {}", names.functions[*port.function]) : "");
   }
 
   void printProvision(const Function& function, Provider usual) {
     out += attribute(function.provider != usual, "provider", spell(function.provider));
+    out += flag(function.asynchronous, "asynchronous");
     if (const std::optional<Forwarder>& forwarder = function.forwarder)
       out += fmt::format(" forwards({}{}{})", names.functions[forwarder->target],
                          printAdjustment(forwarder->offset, forwarder->virtualOffset),
@@ -201,7 +209,8 @@ private:
       ports.push_back(printPort(port));
     out += fmt::format("stub {}({})", names.functions[id], llvm::join(ports, ", "));
     out += attribute(stub.signature.result != Port{}, "->", printPort(stub.signature.result));
-    out += flag(stub.mayThrow, "throws") + flag(!stub.mayReturn, "noreturn");
+    out += flag(stub.mayThrow, "throws") + flag(stub.mayRaise, "raises") +
+           flag(!stub.mayReturn, "noreturn");
     out += useCallee(stub.callee, function.symbol);
     printProvision(function, Provider::Environment);
     out += '\n';

@@ -41,8 +41,13 @@ template <> Words spellings<Operation>() {
 }
 
 template <> Words spellings<RunsOn>() {
-  static constexpr std::string_view words[] = {"normal", "unwinding", "all"};
-  return upTo<RunsOn::All>(words);
+  static constexpr std::string_view words[] = {"normal", "unwinding", "all", "always", "finally"};
+  return upTo<RunsOn::Finally>(words);
+}
+
+template <> Words spellings<Platform>() {
+  static constexpr std::string_view words[] = {"linux", "mingw", "msvc"};
+  return upTo<Platform::Msvc>(words);
 }
 
 template <> Words spellings<Stop::Kind>() {

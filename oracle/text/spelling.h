@@ -19,6 +19,7 @@ template <> std::span<const std::string_view> spellings<Type>();
 template <> std::span<const std::string_view> spellings<Operation>();
 template <> std::span<const std::string_view> spellings<Primitive>();
 template <> std::span<const std::string_view> spellings<RunsOn>();
+template <> std::span<const std::string_view> spellings<Platform>();
 template <> std::span<const std::string_view> spellings<Rule>();
 template <> std::span<const std::string_view> spellings<Latitude>();
 template <> std::span<const std::string_view> spellings<Stop::Kind>();

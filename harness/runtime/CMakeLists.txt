@@ -1,0 +1,47 @@
+# Each target's runtime becomes one file, which is carried inside the library and linked with each
+# case. They are compiled by LLVM's own Clang, which has every target.
+set(tools ${LLVM_TOOLS_BINARY_DIR})
+set(sdk -nostdlibinc -isystem ${PROJECT_SOURCE_DIR}/oracle/library/sdk)
+
+function(compile_runtime target flags)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source STEM stem)
+    set(object ${target}_${stem}.o)
+    add_custom_command(OUTPUT ${object}
+      COMMAND ${tools}/clang++ ${flags} -std=c++20 -O2 -Wall -Wextra -Wno-unused-command-line-argument
+        -Wno-missing-field-initializers -fno-stack-protector -I${PROJECT_SOURCE_DIR}
+        -MD -MF ${object}.d -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${object}
+      DEPENDS ${source}
+      DEPFILE ${object}.d)
+    list(APPEND objects ${object})
+  endforeach()
+  set(${target}_objects ${objects} PARENT_SCOPE)
+endfunction()
+
+set(common border.cpp heap.cpp trace.cpp)
+set(windows windows/image.cpp windows/library.cpp windows/trampolines.S windows/worker.cpp)
+compile_runtime(linux "-fPIC" ${common} itanium.cpp
+  linux/library.cpp linux/supervisor.cpp linux/trampolines.S)
+compile_runtime(mingw "--target=x86_64-w64-windows-gnu;${sdk}" ${common} ${windows} itanium.cpp
+  windows/mingw_start.cpp)
+compile_runtime(msvc "--target=x86_64-pc-windows-msvc;${sdk}" ${common} ${windows}
+  windows/microsoft_exceptions.cpp windows/microsoft_heap.cpp windows/microsoft_start.cpp)
+
+foreach(dll kernel32 ntdll ucrtbase vcruntime140)
+  add_custom_command(OUTPUT ${dll}.lib
+    COMMAND ${tools}/llvm-dlltool -m i386:x86-64 -d ${CMAKE_CURRENT_SOURCE_DIR}/windows/${dll}.def
+      -l ${dll}.lib
+    DEPENDS windows/${dll}.def)
+  list(APPEND imports ${dll}.lib)
+endforeach()
+
+add_custom_command(OUTPUT elf.bin mingw.bin msvc.bin imports.bin
+  COMMAND ${CMAKE_COMMAND} -E rm -f mingw.bin
+  COMMAND ${CMAKE_LINKER} -r -o elf.bin ${linux_objects}
+  COMMAND ${tools}/llvm-ar rcs mingw.bin ${mingw_objects}
+  COMMAND ${tools}/llvm-lib /out:msvc.bin ${msvc_objects}
+  COMMAND ${tools}/llvm-lib /out:imports.bin ${imports}
+  DEPENDS ${linux_objects} ${mingw_objects} ${msvc_objects} ${imports})
+add_library(runtimes STATIC embedded.S elf.bin mingw.bin msvc.bin imports.bin)
+target_include_directories(runtimes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+set_source_files_properties(embedded.S PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/elf.bin)

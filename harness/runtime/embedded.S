@@ -1,0 +1,21 @@
+// The built runtimes, as harness/runtime/embedded.h declares them.
+
+        .macro embed name, file
+        .section .rodata
+.Lbegin\@:
+        .incbin "\file"
+.Lend\@:
+        .section .data.rel.ro, "aw"
+        .balign 8
+        .globl \name
+        .hidden \name
+\name:
+        .quad .Lbegin\@, .Lend\@ - .Lbegin\@
+        .endm
+
+        embed unwindleLinuxRuntime, elf.bin
+        embed unwindleMingwRuntime, mingw.bin
+        embed unwindleMsvcRuntime, msvc.bin
+        embed unwindleMsvcImports, imports.bin
+
+        .section .note.GNU-stack, "", @progbits

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+namespace unwindle::harness {
+
+struct Embedded {
+  const char* bytes;
+  size_t size;
+
+  operator std::string_view() const { return {bytes, size}; }
+};
+
+extern "C" __attribute__((visibility("hidden"))) const Embedded unwindleLinuxRuntime,
+    unwindleMingwRuntime, unwindleMsvcRuntime, unwindleMsvcImports;
+
+} // namespace unwindle::harness

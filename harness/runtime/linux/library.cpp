@@ -1,0 +1,54 @@
+// What a case gets from us in place of the C and C++ libraries' own.
+
+#include "harness/runtime/state.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+
+namespace unwindle::runtime {
+
+// It comes from malloc, so that the case may delete it or free it.
+void* obtainBlock(size_t size, size_t alignment) {
+  void* block = nullptr;
+  return posix_memalign(&block, alignment, size) == 0 ? block : nullptr;
+}
+
+void freeBlock(void* block) { std::free(block); }
+
+UNWINDLE_WRAP(int, AtExit, "__cxa_atexit", (void* handler, void* argument, void* module)) {
+  if (state)
+    state->mustExit = true;
+  return realAtExit(handler, argument, module);
+}
+
+// Output stays unbuffered, and the text of a failed assertion differs between compilers.
+UNWINDLE_WRAP(int, Setvbuf, "setvbuf", (FILE*, char*, int, size_t)) { return 0; }
+UNWINDLE_WRAP(void, Setbuf, "setbuf", (FILE*, char*)) {}
+UNWINDLE_WRAP(void, AssertFail, "__assert_fail", ()) { std::abort(); }
+
+} // namespace unwindle::runtime
+
+// The library's other forms call these. They are weak, so that a case may replace them.
+using namespace unwindle::runtime;
+
+__attribute__((weak)) void* operator new(size_t size) { return unwindleNew(size); }
+__attribute__((weak)) void* operator new(size_t size, std::align_val_t alignment) {
+  return unwindleNewAligned(size, static_cast<size_t>(alignment));
+}
+__attribute__((weak)) void operator delete(void* block) noexcept { unwindleDelete(block); }
+__attribute__((weak)) void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
+  unwindleDelete(block);
+}
+
+// A case may declare the placement forms itself, and GCC then calls them.
+extern "C" {
+__attribute__((weak)) void* placeObject(size_t size, void* place) asm("_ZnwmPv");
+__attribute__((weak)) void* placeArray(size_t size, void* place) asm("_ZnamPv");
+__attribute__((weak)) void leaveObject(void* object, void* place) asm("_ZdlPvS_");
+__attribute__((weak)) void leaveArray(void* array, void* place) asm("_ZdaPvS_");
+void* placeObject(size_t /*size*/, void* place) { return place; }
+void* placeArray(size_t /*size*/, void* place) { return place; }
+void leaveObject(void* /*object*/, void* /*place*/) {}
+void leaveArray(void* /*array*/, void* /*place*/) {}
+}

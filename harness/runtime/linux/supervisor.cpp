@@ -1,0 +1,201 @@
+// Runs the paths of the plan. They share a worker process, since a fork costs as much as a hundred
+// of them. A path that kills the worker costs only itself: the supervisor starts another. A case
+// may have globals named `write` or `signal`, so POSIX is reached through `syscall` and reserved
+// names.
+
+#include "harness/runtime/state.h"
+
+#include <csetjmp>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <link.h>
+#include <span>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern "C" {
+extern char dataStart[] asm("__data_start");
+extern char dataEnd[] asm("_end");
+int realMain(int, char**) asm("__real_main") __attribute__((weak));
+int wrappedMain(int count, char** arguments) asm("__wrap_main");
+int realSetvbuf(FILE*, char*, int, size_t) asm("__real_setvbuf");
+pid_t forkProcess() asm("__fork");
+int setAction(int, const struct sigaction*, struct sigaction*) asm("__sigaction");
+[[noreturn]] void unwindleMissing();
+}
+
+namespace unwindle::runtime {
+
+using core::Ending;
+
+namespace {
+
+constexpr timeval processorTick{0, 250'000};
+// For a path that blocks, and so uses no processor time.
+constexpr timeval clockTick{10, 0};
+constexpr unsigned openTickLimit = 2;
+constexpr unsigned closedTickLimit = 12;
+
+/// Like `State`, it lies outside the data that is restored.
+struct Worker {
+  static constexpr size_t segmentLimit = 128;
+  int traceFile;
+  void* initialData;
+  size_t segmentCount;
+  std::span<const char> segments[segmentLimit];
+  jmp_buf nextPath;
+  unsigned idleTicks[2];
+};
+Worker* worker;
+
+template <class Object> Object* mapMemory(size_t size, int flags, int file = -1) {
+  long address = syscall(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
+                         flags | (file < 0 ? MAP_ANONYMOUS : 0), file, 0L);
+  if (address == -1)
+    _exit(EXIT_FAILURE);
+  return __builtin_bit_cast(Object*, address);
+}
+
+void timeOut() { syscall(SYS_kill, syscall(SYS_getpid), SIGXCPU); }
+
+int noteSegments(dl_phdr_info* object, size_t /*size*/, void* /*data*/) {
+  for (const Elf64_Phdr& segment : std::span(object->dlpi_phdr, object->dlpi_phnum))
+    if (segment.p_type == PT_LOAD && worker->segmentCount < Worker::segmentLimit)
+      worker->segments[worker->segmentCount++] = {
+          __builtin_bit_cast(const char*, object->dlpi_addr + segment.p_vaddr), segment.p_memsz};
+  return 0;
+}
+
+void onTick(int signal) {
+  bool isClock = signal == SIGALRM;
+  if (++worker->idleTicks[isClock ? 1 : 0] >=
+          (currentEntry().isMain && !isClock ? closedTickLimit : openTickLimit) &&
+      state->shared->isRunning)
+    timeOut();
+}
+
+void watch(int timer, int signal, timeval tick) {
+  struct sigaction action{};
+  action.sa_handler = onTick;
+  action.sa_flags = SA_RESTART;
+  setAction(signal, &action, nullptr);
+  itimerval interval{tick, tick};
+  syscall(SYS_setitimer, timer, &interval, nullptr);
+}
+
+void startPath() {
+  worker->idleTicks[0] = worker->idleTicks[1] = 0;
+  if (!beginPath())
+    timeOut();
+  state->mustExit |= state->plan->isolatesPaths;
+}
+
+void recordDeath(int status) {
+  if (WIFEXITED(status))
+    return recordEnd(Ending::Exit, WEXITSTATUS(status));
+  switch (WTERMSIG(status)) {
+  case SIGABRT: return recordEnd(Ending::Abort);
+  case SIGILL: return recordEnd(Ending::Trap);
+  // A kill comes from outside, and says as little about the compiler as a timeout does.
+  case SIGKILL:
+  case SIGXFSZ:
+  case SIGXCPU: return recordEnd(Ending::Timeout);
+  default: return recordEnd(Ending::Crash, WTERMSIG(status));
+  }
+}
+
+void redirectOutput() {
+  worker->traceFile = static_cast<int>(syscall(SYS_dup, STDOUT_FILENO));
+  int output = static_cast<int>(syscall(SYS_memfd_create, "output", 0));
+  syscall(SYS_dup2, output, STDOUT_FILENO);
+  syscall(SYS_dup2, output, STDERR_FILENO);
+  realSetvbuf(stdout, nullptr, _IONBF, 0);
+}
+
+/// Runs before the case's own constructors. Only workers return from it.
+__attribute__((constructor(101))) void supervise() {
+  state = mapMemory<State>(sizeof(State), MAP_PRIVATE);
+  worker = mapMemory<Worker>(sizeof(Worker), MAP_PRIVATE);
+  state->plan = mapMemory<plan::Header>(syscall(SYS_lseek, STDIN_FILENO, 0L, SEEK_END), MAP_PRIVATE,
+                                        STDIN_FILENO);
+  state->shared = mapMemory<Shared>(sizeof(Shared), MAP_SHARED);
+  state->callCounts =
+      mapMemory<uint32_t>((state->plan->keyHashes.count + 1) * sizeof(uint32_t), MAP_PRIVATE);
+  redirectOutput();
+  dl_iterate_phdr(noteSegments, nullptr);
+  worker->initialData = mapMemory<char>(dataEnd - dataStart, MAP_PRIVATE);
+  std::memcpy(worker->initialData, dataStart, dataEnd - dataStart);
+
+  while (state->shared->run < state->plan->runs.count && !state->shared->hasFailed) {
+    uint32_t first = state->shared->run;
+    pid_t child = forkProcess();
+    if (child == 0) {
+      syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+      watch(ITIMER_PROF, SIGPROF, processorTick);
+      watch(ITIMER_REAL, SIGALRM, clockTick);
+      return startPath();
+    }
+    int status = 0;
+    if (child < 0 || syscall(SYS_wait4, child, &status, 0, nullptr) != child)
+      _exit(EXIT_FAILURE);
+    if (state->shared->isRunning)
+      recordDeath(status);
+    state->shared->hasFailed |= state->shared->run == first;
+  }
+  flushTrace();
+  _exit(state->shared->hasFailed ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
+} // namespace
+
+bool isInImage(const void* address) {
+  for (std::span<const char> segment : std::span(worker->segments, worker->segmentCount))
+    if (address >= segment.data() && address < segment.data() + segment.size())
+      return true;
+  return false;
+}
+
+int64_t readOutput(void* into, size_t size, int64_t offset) {
+  return syscall(SYS_pread64, STDOUT_FILENO, into, size, offset);
+}
+
+bool writeTraces(const void* bytes, size_t size) {
+  return syscall(SYS_write, worker->traceFile, bytes, size) == static_cast<long>(size);
+}
+
+void endPath(Ending ending, uint64_t detail) {
+  recordEnd(ending, detail);
+  if (state->mustExit || state->shared->run == state->plan->runs.count)
+    _exit(EXIT_SUCCESS);
+  _longjmp(worker->nextPath, 1);
+}
+
+} // namespace unwindle::runtime
+
+using namespace unwindle::runtime;
+
+void unwindleMissing() { endPath(Ending::MissingFunction); }
+
+int wrappedMain(int count, char** arguments) {
+  if (currentEntry().isMain) {
+    int status = realMain(count, arguments);
+    recordResidue();
+    return status;
+  }
+  if (_setjmp(worker->nextPath) != 0) {
+    std::memcpy(dataStart, worker->initialData, dataEnd - dataStart);
+    startPath();
+  }
+  runEntry(currentEntry());
+  recordResidue();
+  // The handlers that the path registered run as they would in any program.
+  if (state->mustExit)
+    std::exit(EXIT_SUCCESS);
+  endPath(Ending::Exit);
+}

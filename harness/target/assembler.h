@@ -1,0 +1,15 @@
+#pragma once
+
+#include "oracle/core/platform.h"
+
+#include <string>
+
+namespace unwindle::harness {
+
+/// The bytes of an object file, made in this process by LLVM's assembler.
+std::string assemble(const std::string& text, core::Platform platform);
+
+/// An `asm` label can make a symbol of any bytes, and it must stay one name.
+std::string quoted(std::string_view symbol);
+
+} // namespace unwindle::harness

@@ -1,0 +1,58 @@
+#include "harness/target/build.h"
+
+#include "lowering/diagnostics.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
+namespace unwindle::harness {
+
+using lowering::Failure;
+
+namespace {
+
+bool mentions(const std::string& message, const std::string& symbol) {
+  return llvm::Regex("[ `']" + llvm::Regex::escape(symbol) + "['\n]").match(message);
+}
+
+} // namespace
+
+std::optional<Failure> Build::compile(const Source& source) {
+  return toolchain.compile(source, folder, folder / "case.o");
+}
+
+std::optional<Failure> Build::link() {
+  missing.clear();
+  for (;;) {
+    lowering::Outcome outcome =
+        target->link(toolchain, environment, {.placeholders = missing}, folder);
+    if (outcome.succeeded())
+      return std::nullopt;
+    size_t known = missing.size();
+    for (Symbols symbols = symbolsOf(folder / "case.o");
+         const std::string& symbol : symbols.undefined)
+      if (mentions(outcome.errors, symbol))
+        missing.insert(symbol);
+    if (missing.size() == known) {
+      // Our own objects are in this link, so its failure is not held against the compiler.
+      Failure failure = lowering::classify(outcome);
+      return Failure{failure.kind == Failure::Kind::Crashed ? failure.kind
+                                                            : Failure::Kind::NoAnswer,
+                     "the link failed: " + failure.summary, failure.details};
+    }
+  }
+}
+
+std::variant<TraceReader, Failure> Build::run(const std::vector<NativeRun>& runs, bool alone) {
+  lowering::writeFile(folder / "plan", environment.plan(runs, alone));
+  lowering::Outcome outcome = target->run(folder);
+  if (outcome.succeeded())
+    return TraceReader(folder / "traces", environment.program);
+  return Failure{Failure::Kind::NoAnswer,
+                 "the program did not run: " +
+                     (outcome.errors.empty()
+                          ? lowering::classify(outcome).summary
+                          : outcome.errors.substr(0, outcome.errors.find('\n')))};
+}
+
+} // namespace unwindle::harness

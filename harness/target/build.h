@@ -1,0 +1,33 @@
+#pragma once
+
+#include "harness/target/target.h"
+#include "harness/target/trace_reader.h"
+
+namespace unwindle::harness {
+
+/// One compiler's program for one case.
+class Build {
+public:
+  Build(lowering::Toolchain toolchain, const Environment& environment)
+      : toolchain(std::move(toolchain)), target(targetFor(environment.program.platform)),
+        environment(environment) {}
+
+  std::optional<lowering::Failure> compile(const Source& source);
+  /// Links what was last compiled. Whatever nobody defines gets a placeholder, and is listed in
+  /// `missingSymbols`.
+  std::optional<lowering::Failure> link();
+  const SymbolSet& missingSymbols() const { return missing; }
+
+  /// The reader is good until the next run.
+  std::variant<TraceReader, lowering::Failure> run(const std::vector<NativeRun>& runs, bool alone);
+
+  const lowering::Toolchain toolchain;
+  const std::shared_ptr<Target> target;
+
+private:
+  const Environment& environment;
+  lowering::TemporaryFolder folder;
+  SymbolSet missing;
+};
+
+} // namespace unwindle::harness

@@ -1,0 +1,120 @@
+#include "harness/target/calling_convention.h"
+
+#include <llvm/Support/MathExtras.h>
+
+#include <algorithm>
+#include <array>
+
+namespace unwindle::harness {
+
+using namespace core;
+using Kind = plan::Place::Kind;
+
+namespace {
+
+/// The class of each eightbyte. `Stack` is the ABI's MEMORY.
+using Classes = std::array<Kind, 2>;
+
+bool travelsByValue(const Port& port, const Program& program) {
+  return port.kind == PortKind::Object && program.shapes[*port.shape].movable;
+}
+
+Classes classify(const Port& port, const Program& program) {
+  if (port.kind == PortKind::Void)
+    return {};
+  if (!travelsByValue(port, program))
+    return {port.kind == PortKind::Scalar && isFloating(port.type) ? Kind::Vector : Kind::Integer};
+  const Shape& shape = program.shapes[*port.shape];
+  Classes classes{};
+  for (const Cell& cell : shape.cells) {
+    if (shape.size > 16 || cell.offset % sizeOf(cell.type) != 0)
+      return {Kind::Stack};
+    Kind& half = classes[cell.offset / 8];
+    half = isFloating(cell.type) && half != Kind::Integer ? Kind::Vector : Kind::Integer;
+  }
+  return shape.size > 16 ? Classes{Kind::Stack} : classes;
+}
+
+class Assigner {
+public:
+  /// False if the value does not fit the registers that are left.
+  bool assign(const Classes& classes, Passing& passing) {
+    if (classes[0] == Kind::Stack || integers + std::ranges::count(classes, Kind::Integer) > 6 ||
+        vectors + std::ranges::count(classes, Kind::Vector) > 8)
+      return false;
+    for (int half = 0; half < 2; ++half)
+      if (classes[half] != Kind::Nowhere)
+        passing.places[half] = {classes[half],
+                                classes[half] == Kind::Integer ? integers++ : vectors++};
+    return true;
+  }
+
+  uint32_t integers = 0;
+  uint32_t vectors = 0;
+};
+
+// Each argument takes one position, and the first four positions are registers.
+Convention windowsConvention(const Signature& signature, const Program& program) {
+  constexpr uint32_t registerCount = 4;
+  auto passingAt = [&](const Port& port, uint32_t position) {
+    uint32_t size = travelsByValue(port, program) ? program.shapes[*port.shape].size : 0;
+    Kind kind =
+        port.kind == PortKind::Scalar && isFloating(port.type) ? Kind::Vector : Kind::Integer;
+    return Passing{size <= 8 && llvm::isPowerOf2_32(size) && !port.inMemory,
+                   {position < registerCount
+                        ? plan::Place{kind, position}
+                        : plan::Place{Kind::Stack, 8 * (position - registerCount)}}};
+  };
+  Convention convention;
+  if (signature.result.kind != PortKind::Void)
+    convention.result = passingAt(signature.result, 0);
+  uint32_t position = 0;
+  bool resultFollowsThis = !signature.parameters.empty() && signature.parameters[0].isThis;
+  if (signature.result.kind == PortKind::Object && !convention.result.isDirect) {
+    convention.resultAddress = {Kind::Integer, resultFollowsThis ? 1U : 0U};
+    ++position;
+  }
+  for (const Port& port : signature.parameters) {
+    convention.parameters.push_back(passingAt(port, port.isThis ? 0 : position));
+    ++position;
+  }
+  convention.stackSize = 8 * (std::max(position, registerCount) - registerCount);
+  return convention;
+}
+
+Convention systemVConvention(const Signature& signature, const Program& program) {
+  Convention convention;
+  Assigner arguments;
+  convention.result.isDirect = travelsByValue(signature.result, program);
+  if (!Assigner().assign(classify(signature.result, program), convention.result))
+    convention.result = {false, {{Kind::Integer, 0}}};
+  if (signature.result.kind == PortKind::Object && !convention.result.isDirect)
+    convention.resultAddress = {Kind::Integer, arguments.integers++};
+
+  for (const Port& port : signature.parameters) {
+    Passing& passing = convention.parameters.emplace_back(Passing{travelsByValue(port, program)});
+    if (arguments.assign(classify(port, program), passing))
+      continue;
+    uint32_t alignment = passing.isDirect ? std::max(8U, program.shapes[*port.shape].alignment) : 8;
+    convention.stackAlignment = std::max(convention.stackAlignment, alignment);
+    convention.stackSize = llvm::alignTo(convention.stackSize, alignment);
+    passing.places[0] = {Kind::Stack, convention.stackSize};
+    convention.stackSize +=
+        passing.isDirect ? llvm::alignTo(program.shapes[*port.shape].size, 8) : 8;
+  }
+  return convention;
+}
+
+} // namespace
+
+Convention conventionOf(const Signature& signature, const Program& program) {
+  return (program.platform == Platform::Linux ? systemVConvention : windowsConvention)(signature,
+                                                                                       program);
+}
+
+bool canEnter(const Signature& signature, const Program& program) {
+  Convention convention = conventionOf(signature, program);
+  return convention.stackSize <= plan::stackArgumentLimit && convention.stackAlignment <= 16;
+}
+
+} // namespace unwindle::harness

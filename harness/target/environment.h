@@ -1,0 +1,42 @@
+#pragma once
+
+#include "harness/runtime/plan.h"
+#include "harness/target/symbols.h"
+#include "oracle/paths/path.h"
+
+namespace unwindle::harness {
+
+struct NativeRun {
+  uint32_t entry;
+  const paths::Path* path;
+};
+
+/// What a case leaves undefined, made by mangled name and never by the compiler under test: an
+/// object file of symbols, and a plan that tells the runtime what each of them does.
+class Environment {
+public:
+  explicit Environment(const core::Program& program);
+
+  std::string object(const Extras& extras) const {
+    return environmentObject(program, tables, extras);
+  }
+  /// `alone` keeps each run apart from the others.
+  std::string plan(const std::vector<NativeRun>& runs, bool alone) const;
+
+  const core::Program& program;
+
+private:
+  template <class Row>
+  static plan::List<Row> append(std::string& bytes, const std::vector<Row>& rows);
+  uint32_t addressOf(core::Operand symbol);
+  plan::Signature describe(const core::Signature& signature);
+  void describeShapes();
+  void describeStubs();
+  void describeRest();
+
+  Tables tables;
+  plan::Header header{};
+  std::string description; ///< The plan, up to its runs.
+};
+
+} // namespace unwindle::harness

@@ -1,0 +1,45 @@
+// x86-64 Linux, on this machine.
+
+#include "harness/runtime/embedded.h"
+#include "harness/target/target.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::harness {
+
+namespace {
+
+constexpr std::string_view wrappedFunctions[] = {"main", "__cxa_atexit", "setvbuf", "setbuf",
+                                                 "__assert_fail"};
+
+class Linux final : public Target {
+public:
+  // The libraries are shared, so that the runtime sees the case's calls and not their own. Binding
+  // at once keeps the dynamic linker from leaving different litter on the stack each time.
+  lowering::Outcome link(const lowering::Toolchain& toolchain, const Environment& environment,
+                         Extras extras, const lowering::TemporaryFolder& folder) override {
+    lowering::writeFile(folder / "environment.o", environment.object(extras));
+    lowering::writeFile(folder / "runtime.o", unwindleLinuxRuntime);
+    return toolchain.link({folder / "case.o", folder / "environment.o", folder / "runtime.o",
+                           fmt::format("-Wl,-z,now,--no-demangle,--wrap={},--wrap={}",
+                                       fmt::join(wrappedFunctions, ",--wrap="),
+                                       fmt::join(watchedItaniumFunctions, ",--wrap="))},
+                          folder, folder / "program");
+  }
+
+  lowering::Outcome run(const lowering::TemporaryFolder& folder) override {
+    return lowering::run({.arguments = {folder / "program"},
+                          .limits = {.time = std::chrono::minutes(10), .memory = uint64_t{2} << 30},
+                          .temporaryFolder = folder.path(),
+                          .inputFile = folder / "plan",
+                          .outputFile = folder / "traces"});
+  }
+
+  Runtime runtime() const override { return {"this system's runtime", ""}; }
+};
+
+} // namespace
+
+std::shared_ptr<Target> makeLinuxTarget() { return std::make_shared<Linux>(); }
+
+} // namespace unwindle::harness

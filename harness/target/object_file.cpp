@@ -1,0 +1,51 @@
+#include "harness/target/object_file.h"
+
+#include "lowering/files.h"
+
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/ObjCopy/ConfigManager.h>
+#include <llvm/ObjCopy/ObjCopy.h>
+#include <llvm/Object/Binary.h>
+#include <llvm/Object/SymbolicFile.h>
+
+namespace unwindle::harness {
+
+using llvm::object::BasicSymbolRef;
+
+Symbols symbolsOf(const std::string& objectPath) {
+  llvm::LLVMContext forBitcode;
+  auto binary = llvm::expectedToOptional(llvm::object::createBinary(objectPath, &forBitcode));
+  const auto* file =
+      binary ? llvm::dyn_cast<llvm::object::SymbolicFile>(binary->getBinary()) : nullptr;
+  Symbols symbols;
+  if (!file)
+    return symbols;
+  for (const BasicSymbolRef& symbol : file->symbols()) {
+    uint32_t flags = llvm::expectedToOptional(symbol.getFlags()).value_or(0);
+    std::string name;
+    llvm::raw_string_ostream stream(name);
+    llvm::consumeError(symbol.printName(stream));
+    if ((flags & BasicSymbolRef::SF_Undefined) != 0)
+      symbols.undefined.insert(std::move(name));
+    else if ((flags & BasicSymbolRef::SF_Global) != 0)
+      symbols.defined.insert(std::move(name));
+  }
+  return symbols;
+}
+
+bool renameSymbols(const std::string& from, const std::string& to,
+                   const std::map<std::string, std::string>& names) {
+  auto binary = llvm::expectedToOptional(llvm::object::createBinary(from));
+  llvm::objcopy::ConfigManager settings;
+  for (const auto& [old, name] : names)
+    settings.Common.SymbolsToRename[old] = name;
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  if (!binary || llvm::errorToBool(
+                     llvm::objcopy::executeObjcopyOnBinary(settings, *binary->getBinary(), stream)))
+    return false;
+  lowering::writeFile(to, bytes);
+  return true;
+}
+
+} // namespace unwindle::harness

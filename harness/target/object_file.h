@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace unwindle::harness {
+
+using SymbolSet = std::set<std::string, std::less<>>;
+
+/// The symbols of an object file that a linker sees.
+struct Symbols {
+  SymbolSet defined;
+  SymbolSet undefined;
+};
+
+/// None, if it is no object file.
+Symbols symbolsOf(const std::string& objectPath);
+
+/// Writes a copy with other names for some symbols. False if it is no object file.
+bool renameSymbols(const std::string& from, const std::string& to,
+                   const std::map<std::string, std::string>& names);
+
+} // namespace unwindle::harness

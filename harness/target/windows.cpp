@@ -1,0 +1,172 @@
+// x86-64 Windows under Wine, for the MSVC and MinGW targets.
+
+#include "harness/runtime/embedded.h"
+#include "harness/target/target.h"
+#include "harness/target/wine.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Process.h>
+
+#include <fstream>
+
+namespace unwindle::harness {
+
+using lowering::Outcome;
+using lowering::TemporaryFolder;
+
+namespace {
+
+// Each has a wrapper in harness/runtime/windows.
+constexpr std::string_view wrappedFunctions[] = {
+    "atexit",  "__cxa_atexit", "__tlregdtor", "__cxa_thread_atexit",
+    "exit",    "_exit",        "_Exit",       "abort",
+    "_assert", "_wassert",     "free",        "setvbuf",
+    "setbuf",  "printf",       "fprintf",     "sprintf",
+    "snprintf"};
+
+// Recursion that the oracle accepts must fit, and each active handler keeps kilobytes of stack.
+constexpr unsigned stackSize = 128 << 20;
+
+/// The user's own copy, or the one that scripts/fetch-vcruntime keeps. None means Wine's.
+std::optional<std::filesystem::path> microsoftRuntime() {
+  std::string setting = llvm::sys::Process::GetEnv("UNWINDLE_VCRUNTIME").value_or("");
+  std::filesystem::path path =
+      setting.empty() ? cacheFolder() / "vcruntime140.dll" : std::filesystem::absolute(setting);
+  if (setting == "wine" || (setting.empty() && !std::filesystem::exists(path)))
+    return std::nullopt;
+  auto file = llvm::MemoryBuffer::getFile(path.string());
+  if (!file)
+    throw InputError(fmt::format("cannot read {} as vcruntime140.dll: {}", path.string(),
+                                 file.getError().message()));
+  llvm::StringRef bytes = (*file)->getBuffer();
+  constexpr size_t wineMarkAt = 64;
+  if (!bytes.starts_with("MZ") || !bytes.contains("__CxxFrameHandler3") ||
+      bytes.substr(wineMarkAt).starts_with("Wine"))
+    throw InputError(path.string() + " is not Microsoft's vcruntime140.dll");
+  return path;
+}
+
+/// Grows with each path that begins or ends.
+uint64_t progressIn(const TemporaryFolder& folder) {
+  plan::Progress progress{};
+  std::ifstream(folder / "progress", std::ios::binary)
+      .read(reinterpret_cast<char*>(&progress), sizeof progress);
+  return (uint64_t{2} * progress.run) + (progress.isRunning ? 1 : 0);
+}
+
+class Windows final : public Target {
+public:
+  explicit Windows(core::Platform platform)
+      : isMsvc(platform == core::Platform::Msvc),
+        vcruntime(isMsvc ? microsoftRuntime() : std::nullopt) {}
+
+  Outcome link(const lowering::Toolchain& toolchain, const Environment& environment, Extras extras,
+               const TemporaryFolder& folder) override {
+    if (!renameSymbols(folder / "case.o", folder / "wrapped.o",
+                       redirect(symbolsOf(folder / "case.o"), environment.program, extras)))
+      return {.code = 1, .errors = "error: the compiler's output is not a COFF object"};
+    lowering::writeFile(folder / "environment.o", environment.object(extras));
+    if (!isMsvc) {
+      lowering::writeFile(folder / "runtime.a", unwindleMingwRuntime);
+      return toolchain.link({"-static", "-s", folder / "wrapped.o", folder / "environment.o",
+                             fmt::format("-Wl,--no-demangle,--stack,{},--whole-archive", stackSize),
+                             folder / "runtime.a", "-Wl,--no-whole-archive", "-lntdll"},
+                            folder, folder / "program.exe");
+    }
+    lowering::writeFile(folder / "runtime.lib", unwindleMsvcRuntime);
+    lowering::writeFile(folder / "imports.lib", unwindleMsvcImports);
+    return lowering::run(
+        {.arguments = {UNWINDLE_LLVM_TOOLS "/lld-link", "/nodefaultlib", "/entry:unwindleStart",
+                       "/subsystem:console", fmt::format("/stack:{}", stackSize), "/opt:noicf",
+                       "/threads:1", "/demangle:no", "/errorlimit:0", "/out:program.exe",
+                       "wrapped.o", "environment.o", "/wholearchive:runtime.lib", "imports.lib"},
+         .workingFolder = folder.path()});
+  }
+
+  // A path that crashes or hangs ends its process, and the next process goes on after it.
+  Outcome run(const TemporaryFolder& folder) override {
+    for (const char* stale : {"progress", "traces", "vcruntime140.dll"})
+      std::filesystem::remove(folder / stale);
+    if (vcruntime)
+      std::filesystem::create_symlink(*vcruntime, folder / "vcruntime140.dll");
+    wine->ensureServer();
+    for (uint64_t before = 0;;) {
+      Outcome outcome = wine->run(folder, vcruntime ? "vcruntime140=n" : "vcruntime140=b");
+      bool hasExited = outcome.kind == Outcome::Kind::Exited;
+      if (hasExited && outcome.code == plan::finishedStatus)
+        return {};
+      if (!hasExited || progressIn(folder) <= std::exchange(before, progressIn(folder))) {
+        outcome.code = outcome.code == 0 ? 1 : outcome.code;
+        return outcome;
+      }
+    }
+  }
+
+  Runtime runtime() const override {
+    if (!isMsvc)
+      return {"MinGW's runtime under " + wine->version(), ""};
+    if (vcruntime)
+      return {"Microsoft's runtime under " + wine->version(), ""};
+    return {"the builtin runtime of " + wine->version(),
+            "get Microsoft's with scripts/fetch-vcruntime, or set UNWINDLE_VCRUNTIME to your own "
+            "vcruntime140.dll"};
+  }
+
+private:
+  /// New names that send the case's calls to the runtime. The libraries' own calls stay as they
+  /// are.
+  std::map<std::string, std::string> redirect(const Symbols& symbols, const core::Program& program,
+                                              Extras& extras) const {
+    SymbolSet wrapped(std::begin(wrappedFunctions), std::end(wrappedFunctions));
+    if (isMsvc)
+      wrapped.emplace("RaiseException");
+    else
+      wrapped.insert(std::begin(watchedItaniumFunctions), std::end(watchedItaniumFunctions));
+    auto isOurs = [&](std::string_view symbol) {
+      auto provides = [&](const auto& row) {
+        return row.provider == core::Provider::Environment && row.symbol == symbol;
+      };
+      return llvm::any_of(program.functions, provides) || llvm::any_of(program.globals, provides);
+    };
+    std::map<std::string, std::string> names{{"main", "__real_main"}};
+    for (const std::string& symbol : symbols.undefined) {
+      bool isImport = symbol.starts_with(importPrefix);
+      std::string name = symbol.substr(isImport ? importPrefix.size() : 0);
+      if (wrapped.contains(name))
+        names[symbol] = fmt::format("{}__wrap_{}", isImport ? importPrefix : "", name);
+      if (isImport && (wrapped.contains(name) || isOurs(name)))
+        extras.imports.insert(wrapped.contains(name) ? names[symbol] : symbol);
+    }
+    extras.defined = symbols.defined;
+    if (!symbols.defined.contains("main"))
+      extras.placeholders.emplace("__real_main");
+    // A case may declare the placement forms itself. MinGW's other forms call the plainest.
+    if (isMsvc)
+      extras.aliases = {{"??2@YAPEAX_KPEAX@Z", "unwindlePlace"},
+                        {"??_U@YAPEAX_KPEAX@Z", "unwindlePlace"},
+                        {"??3@YAXPEAX0@Z", "unwindlePlace"},
+                        {"??_V@YAXPEAX0@Z", "unwindlePlace"}};
+    else
+      extras.aliases = {
+          {"_Znwy", "unwindleNew"},      {"_ZnwySt11align_val_t", "unwindleNewAligned"},
+          {"_ZdlPv", "unwindleDelete"},  {"_ZdlPvSt11align_val_t", "unwindleDelete"},
+          {"_ZnwyPv", "unwindlePlace"},  {"_ZnayPv", "unwindlePlace"},
+          {"_ZdlPvS_", "unwindlePlace"}, {"_ZdaPvS_", "unwindlePlace"}};
+    return names;
+  }
+
+  bool isMsvc;
+  std::optional<std::filesystem::path> vcruntime;
+  std::shared_ptr<Wine> wine = Wine::shared();
+};
+
+} // namespace
+
+std::shared_ptr<Target> makeWindowsTarget(core::Platform platform) {
+  return std::make_shared<Windows>(platform);
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "lowering/files.h"
+#include "lowering/process.h"
+
+#include <memory>
+
+namespace unwindle::harness {
+
+/// The user's folder for what unwindle keeps between commands.
+std::filesystem::path cacheFolder();
+
+/// A Wine server of this process's own. Its drive is that of a prefix which is made once, in the
+/// cache folder. So commands never disturb each other, or the user's own Wine.
+class Wine {
+public:
+  /// Throws `InputError` if Wine is not installed, or cannot make its prefix.
+  static std::shared_ptr<Wine> shared();
+
+  Wine();
+  Wine(const Wine&) = delete;
+  Wine& operator=(const Wine&) = delete;
+  ~Wine();
+
+  const std::string& version() const { return versionText; }
+  /// The server leaves by itself when it has been idle for a while, in case we are killed.
+  void ensureServer() const;
+  /// Runs the folder's `program.exe` there. Its standard output goes to `output`.
+  lowering::Outcome run(const lowering::TemporaryFolder& folder,
+                        const std::string& overrides) const;
+
+private:
+  lowering::Command command(std::vector<std::string> arguments, const std::string& prefix,
+                            const std::string& overrides = "") const;
+  std::filesystem::path makePrefixOnce() const;
+  void stopServer(const std::string& prefix, const char* how) const noexcept;
+
+  std::string loader;
+  std::string server;
+  std::string versionText;
+  lowering::TemporaryFolder view;
+};
+
+} // namespace unwindle::harness

@@ -1,0 +1,206 @@
+// [except.handle]: the search for a handler, which is over before anything is unwound. Each `meets`
+// is true if the search stops there, for good or for a while.
+
+#include "oracle/machine/machine.h"
+
+#include <algorithm>
+
+namespace unwindle::machine {
+
+using namespace core;
+
+void Machine::continueSearch() {
+  for (bool stops = false; !stops;) {
+    Search& search = searches.back();
+    if (search.guard == none) {
+      stops = leavesFrame();
+      continue;
+    }
+    Point point = code->guards[search.guard].point;
+    search.guard = code->guards[search.guard].outer;
+    const auto& node = at(point).statement->node;
+    if (const auto* attempt = std::get_if<Try>(&node)) {
+      stops = meets(*attempt, point);
+    } else if (const auto* cleanup = std::get_if<Cleanup>(&node)) {
+      stops = meetsCleanup(*cleanup, point);
+    } else if (std::holds_alternative<Wall>(node)) {
+      stops = meetsWall(point);
+    } else {
+      const std::vector<Point>& starts = code->branches[at(point).target];
+      search.found = {.kind = Exit::Kind::Unwind,
+                      .target = starts[0],
+                      .frame = search.frame,
+                      .isFiltered = true};
+      return runInSearch(starts[1]);
+    }
+  }
+}
+
+bool Machine::meets(const Try& node, Point point) {
+  Search& search = searches.back();
+  const Exception& exception = exceptionAt(search.exception);
+  bool isSeen = !exception.code || seesStructured(frames[search.frame]);
+  const std::vector<Point>& starts = code->branches[at(point).target];
+  for (size_t index = 0; index < node.handlers.size(); ++index) {
+    const Handler& handler = node.handlers[index];
+    const Match* match =
+        handler.type && !exception.code ? matchOf(exception.type, *handler.type) : nullptr;
+    if (handler.onlyRethrown ? search.how != Raised::ByRethrow
+                             : !isSeen || (handler.type && !match))
+      continue;
+    search.found = {.kind = Exit::Kind::Unwind,
+                    .target = starts[index],
+                    .frame = search.frame,
+                    .value = match ? adjust(exception, *match) : exception.object.bits,
+                    .handler = &handler};
+    if (handler.early.empty()) {
+      unwind(search.found);
+    } else {
+      runInSearch(starts[node.handlers.size() + index]);
+      registerOf(handler.caught) = search.found.value;
+    }
+    return true;
+  }
+  return false;
+}
+
+bool Machine::meetsWall(Point point) {
+  Search& search = searches.back();
+  const Frame& searched = frames[search.frame];
+  bool isInEarlyBlock = searched.caller == Caller::Search;
+  if (exceptionAt(search.exception).code) {
+    if (seesStructured(searched) || isInEarlyBlock)
+      undefined(
+          "a structured exception where no exception may pass, which compilers treat differently");
+    return false;
+  }
+  if (isInEarlyBlock)
+    risk(Hazard::CatchCopyThrows);
+  if (search.wall)
+    return false;
+  search.wall = {
+      .kind = Exit::Kind::Unwind, .target = point, .frame = search.frame, .doomed = true};
+  // In Microsoft's ABI a wall may be a cleanup that terminates, which the search does not see.
+  if (program().platform != Platform::Msvc)
+    unwind(*search.wall);
+  else
+    offer(Choice::Kind::PassWall, mix(point, search.frame), 2);
+  return true;
+}
+
+void Machine::passWall(bool passes) { passes ? continueSearch() : unwind(*searches.back().wall); }
+
+// [except.throw]: a cleanup that unwinding runs may not exit by an exception.
+bool Machine::meetsCleanup(const Cleanup& node, Point point) {
+  Search& search = searches.back();
+  if (exits[--search.exitsLeft].kind != Exit::Kind::Unwind || node.runsOn == RunsOn::Finally)
+    return false;
+  if (exceptionAt(search.exception).code)
+    undefined("a structured exception from a destructor that unwinding runs");
+  risk(Hazard::ThrowDuringUnwinding);
+  unwind({.kind = Exit::Kind::Unwind, .target = point + 1, .frame = search.frame, .doomed = true});
+  return true;
+}
+
+bool Machine::leavesFrame() {
+  Search& search = searches.back();
+  const Frame& searched = frames[search.frame];
+  const Exception& exception = exceptionAt(search.exception);
+  if (searched.caller == Caller::TerminateHandler && !search.wall)
+    undefined("an exception from a terminate handler");
+  if (searched.caller == Caller::Discard)
+    undefined("an exception from the destructor of an exception that a filter has accepted");
+  if (searched.caller == Caller::Search)
+    for (const Search& outer : llvm::drop_end(searches))
+      search.firstNested = std::min(search.firstNested, outer.frame);
+  if (searched.caller == Caller::Code || searched.caller == Caller::Search) {
+    search.exitsLeft = searched.firstExit;
+    search.guard = at(frames[--search.frame].point).guard;
+    return false;
+  }
+  bool escapes = searched.caller == Caller::Entry && !entry->isMain;
+  if (exception.isTrap)
+    end(Ending::Trap);
+  else if (exception.code && !escapes)
+    end(Ending::Unhandled, *exception.code);
+  else
+    unwind({.kind = Exit::Kind::Unwind, .frame = search.frame, .doomed = !escapes});
+  return true;
+}
+
+void Machine::runInSearch(Point start) {
+  Frame owner = frames[searches.back().frame];
+  pushFrame(owner.function, start, owner.firstBlock, Caller::Search);
+  std::copy_n(registers.begin() + owner.firstRegister, registers.size() - frame().firstRegister,
+              registers.begin() + frame().firstRegister);
+}
+
+void Machine::endSearchBlock() {
+  Point site = frame().point;
+  const auto* guarded = std::get_if<Guarded>(&at(site).statement->node);
+  auto verdict = static_cast<int32_t>(guarded ? registerOf(guarded->verdict) : 1);
+  std::copy(registers.begin() + frame().firstRegister, registers.end(),
+            registers.begin() + frames[searches.back().frame].firstRegister);
+  popFrame();
+  if (guarded)
+    obeyFilter(site, verdict);
+  else
+    unwind(searches.back().found);
+}
+
+void Machine::unwind(Exit exit) {
+  Search search = endSearch();
+  const Exception& exception = exceptionAt(search.exception);
+  if (exception.isTrap)
+    observer->relies(Rule::HardwareFault);
+  exit = search.wall.value_or(exit);
+  exit.exception = exception.object;
+  exit.isStructured = exception.code.has_value();
+  beginExit(exit);
+}
+
+Machine::Search Machine::endSearch() {
+  Search search = searches.back();
+  searches.pop_back();
+  if (!search.record.isNull())
+    memory.release(search.record);
+  return search;
+}
+
+const Match* Machine::matchOf(TypeId thrown, TypeId handler) const {
+  const std::vector<Match>& matches = program().types[thrown].matches;
+  auto found = std::ranges::find(matches, handler, &Match::handler);
+  return found == matches.end() ? nullptr : &*found;
+}
+
+Value Machine::adjust(const Exception& exception, const Match& match) const {
+  if (!program().types[exception.type].isPointer)
+    return memory.offset(exception.object, match.offset).bits;
+  Pointer value{memory.load(exception.object, Type::Ptr)};
+  if (value.isNull())
+    return 0;
+  if (match.virtualOffset != 0) {
+    Pointer table{memory.load(value, Type::Ptr)};
+    value = memory.offset(value, memory.load(memory.offset(table, match.virtualOffset), Type::I64));
+  }
+  return memory.offset(value, match.offset).bits;
+}
+
+uint64_t Machine::handlersFor(TypeId type) const {
+  std::optional<uint32_t> exceptionCode = program().types[type].code;
+  uint64_t hash = exceptionCode ? mix(1, *exceptionCode) : 0;
+  for (const Frame& searched : frames)
+    for (uint32_t guard = at(searched.point).guard; guard != none;
+         guard = code->guards[guard].outer)
+      if (const auto* attempt = std::get_if<Try>(&at(code->guards[guard].point).statement->node))
+        for (const Handler& handler : attempt->handlers) {
+          const Match* match = handler.type ? matchOf(type, *handler.type) : nullptr;
+          // A base class is reached by another route than the type itself.
+          hash = mix(hash, match ? 1 + static_cast<int>(*handler.type != type) : 0);
+          if (match)
+            break;
+        }
+  return hash;
+}
+
+} // namespace unwindle::machine
