@@ -12,6 +12,7 @@ add_library(generators STATIC
   random_case.cpp
   scalars.cpp
   statements.cpp
+  structured.cpp
   unit.cpp)
 target_link_libraries(generators PRIVATE fmt::fmt)
 unwindle_tests(generators)

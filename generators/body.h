@@ -47,7 +47,8 @@ public:
   const Type result;
   Listing code;
   std::vector<Variable> variables;
-  unsigned repeats = 1; ///< The product of the bounds of the enclosing loops.
+  bool isStructured = false; ///< It may use `__try`, and so has no objects and no handlers.
+  unsigned repeats = 1;      ///< The product of the bounds of the enclosing loops.
 
 private:
   unsigned allowance;

@@ -94,6 +94,12 @@ constexpr ExpressionProduction declarations[] = {
     {"object-pointer", 2, 0, objectPointer},     {"number-alias", 2, 0, numberAlias},
 };
 
+constexpr ExpressionProduction scalarDeclarations[] = {
+    {"number", 4, 0, scalarVariable<Type::Number>},
+    {"bool", 1, 0, scalarVariable<Type::Bool>},
+    {"number-alias", 2, 0, numberAlias},
+};
+
 } // namespace
 
 std::string numberDeclaration(Body& body) { return *scalarVariable<Type::Number>(body, {}); }
@@ -104,10 +110,14 @@ std::string objectDeclaration(Body& body, const Class& type) {
 }
 
 std::string anyDeclaration(Body& body) {
-  return *produce(declarations, body, fullExpression(body));
+  const Site site = fullExpression(body);
+  return *(body.isStructured ? produce(scalarDeclarations, body, site)
+                             : produce(declarations, body, site));
 }
 
 std::string conditionDeclaration(Body& body) {
+  if (body.isStructured)
+    return *scalarVariable<Type::Bool>(body, fullExpression(body));
   const Site site = withClass(body, fullExpression(body));
   body.spend(1);
   return localObject(body, *site.type, " = " + object(body, site));

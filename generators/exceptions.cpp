@@ -32,7 +32,7 @@ Expression thrownLocal(Body& body, Site site) {
 constexpr ExpressionProduction operands[] = {
     {"throw-int", 5, 0, thrownTag},
     {"throw-unsigned", 2, 0, thrownNumber},
-    {"throw-prvalue", 8, 0, thrownPrvalue},
+    {"throw-prvalue", 8, 0, thrownPrvalue, true},
     {"throw-local", 3, 0, thrownLocal},
 };
 

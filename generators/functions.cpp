@@ -69,6 +69,10 @@ void declareBasicFunctions(Unit& unit) {
                "void report(int, unsigned, unsigned = 0, unsigned = 0, unsigned = 0) noexcept;\n"
                "void fill(int, unsigned&);\n"
                "void store(int, unsigned*);\n";
+  if (unit.options.structured)
+    unit.text += "extern \"C\" void RaiseException(unsigned, unsigned, unsigned, const void*);\n";
+  if (unit.options.structured && unit.options.nullStores)
+    unit.text += "static volatile unsigned* volatile nowhere;\n";
   const Type number{Type::Number};
   declare(unit, {"work", {Type::Void}}, false);
   declare(unit, {"workOn", {Type::Void}, {number}}, false);
@@ -93,22 +97,24 @@ void declareFunctionsOn(Unit& unit, const Class& type) {
   unit.text += "\n";
 }
 
-void defineHelper(Unit& unit) {
+void defineHelper(Unit& unit, Helper kind) {
   Random& random = unit.random;
+  const bool isScalar = kind != Helper::Any;
   Signature signature{fmt::format("helper{}", unit.functions.size()),
-                      randomResult(unit, 55, [](const Class&) { return true; })};
+                      randomResult(unit, isScalar ? 0 : 55, [](const Class&) { return true; })};
   for (unsigned count = random.between(0, 2); count > 0; --count)
-    signature.parameters.push_back(unit.randomValueType());
-  const bool isNoexcept = signature.result.kind != Type::Object && random.percent(30);
+    signature.parameters.push_back(isScalar ? Type{Type::Number} : unit.randomValueType());
+  const bool isNoexcept = !isScalar && signature.result.kind != Type::Object && random.percent(30);
 
   Body body(unit, signature.result, helperAllowance);
+  body.isStructured = kind == Helper::Structured;
   const std::string parameters = body.addParameters(signature.parameters);
   body.code.openPart(fmt::format("static {} {}(int tag{}{}){}", signature.result.spelling(),
                                  signature.name, parameters.empty() ? "" : ", ", parameters,
                                  isNoexcept ? " noexcept" : ""));
   note(body, "unsigned(tag)");
   perhapsDeclareResult(body);
-  const Place place{random.between(1, 5)};
+  const Place place{random.between(isScalar ? 4 : 1, isScalar ? 7 : 5)};
   // A noexcept helper that lets exceptions reach its wall ends many paths, so few do.
   if (isNoexcept && random.percent(75))
     sealedStatements(body, place);
@@ -122,12 +128,15 @@ void defineHelper(Unit& unit) {
 void defineEntry(Unit& unit, unsigned index) {
   Random& random = unit.random;
   const unsigned size = unit.options.statements;
-  const Type result = randomResult(unit, 25, [](const Class& type) { return type.traced; });
+  const bool isStructured = unit.options.structured && random.percent(50);
+  const Type result =
+      randomResult(unit, isStructured ? 0 : 25, [](const Class& type) { return type.traced; });
   std::vector<Type> parameters(random.between(0, 2));
   for (Type& parameter : parameters)
     parameter.kind = random.percent(75) ? Type::Number : Type::Bool;
 
   Body body(unit, result, size * eventsPerStatement);
+  body.isStructured = isStructured;
   body.code.openPart(
       fmt::format("{} f{}({})", result.spelling(), index, body.addParameters(parameters)));
   const std::vector<std::string> live =

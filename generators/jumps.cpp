@@ -62,7 +62,14 @@ std::string returnedObject(Body& body) {
 
 } // namespace
 
-void jump(Body& body, Place place) { produce(jumps, body, place); }
+void jump(Body& body, Place place) {
+  if (place.canLeave && body.random.percent(25))
+    body.code.statement("__leave");
+  else if (!place.isSealed)
+    produce(jumps, body, place);
+  else if (!breakStatement(body, place) && !throwStatement(body, place))
+    note(body, "0u");
+}
 
 void returnStatement(Body& body) {
   if (body.result.kind == Type::Void)
@@ -80,7 +87,9 @@ bool conditionalJump(Body& body, Place place) {
   return true;
 }
 
-bool backwardGoto(Body& body, Place) {
+bool backwardGoto(Body& body, Place place) {
+  if (place.isSealed)
+    return false;
   const std::string fuel = body.fuel();
   body.code.open(fmt::format("if ({} > 0u && {})", fuel, condition(body, fullExpression(body))));
   body.code.statement("--" + fuel);

@@ -94,7 +94,8 @@ constexpr ExpressionProduction allocations[] = {
 } // namespace
 
 bool admits(const Body& body, Site site, const Class& type) {
-  return body.affords(type.cost) && !(site.quietTemporaries && type.destructorThrows);
+  return !body.isStructured && body.affords(type.cost) &&
+         !(site.quietTemporaries && type.destructorThrows);
 }
 
 const Class& pickClass(Body& body, Site site) {

@@ -13,8 +13,10 @@ template <class Result, class Request> struct Production {
   std::string_view name;
   unsigned weight;
   unsigned leastSize; ///< It is not tried on a smaller request.
-  /// May decline, with a false result, as long as it has written nothing.
+                      /// May decline, with a false result, as long as it has written nothing.
   Result (*make)(Body&, Request);
+  /// It needs C++ unwinding, which a function with `__try` may not have. No staple does.
+  bool unwinds = false;
 };
 
 /// Tries productions in weighted random order until one accepts. A table's first row is its staple:
@@ -23,7 +25,7 @@ template <class Result, class Request, size_t Rows>
 Result produce(const Production<Result, Request> (&table)[Rows], Body& body, Request request) {
   std::array<unsigned, Rows> weights{};
   for (size_t row = 0; row < Rows; ++row)
-    if (request.size >= table[row].leastSize)
+    if (request.size >= table[row].leastSize && !(table[row].unwinds && body.isStructured))
       weights[row] =
           table[row].weight * std::max(body.weights.factor(table[row].name), row == 0 ? 4U : 0U);
 

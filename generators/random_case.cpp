@@ -16,6 +16,10 @@ void inventLibrary(Unit& unit) {
     defineHelper(unit);
     declareFunctionsOn(unit, inventCompositeClass(unit));
     defineHelper(unit);
+    // Each kind calls the other, so that C++ frames and frames with `__try` share a stack.
+    if (unit.options.structured)
+      for (const Helper kind : {Helper::Structured, Helper::Scalar})
+        defineHelper(unit, kind);
   }
 }
 
@@ -23,8 +27,14 @@ void inventLibrary(Unit& unit) {
 
 std::string generateCase(const CaseOptions& options) {
   Unit unit(options);
+  if (options.structured)
+    unit.text += "// flags: --target=x86_64-pc-windows-msvc\n";
+  if (options.structured && options.nullStores)
+    unit.text += "// flags: -fasync-exceptions\n";
   if (!options.exceptions)
-    unit.text = "// flags: -fno-exceptions\n\n";
+    unit.text += "// flags: -fno-exceptions\n";
+  if (!unit.text.empty())
+    unit.text += "\n";
   inventLibrary(unit);
   // Entries never meet in a trace, so they can share tags, which keeps the tags small.
   const unsigned lastLibraryTag = (unit.lastTag / 100 + 1) * 100;

@@ -11,6 +11,11 @@ struct CaseOptions {
   unsigned statements = 30; ///< Roughly how many each entry has, at all depths.
   bool exceptions = true;
   bool throwingDestructors = true; ///< Has no effect without exceptions.
+  /// For the MSVC target: some functions use `__try`, over-aligned variables and `alloca`.
+  bool structured = false;
+  // These two have no effect without it.
+  bool nullStores = false;        ///< For /EHa.
+  bool jumpsOutOfFinally = false; ///< Clang calls them undefined.
 };
 
 /// An open case in C++17 that terminates, with defined behaviour, whatever its environment decides.

@@ -64,8 +64,8 @@ constexpr StatementProduction productions[] = {
     {"for", 4, 3, forLoop},
     {"while", 3, 4, whileLoop},
     {"do", 3, 4, doLoop},
-    {"try", 22, 3, tryStatement},
-    {"new", 3, 4, heapObject},
+    {"try", 22, 3, tryStatement, true},
+    {"new", 3, 4, heapObject, true},
 };
 
 } // namespace
@@ -93,7 +93,8 @@ void statements(Body& body, Place place) {
       body.code.placeLabel();
     body.code.markReturnPoint();
     place.size = place.depth < deepestNesting ? end - body.code.statementCount() : 1;
-    produce(productions, body, place);
+    if (!body.unit.options.structured || !structuredStatement(body, place))
+      produce(productions, body, place);
   }
   body.code.placeLabel();
 }

@@ -11,6 +11,10 @@ struct Place {
   bool canBreak = false;
   bool canContinue = false;
   bool inHandler = false;
+  bool canLeave = false;  ///< In a `__try` block.
+  bool inExcept = false;  ///< In an `__except` block.
+  bool inFinally = false; ///< In a `__finally` block.
+  bool isSealed = false;  ///< No jump may leave the innermost `__finally` block.
 
   /// The place inside a compound statement that stands here. It takes some of the room.
   Place inside(Random& random) const;
@@ -49,6 +53,9 @@ bool doLoop(Body& body, Place place);
 bool tryStatement(Body& body, Place place);
 bool conditionalJump(Body& body, Place place);
 bool backwardGoto(Body& body, Place place);
+
+/// Writes a statement that only the MSVC target has, or declines.
+bool structuredStatement(Body& body, Place place);
 
 /// Leaves the innermost block, which must not be the function's own.
 void jump(Body& body, Place place);

@@ -1,9 +1,38 @@
 #include "harness/doctor.h"
 
 #include "harness/check.h"
+#include "harness/runtime_probes.h"
+#include "lowering/discovery.h"
 #include "oracle/input_error.h"
+#include <llvm/ADT/StringExtras.h>
 
 namespace unwindle::harness {
+
+namespace {
+
+std::string describeRuntime(core::Platform platform) {
+  std::shared_ptr<Target> target = targetFor(platform);
+  auto [text, advice] = target->runtime();
+  if (machine::Hazards flaws = platform == core::Platform::Msvc ? flawsOf(*target) : 0)
+    text += ", which cannot judge: " +
+            llvm::join(llvm::to_vector_of<llvm::StringRef>(describeHazards(flaws)), "; ");
+  return advice.empty() ? text : text + "; " + advice;
+}
+
+} // namespace
+
+std::vector<std::string> commandsToExamine() {
+  std::vector<lowering::Installed> installed = lowering::findCompilers();
+  std::vector<std::string> commands;
+  commands.reserve(installed.size());
+  for (const lowering::Installed& compiler : installed)
+    commands.push_back(compiler.program);
+  if (!installed.empty() && installed[0].family == lowering::Family::Clang)
+    for (const char* triple : {"x86_64-pc-windows-msvc", "x86_64-w64-windows-gnu"})
+      commands.push_back(installed[0].program + " --target=" + triple);
+  commands.emplace_back("x86_64-w64-mingw32-g++");
+  return commands;
+}
 
 reports::Health examine(const std::string& command) {
   reports::Health health{command};
@@ -14,6 +43,8 @@ reports::Health examine(const std::string& command) {
     if (reports::Result result = check(source, {&compiler, 1})[0];
         result.verdict != reports::Verdict::Agrees)
       health.problem = result.differences.empty() ? result.reason : result.differences[0].summary;
+    else if (compiler.platform() != core::Platform::Linux)
+      health.version += "; " + describeRuntime(compiler.platform());
   } catch (const InputError& error) {
     health.problem = error.what();
   }

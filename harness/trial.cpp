@@ -50,6 +50,9 @@ std::optional<std::string> Trial::excuseForRejecting(const Failure& failure) con
   bool isClang = toolchain.family == lowering::Family::Clang;
   if (subject.translated.extension)
     return "the case is not standard C++ (" + *subject.translated.extension + ")";
+  if (llvm::StringRef summary = failure.summary;
+      summary.contains("' file not found") || summary.contains("No such file"))
+    return "it lacks a header";
   if (llvm::StringRef(failure.summary).split("error: ").second.contains("__"))
     return "it may lack an extension";
   bool isComplete =
@@ -136,7 +139,8 @@ void Trial::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber) {
   if (judgement.outcome == Judgement::Outcome::Right)
     return;
   ++progress.result.wrongPaths;
-  Suspect suspect{&path, observed.size() + path.overrides.size()};
+  // A needless second throw shortens a trace, but disguises its fault.
+  Suspect suspect{&path, (path.overrides.size() * core::callLimit) + observed.size()};
   auto [known, isNew] = progress.suspects.emplace(judgement.symptom, suspect);
   if (suspect.length < known->second.length)
     known->second = suspect;

@@ -49,6 +49,13 @@ std::optional<std::filesystem::path> microsoftRuntime() {
   return path;
 }
 
+/// Clang before release 17 does not find Debian's MinGW libraries, so their own driver links.
+lowering::Toolchain linkerFor(lowering::Toolchain toolchain) {
+  if (toolchain.family == lowering::Family::Clang && toolchain.majorVersion < 17)
+    toolchain.command = {"x86_64-w64-mingw32-g++"};
+  return toolchain;
+}
+
 /// Grows with each path that begins or ends.
 uint64_t progressIn(const TemporaryFolder& folder) {
   plan::Progress progress{};
@@ -71,10 +78,11 @@ public:
     lowering::writeFile(folder / "environment.o", environment.object(extras));
     if (!isMsvc) {
       lowering::writeFile(folder / "runtime.a", unwindleMingwRuntime);
-      return toolchain.link({"-static", "-s", folder / "wrapped.o", folder / "environment.o",
-                             fmt::format("-Wl,--no-demangle,--stack,{},--whole-archive", stackSize),
-                             folder / "runtime.a", "-Wl,--no-whole-archive", "-lntdll"},
-                            folder, folder / "program.exe");
+      return linkerFor(toolchain).link(
+          {"-static", "-s", folder / "wrapped.o", folder / "environment.o",
+           fmt::format("-Wl,--no-demangle,--stack,{},--whole-archive", stackSize),
+           folder / "runtime.a", "-Wl,--no-whole-archive", "-lntdll"},
+          folder, folder / "program.exe");
     }
     lowering::writeFile(folder / "runtime.lib", unwindleMsvcRuntime);
     lowering::writeFile(folder / "imports.lib", unwindleMsvcImports);

@@ -77,8 +77,12 @@ void FunctionTranslator::tryExcept(const SEHExceptStmt* node, Emit guarded) {
   statementInCore.filter = out.block([&] {
     out.assign(*exceptionCode, out.perform(Primitive::ExceptionCode));
     const Expr* filter = node->getFilterExpr();
-    out.assign(statementInCore.verdict, out.convert(module.scalarType(filter->getType()), Type::I32,
-                                                    condition(nullptr, filter, false)));
+    // Clang's tree has no conversion to a value here.
+    fullExpression([&] {
+      out.assign(statementInCore.verdict,
+                 out.convert(module.scalarType(filter->getType()), Type::I32,
+                             filter->isGLValue() ? read(filter) : value(filter)));
+    });
   });
   statementInCore.handler = out.block([&] { statement(node->getBlock()); });
   out.add(std::move(statementInCore));
@@ -132,7 +136,8 @@ void FunctionTranslator::settleStructuredModel() {
   if (usesStructuredTry)
     core::forEachStatement(function.body, [&](const core::Statement& statement) {
       const auto* cleanup = std::get_if<core::Cleanup>(&statement.node);
-      hasObjects |= cleanup && cleanup->runsOn != RunsOn::Finally;
+      hasObjects |=
+          cleanup && cleanup->runsOn != RunsOn::Finally && cleanup->rule != Rule::ExceptionStorage;
     });
   if (hasObjects)
     function.body.insert(function.body.begin(), {core::Rely{Rule::ObjectsBesideTry}, out.location});

@@ -40,20 +40,19 @@ void Machine::execute(const Return& node, const Instruction& instruction) {
 }
 
 void Machine::beginExit(const Exit& exit) {
-  abandonExitsOutside(targetInFrame(exit));
   exits.push_back(exit);
   continueExit();
 }
 
-// An exception or jump that leaves a running cleanup replaces the exit that ran it.
+// When the innermost exit gets beyond a running cleanup, it replaces the exit that ran it.
 void Machine::abandonExitsOutside(Point target) {
-  while (exits.size() > frame().firstExit) {
-    Point site = exits.back().running;
-    if (Range{site + 1, at(site).target}.contains(target))
+  while (exits.size() > frame().firstExit + 1) {
+    auto replaced = exits.end() - 2;
+    if (Range{replaced->running + 1, at(replaced->running).target}.contains(target))
       return;
-    if (exits.back().kind == Exit::Kind::Unwind)
-      abandon(exits.back().exception);
-    exits.pop_back();
+    if (replaced->kind == Exit::Kind::Unwind)
+      abandon(replaced->exception);
+    exits.erase(replaced);
     observer->cleanupEnds();
   }
 }
@@ -64,13 +63,13 @@ void Machine::continueExit() {
   for (;;) {
     if (runNextCleanup(targetInFrame(exits.back())))
       return;
+    abandonExitsOutside(targetInFrame(exits.back()));
     Exit exit = exits.back();
     exits.pop_back();
     if (exit.kind != Exit::Kind::Unwind || exit.frame + 1 == frames.size())
       return arrive(exit);
     if (popFrame() == Caller::Search)
       abandon(endSearch().exception);
-    abandonExitsOutside(targetInFrame(exit));
     exits.push_back(exit);
   }
 }
@@ -96,7 +95,7 @@ bool Machine::leaves(const Exit& exit, Point target, Point site) const {
 
 /// False if the innermost exit has nothing more to run in this frame.
 bool Machine::runNextCleanup(Point target) {
-  Exit& exit = exits.back();
+  const Exit exit = exits.back();
   bool unwinding = exit.kind == Exit::Kind::Unwind;
   bool passedOver = false;
   for (size_t index = cleanups.size(); index-- > frame().firstCleanup;) {
@@ -118,14 +117,15 @@ bool Machine::runNextCleanup(Point target) {
       continue;
     }
     // [except.terminate]: before terminate, the stack is unwound in full, in part or not at all.
-    if (exit.doomed && !std::exchange(exit.mayGoOn, false)) {
+    if (exit.doomed && !std::exchange(exits.back().mayGoOn, false)) {
       offer(Choice::Kind::StopUnwinding, mix(mix(site, exit.target), frames.size()), 2);
       return true;
     }
     cleanups.erase(cleanups.begin() + index);
+    abandonExitsOutside(site);
     if (!observer->cleanupStarts(site, unwinding))
       continue;
-    exit.running = site;
+    exits.back().running = site;
     frame().point = site + 1;
     return true;
   }
