@@ -1,10 +1,11 @@
 #include "harness/difference.h"
 
 #include "lowering/flags.h"
+#include "oracle/judge/circumstances.h"
 #include "oracle/judge/render.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace unwindle::harness {
 
@@ -46,6 +47,7 @@ reports::Difference describeDifference(const Subject& subject, const core::Entry
   if (!entry.isMain || !seen.decisions.empty())
     replay +=
         fmt::format(" --entry {} --path {}", quoteForShell(entry.name), quoteForShell(pathText));
+  judge::Circumstances circumstances = judge::circumstancesOf(code, diagnosis);
   return {diagnosis.summary,
           std::string(judge::nameOf(diagnosis.symptom)),
           diagnosis.rule,
@@ -57,7 +59,24 @@ reports::Difference describeDifference(const Subject& subject, const core::Entry
           seen.decisions,
           render(permitted).tokens,
           seen.tokens,
-          replay};
+          replay,
+          std::string(circumstances.object),
+          std::string(circumstances.exit),
+          std::move(circumstances.landmarks),
+          std::move(circumstances.callsMade)};
+}
+
+void relocate(reports::Result& result, const std::string& path) {
+  for (std::string* message : {&result.reason, &result.compilerOutput}) {
+    std::vector<std::string> lines;
+    for (llvm::StringRef line : llvm::split(*message, '\n'))
+      lines.push_back(line.consume_front(result.file + ":") ? path + ":" + line.str() : line.str());
+    *message = llvm::join(lines, "\n");
+  }
+  std::string old = " " + lowering::quoteForShell(std::exchange(result.file, path)) + " ";
+  for (reports::Difference& difference : result.differences)
+    if (size_t at = difference.replay.find(old); at != std::string::npos)
+      difference.replay.replace(at + 1, old.size() - 2, lowering::quoteForShell(path));
 }
 
 } // namespace unwindle::harness

@@ -11,4 +11,7 @@ reports::Difference describeDifference(const Subject& subject, const core::Entry
                                        const judge::Diagnosis& diagnosis,
                                        const std::string& compiler);
 
+/// Makes the result, with its replay lines, speak of a copy of its case at another path.
+void relocate(reports::Result& result, const std::string& path);
+
 } // namespace unwindle::harness

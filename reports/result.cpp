@@ -29,11 +29,4 @@ ExitCode exitCodeFor(std::span<const Result> results) {
   return allAgree && !results.empty() ? ExitCode::Right : ExitCode::NotSettled;
 }
 
-ExitCode exitCodeFor(const Campaign& campaign) {
-  if (!campaign.findings.empty())
-    return ExitCode::CompilerWrong;
-  return campaign.unsettled == 0 && campaign.functions != 0 ? ExitCode::Right
-                                                            : ExitCode::NotSettled;
-}
-
 } // namespace unwindle::reports

@@ -72,28 +72,6 @@ struct Result {
 
 ExitCode exitCodeFor(std::span<const Result> results);
 
-/// The faults of a campaign that share a rule, a symptom and a family of compilers.
-struct Finding {
-  std::string signature;
-  std::vector<std::string> compilers;
-  uint64_t count = 0; ///< Of functions.
-  std::string casePath;
-  Result example;
-};
-
-struct Campaign {
-  uint64_t firstSeed = 0;
-  uint64_t functions = 0;
-  uint64_t paths = 0;
-  uint64_t unsettled = 0; ///< Results that are unsupported or inconclusive.
-  std::optional<Result> unsettledExample;
-  double seconds = 0;
-  bool wasInterrupted = false;
-  std::vector<Finding> findings;
-};
-
-ExitCode exitCodeFor(const Campaign& campaign);
-
 /// What the oracle alone says of one entry.
 struct Traces {
   struct Path {

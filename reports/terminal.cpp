@@ -1,9 +1,11 @@
 #include "reports/terminal.h"
 
+#include "reports/alignment.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Locale.h>
 
@@ -22,10 +24,6 @@ constexpr size_t compilerOutputLines = 12;
 
 size_t widthOf(const std::string& text) {
   return std::max(llvm::sys::locale::columnWidth(text), 0);
-}
-
-std::string counted(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string coverage(size_t paths, bool exhaustive, uint32_t undefined) {
@@ -71,7 +69,6 @@ std::string listDecisions(std::vector<std::string> decisions) {
 
 std::string describe(const Result& result, const Difference& difference,
                      const std::string& compilers) {
-  const core::RuleInfo& rule = core::describe(difference.rule);
   std::string text = printable(fmt::format(
       "{}: {} {}: {}", place(result.file, difference.location),
       difference.settled ? "miscompiled by" : "inconclusive for", compilers, difference.summary));
@@ -84,8 +81,7 @@ std::string describe(const Result& result, const Difference& difference,
   row("path", listDecisions(difference.decisions));
   row("expected", expected);
   row("observed", observed);
-  row("rule", fmt::format("{}{}{} {}", difference.settled ? "" : "unsettled: ", rule.clause,
-                          rule.clause.ends_with(']') ? "" : ":", rule.sentence));
+  row("rule", (difference.settled ? "" : "unsettled: ") + citeRule(difference.rule));
   row("replay", difference.replay);
   return text;
 }
@@ -142,34 +138,33 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string printableLines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (llvm::StringRef line : llvm::split(text, '\n'))
+    lines.push_back(printable(line));
+  return llvm::join(lines, "\n");
+}
+
+std::string counted(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string citeRule(core::Rule rule) {
+  const core::RuleInfo& info = core::describe(rule);
+  return fmt::format("{}{} {}", info.clause, info.clause.ends_with(']') ? "" : ":", info.sentence);
+}
+
 std::pair<std::string, std::string> align(std::span<const std::string> expected,
                                           std::span<const std::string> observed) {
-  size_t common = std::ranges::mismatch(expected, observed).in1 - expected.begin();
-  size_t start = common > tokensBefore + 2 ? common - tokensBefore : 0;
-  auto window = [&](std::span<const std::string> tokens) {
-    return tokens.subspan(start, std::min(tokens.size(), common + (3 * tokensAfter)) - start);
-  };
-  std::span top = window(expected);
-  std::span bottom = window(observed);
-  // The lengths of the longest common subsequences of each pair of suffixes.
-  std::vector shared(top.size() + 1, std::vector<size_t>(bottom.size() + 1));
-  for (size_t i = top.size(); i-- != 0;)
-    for (size_t j = bottom.size(); j-- != 0;)
-      shared[i][j] = top[i] == bottom[j] ? shared[i + 1][j + 1] + 1
-                                         : std::max(shared[i + 1][j], shared[i][j + 1]);
-
+  std::vector<Pairing> pairs = pairUp(expected, observed, tokensBefore, tokensAfter);
+  size_t start = pairs.empty() ? 0 : pairs[0].expected.value_or(0);
   std::string upper = start == 0 ? "" : "... ";
   std::string lower = upper;
-  size_t i = 0;
-  size_t j = 0;
-  for (size_t column = start;
-       column < common + tokensAfter && (i < top.size() || j < bottom.size()); ++column) {
-    bool both = i < top.size() && j < bottom.size() &&
-                (top[i] == bottom[j] || shared[i][j] == shared[i + 1][j + 1]);
-    bool onlyTop =
-        !both && i < top.size() && (j == bottom.size() || shared[i][j] == shared[i + 1][j]);
-    std::string above = both || onlyTop ? printable(top[i++]) : "";
-    std::string below = onlyTop ? "" : printable(bottom[j++]);
+  size_t expectedShown = start;
+  size_t observedShown = start;
+  for (auto [due, seen] : pairs) {
+    std::string above = due ? printable(expected[expectedShown++]) : "";
+    std::string below = seen ? printable(observed[observedShown++]) : "";
     size_t width = std::max(widthOf(above), widthOf(below)) + 1;
     upper += above + std::string(width - widthOf(above), ' ');
     lower += below + std::string(width - widthOf(below), ' ');
@@ -177,7 +172,8 @@ std::pair<std::string, std::string> align(std::span<const std::string> expected,
   auto finish = [&](const std::string& line, bool isCut) {
     return isCut ? line + "..." : llvm::StringRef(line).rtrim().str();
   };
-  return {finish(upper, start + i < expected.size()), finish(lower, start + j < observed.size())};
+  return {finish(upper, expectedShown < expected.size()),
+          finish(lower, observedShown < observed.size())};
 }
 
 std::string describe(const Result& result) { return describeAs(result, result.compiler); }
@@ -214,9 +210,12 @@ std::string describe(const Traces& traces) {
 }
 
 std::string describe(std::span<const Health> compilers) {
-  std::string text = "Compilers for x86-64 Linux, the one target:\n";
+  std::string text = "Compilers:\n";
+  size_t width = 0;
   for (const Health& health : compilers)
-    text += printable(fmt::format("  {:<14} {}", health.compiler,
+    width = std::max(width, health.compiler.size());
+  for (const Health& health : compilers)
+    text += printable(fmt::format("  {:<{}} {}", health.compiler, width,
                                   health.problem.empty() ? "works (" + health.version + ")"
                                                          : "does not work: " + health.problem)) +
             "\n";
@@ -224,24 +223,9 @@ std::string describe(std::span<const Health> compilers) {
     text += "  none was found on the PATH\n";
   return text +
          "To get more on Debian 12: apt-get install g++-11 g++-12 clang-16 clang-19 clang-22\n"
+         "For the Windows targets: apt-get install wine wine64 g++-mingw-w64-x86-64-win32, then "
+         "scripts/fetch-vcruntime\n"
          "To test any other build: unwindle check FILE -c '/path/to/clang++ -O2'\n";
-}
-
-std::string describe(const Campaign& campaign) {
-  std::string text;
-  for (const Finding& finding : campaign.findings)
-    text += printable(fmt::format("== {}: {}, on {}", finding.signature,
-                                  counted(finding.count, "function"),
-                                  fmt::join(finding.compilers, ", "))) +
-            "\n" + describe(finding.example) + "\n";
-  if (campaign.unsettledExample)
-    text += fmt::format("== not settled: {}, such as\n{}\n", counted(campaign.unsettled, "result"),
-                        describe(*campaign.unsettledExample));
-  return text + fmt::format("{}, {} and {} in {:.0f} s, from seed {}{}\n",
-                            counted(campaign.functions, "function"),
-                            counted(campaign.paths, "path"),
-                            counted(campaign.findings.size(), "finding"), campaign.seconds,
-                            campaign.firstSeed, campaign.wasInterrupted ? " (interrupted)" : "");
 }
 
 } // namespace unwindle::reports

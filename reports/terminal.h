@@ -6,6 +6,13 @@ namespace unwindle::reports {
 
 /// Text from a case or a compiler, with nothing in it that a terminal would act on.
 std::string printable(std::string_view text);
+/// The same, but lines stay lines.
+std::string printableLines(std::string_view text);
+
+/// Such as "1 path" or "2 paths".
+std::string counted(uint64_t count, std::string_view noun);
+/// The clause, and what it demands.
+std::string citeRule(core::Rule rule);
 
 /// Two traces as lines of equal tokens above each other, cut down to where they differ.
 std::pair<std::string, std::string> align(std::span<const std::string> expected,
@@ -16,6 +23,5 @@ std::string describe(const Result& result);
 std::string describe(std::span<const Result> results);
 std::string describe(const Traces& traces);
 std::string describe(std::span<const Health> compilers);
-std::string describe(const Campaign& campaign);
 
 } // namespace unwindle::reports

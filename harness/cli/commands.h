@@ -2,25 +2,71 @@
 
 // What each command does once its arguments are parsed.
 
-#include "harness/campaign.h"
+#include "harness/campaign/settings.h"
+#include "harness/subject.h"
+#include "lowering/compiler.h"
+
+#include <cstdio>
 
 namespace unwindle::cli {
+
+/// What a command line says of a campaign. Each wins over the file of settings.
+struct CampaignArguments {
+  std::optional<std::string> settingsFile;
+  std::vector<std::string> knownFiles;
+  bool noShippedBugs = false;
+  std::optional<std::string> time;
+  std::optional<std::string> previous;
+  bool proves = false;
+};
 
 struct Arguments {
   std::vector<std::string> files;
   std::vector<std::string> compilers;
   std::vector<std::string> flags;
-  harness::Selection selection;
-  harness::CampaignOptions campaign;
-  unsigned jobs = 1;
+  std::vector<std::string> entries;
+  std::optional<std::string> path;
+  std::optional<uint32_t> paths;
+  std::optional<std::string> output;
+  std::optional<unsigned> jobs;
   bool json = false;
+
+  std::optional<uint64_t> seed;
+  std::optional<uint64_t> functions;
+  std::optional<unsigned> statements;
+  bool noExceptions = false;
+  bool noThrowingDestructors = false;
+  bool jumpsOutOfFinally = false;
+  bool structured = false;
+  bool nullStores = false;
+  CampaignArguments campaign;
+
+  std::string signature = "*";
+  std::string exitFor;
+  bool bugReport = false;
+
+  harness::Selection selection() const;
+  unsigned jobCount() const;
+  std::vector<lowering::Compiler> compilersToTest() const;
+  void applyTo(generators::CaseOptions& cases) const;
 };
 
+void show(std::string_view text, FILE* stream = stdout);
+
+// commands.cpp
 reports::ExitCode run(const Arguments& arguments);
 reports::ExitCode check(const Arguments& arguments);
 reports::ExitCode lower(const Arguments& arguments);
 reports::ExitCode gen(const Arguments& arguments);
-reports::ExitCode fuzz(const Arguments& arguments);
 reports::ExitCode doctor(const Arguments& arguments);
+// triage_commands.cpp
+reports::ExitCode reduce(const Arguments& arguments);
+reports::ExitCode blame(const Arguments& arguments);
+/// `check --exit-for`.
+int checkForTool(const Arguments& arguments);
+// campaign_commands.cpp
+reports::ExitCode fuzz(const Arguments& arguments);
+reports::ExitCode report(const Arguments& arguments);
+reports::ExitCode merge(const Arguments& arguments);
 
 } // namespace unwindle::cli

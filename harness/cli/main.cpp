@@ -6,10 +6,9 @@
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
-#include <llvm/Support/Threading.h>
+#include <llvm/ADT/StringRef.h>
 
 #include <csignal>
-#include <random>
 
 namespace unwindle::cli {
 namespace {
@@ -25,65 +24,15 @@ void onSignal(int signal) {
   lowering::interrupt();
 }
 
-std::chrono::duration<double> parseDuration(llvm::StringRef text) {
-  double unit = 1;
-  llvm::StringRef number = text;
-  for (auto [suffix, seconds] : {std::pair{"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}})
-    if (number == text && number.consume_back(suffix))
-      unit = seconds;
-  double count = 0;
-  if (number.getAsDouble(count) || !(count > 0))
-    throw InputError(
-        fmt::format("--time: '{}' is not a duration such as 30s, 10m or 8h", text.str()));
-  return std::chrono::duration<double>(count * unit);
-}
-
 class CommandLine {
 public:
   CommandLine() {
     app.set_version_flag("--version", "unwindle " UNWINDLE_VERSION);
     app.require_subcommand(0, 1);
     app.footer("Exit status: 0 all is right, 1 a compiler is wrong, 2 bad input, 3 not settled.");
-    arguments.jobs = llvm::hardware_concurrency().compute_thread_count();
-
-    CLI::App& running =
-        add("run", "Ask the oracle alone: a closed case's output, or an open case's traces", run);
-    addFileAndFlags(running);
-    addSelection(running);
-    addJson(running);
-
-    CLI::App& checking = add("check", "Compile, run and judge cases", check);
-    checking.add_option("FILE", arguments.files, "C++ cases")->required();
-    addCompilers(checking);
-    addSelection(checking);
-    addJson(checking);
-
-    CLI::App& lowering = add("lower", "Print a case in the core language", lower);
-    addFileAndFlags(lowering);
-    lowering.add_option("--to", "The form to print")->check(CLI::IsMember({"core"}));
-
-    CLI::App& generating = add("gen", "Print a generated case", gen);
-    addGeneration(generating);
-    generating.add_option("--functions", arguments.campaign.cases.functions, "Entries in the case")
-        ->check(CLI::Range(1, 100'000))
-        ->capture_default_str();
-
-    CLI::App& fuzzing =
-        add("fuzz", "Check generated cases for a while, and group what is found", fuzz);
-    addCompilers(fuzzing);
-    addGeneration(fuzzing);
-    addBudget(fuzzing);
-    addJson(fuzzing);
-    fuzzing.add_option(
-        "--time", time,
-        "Start no case after this long: 30s, 10m, 8h (default 1m, or none with --functions)");
-    fuzzing
-        .add_option("--functions", arguments.campaign.functionLimit,
-                    "Stop after this many functions")
-        ->check(CLI::PositiveNumber);
-    fuzzing.add_option("-o,--output", arguments.campaign.folder, "The folder for findings")
-        ->capture_default_str();
-
+    addCaseCommands();
+    addTriageCommands();
+    addCampaignCommands();
     CLI::App& examining =
         add("doctor", "List the compilers that work here, and how to get more", doctor);
     addCompilers(examining);
@@ -104,12 +53,9 @@ public:
       throw InputError(fmt::format("{} (see --help)", error.what()));
     }
     if (!chosen)
-      throw InputError("name a command: run, check, lower, gen, fuzz or doctor (see --help)");
-    if (time || arguments.campaign.functionLimit)
-      arguments.campaign.time = time ? parseDuration(*time) : std::chrono::duration<double>::max();
-    // Each night should see new cases, and `gen` the same one every time.
-    arguments.campaign.cases.seed = seed.value_or(chosen == fuzz ? std::random_device()() : 0);
-    return static_cast<int>(chosen(arguments));
+      throw InputError("name a command, such as check, reduce or fuzz (see --help)");
+    return arguments.exitFor.empty() ? static_cast<int>(chosen(arguments))
+                                     : checkForTool(arguments);
   }
 
 private:
@@ -119,12 +65,121 @@ private:
     return *app.add_subcommand(name, description)->callback([this, command] { chosen = command; });
   }
 
-  void addFileAndFlags(CLI::App& command) {
-    command.add_option("FILE", arguments.files, "A C++ or .core case")
+  void addCaseCommands() {
+    CLI::App& running =
+        add("run", "Ask the oracle alone: a closed case's output, or an open case's traces", run);
+    addFileAndFlags(running);
+    addSelection(running);
+    addJson(running);
+
+    CLI::App& checking = add("check", "Compile, run and judge cases", check);
+    checking.add_option("FILE", arguments.files, "C++ cases")->required();
+    addCompilers(checking);
+    addSelection(checking);
+    addJson(checking);
+    CLI::Option* tool = checking
+                            .add_option("--exit-for", arguments.exitFor,
+                                        "Exit as C-Vise's test or as `git bisect run` expects")
+                            ->check(CLI::IsMember({"cvise", "bisect"}))
+                            ->excludes("--json");
+    addSignature(checking).needs(tool);
+
+    CLI::App& lowering = add("lower", "Print a case in the core language", lower);
+    addFileAndFlags(lowering);
+    lowering.add_option("--to", "The form to print")->check(CLI::IsMember({"core"}));
+
+    CLI::App& generating = add("gen", "Print a generated case", gen);
+    addGeneration(generating);
+    generating.add_option("--functions", arguments.functions, "Entries in the case (default 20)")
+        ->check(CLI::Range(1, 100'000));
+    CLI::Option* structured = generating.add_flag("--structured", arguments.structured,
+                                                  "For the MSVC target, with __try");
+    generating.add_flag("--null-stores", arguments.nullStores, "Hardware faults too, for /EHa")
+        ->needs(structured);
+  }
+
+  void addTriageCommands() {
+    CLI::App& reducing = add("reduce", "Shrink a failing case", reduce);
+    addFault(reducing);
+    reducing.add_option("-o,--output", arguments.output,
+                        "Always holds the best case so far (default: NAME.reduced.cpp, here)");
+
+    CLI::App& blaming = add("blame", "Name the stage or pass at fault", blame);
+    addFault(blaming);
+    blaming.add_flag("--bug-report", arguments.bugReport,
+                     "Print a report to paste into the compiler's tracker");
+  }
+
+  void addCampaignCommands() {
+    CampaignArguments& campaign = arguments.campaign;
+    CLI::App& fuzzing = add("fuzz", "Run or resume a campaign on generated cases", fuzz);
+    addCompilers(fuzzing);
+    addGeneration(fuzzing);
+    addBudget(fuzzing);
+    addSettings(fuzzing);
+    addFolder(fuzzing);
+    fuzzing.add_option(
+        "--time", campaign.time,
+        "Start no case after this long: 30s, 10m, 8h (default 1m, or none with --functions)");
+    fuzzing.add_option("--functions", arguments.functions, "Stop after this many functions")
+        ->check(CLI::PositiveNumber);
+    fuzzing.add_flag("--prove", campaign.proves, "Also prove the functions that run right");
+    fuzzing.add_flag("--no-shipped-bugs", campaign.noShippedBugs,
+                     "Leave out the list of known bugs that comes with unwindle");
+
+    CLI::App& reporting = add("report", "Write or refresh a campaign's reports", report);
+    addFile(reporting, "DIR", "A campaign's folder");
+    addSettings(reporting);
+    reporting.add_option("--since", campaign.previous,
+                         "Compare with the campaign in this folder, not with the previous run");
+
+    CLI::App& merging = add("merge", "Add the shards of a campaign to one folder", merge);
+    merging.add_option("SHARD", arguments.files, "Campaigns' folders")->required();
+    addSettings(merging);
+    addFolder(merging);
+  }
+
+  void addFile(CLI::App& command, const std::string& name, const std::string& description) {
+    command.add_option(name, arguments.files, description)
         ->required()
         ->expected(1)
         ->allow_extra_args(false);
+  }
+
+  void addFileAndFlags(CLI::App& command) {
+    addFile(command, "FILE", "A C++ or .core case");
     command.footer("Language flags for the case go after --, as in: -- -std=c++20 -DN=3");
+  }
+
+  void addFault(CLI::App& command) {
+    addFile(command, "FILE", "A case that the compiler gets wrong");
+    command.add_option("-c,--compiler", arguments.compilers, "The compiler command")
+        ->required()
+        ->expected(1)
+        ->allow_extra_args(false);
+    addSelection(command);
+    addSignature(command);
+    addJson(command);
+  }
+
+  CLI::Option& addSignature(CLI::App& command) {
+    return *command.add_option("--signature", arguments.signature,
+                               "Only a fault with this signature; * stands for any text");
+  }
+
+  void addSettings(CLI::App& command) {
+    command.add_option("--config", arguments.campaign.settingsFile,
+                       "The file of settings (default: unwindle.toml, if there is one here)");
+    command
+        .add_option("--known", arguments.campaign.knownFiles,
+                    "A file of known bugs; may be repeated")
+        ->allow_extra_args(false);
+    addJson(command);
+  }
+
+  void addFolder(CLI::App& command) {
+    command.add_option("-o,--output", arguments.output,
+                       "The campaign's folder (default unwindle-findings)");
   }
 
   void addJson(CLI::App& command) {
@@ -132,16 +187,18 @@ private:
   }
 
   void addBudget(CLI::App& command) {
-    command.add_option("--paths", arguments.selection.budget, "The most paths for each entry")
-        ->check(CLI::Range(1, 1'000'000))
-        ->capture_default_str();
+    command.add_option("--paths", arguments.paths, "The most paths for each entry (default 256)")
+        ->check(CLI::Range(1, 1'000'000));
+  }
+
+  void addEntries(CLI::App& command) {
+    command.add_option("--entry", arguments.entries, "Only this entry; may be repeated")
+        ->allow_extra_args(false);
   }
 
   void addSelection(CLI::App& command) {
-    command.add_option("--entry", arguments.selection.entries, "Only this entry; may be repeated")
-        ->allow_extra_args(false);
-    command.add_option("--path", arguments.selection.path,
-                       "Only this path, such as 'pick#2=1,~T#1=throw'");
+    addEntries(command);
+    command.add_option("--path", arguments.path, "Only this path, such as 'pick#2=1,~T#1=throw'");
     addBudget(command);
   }
 
@@ -151,29 +208,27 @@ private:
                     "A compiler command; may be repeated (default: the newest Clang and GCC, at "
                     "-O0 and -O2)")
         ->allow_extra_args(false);
-    command.add_option("-j,--jobs", arguments.jobs, "Jobs at once")
-        ->check(CLI::Range(1, 4096))
-        ->capture_default_str();
+    command.add_option("-j,--jobs", arguments.jobs, "Jobs at once (default: one for each core)")
+        ->check(CLI::Range(1, 4096));
   }
 
   void addGeneration(CLI::App& command) {
-    generators::CaseOptions& cases = arguments.campaign.cases;
-    command.add_option("--seed", seed, "The seed of the first case")->check(CLI::NonNegativeNumber);
-    command.add_option("--statements", cases.statements, "Statements in each function")
-        ->check(CLI::Range(1, 1000))
-        ->capture_default_str();
-    command.add_flag_callback(
-        "--no-exceptions", [&] { cases.exceptions = false; }, "Only cases for -fno-exceptions");
-    command.add_flag_callback(
-        "--no-throwing-destructors", [&] { cases.throwingDestructors = false; },
-        "Every destructor is noexcept");
+    command.add_option("--seed", arguments.seed, "The seed of the first case")
+        ->check(CLI::NonNegativeNumber);
+    command
+        .add_option("--statements", arguments.statements,
+                    "Statements in each function (default 30)")
+        ->check(CLI::Range(1, 1000));
+    command.add_flag("--no-exceptions", arguments.noExceptions, "Only cases for -fno-exceptions");
+    command.add_flag("--no-throwing-destructors", arguments.noThrowingDestructors,
+                     "Every destructor is noexcept");
+    command.add_flag("--jumps-out-of-finally", arguments.jumpsOutOfFinally,
+                     "Also jump out of __finally blocks, which Clang calls undefined");
   }
 
   CLI::App app{"Finds compiler bugs in C++ cleanups.", "unwindle"};
   Arguments arguments;
   Command chosen = nullptr;
-  std::optional<std::string> time;
-  std::optional<uint64_t> seed;
 };
 
 } // namespace

@@ -1,11 +1,6 @@
-// Runs the program as a user does.
+#include "harness/tests/shell.h"
 
-#include "lowering/files.h"
-#include "lowering/process.h"
-
-#include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
 
 namespace unwindle {
 namespace {
@@ -14,32 +9,7 @@ using llvm::json::Object;
 using lowering::Outcome;
 using testing::HasSubstr;
 
-const std::string leak = "struct A { A(int); ~A(); };\nstruct T { T(int); ~T() noexcept(false); "
-                         "};\nvoid f() {\n  A v((T(2), 1));\n}\n";
-
-class CommandLine : public testing::Test {
-protected:
-  /// Runs a line of shell in a folder of its own, where `unwindle` is the program under test.
-  Outcome shell(const std::string& line) const {
-    return lowering::run({{"sh", "-c", "cd \"$1\"; PATH=$(dirname \"$0\"):$PATH; " + line,
-                           UNWINDLE_PROGRAM, folder.path()},
-                          {},
-                          temporaries.path()});
-  }
-  void write(const std::string& name, const std::string& text) const {
-    lowering::writeFile(folder / name, text);
-  }
-  static Object json(const Outcome& outcome) {
-    return *llvm::cantFail(llvm::json::parse(outcome.output)).getAsObject();
-  }
-
-  void TearDown() override {
-    EXPECT_TRUE(std::filesystem::is_empty(temporaries.path())) << "temporary files are left";
-  }
-
-  lowering::TemporaryFolder folder;
-  lowering::TemporaryFolder temporaries;
-};
+using CommandLine = Shell;
 
 TEST_F(CommandLine, TheReadmeShowsARealReport) {
   std::string readme = lowering::readSource(UNWINDLE_SOURCE_DIR "/README.md").text;
@@ -127,6 +97,11 @@ TEST_F(CommandLine, BadInputGetsOneMessageAndExit2) {
            {"lower case.cpp --to basic", "basic"},
            {"fuzz --time soon", "soon"},
            {"fuzz -o case.cpp/findings", "cannot make the folder"},
+           {"reduce case.cpp -c g++-12", "shows no fault"},
+           {"reduce case.cpp -c clang++-22 -o ./case.cpp", "may not be the case itself"},
+           {"blame case.cpp -c clang++-22 --signature '*/extra/*'", "there are: clang/linux/"},
+           {"report .", "there is no campaign"},
+           {"fuzz --config case.cpp", "case.cpp:1: "},
            {"gen --functions 0", "--functions"},
            {"", "name a command"}}) {
     Outcome outcome = shell(std::string("unwindle ") + arguments);
@@ -151,33 +126,6 @@ TEST_F(CommandLine, AFileAsPeopleSaveItGivesTheSameResult) {
   EXPECT_EQ(reports[0], reports[1]);
 }
 
-TEST_F(CommandLine, FuzzFindsTheLeakAndKeepsACaseThatShowsIt) {
-  Outcome outcome =
-      shell("unwindle fuzz --functions 40 --seed 1 -c 'clang++-22 -O0' --json -o found");
-  EXPECT_EQ(outcome.code, 1);
-  Object campaign = json(outcome);
-  EXPECT_EQ(campaign.getInteger("functions"), 40);
-  EXPECT_EQ(campaign.getInteger("unsettled"), 0);
-  auto finding = llvm::find_if(*campaign.getArray("findings"), [](const llvm::json::Value& each) {
-    return each.getAsObject()->getString("signature") == "clang/unwinding/missing";
-  });
-  ASSERT_NE(finding, campaign.getArray("findings")->end());
-  Outcome again =
-      shell("unwindle check -c clang++-22 " + finding->getAsObject()->getString("case")->str());
-  EXPECT_THAT(again.output, HasSubstr("1 result: 1 miscompiled"));
-}
-
-TEST_F(CommandLine, FuzzGeneratesForACompilerWithoutExceptions) {
-  Outcome outcome = shell("unwindle fuzz --functions 10 --seed 1 -c 'clang++-22 -fno-exceptions'");
-  EXPECT_EQ(outcome.code, 0) << outcome.output;
-}
-
-TEST_F(CommandLine, AnInterruptedCampaignReportsAndCleansUp) {
-  Outcome outcome =
-      shell("timeout --foreground --preserve-status 2 unwindle fuzz --time 1h -c g++-12");
-  EXPECT_THAT(outcome.output, HasSubstr("(interrupted)"));
-}
-
 TEST_F(CommandLine, GenGivesTheSameCaseEachTime) {
   EXPECT_EQ(shell("unwindle gen --seed 5 > a.cpp && unwindle gen --seed 5 | cmp - a.cpp && "
                   "unwindle run a.cpp --paths 2")
@@ -188,7 +136,7 @@ TEST_F(CommandLine, GenGivesTheSameCaseEachTime) {
 TEST_F(CommandLine, DoctorSaysWhatWorks) {
   Outcome outcome = shell("unwindle doctor -c g++-12 -c no-such-compiler");
   EXPECT_THAT(outcome.output,
-              testing::ContainsRegex("g\\+\\+-12 +works.*no-such-compiler does not work"));
+              testing::ContainsRegex("g\\+\\+-12 +works.*no-such-compiler +does not work"));
 }
 
 } // namespace

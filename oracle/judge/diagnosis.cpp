@@ -2,6 +2,7 @@
 
 #include "oracle/core/walk.h"
 #include "oracle/judge/repair.h"
+#include "oracle/judge/stray_finally.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/Sequence.h>
@@ -26,6 +27,7 @@ Wording wordingFor(Rule rule) {
   case Rule::ExceptionStorage: return {"freed", "allocated here"};
   case Rule::DeleteStorage: return {"freed", "deleted here"};
   case Rule::CleanupAttribute: return {"cleaned up", "declared here"};
+  case Rule::Finally: return {"run", "this block"};
   case Rule::ExceptionObject: return {"destroyed", "caught here"};
   case Rule::DestroyedSubobject:
   case Rule::ArrayElement: return {"destroyed", "part of what is destroyed here"};
@@ -47,9 +49,9 @@ std::string_view complaintFor(Symptom symptom) {
 /// Explains the observed trace against one permitted execution.
 class Explainer {
 public:
-  Explainer(const machine::Code& code, const Trace& observed, Execution execution,
+  Explainer(const machine::Code& code, const Entry& entry, const Trace& observed, Execution execution,
             llvm::function_ref<Execution(size_t)> without)
-      : code(code), observed(observed), expected(std::move(execution)),
+      : code(code), entry(entry), observed(observed), expected(std::move(execution)),
         divergence(findDivergence(expected, observed, without)) {}
 
   size_t explained() const {
@@ -59,6 +61,7 @@ public:
 
   Diagnosis explain() {
     size_t at = std::min(divergence.event, expected.events.size() - 1);
+    diagnosis.divergence = at;
     diagnosis.location = expected.locations[at];
     diagnosis.locationNote = "the traces part here";
     if (namesCleanup())
@@ -87,6 +90,7 @@ private:
   void blame(Symptom symptom, machine::Point site, Rule rule) {
     Wording wording = wordingFor(rule);
     diagnosis.symptom = symptom;
+    diagnosis.site = site;
     diagnosis.rule = rule;
     diagnosis.settled = describe(rule).basis != Basis::Unsettled;
     diagnosis.summary =
@@ -95,6 +99,11 @@ private:
       diagnosis.location = origin;
       diagnosis.locationNote = wording.origin;
     }
+  }
+
+  void blame(Symptom symptom, const Span& span, Rule rule) {
+    blame(symptom, span.site, rule);
+    diagnosis.span = &span - expected.spans.data();
   }
 
   /// The rule, if any, that leaves it open whether the repair is a fault.
@@ -130,10 +139,10 @@ private:
 
   void explainByRepair() {
     const Repair& simplest = divergence.repairs[0];
-    blame(simplest.symptom, simplest.span->site, ruleOf(*simplest.span));
+    blame(simplest.symptom, *simplest.span, ruleOf(*simplest.span));
     for (const Repair& repair : divergence.repairs)
       if (std::optional<Rule> excuse = repair.span ? excuseFor(repair) : std::nullopt) {
-        blame(repair.symptom, repair.span->site, *excuse);
+        blame(repair.symptom, *repair.span, *excuse);
         diagnosis.settled = false;
         return;
       }
@@ -160,10 +169,17 @@ private:
       report(
           Symptom::Crash, Rule::Evaluation,
           fmt::format("the program crashes with SIG{}", sigabbrev_np(observed.wordsOf(item)[0])));
+    } else if (item.kind == EventKind::End && item.id == indexOf(Ending::Circling)) {
+      report(Symptom::WrongCourse, Rule::Handler, "an exception never reaches its handler");
+    } else if (std::optional<machine::Point> stray = strayFinally()) {
+      bool hasRun = llvm::any_of(expected.spans, [&](const Span& span) {
+        return span.site == *stray && span.end == divergence.event;
+      });
+      blame(hasRun ? Symptom::Repeated : Symptom::Extra, *stray, Rule::Finally);
     } else if (item.kind == EventKind::Residue && (isSameEvent || isAlarm(item))) {
       explainResidue(event, item);
     } else if (isDue) {
-      blame(Symptom::Missing, due->site, ruleOf(*due));
+      blame(Symptom::Missing, *due, ruleOf(*due));
     } else if (isSameEvent) {
       report(Symptom::WrongValue, Rule::Evaluation, wrongValueIn(event));
     } else if (std::optional<machine::Point> site = withdrawnCleanupBehind(item)) {
@@ -171,10 +187,25 @@ private:
     } else if (isExtra) {
       report(Symptom::Extra, Rule::Evaluation, "something runs that is not due");
     } else if (underWay != expected.spans.rend() && event.kind == EventKind::Output) {
-      blame(Symptom::WrongCourse, underWay->site, ruleOf(*underWay));
+      blame(Symptom::WrongCourse, *underWay, ruleOf(*underWay));
     } else {
       explainCourse();
     }
+  }
+
+  /// A `__finally` block that is seen where it is not under way, and not next to come.
+  std::optional<machine::Point> strayFinally() const {
+    std::optional<machine::Point> site =
+        finallyBehind(code, entry, observed, std::min(divergence.item, observed.size() - 1));
+    size_t reach = divergence.event;
+    for (const Span& span : expected.spans) {
+      if (span.end <= divergence.event || span.begin > reach)
+        continue;
+      if (span.site == site)
+        return std::nullopt;
+      reach = std::max(reach, span.end);
+    }
+    return site;
   }
 
   std::string wrongValueIn(const machine::Event& event) const {
@@ -277,6 +308,7 @@ private:
   }
 
   const machine::Code& code;
+  const Entry& entry;
   const Trace& observed;
   Execution expected;
   Divergence divergence;
@@ -323,7 +355,7 @@ Diagnosis diagnose(const machine::Code& code, const Entry& entry, const paths::P
       execution = execute(code, entry, path, choices, *after);
     }
     bool isFinished = execution.status == machine::Status::Finished;
-    Explainer explainer(code, observed, std::move(execution), [&](size_t span) {
+    Explainer explainer(code, entry, observed, std::move(execution), [&](size_t span) {
       return execute(code, entry, path, choices, *after, span);
     });
     size_t explained = isFinished ? explainer.explained() : 0;

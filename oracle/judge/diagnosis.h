@@ -27,6 +27,10 @@ struct Diagnosis {
   core::Location location;
   std::string locationNote;
   Execution expected;
+  size_t divergence = 0; ///< The first expected event that was not seen.
+  /// The cleanup at fault, and the run of it in `expected` unless it was not due.
+  std::optional<machine::Point> site = {};
+  std::optional<size_t> span = {};
 };
 
 /// Explains a wrong trace by the smallest repair of a permitted one: dropping, repeating or moving

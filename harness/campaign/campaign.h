@@ -1,0 +1,40 @@
+#pragma once
+
+// A campaign is a folder: a database, and plain files that are made from it.
+
+#include "harness/campaign/settings.h"
+#include "reports/finding.h"
+
+#include <functional>
+
+namespace unwindle::harness {
+
+struct Progress {
+  Seconds spent;
+  uint64_t functions;
+  uint64_t findings;
+};
+
+/// Checks generated cases until the budget is used up, or until `lowering::interrupt`. An
+/// unfinished run goes on, unless `seed` names another. With no seed a new run starts where the
+/// last one ended, or at random. Throws `InputError` if another command has the folder.
+reports::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> seed,
+                              const std::function<void(const Progress&)>& showProgress = {});
+
+struct ReportOptions {
+  /// Beside those of the latest run.
+  KnownBugs known = {};
+  /// Another campaign's folder, to compare with in place of the previous run.
+  std::optional<std::string> previous = {};
+};
+
+/// What the folder's database says. It may be read while a campaign runs.
+reports::Campaign readCampaign(const std::string& folder, const ReportOptions& options = {});
+
+/// The same, after bringing the folder's plain files up to date.
+reports::Campaign publishCampaign(const std::string& folder, const ReportOptions& options = {});
+
+/// Adds what the shards have to the folder, as one run. What it has already is not added again.
+void mergeCampaigns(const std::string& folder, std::span<const std::string> shards);
+
+} // namespace unwindle::harness

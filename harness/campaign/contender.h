@@ -1,0 +1,33 @@
+#pragma once
+
+#include "harness/campaign/settings.h"
+#include "lowering/compiler.h"
+
+namespace unwindle::harness {
+
+/// Names a thing by its contents, so that shards agree on it without talking.
+using Key = int64_t;
+Key keyOf(std::string_view contents);
+
+/// One build of a named compiler, as it was when a campaign looked at it.
+struct Contender {
+  /// Throws `InputError` if the compiler does not work.
+  explicit Contender(const NamedCompiler& named);
+
+  /// Whether any file of the compiler has been touched since. It is cheap to ask.
+  bool wasReplaced() const;
+  /// Throws `InputError` unless a fault that is planted in the compiler's input is caught.
+  void requireDetection() const;
+
+  std::string name;
+  /// The command's own program, those that it starts, and the LLVM libraries that they load.
+  std::vector<std::string> files;
+  std::string stamp;
+  /// It is probed after the stamp is taken, so its cached probes belong to this fingerprint.
+  lowering::Compiler compiler;
+  std::string fingerprint; ///< Of its version and the contents of its files.
+  Key build;               ///< Of its name, command and fingerprint.
+};
+using Roster = std::vector<Contender>;
+
+} // namespace unwindle::harness

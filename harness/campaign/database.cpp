@@ -1,0 +1,117 @@
+#include "harness/campaign/database.h"
+
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+namespace unwindle::harness {
+
+namespace {
+
+constexpr int64_t applicationId = 0x756e776c; // "unwl"
+constexpr int64_t formatVersion = 1;
+constexpr int busyMilliseconds = 60'000;
+
+// Rows are keyed by their contents, so that adding one again, after a crash or from another shard,
+// changes nothing. Counts are never stored: they are worked out from the rows.
+constexpr const char* schema = R"sql(
+-- One use of a budget, in however many sittings. `known` is the list of known bugs, as TOML.
+CREATE TABLE runs (id INTEGER PRIMARY KEY, first_seed INTEGER NOT NULL, next_seed INTEGER NOT NULL,
+  functions INTEGER NOT NULL DEFAULT 0, seconds REAL NOT NULL DEFAULT 0,
+  finished INTEGER NOT NULL DEFAULT 0, known TEXT NOT NULL DEFAULT '');
+-- What each name has stood for, in order. `prefix` starts each signature of the compiler.
+CREATE TABLE builds (position INTEGER PRIMARY KEY, id INTEGER NOT NULL, name TEXT NOT NULL,
+  command TEXT NOT NULL, version TEXT NOT NULL, major INTEGER NOT NULL, fingerprint TEXT NOT NULL,
+  prefix TEXT NOT NULL, first_seen TEXT NOT NULL, first_run INTEGER NOT NULL,
+  last_run INTEGER NOT NULL);
+CREATE TABLE cases (position INTEGER PRIMARY KEY, id INTEGER NOT NULL UNIQUE, seed INTEGER NOT NULL,
+  functions INTEGER NOT NULL, run INTEGER NOT NULL);
+CREATE TABLE checks (case_id INTEGER, build INTEGER, depth TEXT, results INTEGER NOT NULL,
+  unsettled INTEGER NOT NULL, paths INTEGER NOT NULL,
+  PRIMARY KEY (case_id, build, depth)) WITHOUT ROWID;
+-- A bucket is an unrefined signature with the builds of one program that show it together.
+CREATE TABLE sightings (bucket INTEGER, case_id INTEGER, entry TEXT, build INTEGER,
+  PRIMARY KEY (bucket, case_id, entry, build)) WITHOUT ROWID;
+-- The sightings that are kept whole. `source`, `result` and `signature` are replaced on reduction.
+CREATE TABLE specimens (id INTEGER PRIMARY KEY, bucket INTEGER NOT NULL, case_id INTEGER NOT NULL,
+  entry TEXT NOT NULL, build INTEGER NOT NULL, compiler TEXT NOT NULL, by_proof INTEGER NOT NULL,
+  file TEXT NOT NULL, original TEXT NOT NULL, source TEXT NOT NULL, result TEXT NOT NULL,
+  signature TEXT NOT NULL,
+  state TEXT NOT NULL CHECK (state IN ('waiting', 'reduced', 'flaky', 'outdated')),
+  blame TEXT, reproducer TEXT);
+CREATE TABLE replays (specimen INTEGER, build INTEGER,
+  outcome TEXT NOT NULL CHECK (outcome IN ('fails', 'right', 'not-settled')),
+  PRIMARY KEY (specimen, build)) WITHOUT ROWID;
+-- The first result that each build left unsettled.
+CREATE TABLE doubts (build INTEGER PRIMARY KEY, file TEXT NOT NULL, source TEXT NOT NULL,
+  result TEXT NOT NULL);
+-- The specimens, those that stand best for a signature first.
+CREATE VIEW ranked AS SELECT *,
+    row_number() OVER (PARTITION BY signature ORDER BY state <> 'reduced', state <> 'outdated',
+                       length(source), id) AS rank,
+    row_number() OVER (PARTITION BY signature, compiler ORDER BY state <> 'reduced',
+                       state = 'waiting', length(source), id) AS rank_for_compiler
+  FROM specimens;
+)sql";
+
+std::string pathIn(const std::filesystem::path& folder, Database::IfAbsent ifAbsent) {
+  std::filesystem::path path = std::filesystem::absolute(folder / "campaign.sqlite");
+  if (ifAbsent == Database::IfAbsent::Refuse && !std::filesystem::exists(path))
+    throw InputError(fmt::format("there is no campaign in '{}'", folder.string()));
+  return path;
+}
+
+} // namespace
+
+FileLock::FileLock(const std::filesystem::path& path, IfTaken ifTaken)
+    : descriptor(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
+  if (descriptor >= 0 &&
+      flock(descriptor, ifTaken == IfTaken::Wait ? LOCK_EX : LOCK_EX | LOCK_NB) == 0)
+    return;
+  int problem = errno;
+  close(descriptor);
+  std::string folder = path.parent_path();
+  throw InputError(problem == EWOULDBLOCK
+                       ? fmt::format("another command is using the campaign in '{}'", folder)
+                       : fmt::format("cannot write to '{}': {}", folder,
+                                     std::generic_category().message(problem)));
+}
+
+FileLock::~FileLock() { close(descriptor); }
+
+FileLock claim(const std::filesystem::path& folder) {
+  std::error_code problem;
+  std::filesystem::create_directories(folder, problem);
+  if (problem)
+    throw InputError(
+        fmt::format("cannot make the folder '{}': {}", folder.string(), problem.message()));
+  return {folder / ".campaign.lock", FileLock::IfTaken::Refuse};
+}
+
+Database::Database(const std::filesystem::path& folder, IfAbsent ifAbsent) try : SQLite
+  ::Database(pathIn(folder, ifAbsent), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
+             busyMilliseconds) {
+    if (number("SELECT count(*) FROM sqlite_master") == 0 && ifAbsent == IfAbsent::Create) {
+      SQLite::Transaction transaction(*this);
+      exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};", schema,
+                       applicationId, formatVersion));
+      transaction.commit();
+    }
+    if (number("PRAGMA application_id") != applicationId)
+      throw InputError(fmt::format("there is no campaign in '{}'", folder.string()));
+    if (int64_t version = number("PRAGMA user_version"); version != formatVersion)
+      throw InputError(
+          fmt::format("the campaign in '{}' has format {}, which needs a later release "
+                      "of unwindle",
+                      folder.string(), version));
+  }
+catch (const SQLite::Exception& error) {
+  throw InputError(
+      fmt::format("cannot open the campaign in '{}': {}", folder.string(), error.what()));
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <SQLiteCpp/VariadicBind.h>
+
+#include <filesystem>
+
+namespace unwindle::harness {
+
+/// Held until it is destroyed or the process dies.
+class FileLock {
+public:
+  enum class IfTaken : uint8_t { Wait, Refuse };
+  /// Throws `InputError`.
+  FileLock(const std::filesystem::path& path, IfTaken ifTaken);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+private:
+  int descriptor;
+};
+
+/// A campaign's database. Its tables are described in database.cpp.
+class Database : public SQLite::Database {
+public:
+  enum class IfAbsent : uint8_t { Create, Refuse };
+  /// Throws `InputError` if the folder holds no campaign that this release can read.
+  Database(const std::filesystem::path& folder, IfAbsent ifAbsent);
+
+  template <class... Values> SQLite::Statement query(const char* sql, const Values&... values) {
+    SQLite::Statement statement(*this, sql);
+    if constexpr (sizeof...(values) != 0)
+      SQLite::bind(statement, values...);
+    return statement;
+  }
+
+  template <class... Values> void change(const char* sql, const Values&... values) {
+    query(sql, values...).exec();
+  }
+
+  /// The first column of the first row, or 0.
+  template <class... Values> int64_t number(const char* sql, const Values&... values) {
+    SQLite::Statement statement = query(sql, values...);
+    return statement.executeStep() ? statement.getColumn(0).getInt64() : 0;
+  }
+};
+
+/// Makes the folder, and keeps every other command from writing to its campaign.
+FileLock claim(const std::filesystem::path& folder);
+
+} // namespace unwindle::harness

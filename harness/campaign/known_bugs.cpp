@@ -1,0 +1,27 @@
+#include "harness/campaign/known_bugs.h"
+
+#include "harness/campaign/settings.h"
+#include "harness/triage/signature.h"
+
+namespace unwindle::harness {
+
+bool KnownBug::describes(const std::string& signature, bool isRefined) const {
+  return llvm::any_of(signatures, [&](const std::string& pattern) {
+    return isRefined ? matches(pattern, signature) : matchesUnrefined(pattern, signature);
+  });
+}
+
+bool KnownBug::excuses(const std::string& compiler, unsigned majorVersion) const {
+  auto names = [&](const std::string& pattern) { return matches(pattern, compiler); };
+  return (compilers.empty() || llvm::any_of(compilers, names)) &&
+         (!fixedIn || majorVersion < *fixedIn);
+}
+
+KnownBugs shippedBugs() {
+  const char* text =
+#include "harness/campaign/shipped_bugs.inc"
+      ;
+  return parseSettings({"the shipped list of known bugs", text}).known;
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,301 @@
+// Works out findings, counts and standings from a campaign's rows.
+
+#include "harness/campaign/campaign.h"
+#include "harness/campaign/contender.h"
+#include "harness/campaign/database.h"
+#include "reports/json.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <set>
+
+namespace unwindle::harness {
+
+using reports::Finding;
+using reports::Standing;
+using State = Standing::State;
+using Status = Finding::Status;
+
+namespace {
+
+// A few timeouts in a night are normal. More than one result in this many is not.
+constexpr int64_t resultsPerUnsettled = 100;
+
+struct BuildRow {
+  Key id;
+  reports::Build build;
+  unsigned majorVersion;
+  int64_t firstRun;
+  bool isPresent;
+};
+
+/// All that is known under one signature.
+struct Evidence {
+  Finding finding;
+  bool isFlaky = false;
+  int64_t firstRun = 0;
+  std::pair<Key, std::string> lastFunction;
+  std::set<Key> failing;
+  std::set<Key> right;
+  std::set<Key> unsure;
+};
+
+class Overview {
+public:
+  Overview(Database& database, KnownBugs known) : database(database), known(std::move(known)) {}
+
+  reports::Campaign read() {
+    readTotals();
+    readBuilds();
+    readSpecimens();
+    countSightings();
+    readReplays();
+    for (auto& [signature, each] : evidence)
+      if (each.finding.count != 0)
+        campaign.findings.push_back(conclude(each));
+    std::ranges::sort(campaign.findings, [](const Finding& left, const Finding& right) {
+      return std::tie(left.status, right.count, left.signature) <
+             std::tie(right.status, left.count, right.signature);
+    });
+    return std::move(campaign);
+  }
+
+private:
+  void readTotals() {
+    for (auto row =
+             database.query("SELECT id, first_seed, seconds, finished FROM runs ORDER BY id");
+         row.executeStep(); ++campaign.runs) {
+      latestRun = row.getColumn(0).getInt64();
+      campaign.firstSeed = row.getColumn(1).getInt64();
+      campaign.seconds += row.getColumn(2).getDouble();
+      campaign.wasInterrupted = row.getColumn(3).getInt() == 0;
+    }
+    campaign.changes.hasPrevious = campaign.runs > 1;
+    if (auto row = database.query("SELECT known FROM runs WHERE id = ?", latestRun);
+        row.executeStep())
+      llvm::append_range(known, parseSettings({"the stored known bugs", row.getColumn(0)}).known);
+    campaign.functions = database.number("SELECT sum(functions) FROM cases");
+    campaign.paths = database.number("SELECT sum(paths) FROM checks");
+    campaign.unsettled = database.number("SELECT sum(unsettled) FROM checks");
+  }
+
+  void readBuilds() {
+    for (auto row = database.query(
+             "SELECT id, name, command, version, fingerprint, first_seen, major, first_run, "
+             "last_run = ? AND position IN (SELECT max(position) FROM builds GROUP BY name) "
+             "FROM builds ORDER BY position",
+             latestRun);
+         row.executeStep();) {
+      auto text = [&](int column) { return row.getColumn(column).getString(); };
+      builds.push_back({row.getColumn(0).getInt64(),
+                        {text(1), text(2), text(3), text(4), text(5)},
+                        row.getColumn(6).getUInt(),
+                        row.getColumn(7).getInt64(),
+                        row.getColumn(8).getInt() != 0});
+      if (builds.back().isPresent)
+        assess(builds.back());
+    }
+  }
+
+  void assess(const BuildRow& present) {
+    campaign.builds.push_back(present.build);
+    if (database.number("SELECT sum(unsettled) * ? <= sum(results) FROM checks WHERE build = ?",
+                        resultsPerUnsettled, present.id) == 0)
+      campaign.poorlyTested.push_back(present.build.compiler);
+    if (auto row = database.query("SELECT source, result FROM doubts WHERE build = ?", present.id);
+        row.executeStep()) {
+      campaign.unsettledSource = row.getColumn(0).getString();
+      campaign.unsettledExample = reports::parseResult(row.getColumn(1).getString());
+    }
+  }
+
+  void readSpecimens() {
+    for (auto row =
+             database.query("SELECT signature, state, source, result, blame, reproducer FROM "
+                            "ranked WHERE rank = 1");
+         row.executeStep();) {
+      auto text = [&](int column) { return row.getColumn(column).getString(); };
+      Evidence& each = evidence[text(0)];
+      each.isFlaky = text(1) == "flaky";
+      each.finding = {.signature = text(0),
+                      .source = text(2),
+                      .isReduced = text(1) == "reduced",
+                      .example = reports::parseResult(text(3))};
+      if (!row.isColumnNull(4)) {
+        each.finding.blame = reports::parseBlame(text(4));
+        each.finding.reproducer = reports::parseReproducer(text(5));
+      }
+    }
+  }
+
+  /// A sighting that was not itself reduced goes with most of those in its bucket that were.
+  void countSightings() {
+    std::map<Key, Evidence*> usual;
+    for (auto row =
+             database.query("SELECT bucket, signature FROM specimens GROUP BY bucket, signature "
+                            "ORDER BY sum(state = 'reduced') DESC, sum(state <> 'waiting') "
+                            "DESC, length(signature), signature");
+         row.executeStep();)
+      usual.emplace(row.getColumn(0).getInt64(), &evidence[row.getColumn(1).getString()]);
+    std::map<std::tuple<Key, Key, std::string>, Evidence*> own;
+    for (auto row = database.query("SELECT bucket, case_id, entry, signature FROM specimens WHERE "
+                                   "state <> 'waiting'");
+         row.executeStep();)
+      own[{row.getColumn(0).getInt64(), row.getColumn(1).getInt64(),
+           row.getColumn(2).getString()}] = &evidence[row.getColumn(3).getString()];
+
+    for (auto row = database.query("SELECT bucket, case_id, entry, build, run, reached FROM "
+                                   "sightings JOIN (SELECT id, run, "
+                                   "sum(functions) OVER (ORDER BY position) AS reached FROM cases) "
+                                   "ON id = case_id ORDER BY "
+                                   "reached, entry");
+         row.executeStep();) {
+      Key bucket = row.getColumn(0).getInt64();
+      std::pair<Key, std::string> function{row.getColumn(1).getInt64(),
+                                           row.getColumn(2).getString()};
+      auto specimen = own.find({bucket, function.first, function.second});
+      Evidence& each = specimen == own.end() ? *usual.at(bucket) : *specimen->second;
+      if (each.finding.count == 0) {
+        each.firstRun = row.getColumn(4).getInt64();
+        each.finding.functionsBefore = row.getColumn(5).getInt64();
+      }
+      each.finding.count += std::exchange(each.lastFunction, function) != function ? 1 : 0;
+      each.failing.insert(row.getColumn(3).getInt64());
+    }
+  }
+
+  void readReplays() {
+    for (auto row =
+             database.query("SELECT signature, r.build, outcome FROM replays r JOIN specimens "
+                            "ON id = specimen");
+         row.executeStep();) {
+      Evidence& each = evidence[row.getColumn(0).getString()];
+      std::string outcome = row.getColumn(2);
+      (outcome == "fails"   ? each.failing
+       : outcome == "right" ? each.right
+                            : each.unsure)
+          .insert(row.getColumn(1).getInt64());
+    }
+  }
+
+  /// Follows one name through its builds.
+  Standing standingOf(const Evidence& each, const BuildRow& present) {
+    Standing standing{present.build.compiler};
+    const BuildRow* lastGood = nullptr;
+    const BuildRow* turn = nullptr; // Where the state last changed.
+    State state = State::Right;
+    for (const BuildRow& row : builds) {
+      bool isBad = state == State::Fails || state == State::Returned;
+      if (row.build.compiler != standing.compiler)
+        continue;
+      if (each.failing.contains(row.id) && !isBad) {
+        state = state == State::Fixed ? State::Returned : State::Fails;
+        standing.firstBad = row.build;
+        standing.lastGood = lastGood ? std::optional(lastGood->build) : std::nullopt;
+        standing.fixedIn.reset();
+        turn = &row;
+      } else if (!each.failing.contains(row.id) && isRight(each, row)) {
+        lastGood = &row;
+        if (isBad) {
+          state = State::Fixed;
+          standing.fixedIn = row.build;
+          turn = &row;
+        }
+      }
+    }
+    bool isJudged = each.failing.contains(present.id) || isRight(each, present);
+    standing.state = isJudged ? state : State::NotSettled;
+    auto& changed = state == State::Fixed ? campaign.changes.fixed : campaign.changes.returned;
+    if (turn && turn->firstRun == latestRun && state != State::Fails && !each.isFlaky &&
+        !llvm::is_contained(changed, each.finding.signature))
+      changed.push_back(each.finding.signature);
+    return standing;
+  }
+
+  static bool isRight(const Evidence& each, const BuildRow& row) {
+    return each.right.contains(row.id) && !each.unsure.contains(row.id);
+  }
+
+  Status statusOf(const Evidence& each, const Standing& standing, const BuildRow& present) const {
+    bool isExcused = false;
+    bool mayReturn = false;
+    for (const KnownBug& bug : known)
+      if (bug.describes(each.finding.signature, each.finding.isReduced) &&
+          bug.excuses(standing.compiler, present.majorVersion)) {
+        isExcused = true;
+        mayReturn |= bug.mayReturn;
+      }
+    if (standing.state == State::Right || !standing.firstBad)
+      return Status::NotTested;
+    if (standing.state == State::Fixed)
+      return Status::Fixed;
+    if (each.isFlaky)
+      return isExcused ? Status::Known : Status::Flaky;
+    if (standing.state == State::Returned && !mayReturn)
+      return Status::Returned;
+    if (isExcused)
+      return Status::Known;
+    return standing.state == State::NotSettled ? Status::NotSettled : Status::New;
+  }
+
+  Finding conclude(Evidence& each) {
+    Finding& finding = each.finding;
+    finding.status = Status::NotTested;
+    for (const BuildRow& row : builds) {
+      if (each.failing.contains(row.id) &&
+          !llvm::is_contained(finding.compilers, row.build.compiler))
+        finding.compilers.push_back(row.build.compiler);
+      if (!row.isPresent)
+        continue;
+      Standing standing = standingOf(each, row);
+      Status status = statusOf(each, standing, row);
+      finding.status = std::min(finding.status, status);
+      standing.failsCampaign = status <= Status::New;
+      if (standing.firstBad || each.right.contains(row.id) || each.unsure.contains(row.id))
+        finding.standings.push_back(std::move(standing));
+    }
+    if (auto bug = llvm::find_if(known,
+                                 [&](const KnownBug& candidate) {
+                                   return candidate.describes(finding.signature, finding.isReduced);
+                                 });
+        bug != known.end())
+      std::tie(finding.title, finding.tracker) = std::tie(bug->title, bug->tracker);
+    if (each.firstRun == latestRun)
+      campaign.changes.appeared.push_back(finding.signature);
+    return finding;
+  }
+
+  Database& database;
+  KnownBugs known;
+  reports::Campaign campaign;
+  int64_t latestRun = 0;
+  std::vector<BuildRow> builds;
+  std::map<std::string, Evidence> evidence;
+};
+
+/// What one campaign did not meet may merely be rare, so only a replay makes a finding fixed.
+reports::Changes compare(const reports::Campaign& previous, const reports::Campaign& present) {
+  reports::Changes changes{true};
+  for (const Finding& finding : present.findings) {
+    auto old = std::ranges::find(previous.findings, finding.signature, &Finding::signature);
+    if (old == previous.findings.end())
+      changes.appeared.push_back(finding.signature);
+    else if ((old->status == Status::Fixed) != (finding.status == Status::Fixed))
+      (old->status == Status::Fixed ? changes.returned : changes.fixed)
+          .push_back(finding.signature);
+  }
+  return changes;
+}
+
+} // namespace
+
+reports::Campaign readCampaign(const std::string& folder, const ReportOptions& options) {
+  Database database(folder, Database::IfAbsent::Refuse);
+  SQLite::Transaction snapshot(database);
+  reports::Campaign campaign = Overview(database, options.known).read();
+  if (options.previous)
+    campaign.changes = compare(readCampaign(*options.previous), campaign);
+  return campaign;
+}
+
+} // namespace unwindle::harness

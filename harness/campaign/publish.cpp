@@ -1,0 +1,103 @@
+// The plain files of a campaign. All of them can be made again from its database.
+
+#include "harness/campaign/campaign.h"
+#include "harness/campaign/database.h"
+#include "harness/difference.h"
+#include "lowering/files.h"
+#include "reports/bug_report.h"
+#include "reports/html.h"
+#include "reports/json.h"
+#include "reports/junit.h"
+#include "reports/summary.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+
+namespace unwindle::harness {
+
+namespace {
+
+using std::filesystem::path;
+using Files = std::map<path, std::string>;
+
+constexpr std::array findingFiles{"case.cpp", "case.c",   "finding.txt", "report.md",
+                                  "bug.cpp",  "test.cpp", "test.C"};
+
+std::string folderNameOf(std::string signature) {
+  for (char& character : signature)
+    if (!llvm::isAlnum(character) && character != '+' && character != '-')
+      character = '_';
+  return signature;
+}
+
+void placeIn(const path& folder, reports::Result& result) {
+  relocate(result, folder / (result.file.ends_with(".c") ? "case.c" : "case.cpp"));
+}
+
+void addFinding(reports::Finding& finding, const path& root, Files& files) {
+  path folder = root / folderNameOf(finding.signature);
+  placeIn(folder, finding.example);
+  finding.casePath = finding.example.file;
+  files[finding.casePath] = finding.source;
+  files[folder / "finding.txt"] = reports::describe(finding);
+  if (!finding.reproducer)
+    return;
+  files[folder / "report.md"] = reports::bugReport(finding);
+  files[folder / "bug.cpp"] = finding.reproducer->program;
+  if (std::string test = reports::regressionTest(finding); !test.empty())
+    files[folder / (finding.example.family == "gcc" ? "test.C" : "test.cpp")] = test;
+}
+
+/// A signature may be refined away. Whatever the user has put beside its files stays.
+void removeStale(const path& root, const Files& files) {
+  std::error_code isAbsentOrNotEmpty;
+  for (const auto& folder : std::filesystem::directory_iterator(root, isAbsentOrNotEmpty)) {
+    if (folder.is_symlink() ||
+        !std::filesystem::exists(folder.path() / "finding.txt", isAbsentOrNotEmpty))
+      continue;
+    for (const char* name : findingFiles)
+      if (!files.contains(folder.path() / name))
+        std::filesystem::remove(folder.path() / name);
+    std::filesystem::remove(folder, isAbsentOrNotEmpty);
+  }
+}
+
+std::string listNewBugs(const reports::Campaign& campaign) {
+  KnownBugs bugs;
+  for (const reports::Finding& finding : campaign.findings)
+    if (finding.status == reports::Finding::Status::New)
+      bugs.push_back({{finding.signature}, reports::headlineOf(finding)});
+  return "# To list a finding as known, copy its table to unwindle.toml.\n" + printKnownBugs(bugs);
+}
+
+} // namespace
+
+reports::Campaign publishCampaign(const std::string& folder, const ReportOptions& options) {
+  path root = folder;
+  // This refuses a folder with no campaign before the lock leaves a file in it.
+  Database campaignExists(root, Database::IfAbsent::Refuse);
+  FileLock lock(root / ".reports.lock", FileLock::IfTaken::Wait);
+  reports::Campaign campaign = readCampaign(folder, options);
+  Files files;
+  for (reports::Finding& finding : campaign.findings)
+    addFinding(finding, root / "findings", files);
+  if (campaign.unsettledExample) {
+    placeIn(root / "not-settled", *campaign.unsettledExample);
+    files[campaign.unsettledExample->file] = campaign.unsettledSource;
+  }
+  files[root / "report.json"] = reports::toJson(campaign);
+  files[root / "report.html"] = reports::toHtml(campaign);
+  files[root / "junit.xml"] = reports::toJUnit(campaign);
+  files[root / "new-bugs.toml"] = listNewBugs(campaign);
+  for (const auto& [name, contents] : files) {
+    std::filesystem::create_directories(name.parent_path());
+    // A reader never sees half a file.
+    lowering::writeFile(root / ".partial", contents);
+    std::filesystem::rename(root / ".partial", name);
+  }
+  removeStale(root / "findings", files);
+  return campaign;
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,216 @@
+#include "harness/campaign/settings.h"
+
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+#include <toml++/toml.h>
+
+#include <sstream>
+
+namespace unwindle::harness {
+
+namespace {
+
+constexpr int64_t formatVersion = 1;
+
+/// Reads one table, and refuses a key that nobody asked for: it is most likely a misspelling.
+class Table {
+public:
+  static void read(const std::string& path, const toml::node& node,
+                   llvm::function_ref<void(Table&)> readKeys) {
+    Table table(path, node);
+    if (!node.is_table())
+      table.refuse(node, "this must be a table");
+    readKeys(table);
+    for (const auto& [key, value] : *node.as_table())
+      if (!llvm::is_contained(table.asked, key.str()))
+        table.refuse(value, fmt::format("there is no setting '{}' here; there are: {}", key.str(),
+                                        fmt::join(table.asked, ", ")));
+  }
+
+  void table(std::string_view key, llvm::function_ref<void(Table&)> readKeys) {
+    if (const toml::node* found = find(key))
+      read(path, *found, readKeys);
+  }
+
+  void tables(std::string_view key, llvm::function_ref<void(Table&)> readKeys) {
+    const toml::node* found = find(key);
+    if (found && !found->is_array())
+      refuse(*found, fmt::format("write each as [[{}]]", key));
+    if (found)
+      for (const toml::node& each : *found->as_array())
+        read(path, each, readKeys);
+  }
+
+  void flag(std::string_view key, bool& into) {
+    const toml::node* found = find(key);
+    if (found && !found->is_boolean())
+      refuse(*found, fmt::format("'{}' must be true or false", key));
+    into = found ? found->as_boolean()->get() : into;
+  }
+
+  template <class Number> void number(std::string_view key, Number& into, int64_t most) {
+    const toml::node* found = find(key);
+    if (!found)
+      return;
+    int64_t value = found->value_exact<int64_t>().value_or(0);
+    if (value < 1 || value > most)
+      refuse(*found, fmt::format("'{}' must be a whole number from 1 to {}", key, most));
+    into = value;
+  }
+
+  void text(std::string_view key, std::string& into) {
+    if (const toml::node* found = find(key))
+      into = textOf(key, *found);
+  }
+
+  /// One string stands for a list of one.
+  void texts(std::string_view key, std::vector<std::string>& into) {
+    const toml::node* found = find(key);
+    if (found && !found->is_array())
+      into = {textOf(key, *found)};
+    else if (found)
+      for (const toml::node& each : *found->as_array())
+        into.push_back(textOf(key, each));
+  }
+
+  void duration(std::string_view key, std::optional<Seconds>& into) {
+    const toml::node* found = find(key);
+    std::string text = found ? textOf(key, *found) : "";
+    try {
+      if (found)
+        into = parseDuration(text);
+    } catch (const InputError& error) {
+      refuse(*found, error.what());
+    }
+  }
+
+  void require(bool condition, const std::string& problem) const {
+    if (!condition)
+      refuse(node, problem);
+  }
+
+private:
+  Table(const std::string& path, const toml::node& node) : path(path), node(node) {}
+
+  [[noreturn]] void refuse(const toml::node& at, const std::string& problem) const {
+    throw InputError(fmt::format("{}:{}: {}", path, at.source().begin.line, problem));
+  }
+
+  const toml::node* find(std::string_view key) {
+    asked.push_back(key);
+    return node.as_table()->get(key);
+  }
+
+  std::string textOf(std::string_view key, const toml::node& value) const {
+    if (!value.is_string() || value.as_string()->get().empty())
+      refuse(value, fmt::format("'{}' must be text in quotes, and not empty", key));
+    return value.as_string()->get();
+  }
+
+  const std::string& path;
+  const toml::node& node;
+  std::vector<std::string_view> asked;
+};
+
+void readCompiler(Table& table, std::vector<NamedCompiler>& compilers) {
+  NamedCompiler compiler;
+  table.text("command", compiler.command);
+  compiler.name = compiler.command;
+  table.text("name", compiler.name);
+  table.require(!compiler.command.empty(), "a compiler needs a 'command'");
+  table.require(std::ranges::count(compilers, compiler.name, &NamedCompiler::name) == 0,
+                fmt::format("two compilers have the name '{}'", compiler.name));
+  compilers.push_back(std::move(compiler));
+}
+
+void readKnownBug(Table& table, KnownBug& bug) {
+  table.texts("signature", bug.signatures);
+  table.text("title", bug.title);
+  table.text("tracker", bug.tracker);
+  table.texts("compilers", bug.compilers);
+  table.number("fixed_in", bug.fixedIn, 1000);
+  table.flag("may_return", bug.mayReturn);
+  table.require(!bug.signatures.empty(), "a known bug needs a 'signature'");
+}
+
+void readSettings(Table& top, Settings& settings) {
+  int64_t format = formatVersion;
+  top.number("format", format, INT32_MAX);
+  top.require(format == formatVersion,
+              fmt::format("format {} needs a later release of unwindle", format));
+  top.text("output", settings.folder);
+  top.flag("shipped_known_bugs", settings.usesShippedBugs);
+  top.tables("compiler", [&](Table& table) { readCompiler(table, settings.compilers); });
+  top.table("features", [&](Table& table) {
+    table.flag("exceptions", settings.cases.exceptions);
+    table.flag("throwing_destructors", settings.cases.throwingDestructors);
+    table.flag("jumps_out_of_finally", settings.cases.jumpsOutOfFinally);
+    table.flag("prove", settings.proves);
+  });
+  top.table("budget", [&](Table& table) {
+    table.duration("time", settings.time);
+    table.number("functions", settings.functions, INT64_MAX);
+    table.number("functions_per_case", settings.cases.functions, 1000);
+    table.number("statements", settings.cases.statements, 1000);
+    table.number("paths", settings.paths, 1'000'000);
+    table.number("reductions", settings.reductions, 1000);
+    table.number("jobs", settings.jobs, 4096);
+  });
+  top.tables("known", [&](Table& table) { readKnownBug(table, settings.known.emplace_back()); });
+}
+
+} // namespace
+
+Settings parseSettings(const Source& file) {
+  Settings settings;
+  try {
+    Table::read(file.path, toml::parse(file.text),
+                [&](Table& top) { readSettings(top, settings); });
+  } catch (const toml::parse_error& error) {
+    throw InputError(
+        fmt::format("{}:{}: {}", file.path, error.source().begin.line, error.description()));
+  }
+  return settings;
+}
+
+std::string printKnownBugs(const KnownBugs& bugs) {
+  auto listOf = [](const std::vector<std::string>& texts) {
+    toml::array list;
+    list.insert(list.end(), texts.begin(), texts.end());
+    return list;
+  };
+  std::ostringstream text;
+  for (const KnownBug& bug : bugs) {
+    toml::table table{{"signature", listOf(bug.signatures)}};
+    if (!bug.title.empty())
+      table.insert("title", bug.title);
+    if (!bug.tracker.empty())
+      table.insert("tracker", bug.tracker);
+    if (!bug.compilers.empty())
+      table.insert("compilers", listOf(bug.compilers));
+    if (bug.fixedIn)
+      table.insert("fixed_in", int64_t{*bug.fixedIn});
+    if (bug.mayReturn)
+      table.insert("may_return", true);
+    text << "\n[[known]]\n"
+         << toml::toml_formatter(table, toml::format_flags::indent_array_elements) << "\n";
+  }
+  return text.str();
+}
+
+Seconds parseDuration(std::string_view text) {
+  double unit = 1;
+  llvm::StringRef number = text;
+  for (auto [suffix, seconds] : {std::pair{"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}})
+    if (number.size() == text.size() && number.consume_back(suffix))
+      unit = seconds;
+  double count = 0;
+  if (number.getAsDouble(count) || !(count > 0))
+    throw InputError(fmt::format("'{}' is not a duration such as 30s, 10m or 8h", text));
+  return Seconds(count * unit);
+}
+
+} // namespace unwindle::harness

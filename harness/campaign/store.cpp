@@ -1,0 +1,216 @@
+#include "harness/campaign/store.h"
+
+#include "harness/triage/signature.h"
+#include "reports/json.h"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <random>
+
+namespace unwindle::harness {
+
+namespace {
+
+constexpr std::array stateNames{"waiting", "reduced", "flaky", "outdated"};
+constexpr std::array outcomeNames{"fails", "right", "not-settled"};
+
+int64_t stored(uint64_t number) { return static_cast<int64_t>(number); }
+
+/// After the first few, the 16th, the 64th and so on: a rare cause may hide behind a common one.
+bool isSampled(uint64_t ordinal, unsigned firstFew) {
+  return ordinal <= firstFew ||
+         (ordinal >= 16 && std::has_single_bit(ordinal) && std::countr_zero(ordinal) % 2 == 0);
+}
+
+size_t lengthOf(const Fault& fault) {
+  return fault.result.differences.empty() ? 0 : fault.result.differences[0].expected.size();
+}
+
+} // namespace
+
+Store::Store(const Settings& settings)
+    : settings(settings), lock(claim(settings.folder)),
+      database(settings.folder, Database::IfAbsent::Create) {}
+
+Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  SQLite::Statement last = database.query("SELECT id, first_seed, next_seed, functions, seconds, "
+                                          "finished FROM runs ORDER BY id DESC LIMIT 1");
+  Run run{1, std::random_device()(), 0, {}};
+  bool resumes = false;
+  if (last.executeStep()) {
+    run = {last.getColumn(0).getInt64(), static_cast<uint64_t>(last.getColumn(2).getInt64()),
+           static_cast<uint64_t>(last.getColumn(3).getInt64()),
+           Seconds(last.getColumn(4).getDouble())};
+    resumes =
+        last.getColumn(5).getInt() == 0 && (!seed || stored(*seed) == last.getColumn(1).getInt64());
+    run.id += resumes ? 0 : 1;
+  }
+  last.reset();
+  if (!resumes) {
+    run = {run.id, seed.value_or(run.nextSeed), 0, {}};
+    database.change("INSERT INTO runs (id, first_seed, next_seed) VALUES (?1, ?2, ?2)", run.id,
+                    stored(run.nextSeed));
+  }
+  database.change("UPDATE runs SET known = ? WHERE id = ?", printKnownBugs(known), run.id);
+  transaction.commit();
+  return run;
+}
+
+void Store::enrol(const Run& run, const Roster& roster) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  for (const Contender& contender : roster) {
+    const lowering::Compiler& compiler = contender.compiler;
+    int64_t latest =
+        database.number("SELECT max(position) FROM builds WHERE name = ?", contender.name);
+    if (database.number("SELECT id FROM builds WHERE position = ?", latest) == contender.build)
+      database.change("UPDATE builds SET last_run = ? WHERE position = ?", run.id, latest);
+    else
+      database.change("INSERT INTO builds VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, "
+                      "strftime('%Y-%m-%dT%H:%M:%SZ'), ?8, ?8)",
+                      contender.build, contender.name, compiler.command(), compiler.version(),
+                      toolchainOf({}, compiler).majorVersion, contender.fingerprint,
+                      signaturePrefixOf(compiler), run.id);
+  }
+  transaction.commit();
+}
+
+void Store::noteProgress(const Run& run, bool isFinished) {
+  database.change(
+      "UPDATE runs SET next_seed = ?, functions = ?, seconds = ?, finished = ? WHERE id = ?",
+      stored(run.nextSeed), stored(run.functions), run.spent.count(), isFinished ? 1 : 0, run.id);
+}
+
+std::string Store::depth() const {
+  return fmt::format("{}{}", settings.paths, settings.proves ? "+proof" : "");
+}
+
+bool Store::hasChecked(const Source& source, const Contender& contender) {
+  return database.number("SELECT 1 FROM checks WHERE case_id = ? AND build = ? AND depth = ?",
+                         keyOf(source.text), contender.build, depth()) != 0;
+}
+
+void Store::record(const Run& run, uint64_t seed, std::span<const Survey> surveys) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  for (const Survey& survey : surveys)
+    record(run, seed, survey);
+  noteProgress(run, false);
+  transaction.commit();
+}
+
+void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
+  const Source& source = survey.assignment.source;
+  Key id = keyOf(source.text);
+  database.change("INSERT OR IGNORE INTO cases VALUES (NULL, ?, ?, ?, ?)", id, stored(seed),
+                  survey.assignment.functions, run.id);
+  for (const Survey::Check& check : survey.checks) {
+    database.change("INSERT OR IGNORE INTO checks VALUES (?, ?, ?, ?, ?, ?)", id, check.build,
+                    depth(), check.results, check.unsettled, check.paths);
+    if (check.doubt)
+      database.change("INSERT OR IGNORE INTO doubts VALUES (?, ?, ?, ?)", check.build, source.path,
+                      source.text, reports::toJson(*check.doubt));
+  }
+  // The functions of one case share its classes, so one specimen from each case is enough.
+  std::map<Key, const Survey::Sighting*> shortest;
+  for (const Survey::Sighting& sighting : survey.sightings) {
+    for (const Contender* contender : sighting.compilers)
+      database.change("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?)", sighting.bucket, id,
+                      sighting.fault.result.entry, contender->build);
+    if (auto& best = shortest[sighting.bucket];
+        !best || lengthOf(sighting.fault) < lengthOf(best->fault))
+      best = &sighting;
+  }
+  for (auto [bucket, sighting] : shortest)
+    if (isSampled(database.number("SELECT count(DISTINCT case_id) FROM sightings WHERE bucket = ?",
+                                  bucket),
+                  settings.reductions))
+      keep(source, id, *sighting);
+}
+
+void Store::keep(const Source& source, Key caseId, const Survey::Sighting& sighting) {
+  const auto& [bucket, compilers, fault] = sighting;
+  database.change("INSERT OR IGNORE INTO specimens VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, "
+                  "?10, ?11, 'waiting', NULL, NULL)",
+                  keyOf(fmt::format("{} {} {}", bucket, caseId, fault.result.entry)), bucket,
+                  caseId, fault.result.entry, compilers[0]->build, compilers[0]->name,
+                  fault.method == Method::Prove ? 1 : 0, source.path, source.text,
+                  reports::toJson(fault.result), fault.signature);
+}
+
+std::vector<Store::Chore> Store::chores(const Roster& roster) {
+  std::vector<Chore> due;
+  auto collect = [&](Chore::Kind kind, const Contender& contender, SQLite::Statement rows) {
+    while (rows.executeStep())
+      due.push_back(
+          {kind, rows.getColumn(0).getInt64(), &contender, rows.getColumn(1).getInt() == 1});
+  };
+  for (const Contender& contender : roster)
+    collect(Chore::Kind::Replay, contender,
+            database.query("SELECT id, 1 FROM ranked WHERE rank_for_compiler = 1 AND state <> "
+                           "'waiting' AND instr(signature, ?) = 1 AND id NOT IN (SELECT specimen "
+                           "FROM replays WHERE build = ?)",
+                           signaturePrefixOf(contender.compiler), contender.build));
+  for (const Contender& contender : roster)
+    collect(
+        Chore::Kind::Study, contender,
+        database.query("SELECT id, turn FROM (SELECT s.id, state, compiler, row_number() OVER "
+                       "(PARTITION BY bucket ORDER BY state = 'waiting', position) AS turn FROM "
+                       "specimens s JOIN cases c ON c.id = case_id) WHERE state = 'waiting' AND "
+                       "compiler = ? ORDER BY turn",
+                       contender.name));
+  for (const Contender& contender : roster)
+    collect(
+        Chore::Kind::Explain, contender,
+        database.query("SELECT id, 1 FROM ranked WHERE rank = 1 AND state = 'reduced' AND blame "
+                       "IS NULL AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
+                       "outcome = 'fails') AND compiler = ?",
+                       contender.build, contender.name));
+  return due;
+}
+
+Specimen Store::specimen(Key id) {
+  SQLite::Statement row = database.query("SELECT bucket, build, compiler, file, source, signature, "
+                                         "result, by_proof, state FROM specimens WHERE id = ?",
+                                         id);
+  row.executeStep();
+  auto text = [&](int column) { return row.getColumn(column).getString(); };
+  return {id,
+          row.getColumn(0).getInt64(),
+          row.getColumn(1).getInt64(),
+          text(2),
+          {text(3), text(4)},
+          {text(5), reports::parseResult(text(6)),
+           row.getColumn(7).getInt() != 0 ? Method::Prove : Method::Run},
+          static_cast<Specimen::State>(llvm::find(stateNames, text(8)) - stateNames.begin())};
+}
+
+void Store::recordReplay(Key specimen, const Contender& contender, Replay outcome) {
+  database.change("INSERT OR REPLACE INTO replays VALUES (?, ?, ?)", specimen, contender.build,
+                  outcomeNames[static_cast<size_t>(outcome)]);
+}
+
+void Store::recordStudy(const Specimen& specimen,
+                        std::span<const std::pair<const Contender*, Replay>> replays) {
+  SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+  database.change(
+      "UPDATE specimens SET source = ?, result = ?, signature = ?, state = ? WHERE id = ?",
+      specimen.source.text, reports::toJson(specimen.fault.result), specimen.fault.signature,
+      stateNames[static_cast<size_t>(specimen.state)], specimen.id);
+  for (auto [contender, outcome] : replays)
+    recordReplay(specimen.id, *contender, outcome);
+  transaction.commit();
+}
+
+void Store::recordExplanation(Key specimen, const reports::Blame& blame,
+                              const reports::Reproducer& reproducer) {
+  database.change("UPDATE specimens SET blame = ?, reproducer = ? WHERE id = ?",
+                  reports::toJson(blame), reports::toJson(reproducer), specimen);
+}
+
+uint64_t Store::signatureCount() {
+  return database.number(
+      "SELECT count(DISTINCT signature) FROM specimens WHERE state <> 'waiting'");
+}
+
+} // namespace unwindle::harness

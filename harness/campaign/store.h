@@ -1,0 +1,62 @@
+#pragma once
+
+#include "harness/campaign/database.h"
+#include "harness/campaign/work.h"
+#include "reports/finding.h"
+
+namespace unwindle::harness {
+
+/// The writer's side of a campaign. Each change is one transaction, so that whatever stops the
+/// process, a piece of work is recorded whole or not at all. One thread at a time may use it.
+class Store {
+public:
+  struct Run {
+    int64_t id;
+    uint64_t nextSeed;
+    uint64_t functions;
+    Seconds spent;
+  };
+
+  /// Something that is due on a specimen.
+  struct Chore {
+    enum class Kind : uint8_t { Replay, Study, Explain };
+    Kind kind;
+    Key specimen;
+    const Contender* contender;
+    /// For a study: no other specimen of its bucket comes before it.
+    bool isFirstOfItsKind = true;
+  };
+
+  explicit Store(const Settings& settings);
+
+  /// Goes on with an unfinished run, unless `seed` names another.
+  Run beginRun(std::optional<uint64_t> seed, const KnownBugs& known);
+  void enrol(const Run& run, const Roster& roster);
+  void noteProgress(const Run& run, bool isFinished);
+
+  bool hasChecked(const Source& source, const Contender& contender);
+  /// `run` is the progress after this seed.
+  void record(const Run& run, uint64_t seed, std::span<const Survey> surveys);
+
+  /// The most urgent first.
+  std::vector<Chore> chores(const Roster& roster);
+  Specimen specimen(Key id);
+  void recordReplay(Key specimen, const Contender& contender, Replay outcome);
+  void recordStudy(const Specimen& specimen,
+                   std::span<const std::pair<const Contender*, Replay>> replays);
+  void recordExplanation(Key specimen, const reports::Blame& blame,
+                         const reports::Reproducer& reproducer);
+
+  uint64_t signatureCount();
+
+private:
+  std::string depth() const;
+  void record(const Run& run, uint64_t seed, const Survey& survey);
+  void keep(const Source& source, Key caseId, const Survey::Sighting& sighting);
+
+  const Settings& settings;
+  FileLock lock;
+  Database database;
+};
+
+} // namespace unwindle::harness

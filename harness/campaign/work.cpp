@@ -1,0 +1,120 @@
+#include "harness/campaign/work.h"
+
+#include "harness/triage/reduce.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace unwindle::harness {
+
+using reports::Result;
+
+namespace {
+
+// One case in this many is for -fno-exceptions, whatever the compiler commands say.
+constexpr uint64_t casesPerPlainCase = 8;
+constexpr unsigned reductionEffort = 1500;
+constexpr unsigned rerunsOfReducedCase = 2;
+
+std::vector<Result> resultsOf(const Contender& contender, std::vector<Result> results) {
+  std::erase_if(results,
+                [&](const Result& each) { return each.compiler != contender.compiler.command(); });
+  return results;
+}
+
+void tally(std::span<const Result> results, Survey::Check& check) {
+  for (const Result& result : results) {
+    ++check.results;
+    check.paths += result.paths;
+    if (result.verdict != reports::Verdict::Agrees && !reports::blamesCompiler(result.verdict) &&
+        check.unsettled++ == 0)
+      check.doubt = result;
+  }
+}
+
+/// A fault that needs -O2 has another cause than one that shows at -O0 too, and two releases may
+/// break one rule for different reasons. So neither shares a bucket with the other.
+void addSighting(std::vector<Survey::Sighting>& sightings, const Contender& contender,
+                 Fault fault) {
+  auto same = llvm::find_if(sightings, [&](const Survey::Sighting& other) {
+    return other.fault.signature == fault.signature &&
+           other.fault.result.entry == fault.result.entry &&
+           other.compilers[0]->fingerprint == contender.fingerprint;
+  });
+  if (same == sightings.end())
+    same = sightings.insert(same, {keyOf(fault.signature), {}, std::move(fault)});
+  same->compilers.push_back(&contender);
+  same->bucket = keyOf(fmt::format("{} {}", same->bucket, contender.build));
+}
+
+} // namespace
+
+std::vector<Assignment> assignmentsFor(const generators::CaseOptions& wanted,
+                                       const Roster& roster) {
+  bool mayThrow = wanted.exceptions && wanted.seed % casesPerPlainCase != casesPerPlainCase - 1;
+  std::map<std::array<bool, 3>, std::vector<const Contender*>> kinds;
+  for (const Contender& contender : roster) {
+    const lowering::Compiler& compiler = contender.compiler;
+    bool isStructured = mayThrow && compiler.platform() == core::Platform::Msvc;
+    kinds[{mayThrow && compiler.hasExceptions(), isStructured,
+           isStructured && compiler.hasAsynchronousExceptions()}]
+        .push_back(&contender);
+  }
+  std::vector<Assignment> assignments;
+  for (auto& [kind, takers] : kinds) {
+    generators::CaseOptions variant = wanted;
+    variant.exceptions = kind[0];
+    variant.structured = kind[1];
+    variant.nullStores = kind[2];
+    assignments.push_back(
+        {{"case.cpp", generators::generateCase(variant)}, wanted.functions, std::move(takers)});
+  }
+  return assignments;
+}
+
+Survey survey(Assignment assignment, const Settings& settings) {
+  Survey found{std::move(assignment)};
+  const auto& [source, functions, takers] = found.assignment;
+  std::vector<lowering::Compiler> compilers;
+  for (const Contender* taker : takers)
+    if (std::ranges::count(compilers, taker->compiler.command(), &lowering::Compiler::command) == 0)
+      compilers.push_back(taker->compiler);
+  std::vector<Result> all = check(source, compilers, {settings.paths});
+  for (const Contender* taker : takers) {
+    auto [results, faults] = Hearing(resultsOf(*taker, all), Method::Run, source, taker->compiler);
+    tally(results, found.checks.emplace_back(taker->build));
+    // A proof can add something only where no run has shown a fault.
+    Selection passed;
+    for (const Result& result : results)
+      if (result.verdict == reports::Verdict::Agrees)
+        passed.entries.push_back(result.entry);
+    if (settings.proves && !passed.entries.empty())
+      llvm::append_range(faults, Hearing(Method::Prove, source, taker->compiler, passed).faults);
+    for (Fault& fault : faults)
+      addSighting(found.sightings, *taker, std::move(fault));
+  }
+  return found;
+}
+
+Specimen study(Specimen specimen, const Contender& contender, const Settings& settings) {
+  const lowering::Compiler& compiler = contender.compiler;
+  const Fault& fault = specimen.fault;
+  std::optional<Fault> again =
+      Hearing(fault.method, specimen.source, compiler, fault.selection()).findLike(fault);
+  specimen.state = again || specimen.build == contender.build ? Specimen::State::Flaky
+                                                              : Specimen::State::Outdated;
+  if (!again)
+    return specimen;
+  Reduction reduction =
+      reduce(specimen.source, compiler, *again, {{settings.paths}, reductionEffort});
+  for (unsigned rerun = 0; rerun < rerunsOfReducedCase; ++rerun)
+    if (!stillFails(reduction.fault, reduction.source, compiler))
+      return specimen;
+  specimen.source = std::move(reduction.source);
+  specimen.fault = std::move(reduction.fault);
+  specimen.state = Specimen::State::Reduced;
+  return specimen;
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,61 @@
+#pragma once
+
+// The slow steps of a campaign. They touch no database, so any number can run at once, anywhere.
+
+#include "harness/campaign/contender.h"
+#include "harness/triage/variants.h"
+
+namespace unwindle::harness {
+
+/// One generated case, and the builds that it is for.
+struct Assignment {
+  Source source;
+  unsigned functions;
+  std::vector<const Contender*> takers;
+};
+
+/// A seed gives one case for each kind of compiler in the roster.
+std::vector<Assignment> assignmentsFor(const generators::CaseOptions& wanted, const Roster& roster);
+
+/// What the builds made of one case.
+struct Survey {
+  struct Check {
+    Key build;
+    int64_t results = 0;
+    int64_t unsettled = 0;
+    int64_t paths = 0;
+    std::optional<reports::Result> doubt = {};
+  };
+  /// One fault in one entry, under the commands that share one program.
+  struct Sighting {
+    Key bucket;
+    std::vector<const Contender*> compilers;
+    Fault fault; ///< Under the first of them.
+  };
+  Assignment assignment;
+  std::vector<Check> checks = {};
+  std::vector<Sighting> sightings = {};
+};
+Survey survey(Assignment assignment, const Settings& settings);
+
+/// A fault with the case that shows it.
+struct Specimen {
+  enum class State : uint8_t {
+    Waiting,
+    Reduced,
+    Flaky,
+    Outdated, ///< Its build was replaced before it was reduced, and the new one does not show it.
+  };
+  Key id;
+  Key bucket;
+  Key build;
+  std::string compiler;
+  Source source;
+  Fault fault;
+  State state = State::Waiting;
+};
+
+/// Runs a waiting specimen again, and reduces it if the fault is still there.
+Specimen study(Specimen specimen, const Contender& contender, const Settings& settings);
+
+} // namespace unwindle::harness

@@ -1,0 +1,36 @@
+#include "harness/cli/commands.h"
+#include "lowering/discovery.h"
+
+#include <llvm/Support/Threading.h>
+
+namespace unwindle::cli {
+
+harness::Selection Arguments::selection() const {
+  return {paths.value_or(paths::defaultBudget), entries, path};
+}
+
+unsigned Arguments::jobCount() const {
+  return jobs.value_or(llvm::hardware_concurrency().compute_thread_count());
+}
+
+std::vector<lowering::Compiler> Arguments::compilersToTest() const {
+  std::vector<lowering::Compiler> distinct;
+  for (const std::string& command : compilers.empty() ? lowering::defaultCommands() : compilers)
+    if (std::ranges::count(distinct, command, &lowering::Compiler::command) == 0)
+      distinct.emplace_back(command);
+  return distinct;
+}
+
+void Arguments::applyTo(generators::CaseOptions& cases) const {
+  cases.statements = statements.value_or(cases.statements);
+  cases.jumpsOutOfFinally |= jumpsOutOfFinally;
+  cases.exceptions &= !noExceptions;
+  cases.throwingDestructors &= !noThrowingDestructors;
+}
+
+void show(std::string_view text, FILE* stream) {
+  if (std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0)
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+}
+
+} // namespace unwindle::cli

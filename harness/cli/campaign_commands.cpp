@@ -1,0 +1,101 @@
+#include "harness/campaign/campaign.h"
+#include "harness/cli/commands.h"
+#include "reports/json.h"
+#include "reports/summary.h"
+#include "reports/terminal.h"
+
+#include <fmt/format.h>
+
+#include <unistd.h>
+
+namespace unwindle::cli {
+
+using reports::ExitCode;
+
+namespace {
+
+// Without a terminal to overwrite, a night's progress must not flood the log.
+constexpr harness::Seconds timeBetweenLogLines{10};
+constexpr const char* usualSettingsFile = "unwindle.toml";
+
+harness::Settings settingsFor(const Arguments& arguments) {
+  const CampaignArguments& given = arguments.campaign;
+  auto read = [](const std::string& path) {
+    return harness::parseSettings(lowering::readSource(path));
+  };
+  harness::Settings settings;
+  if (given.settingsFile || std::filesystem::exists(usualSettingsFile))
+    settings = read(given.settingsFile.value_or(usualSettingsFile));
+  for (const std::string& file : given.knownFiles)
+    llvm::append_range(settings.known, read(file).known);
+  settings.usesShippedBugs &= !given.noShippedBugs;
+  settings.proves |= given.proves;
+  arguments.applyTo(settings.cases);
+
+  std::vector<harness::NamedCompiler> chosen;
+  for (const std::string& word : arguments.compilers) {
+    auto named = llvm::find_if(settings.compilers, [&](const harness::NamedCompiler& compiler) {
+      return compiler.name == word || compiler.command == word;
+    });
+    chosen.push_back(named == settings.compilers.end() ? harness::NamedCompiler{word, word}
+                                                       : *named);
+  }
+  if (!chosen.empty())
+    settings.compilers = chosen;
+  // The two limits make one budget, so either replaces both of the file's.
+  if (given.time || arguments.functions) {
+    settings.time = given.time ? std::optional(harness::parseDuration(*given.time)) : std::nullopt;
+    settings.functions = arguments.functions;
+  }
+  settings.folder = arguments.output.value_or(settings.folder);
+  settings.paths = arguments.paths.value_or(settings.paths);
+  settings.jobs = arguments.jobs ? arguments.jobs : settings.jobs;
+  return settings;
+}
+
+ExitCode present(const reports::Campaign& campaign, const std::string& folder,
+                 const Arguments& arguments) {
+  show(arguments.json ? reports::toJson(campaign) : reports::describe(campaign));
+  show(reports::printable("the report is " +
+                          (std::filesystem::path(folder) / "report.html").string()) +
+           "\n",
+       stderr);
+  return reports::exitCodeFor(campaign);
+}
+
+} // namespace
+
+ExitCode fuzz(const Arguments& arguments) {
+  harness::Settings settings = settingsFor(arguments);
+  bool overwrites = isatty(STDERR_FILENO) != 0;
+  harness::Seconds nextLine{};
+  reports::Campaign campaign =
+      harness::runCampaign(settings, arguments.seed, [&](const harness::Progress& sofar) {
+        if (!overwrites && sofar.spent < nextLine)
+          return;
+        nextLine = sofar.spent + timeBetweenLogLines;
+        show(fmt::format("{}{:.0f} s: {} functions, findings: {}{}", overwrites ? "\r" : "",
+                         sofar.spent.count(), sofar.functions, sofar.findings,
+                         overwrites ? "" : "\n"),
+             stderr);
+      });
+  if (overwrites)
+    show("\n", stderr);
+  return present(campaign, settings.folder, arguments);
+}
+
+ExitCode report(const Arguments& arguments) {
+  const std::string& folder = arguments.files[0];
+  return present(
+      harness::publishCampaign(folder, {settingsFor(arguments).known, arguments.campaign.previous}),
+      folder, arguments);
+}
+
+ExitCode merge(const Arguments& arguments) {
+  harness::Settings settings = settingsFor(arguments);
+  harness::mergeCampaigns(settings.folder, arguments.files);
+  return present(harness::publishCampaign(settings.folder, {settings.known}), settings.folder,
+                 arguments);
+}
+
+} // namespace unwindle::cli

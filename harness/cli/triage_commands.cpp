@@ -1,0 +1,113 @@
+#include "harness/cli/commands.h"
+#include "harness/difference.h"
+#include "harness/triage/blame.h"
+#include "harness/triage/predicate.h"
+#include "harness/triage/reduce.h"
+#include "harness/triage/reproducer.h"
+#include "oracle/input_error.h"
+#include "reports/bug_report.h"
+#include "reports/json.h"
+#include "reports/summary.h"
+#include "reports/terminal.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::cli {
+
+using reports::ExitCode;
+using std::filesystem::path;
+
+namespace {
+
+// What `git bisect run` takes for "cannot be tested", and for "stop".
+constexpr int bisectSkip = 125;
+constexpr int bisectAbort = 128;
+
+reports::Finding findingOf(const Source& source, const harness::Fault& fault) {
+  return {.signature = fault.signature,
+          .compilers = {fault.result.compiler},
+          .count = 1,
+          .casePath = source.path,
+          .source = source.text,
+          .example = fault.result};
+}
+
+/// Whatever stops us, the file holds a whole case.
+void replaceFile(const path& name, const std::string& text) {
+  if (std::filesystem::exists(name) && !std::filesystem::is_regular_file(name))
+    throw InputError(name.string() + ": the output must be a plain file");
+  path partial = name.string() + ".partial";
+  lowering::writeFile(partial, text);
+  std::filesystem::rename(partial, name);
+}
+
+} // namespace
+
+ExitCode reduce(const Arguments& arguments) {
+  Source source = lowering::readSource(arguments.files[0]);
+  path input = source.path;
+  std::string output =
+      arguments.output.value_or(input.stem().string() + ".reduced" + input.extension().string());
+  if (std::error_code isAbsent; std::filesystem::equivalent(output, input, isAbsent))
+    throw InputError(output + ": the output may not be the case itself");
+  lowering::Compiler compiler(arguments.compilers[0]);
+  harness::Fault fault =
+      harness::requireFault(source, compiler, arguments.selection(), arguments.signature);
+  replaceFile(output, source.text);
+  auto keep = [&](const Source& best) {
+    replaceFile(output, best.text);
+    show(fmt::format("{} bytes\n", best.text.size()), stderr);
+  };
+  auto [reduced, kept] =
+      harness::reduce(source, compiler, fault, {.selection = arguments.selection(), .keep = keep});
+  harness::relocate(kept.result, output);
+  reduced.path = output;
+  reports::Finding finding = findingOf(reduced, kept);
+  finding.isReduced = true;
+  show(
+      arguments.json
+          ? reports::toJson(finding)
+          : reports::printableLines(reduced.text) + "\n" + reports::describe(kept.result) +
+                reports::describe(reports::Facts{{"signature", kept.signature}, {"case", output}}));
+  return ExitCode::Right;
+}
+
+ExitCode blame(const Arguments& arguments) {
+  Source source = lowering::readSource(arguments.files[0]);
+  lowering::Compiler compiler(arguments.compilers[0]);
+  harness::Fault fault =
+      harness::requireFault(source, compiler, arguments.selection(), arguments.signature);
+  reports::Finding finding = findingOf(source, fault);
+  finding.blame = harness::blame(source, compiler, fault);
+  if (arguments.bugReport)
+    finding.reproducer = harness::reproducerFor(source, compiler, fault);
+  if (arguments.json)
+    show(reports::toJson(finding));
+  else if (arguments.bugReport)
+    show(reports::bugReport(finding));
+  else
+    show(reports::describe(fault.result) + reports::describe(reports::factsOf(*finding.blame)));
+  return finding.blame->stage.empty() && finding.blame->lowestLevel.empty() ? ExitCode::NotSettled
+                                                                            : ExitCode::Right;
+}
+
+int checkForTool(const Arguments& arguments) {
+  using harness::Replay;
+  bool bisects = arguments.exitFor == "bisect";
+  try {
+    if (arguments.files.size() != 1 || arguments.compilers.size() != 1)
+      throw InputError("--exit-for takes one FILE and one -c");
+    auto [outcome, why] =
+        harness::lookFor(arguments.signature, lowering::readSource(arguments.files[0]),
+                         arguments.compilers[0], arguments.selection());
+    show(reports::printableLines(why));
+    if (!bisects)
+      return outcome == Replay::Fails ? 0 : 1;
+    return outcome == Replay::NotSettled ? bisectSkip : outcome == Replay::Fails ? 1 : 0;
+  } catch (const InputError& error) {
+    show("unwindle: " + reports::printable(error.what()) + "\n", stderr);
+    return bisects ? bisectAbort : 1;
+  }
+}
+
+} // namespace unwindle::cli

@@ -1,0 +1,148 @@
+#include "harness/triage/blame.h"
+
+#include "harness/triage/signature.h"
+#include "harness/triage/variants.h"
+#include "lowering/diagnostics.h"
+#include "lowering/discovery.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::harness {
+
+using lowering::Compiler;
+using lowering::Flags;
+using reports::Verdict;
+
+namespace {
+
+constexpr const char* frontEnd = "front end";
+constexpr const char* optimiser = "optimiser";
+constexpr const char* backEnd = "back end";
+
+Flags limitTo(long passes) { return {"-mllvm", fmt::format("-opt-bisect-limit={}", passes)}; }
+
+class Inquiry {
+public:
+  Inquiry(const Source& source, const Compiler& compiler, const Fault& fault)
+      : source(source), compiler(compiler), fault(fault) {}
+
+  reports::Blame run() {
+    for (const char* level : {"-O0", "-Og", "-O1", "-Os", "-O2", "-O3"})
+      if (verdict.lowestLevel.empty() && failsWith({level}))
+        verdict.lowestLevel = level;
+    if (fault.result.verdict == Verdict::Rejected)
+      name(frontEnd, "", "it refuses the source");
+    else if (fault.result.verdict == Verdict::CompilerCrash)
+      readCrash();
+    else if (compiler.familyName() == "clang")
+      bisectPasses();
+    tryReleases();
+    return std::move(verdict);
+  }
+
+private:
+  bool failsWith(const Flags& flags) const {
+    return stillFails(fault, source, withFlags(compiler, flags));
+  }
+
+  void name(std::string stage, std::string pass, std::string evidence) {
+    verdict.stage = std::move(stage);
+    verdict.pass = std::move(pass);
+    verdict.evidence = std::move(evidence);
+  }
+
+  void readCrash() {
+    lowering::Crash crash = lowering::readCrash(fault.result.compilerOutput);
+    llvm::StringRef output = fault.result.compilerOutput;
+    if (crash.activity == "Code generation" || output.contains("during RTL pass"))
+      name(backEnd, crash.pass, "it was there when it crashed");
+    else if (!crash.pass.empty() || crash.activity == "Optimizer")
+      name(optimiser, crash.pass, "it was there when it crashed");
+    else if (!crash.activity.empty() || output.contains("internal compiler error"))
+      name(frontEnd, "", "no pass was running when it crashed");
+  }
+
+  /// The passes that can be turned off, in order, each as "NAME on UNIT".
+  std::vector<std::string> optionalPasses(const Flags& extra) const {
+    lowering::TemporaryFolder folder;
+    Flags flags = limitTo(-1);
+    llvm::append_range(flags, extra);
+    llvm::append_values(flags, "-c", "-o", folder / "out");
+    Flags command = toolchainOf(source, compiler).commandToRead(source, folder, flags);
+    std::string log = lowering::run({command, {}, folder.path()}).errors;
+    std::vector<std::string> passes;
+    for (llvm::StringRef line : llvm::split(log, '\n'))
+      if (line.consume_front("BISECT: running pass ("))
+        passes.push_back(line.split(") ").second.str());
+    return passes;
+  }
+
+  void bisectPasses() {
+    if (fault.method == Method::Prove || failsWith(limitTo(0)))
+      return blameRequiredStage();
+    std::vector<std::string> passes = optionalPasses({});
+    if (passes.empty() || !failsWith(limitTo(passes.size())))
+      return name("", "", "the fault does not show under -opt-bisect-limit");
+    size_t good = 0;
+    size_t bad = passes.size();
+    while (bad - good > 1) {
+      size_t middle = good + ((bad - good) / 2);
+      (failsWith(limitTo(middle)) ? bad : good) = middle;
+    }
+    auto [pass, unit] = llvm::StringRef(passes[bad - 1]).split(" on ");
+    name(bad > optionalPasses({"-emit-llvm"}).size() ? backEnd : optimiser, pass.str(),
+         fmt::format("it fails with -mllvm -opt-bisect-limit={} and not with {}; that pass runs "
+                     "on {}",
+                     bad, good, unit.str()));
+  }
+
+  /// The front end and the back end's required passes cannot be turned off.
+  void blameRequiredStage() {
+    // PROVE
+    if (failsWith({"-O0"}) && failsWith({"-O2", "-Xclang", "-disable-llvm-passes"}))
+      name(frontEnd, "",
+           "most likely: it fails with no optimisation of the IR, whether the back end optimises "
+           "or not, but the IR could not be proved wrong");
+    else if (verdict.lowestLevel == "-O0")
+      name(backEnd, "", "most likely: it fails at -O0, and not when only the back end optimises");
+    else
+      name("", "", "it fails with every optional pass off, and the IR could not be judged");
+  }
+
+  void tryReleases() {
+    Flags words = lowering::splitCommand(compiler.command());
+    for (const lowering::Installed& release : lowering::findCompilers()) {
+      if ((release.family == lowering::Family::Clang) != (compiler.familyName() == "clang"))
+        continue;
+      words[0] = release.program;
+      Replay outcome = Replay::NotSettled;
+      try {
+        Compiler other(joinCommand(words));
+        if (signaturePrefixOf(other, source) != signaturePrefixOf(compiler, source))
+          continue;
+        outcome = replay(fault, source, other);
+      } catch (const InputError&) {
+        outcome = Replay::NotSettled;
+      }
+      (outcome == Replay::Fails   ? verdict.failing
+       : outcome == Replay::Right ? verdict.right
+                                  : verdict.notSettled)
+          .push_back(release.program);
+    }
+  }
+
+  const Source& source;
+  const Compiler& compiler;
+  const Fault& fault;
+  reports::Blame verdict;
+};
+
+} // namespace
+
+reports::Blame blame(const Source& source, const Compiler& compiler, const Fault& fault) {
+  return Inquiry(source, compiler, fault).run();
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,87 @@
+#include "harness/triage/edit.h"
+
+#include <llvm/ADT/BitVector.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace unwindle::harness {
+
+using namespace syntax;
+
+namespace {
+
+bool isCollectable(const Tree& tree, const Node& node) {
+  Kind holder = tree.nodes[node.parent].kind;
+  return !node.uses.empty() && !node.isEntry &&
+         (holder == Kind::File || (holder == Kind::Class && node.kind != Kind::Base));
+}
+
+} // namespace
+
+Change removalOf(const Tree& tree, NodeId id) {
+  const Node& node = tree.nodes[id];
+  bool leavesHole = isStatement(node.kind) && node.kind != Kind::Handler &&
+                    tree.nodes[node.parent].kind != Kind::Block;
+  return {node.range, leavesHole ? ";" : ""};
+}
+
+Edit hoisting(Range whole, Range part) {
+  return {{{{whole.begin, part.begin}, " "}, {{part.end, whole.end}, " "}}};
+}
+
+Change removalOfItem(std::span<const Range> items, size_t index) {
+  if (index != 0)
+    return {{items[index - 1].end, items[index].end}};
+  return {{items[0].begin, items.size() == 1 ? items[0].end : items[1].begin}};
+}
+
+Edit resolve(const Tree& tree, Edit edit) {
+  std::vector<NodeId> unwanted = std::exchange(edit.unwanted, {});
+  for (size_t before = 0; std::exchange(before, unwanted.size()) != unwanted.size();) {
+    llvm::BitVector isGone(tree.text.size() + 1);
+    for (const Change& change : edit.changes)
+      isGone.set(change.range.begin, change.range.end);
+    for (NodeId id : unwanted)
+      isGone.set(tree.nodes[id].range.begin, tree.nodes[id].range.end);
+    std::erase_if(unwanted, [&](NodeId id) {
+      for (NodeId inner = id; inner <= tree.nodes[id].last; ++inner)
+        if (llvm::is_contained(edit.needed, inner) ||
+            llvm::any_of(tree.nodes[inner].uses, [&](size_t use) { return !isGone[use]; }))
+          return true;
+      return false;
+    });
+  }
+  for (NodeId id : unwanted)
+    edit.changes.push_back(removalOf(tree, id));
+  return edit;
+}
+
+bool merge(Edit& into, const Edit& other) {
+  for (const Change& ours : into.changes)
+    for (const Change& theirs : other.changes)
+      if (ours.range.overlaps(theirs.range))
+        return false;
+  llvm::append_range(into.changes, other.changes);
+  llvm::append_range(into.needed, other.needed);
+  return true;
+}
+
+std::string apply(const Tree& tree, Edit edit) {
+  for (auto [id, node] : llvm::enumerate(tree.nodes))
+    if (isCollectable(tree, node))
+      edit.unwanted.push_back(id);
+  std::vector<Change> changes = resolve(tree, std::move(edit)).changes;
+  std::ranges::sort(changes, [](const Change& left, const Change& right) {
+    return std::tuple(left.range.begin, !left.range.empty(), right.range.end) <
+           std::tuple(right.range.begin, !right.range.empty(), left.range.end);
+  });
+  std::string text;
+  size_t done = 0;
+  for (const Change& change : changes) {
+    if (change.range.begin >= done)
+      text.append(tree.at({done, change.range.begin})).append(change.text);
+    done = std::max(done, change.range.end);
+  }
+  return text.append(tree.at({done, tree.text.size()}));
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,97 @@
+#include "harness/triage/fault.h"
+
+#include "harness/triage/signature.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::harness {
+
+using lowering::Compiler;
+using reports::Result;
+using reports::Verdict;
+
+namespace {
+
+std::vector<Result> judgeBy(Method method, const Source& source, const Compiler& compiler,
+                            const Selection& selection) {
+  if (method == Method::Run)
+    return check(source, {&compiler, 1}, selection);
+  return {}; // PROVE
+}
+
+} // namespace
+
+bool Fault::isLike(const Fault& other) const {
+  if (result.differences.empty() || other.result.differences.empty())
+    return signature == other.signature;
+  auto essence = [](const reports::Difference& difference) {
+    return std::tie(difference.rule, difference.symptom, difference.exit);
+  };
+  return essence(result.differences[0]) == essence(other.result.differences[0]);
+}
+
+Selection Fault::selection() const {
+  Selection only{.entries = {result.entry}};
+  if (!result.differences.empty())
+    only.path = result.differences[0].path;
+  return only;
+}
+
+Hearing::Hearing(Method method, const Source& source, const Compiler& compiler,
+                 const Selection& selection)
+    : Hearing(judgeBy(method, source, compiler, selection), method, source, compiler) {}
+
+Hearing::Hearing(std::vector<Result> given, Method method, const Source& source,
+                 const Compiler& compiler)
+    : results(std::move(given)) {
+  std::string prefix = signaturePrefixOf(compiler, source);
+  auto add = [&](Result result) {
+    std::string signature = signatureOf(result, prefix);
+    faults.push_back({std::move(signature), std::move(result), method});
+  };
+  for (const Result& result : results) {
+    if (!reports::blamesCompiler(result.verdict))
+      continue;
+    if (result.differences.empty())
+      add(result);
+    for (const reports::Difference& difference : result.differences)
+      if (difference.settled) {
+        Result single = result;
+        single.differences = {difference};
+        add(std::move(single));
+      }
+  }
+}
+
+bool Hearing::isAllRight() const { return reports::exitCodeFor(results) == reports::ExitCode::Right; }
+
+std::optional<Fault> Hearing::findLike(const Fault& wanted) const {
+  auto found = llvm::find_if(faults, [&](const Fault& fault) { return fault.isLike(wanted); });
+  return found == faults.end() ? std::nullopt : std::optional(*found);
+}
+
+Fault requireFault(const Source& source, const Compiler& compiler, const Selection& selection,
+                   const std::string& pattern) {
+  std::vector<std::string> others;
+  std::string obstacle;
+  for (Method method : {Method::Run, Method::Prove}) {
+    auto [results, faults] = Hearing(method, source, compiler, selection);
+    for (Fault& fault : faults) {
+      if (matchesUnrefined(pattern, fault.signature))
+        return std::move(fault);
+      if (!llvm::is_contained(others, fault.signature))
+        others.push_back(fault.signature);
+    }
+    for (const Result& result : results)
+      if (method == Method::Run && result.verdict != Verdict::Agrees && obstacle.empty())
+        obstacle = fmt::format(": {} is {}", result.entry, nameOf(result.verdict));
+  }
+  if (!others.empty())
+    throw InputError(fmt::format("{}: no fault has the signature '{}'; there are: {}", source.path,
+                                 pattern, fmt::join(others, ", ")));
+  throw InputError(
+      fmt::format("{}: '{}' shows no fault on it{}", source.path, compiler.command(), obstacle));
+}
+
+} // namespace unwindle::harness

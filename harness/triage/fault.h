@@ -1,0 +1,41 @@
+#pragma once
+
+#include "harness/check.h"
+
+namespace unwindle::harness {
+
+/// How a compiler is held to the oracle.
+enum class Method : uint8_t { Run, Prove };
+
+/// One thing that a compiler does wrong in one entry.
+struct Fault {
+  std::string signature;
+  reports::Result result; ///< With this fault's difference alone.
+  Method method = Method::Run;
+
+  /// Whether the other breaks the same rule in the same way, or is the same crash.
+  bool isLike(const Fault& other) const;
+  /// The entry, and the path if there is one.
+  Selection selection() const;
+};
+
+/// What one compiler made of a case.
+struct Hearing {
+  Hearing(Method method, const Source& source, const lowering::Compiler& compiler,
+          const Selection& selection);
+  Hearing(std::vector<reports::Result> given, Method method, const Source& source,
+          const lowering::Compiler& compiler);
+
+  bool isAllRight() const;
+  std::optional<Fault> findLike(const Fault& wanted) const;
+
+  std::vector<reports::Result> results;
+  std::vector<Fault> faults;
+};
+
+/// The first fault whose signature matches: by running, or else by proof. Throws `InputError` if
+/// there is none.
+Fault requireFault(const Source& source, const lowering::Compiler& compiler,
+                   const Selection& selection, const std::string& pattern = "*");
+
+} // namespace unwindle::harness

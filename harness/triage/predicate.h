@@ -1,0 +1,18 @@
+#pragma once
+
+#include "harness/triage/variants.h"
+
+namespace unwindle::harness {
+
+struct Sought {
+  Replay outcome;
+  std::string explanation;
+};
+
+/// For tools that change the case or the compiler, and ask whether a fault is still there. A
+/// compiler that does not work, and a fault with another signature, settle nothing. Throws
+/// `InputError` if the case is not valid.
+Sought lookFor(const std::string& pattern, const Source& source, const std::string& command,
+               const Selection& selection);
+
+} // namespace unwindle::harness

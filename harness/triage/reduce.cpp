@@ -1,0 +1,141 @@
+#include "harness/triage/reduce.h"
+
+#include "harness/triage/signature.h"
+#include "harness/triage/variants.h"
+#include "oracle/input_error.h"
+
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
+namespace unwindle::harness {
+
+using reports::Result;
+
+namespace {
+
+bool isCut(const Result& result) {
+  return llvm::any_of(result.differences, [](const reports::Difference& difference) {
+    return llvm::is_contained(difference.expected, "cut");
+  });
+}
+
+Clues cluesOf(const Result& result) {
+  Clues clues{result.location};
+  if (!result.differences.empty()) {
+    clues.landmarks = result.differences[0].landmarks;
+    clues.callsMade = result.differences[0].callsMade;
+    return clues;
+  }
+  // A compiler often says where it was when it gave up.
+  static const llvm::Regex place(":([0-9]+):([0-9]+): (internal compiler )?error");
+  core::Location location;
+  if (llvm::SmallVector<llvm::StringRef> parts; place.match(result.reason, &parts) &&
+                                                !parts[1].getAsInteger(10, location.line) &&
+                                                !parts[2].getAsInteger(10, location.column))
+    clues.landmarks = {location};
+  return clues;
+}
+
+bool isAtSamePlace(const Result& left, const Result& right) {
+  return !left.differences.empty() && left.differences[0].rule == right.differences[0].rule &&
+         left.differences[0].location.line == right.differences[0].location.line;
+}
+
+/// The fault on a path with no needless decision. A second throw or a failed allocation may only
+/// disguise a fault, so the symptom may change here, though the rule and the place may not.
+Fault onPlainestPath(const Source& source, const lowering::Compiler& compiler, Fault fault) {
+  if (fault.result.differences.empty() || fault.method != Method::Run ||
+      llvm::count(fault.result.differences[0].path, '#') < 2)
+    return fault;
+  core::Program program = readCase(source, profileOf(source, compiler)).program;
+  paths::Path path = paths::parsePath(fault.result.differences[0].path, program);
+  auto attempt = [&](const paths::Path& plainer) {
+    Selection selection{.entries = {fault.result.entry},
+                        .path = paths::printPath(plainer, program)};
+    for (Fault& found : Hearing(Method::Run, source, compiler, selection).faults)
+      if (isAtSamePlace(found.result, fault.result)) {
+        fault = std::move(found);
+        path = plainer;
+      }
+  };
+  for (size_t index = path.overrides.size(); index-- != 0;) {
+    paths::Path plainer = path;
+    plainer.overrides.erase(plainer.overrides.begin() + index);
+    attempt(plainer);
+  }
+  return fault;
+}
+
+class Referee {
+public:
+  Referee(const lowering::Compiler& compiler, const Fault& wanted, Selection selection)
+      : compiler(compiler), wanted(wanted), selection(std::move(selection)) {
+    this->selection.entries.clear();
+  }
+
+  /// The faults like the wanted one, in entries that are no less sound than the original.
+  std::vector<Fault> faultsOf(const Source& source) const {
+    std::vector<Fault> faults;
+    try {
+      if (mayShow(source))
+        faults = Hearing(wanted.method, source, compiler, selection).faults;
+    } catch (const InputError&) {
+      // It has lost its entry, or a callee that the path names.
+      return {};
+    }
+    std::erase_if(faults, [&](const Fault& fault) {
+      const Result& before = wanted.result;
+      const Result& after = fault.result;
+      // Without its `// flags:` line, a case may be for another target.
+      return !fault.isLike(wanted) ||
+             !wanted.signature.starts_with(signaturePrefixOf(compiler, source)) ||
+             (after.undefinedPaths != 0 && before.undefinedPaths == 0) ||
+             (isCut(after) && !isCut(before)) || (!after.reason.empty() && before.reason.empty());
+    });
+    return faults;
+  }
+
+private:
+  /// A candidate that no longer crashes the compiler need not be linked and run.
+  bool mayShow(const Source& source) const {
+    if (wanted.result.verdict != reports::Verdict::CompilerCrash)
+      return true;
+    lowering::TemporaryFolder folder;
+    return toolchainOf(source, compiler).compile(source, folder, folder / "case.o").has_value();
+  }
+
+  const lowering::Compiler& compiler;
+  const Fault& wanted;
+  Selection selection;
+};
+
+} // namespace
+
+Reduction reduce(const Source& source, const lowering::Compiler& compiler, const Fault& fault,
+                 const ReduceOptions& options) {
+  const Fault wanted = options.selection.path ? fault : onPlainestPath(source, compiler, fault);
+  Referee referee(compiler, wanted, options.selection);
+  Fault best = wanted;
+  Goal goal{.keep = options.keep};
+  goal.holds = [&](const Source& candidate) -> std::optional<Clues> {
+    std::vector<Fault> faults = referee.faultsOf(candidate);
+    if (faults.empty())
+      return std::nullopt;
+    best = std::move(faults[0]);
+    return cluesOf(best.result);
+  };
+  // One crash ends the compilation of a whole batch, and a given path fits only one candidate.
+  if (fault.result.verdict == reports::Verdict::Miscompiled && !options.selection.path)
+    goal.screen = [&](const Source& batch) {
+      std::vector<std::string> entries;
+      for (const Fault& found : referee.faultsOf(batch))
+        entries.push_back(found.result.entry);
+      return entries;
+    };
+  Source reduced =
+      shrink(source, profileOf(source, compiler), cluesOf(wanted.result), goal, options.effort);
+  best.signature = refinedSignatureOf(best, reduced, compiler);
+  return {std::move(reduced), std::move(best)};
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "harness/triage/fault.h"
+#include "harness/triage/shrink.h"
+
+namespace unwindle::harness {
+
+struct ReduceOptions {
+  /// The budget for each candidate. With a path, every candidate must fail on that path.
+  Selection selection = {};
+  unsigned effort = defaultEffort;
+  /// May be empty. Gets each case that is the best so far.
+  std::function<void(const Source&)> keep = {};
+};
+
+struct Reduction {
+  Source source;
+  Fault fault; ///< Of the reduced case, with its refined signature.
+};
+
+/// Shrinks a case while the oracle accepts it and the compiler has a fault like this one on it.
+Reduction reduce(const Source& source, const lowering::Compiler& compiler, const Fault& fault,
+                 const ReduceOptions& options = {});
+
+} // namespace unwindle::harness

@@ -1,0 +1,92 @@
+#include "harness/triage/reducers.h"
+
+#include <map>
+
+namespace unwindle::harness {
+
+using namespace syntax;
+
+namespace {
+
+/// Takes a base or a member initialiser out of the list that a colon starts.
+Change removalFromColonList(const Draft& draft, NodeId id) {
+  std::vector<Range> items = draft.rangesOf(draft.children(draft[id].parent, draft[id].kind));
+  if (items.size() == 1)
+    return {{draft.tokenBefore(items[0].begin).begin, items[0].end}, " "};
+  return removalOfItem(items, llvm::find(items, draft[id].range) - items.begin());
+}
+
+} // namespace
+
+void dropUnusedMembers(const Draft& draft, Edits& edits) {
+  Edit edit;
+  for (NodeId id : draft.ids())
+    if (const Node& node = draft[id]; draft[node.parent].kind == Kind::Class &&
+                                      node.kind != Kind::Base && !node.isUsedImplicitly &&
+                                      node.uses.empty())
+      edit.unwanted.push_back(id);
+  edits.push_back(std::move(edit));
+}
+
+void dropDeclarations(const Draft& draft, Edits& edits) {
+  for (NodeId id : draft.ids()) {
+    const Node& node = draft[id];
+    Kind holder = draft[node.parent].kind;
+    if (node.kind == Kind::Base || node.kind == Kind::MemberInitializer) {
+      edits.push_back({{removalFromColonList(draft, id)}});
+    } else if (holder == Kind::File || holder == Kind::Class || holder == Kind::OtherDeclaration) {
+      // A special member that is in use may be replaced by the implicit one.
+      edits.push_back(node.name.empty() ? Edit{{removalOf(draft, id)}} : Edit{.unwanted = {id}});
+    }
+    if (node.kind == Kind::Variable && !node.children.empty() && !node.name.empty())
+      if (Range sign = draft.tokenBefore(draft[node.children[0]].range.begin);
+          draft.at(sign) == "=")
+        edits.push_back({{{{sign.begin, draft[node.children.back()].range.end}}}});
+  }
+  for (Range directive : draft.directives)
+    edits.push_back({.changes = {{directive}}, .isSolitary = true});
+  for (Range comment : draft.comments)
+    edits.push_back({.changes = {{comment}}, .isSolitary = true});
+}
+
+void mergeClasses(const Draft& draft, Edits& edits) {
+  std::vector<NodeId> classes = draft.children(0, Kind::Class);
+  for (NodeId gone : llvm::reverse(classes))
+    for (NodeId kept : classes) {
+      if (gone == kept || draft[gone].name.empty())
+        continue;
+      Edit edit{.changes = {removalOf(draft, gone)}};
+      llvm::append_range(edit.needed, draft.descendants(kept));
+      for (Range token : draft.tokens)
+        if (draft.at(token) == draft[gone].name && !draft[gone].range.contains(token))
+          edit.changes.push_back({token, draft[kept].name});
+      edits.push_back(std::move(edit));
+    }
+}
+
+void dropWords(const Draft& draft, Edits& edits) {
+  static const std::map<std::string_view, std::string> plainer{
+      {"explicit", ""}, {"noexcept", ""},  {"const", ""},    {"static", ""},     {"inline", ""},
+      {"virtual", ""},  {"constexpr", ""}, {"volatile", ""}, {"mutable", ""},    {"override", ""},
+      {"final", ""},    {"&", " "},        {"&&", " "},      {"unsigned", "int"}};
+  std::map<std::string_view, Edit> everywhere;
+  Edits each;
+  for (auto [index, token] : llvm::enumerate(draft.tokens)) {
+    if (draft.at(token) == "}" && draft.at(draft.tokenBefore(token.begin)) == ",")
+      each.push_back({{{draft.tokenBefore(token.begin)}}});
+    auto word = plainer.find(draft.at(token));
+    if (word == plainer.end())
+      continue;
+    Change change{token, word->second};
+    if (word->first == "noexcept" && index + 3 < draft.tokens.size() &&
+        draft.at(draft.tokens[index + 1]) == "(")
+      change.range.end = draft.tokens[index + 3].end;
+    else
+      everywhere[word->first].changes.push_back(change);
+    each.push_back({{change}});
+  }
+  llvm::append_range(edits, llvm::make_second_range(everywhere));
+  llvm::append_range(edits, each);
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,88 @@
+// Guesses from the failing path. One of them usually removes most of a case at once.
+
+#include "harness/triage/reducers.h"
+
+namespace unwindle::harness {
+
+using namespace syntax;
+
+namespace {
+
+/// Adds the declarations that nothing names. Those that lose their uses go by themselves.
+void addUnused(const Draft& draft, Edit& edit) {
+  for (NodeId id : draft[0].children)
+    if (const Node& node = draft[id]; node.uses.empty() && !node.isEntry &&
+                                      !node.isUsedImplicitly && !node.name.empty() &&
+                                      (node.kind == Kind::Function || node.kind == Kind::Class))
+      edit.unwanted.push_back(id);
+}
+
+bool has(const Draft& draft, NodeId id, std::initializer_list<Kind> kinds) {
+  return llvm::any_of(llvm::seq(id, draft[id].last + 1),
+                      [&](NodeId inner) { return llvm::is_contained(kinds, draft[inner].kind); });
+}
+
+/// Drops each statement of a block that `isWanted` refuses, at any depth.
+Edit keepOnly(const Draft& draft, llvm::function_ref<bool(NodeId)> isWanted) {
+  Edit edit;
+  for (NodeId id : draft.ids())
+    if (draft[draft[id].parent].kind == Kind::Block && draft[id].kind != Kind::Case &&
+        !isWanted(id))
+      edit.unwanted.push_back(id);
+  return edit;
+}
+
+/// The landmarks, and the uses of each function that has one.
+std::vector<size_t> waysToLandmarks(const Draft& draft) {
+  std::vector<size_t> places = draft.landmarks;
+  for (NodeId id : draft.ids())
+    if (draft[id].kind == Kind::Function && draft.holds(id, places))
+      llvm::append_range(places, draft[id].uses);
+  return places;
+}
+
+} // namespace
+
+void isolateEntry(const Draft& draft, Edits& edits) {
+  Edit& edit = edits.emplace_back();
+  for (NodeId id : draft.ids())
+    if (draft[id].isEntry && draft.entry < draft.text.size() &&
+        !draft[id].range.contains(draft.entry))
+      edit.unwanted.push_back(id);
+  addUnused(draft, edit);
+  for (Range comment : draft.comments)
+    if (!draft.at(comment).starts_with("// flags:"))
+      edit.changes.push_back({comment, " "});
+}
+
+void keepOnlyLandmarks(const Draft& draft, Edits& edits) {
+  if (draft.landmarks.empty())
+    return;
+  // A function that has a result must still end with its return.
+  auto isLastReturn = [&](NodeId id) {
+    const Node& block = draft[draft[id].parent];
+    return draft[id].kind == Kind::Return && block.children.back() == id &&
+           draft[block.parent].kind == Kind::Function;
+  };
+  for (const std::vector<size_t>& places : {draft.landmarks, waysToLandmarks(draft)}) {
+    auto isKey = [&](NodeId id) { return draft.holds(id, places) || isLastReturn(id); };
+    edits.push_back(keepOnly(draft, isKey));
+    edits.push_back(keepOnly(draft, [&](NodeId id) {
+      return isKey(id) || has(draft, id, {Kind::Return, Kind::Goto, Kind::Label});
+    }));
+  }
+}
+
+void dropWhatDidNotRun(const Draft& draft, Edits& edits) {
+  if (draft.callsMade.empty())
+    return;
+  auto mayHaveRun = [&](NodeId id) {
+    return draft.holds(id, draft.callsMade) || !has(draft, id, {Kind::Call, Kind::Variable});
+  };
+  edits.push_back(
+      keepOnly(draft, [&](NodeId id) { return mayHaveRun(id) || draft[id].kind == Kind::Return; }));
+  edits.push_back(
+      keepOnly(draft, [&](NodeId id) { return mayHaveRun(id) || has(draft, id, {Kind::Return}); }));
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,55 @@
+#include "harness/triage/reducers.h"
+
+#include <map>
+#include <set>
+
+namespace unwindle::harness {
+
+using namespace syntax;
+
+namespace {
+
+std::string_view alphabetFor(const Node& node) {
+  switch (node.kind) {
+  case Kind::Class: return "ABCDE";
+  case Kind::Function: return node.isEntry ? "f" : "ghk";
+  case Kind::Field: return "mn";
+  case Kind::Parameter: return "pq";
+  case Kind::Variable: return "abcde";
+  case Kind::Label: return "L";
+  default: return "";
+  }
+}
+
+} // namespace
+
+Edit renameAll(const Draft& draft) {
+  std::set<std::string, std::less<>> taken;
+  for (Range token : draft.tokens)
+    taken.emplace(draft.at(token));
+  std::vector<const Node*> renamed;
+  for (const Node& node : draft.nodes)
+    if (!node.name.empty() && !node.hasFixedName && !alphabetFor(node).empty()) {
+      renamed.push_back(&node);
+      taken.erase(node.name);
+    }
+
+  std::map<std::string, std::string, std::less<>> names;
+  for (const Node* node : renamed)
+    for (size_t count = 0; !names.contains(node->name); ++count) {
+      std::string_view alphabet = alphabetFor(*node);
+      size_t round = count / alphabet.size();
+      std::string name =
+          alphabet[count % alphabet.size()] + (round == 0 ? "" : std::to_string(round + 1));
+      if (taken.insert(name).second)
+        names[node->name] = name;
+    }
+  Edit edit;
+  for (Range token : draft.tokens)
+    if (auto name = names.find(draft.at(token)); name != names.end())
+      edit.changes.push_back({token, name->second});
+  llvm::append_range(edit.needed, draft.ids());
+  return edit;
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,284 @@
+// Starting a compiler and linking cost far more than compiling a small function. So each round
+// screens many edits in one file, and then applies all the promising ones together.
+
+#include "harness/triage/shrink.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <map>
+#include <set>
+
+namespace unwindle::harness {
+
+using syntax::Kind;
+
+namespace {
+
+using Reducer = void (*)(const Draft&, Edits&);
+constexpr Reducer reducers[] = {
+    isolateEntry,        keepOnlyLandmarks, dropWhatDidNotRun, dropUnusedMembers, promoteCallees,
+    dropBodies,          dropStatements,    flattenScopes,     simplifyHandlers,  simplifyExpressions,
+    replaceVariables,    dropParameters,    dropResults,       dropDeclarations,  mergeClasses,
+    dropWords};
+
+// In the units of `weightOf`: a batch of this weight costs a few times a compiler's start.
+constexpr size_t batchWeight = 40'000;
+constexpr size_t combinationLimit = 8;
+
+/// Every step lowers this, so a reduction ends. A number weighs less than a name, and `T()` than `T{}`.
+size_t weightOf(std::string_view text) {
+  return llvm::count_if(text, [](char each) { return !llvm::isSpace(each); }) +
+         llvm::count_if(text, llvm::isAlpha) + llvm::count(text, '{');
+}
+
+size_t hashOf(std::string text) {
+  std::erase_if(text, llvm::isSpace);
+  return std::hash<std::string>()(text);
+}
+
+struct Candidate {
+  Edit edit;
+  std::string text;
+  std::string key = {}; ///< Recognises the edit in later drafts.
+};
+using Candidates = std::vector<Candidate>;
+
+class Shrinker {
+public:
+  Shrinker(const Source& source, const Profile& plain, Clues clues, const Goal& goal,
+           unsigned effort)
+      : path(source.path), profile(plain), goal(goal), effort(effort), clues(std::move(clues)),
+        draft(syntax::read(source, profile), this->clues) {
+    // A case that is standard and clean stays so.
+    llvm::append_values(profile.flags, "-pedantic-errors", "-Werror=return-type");
+    if (!syntax::errorsIn(source, profile).empty())
+      profile = plain;
+  }
+
+  Source run() {
+    adoptFirst(propose(std::span(reducers).first(1)));
+    // An edit that failed may work once others are made, so the last sweep must gain nothing.
+    for (size_t before = 0; std::exchange(before, weightOf(draft.text)) != weightOf(draft.text);) {
+      failed.clear();
+      hasControlPassed = false;
+      while (effort != 0 && round()) {
+      }
+    }
+    if (!adopt(syntax::format(apply(draft, renameAll(draft)))))
+      adopt(syntax::format(draft.text));
+    return {path, draft.text};
+  }
+
+private:
+  /// Makes the text the draft, if the goal holds of it.
+  bool adopt(const std::string& text) {
+    Source source{path, text};
+    effort -= effort != 0 ? 1 : 0;
+    if (text == draft.text || !syntax::errorsIn(source, profile).empty())
+      return false;
+    std::optional<Clues> found = goal.holds(source);
+    if (!found)
+      return false;
+    clues = std::move(*found);
+    draft = {syntax::read(source, profile), clues};
+    if (goal.keep)
+      goal.keep(source);
+    return true;
+  }
+
+  /// False if there was nothing left to try.
+  bool round() {
+    Candidates candidates = propose(reducers);
+    if (candidates.empty())
+      return false;
+    auto isSolitary = [](const Candidate& each) { return each.edit.isSolitary; };
+    if (!llvm::all_of(candidates, isSolitary))
+      std::erase_if(candidates, isSolitary);
+    bool mayBatch = goal.screen && candidates.size() > 1 && !candidates[0].edit.isSolitary &&
+                    weightOf(draft.text) < batchesBelow;
+    if (mayBatch)
+      if (std::optional<Candidates> promising = screen(candidates)) {
+        if (!adoptTogether(*promising))
+          adoptFirst(*promising);
+        return true;
+      }
+    adoptFirst(candidates);
+    return true;
+  }
+
+  Candidates propose(std::span<const Reducer> kinds) const {
+    Candidates candidates;
+    std::map<std::string, unsigned> occurrences;
+    std::set<size_t> texts;
+    size_t weight = weightOf(draft.text);
+    size_t total = 0;
+    for (Reducer reducer : kinds) {
+      Edits edits;
+      reducer(draft, edits);
+      for (Edit& proposed : edits) {
+        Edit edit = resolve(draft, std::move(proposed));
+        std::string key;
+        for (const Change& change : edit.changes)
+          key += fmt::format("{}\1{}\1", draft.at(change.range), change.text);
+        key += std::to_string(++occurrences[key]);
+        if (edit.changes.empty() || failed.contains(key))
+          continue;
+        std::string text = apply(draft, edit);
+        if (size_t hash = hashOf(text);
+            weightOf(text) >= weight || refused.contains(hash) || !texts.insert(hash).second)
+          continue;
+        total += weightOf(text);
+        candidates.push_back({std::move(edit), std::move(text), std::move(key)});
+        if (total > batchWeight)
+          return candidates;
+      }
+    }
+    return candidates;
+  }
+
+  void refuse(const Candidate& candidate) {
+    failed.insert(candidate.key);
+    refused.insert(hashOf(candidate.text));
+  }
+
+  void adoptFirst(const Candidates& candidates) {
+    for (const Candidate& candidate : candidates) {
+      if (effort == 0 || adopt(candidate.text))
+        return;
+      refuse(candidate);
+    }
+  }
+
+  /// Applies as many of the edits as go together, the most gainful first.
+  bool adoptTogether(Candidates& promising) {
+    std::ranges::sort(promising, {}, [](const Candidate& each) { return weightOf(each.text); });
+    Candidates unions;
+    Edit all;
+    for (const Candidate& candidate : promising) {
+      Edit more = all;
+      if (merge(more, candidate.edit)) {
+        all = std::move(more);
+        unions.push_back({all, apply(draft, all)});
+      }
+    }
+    if (unions.size() < 2)
+      return false;
+    if (!syntax::errorsIn({path, unions.back().text}, profile).empty())
+      unions = validUnions(promising);
+    if (unions.empty() || adopt(unions.back().text))
+      return !unions.empty();
+    Candidates fewer;
+    for (size_t count = unions.size() - 1; count > 1 && fewer.size() < combinationLimit;
+         count = count * 3 / 4)
+      fewer.push_back(unions[count - 1]);
+    std::optional<Candidates> best = fewer.empty() ? std::nullopt : screen(fewer);
+    return best && !best->empty() && adopt(best->front().text);
+  }
+
+  /// Ever larger unions, without the edits that would make one invalid.
+  Candidates validUnions(const Candidates& promising) const {
+    Candidates unions;
+    for (const Candidate& candidate : promising) {
+      Edit more = unions.empty() ? Edit{} : unions.back().edit;
+      if (!merge(more, candidate.edit))
+        continue;
+      if (std::string text = apply(draft, more); syntax::errorsIn({path, text}, profile).empty())
+        unions.push_back({std::move(more), std::move(text)});
+    }
+    return unions;
+  }
+
+  /// The candidates of which the goal seems to hold. Until something passes, the draft goes along as
+  /// a control: if even it fails, batches do not work for this case, and there is no answer.
+  std::optional<Candidates> screen(const Candidates& candidates) {
+    effort -= effort != 0 ? 1 : 0;
+    std::map<size_t, std::string> texts;
+    for (auto [index, candidate] : llvm::enumerate(candidates))
+      texts[index] = candidate.text;
+    size_t control = candidates.size();
+    if (!hasControlPassed)
+      texts[control] = draft.text;
+    std::set<size_t> passed;
+    if (std::optional<Source> batch = validBatchOf(texts))
+      for (llvm::StringRef entry : goal.screen(*batch))
+        if (size_t index = 0; entry.consume_front("c") && !entry.consumeInteger(10, index))
+          passed.insert(index);
+    hasControlPassed |= !passed.empty();
+    if (!hasControlPassed) {
+      batchesBelow = weightOf(draft.text) * 3 / 4;
+      return std::nullopt;
+    }
+    Candidates promising;
+    for (auto [index, candidate] : llvm::enumerate(candidates))
+      if (passed.contains(index))
+        promising.push_back(candidate);
+      else
+        refuse(candidate);
+    return promising;
+  }
+
+  /// One file of those texts that have no errors.
+  std::optional<Source> validBatchOf(std::map<size_t, std::string>& texts) const {
+    while (!texts.empty()) {
+      Source batch{path, preamble()};
+      std::map<size_t, size_t> byOffset;
+      for (const auto& [index, text] : texts) {
+        byOffset[batch.text.size()] = index;
+        batch.text += fmt::format("namespace c{} {{\n{}\n}}\n", index, asMember(text));
+      }
+      std::vector<size_t> errors = syntax::errorsIn(batch, profile);
+      if (errors.empty())
+        return batch;
+      for (size_t offset : errors) {
+        if (offset < byOffset.begin()->first)
+          return std::nullopt;
+        texts.erase(std::prev(byOffset.upper_bound(offset))->second);
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// The headers and flags, which come once for the whole batch.
+  std::string preamble() const {
+    std::string text;
+    for (syntax::Range comment : draft.comments)
+      text += fmt::format("{}\n", draft.at(comment));
+    for (syntax::Range directive : draft.directives)
+      if (llvm::StringRef(draft.at(directive)).contains("include"))
+        text += fmt::format("{}\n", draft.at(directive));
+    return text;
+  }
+
+  std::string asMember(std::string text) const {
+    for (syntax::Range comment : draft.comments)
+      if (size_t at = text.find(draft.at(comment)); at != std::string::npos)
+        text.erase(at, comment.end - comment.begin);
+    // Only the real main returns 0 by itself. It is nearly always the last thing in a file.
+    const syntax::Node& last = draft[draft[0].children.empty() ? 0 : draft[0].children.back()];
+    if (size_t brace = text.rfind('}');
+        last.kind == Kind::Function && last.name == "main" && brace != std::string::npos)
+      text.insert(brace, "return 0;");
+    return text;
+  }
+
+  std::string path;
+  Profile profile;
+  const Goal& goal;
+  unsigned effort;
+  Clues clues;
+  Draft draft;
+  std::set<std::string> failed; ///< The keys of edits, in this sweep.
+  std::set<size_t> refused; ///< The hashes of texts, for good.
+  bool hasControlPassed = false;
+  size_t batchesBelow = ~size_t{0};
+};
+
+} // namespace
+
+Source shrink(const Source& source, const Profile& profile, Clues clues, const Goal& goal,
+              unsigned effort) {
+  return Shrinker(source, profile, std::move(clues), goal, effort).run();
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "harness/triage/reducers.h"
+
+#include <functional>
+
+namespace unwindle::harness {
+
+/// What must stay true of a case while it shrinks. It is asked only about valid C++.
+struct Goal {
+  std::function<std::optional<Clues>(const Source&)> holds;
+  /// May be empty. Given many candidates in one file, each in a namespace, it names the entries of
+  /// which the goal seems to hold. That only saves time: `holds` has the last word.
+  std::function<std::vector<std::string>(const Source&)> screen = {};
+  /// May be empty. Gets each case that is the best so far.
+  std::function<void(const Source&)> keep = {};
+};
+
+/// The most candidates and batches that one reduction tries, unless it is told otherwise.
+constexpr unsigned defaultEffort = 5000;
+
+/// A smaller case, renamed and formatted, of which the goal holds. `clues` are those of `source`.
+Source shrink(const Source& source, const Profile& profile, Clues clues, const Goal& goal,
+              unsigned effort = defaultEffort);
+
+} // namespace unwindle::harness

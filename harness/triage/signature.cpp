@@ -1,0 +1,129 @@
+#include "harness/triage/signature.h"
+
+#include "harness/triage/variants.h"
+#include "lowering/diagnostics.h"
+#include "oracle/syntax.h"
+#include "oracle/text/spelling.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+#include <set>
+
+namespace unwindle::harness {
+
+using reports::Verdict;
+using syntax::Kind;
+
+namespace {
+
+constexpr size_t slugLimit = 60;
+
+/// The words of a message, with nothing that a shell, a path or a pattern would act on.
+std::string slugOf(llvm::StringRef text) {
+  std::string slug;
+  for (char character : text)
+    if (llvm::isAlnum(character) || character == '_')
+      slug += character;
+    else if (!slug.empty() && slug.back() != '-')
+      slug += '-';
+  slug = llvm::StringRef(slug).take_front(slugLimit).rtrim('-').str();
+  return slug.empty() ? "unknown" : slug;
+}
+
+/// A message without the names and numbers of one case.
+std::string generalised(std::string message) {
+  static const llvm::Regex particular("'[^']*'|\"[^\"]*\"|[^ ]*[0-9/%@][^ ]*");
+  while (particular.match(message))
+    message = particular.sub("", message);
+  return message;
+}
+
+std::string crashSignatureOf(const reports::Result& result) {
+  lowering::Crash crash = lowering::readCrash(result.compilerOutput);
+  // Only a real assertion is free of the case's own names.
+  bool isAssertion = llvm::StringRef(result.compilerOutput).contains("Assertion");
+  std::string why = crash.assertion.empty() ? "signal"
+                    : isAssertion           ? crash.assertion
+                                            : generalised(crash.assertion);
+  // A function of LLVM's own library, such as Value::getName, says less than its caller.
+  std::vector<std::string> functions;
+  for (llvm::StringRef frame : llvm::ArrayRef(crash.frames).take_front(2))
+    functions.push_back(frame.substr(frame.rfind(':') + 1).str());
+  return fmt::format("crash/{}/{}", slugOf(why),
+                     slugOf(functions.empty() ? crash.pass : llvm::join(functions, " ")));
+}
+
+std::string_view constructOf(const syntax::Node& node) {
+  switch (node.kind) {
+  case Kind::Conditional: return "conditional";
+  case Kind::Goto: return "goto";
+  case Kind::Lambda: return "lambda";
+  case Kind::Label: return node.uses.empty() ? "label" : "";
+  case Kind::List:
+    return node.children.empty() || node.sort != syntax::Sort::Class ? "" : "aggregate";
+  case Kind::Loop: return "loop";
+  case Kind::New: return "new";
+  case Kind::Switch: return "switch";
+  case Kind::Try: return "try";
+  case Kind::Variable:
+  case Kind::Field: return node.sort == syntax::Sort::Array ? "array" : "";
+  default: return "";
+  }
+}
+
+} // namespace
+
+std::string signaturePrefixOf(const lowering::Compiler& compiler, const Source& source) {
+  auto configured = compiler.configure(lowering::flagsOf(source));
+  const auto* toolchain = std::get_if<lowering::Toolchain>(&configured);
+  return fmt::format("{}/{}/", compiler.familyName(),
+                     toolchain ? core::text::spell(toolchain->profile.platform) : compiler.targetName());
+}
+
+std::string signatureOf(const reports::Result& result, const std::string& prefix) {
+  if (result.verdict == Verdict::CompilerCrash)
+    return prefix + crashSignatureOf(result);
+  if (result.differences.empty()) {
+    llvm::StringRef reason = result.reason;
+    reason = reason.contains("error: ") ? reason.split("error: ").second : reason.split(':').first;
+    return fmt::format("{}{}/{}", prefix, nameOf(result.verdict),
+                       slugOf(generalised(reason.str())));
+  }
+  const reports::Difference& difference = result.differences[0];
+  return fmt::format("{}{}/{}/{}/{}", prefix, core::describe(difference.rule).name,
+                     difference.symptom, slugOf(difference.object), slugOf(difference.exit));
+}
+
+std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
+                               const lowering::Compiler& compiler) {
+  // A crash whose function is known has said all that there is to say.
+  if (fault.result.verdict == Verdict::CompilerCrash && !fault.signature.ends_with("/unknown"))
+    return fault.signature;
+  std::set<std::string_view> needs;
+  for (const syntax::Node& node : syntax::read(reduced, profileOf(reduced, compiler)).nodes)
+    needs.insert(constructOf(node));
+  needs.erase("");
+  if (fault.method == Method::Prove)
+    needs.insert("proof");
+  else if (optimises(compiler) && !stillFails(fault, reduced, withFlags(compiler, {"-O0"})))
+    needs.insert("optimised");
+  std::string signature = fault.signature;
+  for (std::string_view need : needs)
+    signature += fmt::format("+{}", need);
+  return signature;
+}
+
+bool matches(std::string_view pattern, std::string_view text) {
+  std::vector<std::string> parts;
+  for (llvm::StringRef part : llvm::split(pattern, '*'))
+    parts.push_back(llvm::Regex::escape(part));
+  return llvm::Regex("^" + llvm::join(parts, ".*") + "$").match(text);
+}
+
+bool matchesUnrefined(std::string_view pattern, std::string_view signature) {
+  return matches(pattern.substr(0, pattern.find('+')), signature);
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,25 @@
+#pragma once
+
+// A signature is FAMILY/TARGET/RULE/SYMPTOM/OBJECT/EXIT, FAMILY/TARGET/crash/WHY/WHERE or
+// FAMILY/TARGET/rejected/MESSAGE. Refining appends what a reduced case still needs: +goto+try.
+
+#include "harness/triage/fault.h"
+
+namespace unwindle::harness {
+
+/// FAMILY/TARGET/. A case may name a target if the command does not.
+std::string signaturePrefixOf(const lowering::Compiler& compiler, const Source& source = {});
+
+/// The result must blame the compiler. Only its first difference counts.
+std::string signatureOf(const reports::Result& result, const std::string& prefix);
+
+/// `fault` is that of `reduced`.
+std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
+                               const lowering::Compiler& compiler);
+
+/// In a pattern, `*` stands for any text.
+bool matches(std::string_view pattern, std::string_view text);
+/// Whether some refinement of the signature could match.
+bool matchesUnrefined(std::string_view pattern, std::string_view signature);
+
+} // namespace unwindle::harness

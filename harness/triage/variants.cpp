@@ -1,0 +1,61 @@
+#include "harness/triage/variants.h"
+
+#include "oracle/input_error.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::harness {
+
+using lowering::Compiler;
+using lowering::Flags;
+
+std::string joinCommand(const Flags& words) {
+  Flags quoted;
+  llvm::append_range(quoted, llvm::map_range(words, lowering::quoteForShell));
+  return llvm::join(quoted, " ");
+}
+
+Compiler withFlags(const Compiler& compiler, const Flags& flags) {
+  Flags words = lowering::splitCommand(compiler.command());
+  bool isLikeCl = lowering::isClStyle(words);
+  for (const std::string& flag : flags)
+    words.push_back(!isLikeCl ? flag : flag == "-O0" ? "/Od" : lowering::forCl(flag));
+  return Compiler(joinCommand(words));
+}
+
+bool optimises(const Compiler& compiler) {
+  bool isOn = false;
+  for (llvm::StringRef word : lowering::splitCommand(compiler.command()))
+    if (word.consume_front("-O") || word.consume_front("/O"))
+      isOn = word != "0" && word != "d";
+  return isOn;
+}
+
+lowering::Toolchain toolchainOf(const Source& source, const Compiler& compiler) {
+  auto configured = compiler.configure(lowering::flagsOf(source));
+  if (const auto* failure = std::get_if<lowering::Failure>(&configured))
+    throw InputError(compiler.command() + ": " + failure->summary);
+  return std::get<lowering::Toolchain>(configured);
+}
+
+Profile profileOf(const Source& source, const Compiler& compiler) {
+  return toolchainOf(source, compiler).profile;
+}
+
+Replay replay(const Fault& fault, const Source& source, const Compiler& compiler) {
+  try {
+    Hearing hearing(fault.method, source, compiler, fault.selection());
+    if (hearing.findLike(fault))
+      return Replay::Fails;
+    return hearing.isAllRight() ? Replay::Right : Replay::NotSettled;
+  } catch (const InputError&) {
+    // Under this compiler's flags the case may not be valid, or have no such path.
+    return Replay::NotSettled;
+  }
+}
+
+bool stillFails(const Fault& fault, const Source& source, const Compiler& compiler) {
+  return replay(fault, source, compiler) == Replay::Fails;
+}
+
+} // namespace unwindle::harness

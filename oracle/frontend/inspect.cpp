@@ -1,0 +1,85 @@
+#include "oracle/frontend/inspect.h"
+
+#include "oracle/frontend/parse.h"
+#include "oracle/syntax.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/Format/Format.h>
+#include <clang/Frontend/FrontendAction.h>
+
+namespace unwindle {
+
+using namespace clang;
+
+namespace {
+
+using Use = llvm::function_ref<void(ASTContext&)>;
+
+class Errors final : public DiagnosticConsumer {
+public:
+  explicit Errors(size_t textSize) : textSize(textSize) {}
+
+  void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
+    if (level < DiagnosticsEngine::Error)
+      return;
+    offsets.push_back(textSize);
+    if (!diagnostic.hasSourceManager() || diagnostic.getLocation().isInvalid())
+      return;
+    const SourceManager& sources = diagnostic.getSourceManager();
+    if (auto [file, offset] = sources.getDecomposedExpansionLoc(diagnostic.getLocation());
+        file == sources.getMainFileID())
+      offsets.back() = offset;
+  }
+
+  const size_t textSize;
+  std::vector<size_t> offsets;
+};
+
+class Inspection final : public ASTFrontendAction {
+public:
+  explicit Inspection(Use use) : use(use) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& /*compiler*/,
+                                                 llvm::StringRef /*file*/) override {
+    struct Consumer final : ASTConsumer {
+      explicit Consumer(Use use) : use(use) {}
+      void HandleTranslationUnit(ASTContext& context) override { use(context); }
+      Use use;
+    };
+    return std::make_unique<Consumer>(use);
+  }
+
+private:
+  Use use;
+};
+
+} // namespace
+
+std::vector<size_t> frontend::inspect(const Source& source, const Profile& profile, Use use) {
+  Errors errors(source.text.size());
+  Inspection inspection(use);
+  runClang(source, profile, errors, inspection);
+  return errors.offsets;
+}
+
+bool frontend::looksLikeEntry(const FunctionDecl* function) {
+  return function->doesThisDeclarationHaveABody() && function->isExternallyVisible() &&
+         !function->isInlined() && !function->isTemplated();
+}
+
+std::vector<size_t> syntax::errorsIn(const Source& source, Profile profile) {
+  llvm::append_values(profile.flags, "-ferror-limit=0", "-fno-spell-checking");
+  return frontend::inspect(source, profile, [](ASTContext& /*context*/) {});
+}
+
+std::string syntax::format(const std::string& text) {
+  format::FormatStyle style = format::getLLVMStyle();
+  style.MaxEmptyLinesToKeep = 0;
+  style.ReflowComments = format::FormatStyle::RCS_Never;
+  style.LineEnding = format::FormatStyle::LE_LF;
+  tooling::Replacements changes = format::reformat(style, text, {tooling::Range(0, text.size())});
+  std::string formatted = llvm::cantFail(tooling::applyAllReplacements(text, changes));
+  return llvm::StringRef(formatted).trim().str() + "\n";
+}
+
+} // namespace unwindle

@@ -1,0 +1,145 @@
+#include "oracle/judge/circumstances.h"
+
+namespace unwindle::judge {
+
+using namespace core;
+using machine::Point;
+using Span = Execution::Span;
+
+namespace {
+
+std::string_view objectOf(Rule rule) {
+  switch (rule) {
+  case Rule::ScopeExit:
+  case Rule::Unwinding:
+  case Rule::CleanupAttribute: return "variable";
+  case Rule::Parameter:
+  case Rule::CalleeParameter:
+  case Rule::CatchParameter: return "parameter";
+  case Rule::ReturnedObject: return "result";
+  case Rule::ConstructedSubobject:
+  case Rule::DestroyedSubobject:
+  case Rule::DelegatedObject: return "subobject";
+  case Rule::AggregateElement:
+  case Rule::ArrayElement: return "element";
+  case Rule::NewStorage:
+  case Rule::DeleteStorage:
+  case Rule::ExceptionStorage: return "storage";
+  case Rule::ExceptionObject:
+  case Rule::Handler: return "exception";
+  case Rule::Finally: return "finally";
+  case Rule::StaticObject:
+  case Rule::StaticGuard: return "static";
+  default: return isTemporary(rule) ? "temporary" : "none";
+  }
+}
+
+class Investigation {
+public:
+  Investigation(const machine::Code& code, const Diagnosis& diagnosis)
+      : code(code), diagnosis(diagnosis), execution(diagnosis.expected) {}
+
+  Circumstances run() {
+    note(result.landmarks, diagnosis.location);
+    result.object = isReturnedVariable() ? "returned-variable" : objectOf(diagnosis.rule);
+    result.exit = diagnosis.span ? exitOf(*diagnosis.span) : exitAtDivergence();
+    for (Point call : execution.calls)
+      note(result.callsMade, locationOf(call));
+    return std::move(result);
+  }
+
+private:
+  static void note(std::vector<Location>& list, Location location) {
+    if (location.line != 0 && !llvm::is_contained(list, location))
+      list.push_back(location);
+  }
+  Location locationOf(Point point) const {
+    const Statement* statement = code.instructions[point].statement;
+    return statement ? statement->location : Location{};
+  }
+  template <class Node> const Node* nodeAt(Point point) const {
+    const Statement* statement = code.instructions[point].statement;
+    return statement ? std::get_if<Node>(&statement->node) : nullptr;
+  }
+
+  bool isReturnedVariable() const {
+    for (auto [point, instruction] : llvm::enumerate(code.instructions))
+      if (instruction.target == diagnosis.site && nodeAt<Return>(point))
+        return true;
+    return false;
+  }
+
+  std::string_view exitOf(size_t index) {
+    const Span& span = execution.spans[index];
+    for (Point caller : llvm::drop_end(span.stack))
+      note(result.landmarks, locationOf(caller));
+    return span.unwinding && span.firstRaise != 0 ? throwerFor(index) : normalExitOf(index);
+  }
+
+  /// Only the first cleanup of an exit begins at the statement that leaves.
+  std::string_view normalExitOf(size_t index) {
+    const Span* first = &execution.spans[index];
+    for (const Span& earlier : llvm::reverse(llvm::ArrayRef(execution.spans).take_front(index)))
+      if (earlier.stack.size() == first->stack.size() &&
+          code.instructions[first->stack.back()].role == machine::Role::EndCleanup &&
+          code.instructions[first->stack.back()].statement ==
+              code.instructions[earlier.site].statement)
+        first = &earlier;
+    Point from = first->stack.back();
+    if (!nodeAt<Return>(from) && !nodeAt<Goto>(from))
+      return "scope-end";
+    note(result.landmarks, locationOf(from));
+    return nodeAt<Return>(from) ? "return" : "jump";
+  }
+
+  std::string_view throwerFor(size_t index) {
+    const Span& victim = execution.spans[index];
+    auto finished = llvm::make_filter_range(
+        llvm::ArrayRef(execution.spans).take_front(index), [&](const Span& span) {
+          return span.end <= victim.begin && span.endRaise <= victim.firstRaise;
+        });
+    // What an earlier cleanup of this unwinding throws, it catches too.
+    size_t raise = victim.firstRaise - 1;
+    for (const Span& span : llvm::reverse(finished))
+      if (span.unwinding && span.firstRaise != 0 && span.firstRaise <= raise &&
+          raise < span.endRaise)
+        raise = span.firstRaise - 1;
+    note(result.landmarks, execution.raises[raise].what);
+    for (const Span& span : finished)
+      if (span.firstRaise <= raise && raise < span.endRaise &&
+          span.stack.size() == victim.stack.size()) {
+        note(result.landmarks, locationOf(span.site));
+        // An extended temporary ends as a variable does, and a result outlives both kinds alike.
+        Rule rule = nodeAt<Cleanup>(span.site)->rule;
+        return isTemporary(rule) && rule != Rule::ExtendedTemporary &&
+                       diagnosis.rule != Rule::ReturnedObject
+                   ? "temporary-throws"
+                   : "destructor-throws";
+      }
+    return "exception";
+  }
+
+  std::string_view exitAtDivergence() {
+    if (diagnosis.divergence < execution.locations.size())
+      note(result.landmarks, execution.locations[diagnosis.divergence]);
+    for (const auto& [position, location] : llvm::reverse(execution.raises))
+      if (position <= diagnosis.divergence) {
+        note(result.landmarks, location);
+        break;
+      }
+    return "any";
+  }
+
+  const machine::Code& code;
+  const Diagnosis& diagnosis;
+  const Execution& execution;
+  Circumstances result;
+};
+
+} // namespace
+
+Circumstances circumstancesOf(const machine::Code& code, const Diagnosis& diagnosis) {
+  return Investigation(code, diagnosis).run();
+}
+
+} // namespace unwindle::judge

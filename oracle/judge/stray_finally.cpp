@@ -1,0 +1,58 @@
+#include "oracle/judge/stray_finally.h"
+
+#include "oracle/core/walk.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace unwindle::judge {
+
+using namespace core;
+
+namespace {
+
+bool printsFrom(const Program& program, const Operand& text, const Trace& observed, size_t item) {
+  if (text.kind != Operand::Kind::Global || !program.globals[GlobalId{text.id}].readOnly)
+    return false;
+  std::string_view literal = program.globals[GlobalId{text.id}].bytes.c_str();
+  literal = literal.substr(0, literal.find('%'));
+  return !literal.empty() && llvm::all_of(literal, [&](char byte) {
+    const Trace::Item* next = item < observed.size() ? &observed[item++] : nullptr;
+    return next && next->kind == EventKind::Output && static_cast<char>(next->id) == byte;
+  });
+}
+
+bool makes(const Program& program, const Call& call, const Trace& observed, size_t item) {
+  if (call.callee.kind != Operand::Kind::Function)
+    return false;
+  const std::optional<Stub>& stub = program.functions[FunctionId{call.callee.id}].stub;
+  if (!stub)
+    return !call.arguments.empty() && printsFrom(program, call.arguments[0], observed, item);
+  if (observed[item].kind != EventKind::Call || observed[item].id != indexOf(stub->callee))
+    return false;
+  std::span<const uint64_t> words = observed.wordsOf(observed[item]);
+  auto tag = std::ranges::find(call.arguments, Operand::Kind::Constant, &Operand::kind);
+  return tag == call.arguments.end() || llvm::is_contained(words.first(std::min<size_t>(words.size(), 2)), tag->value);
+}
+
+} // namespace
+
+std::optional<machine::Point> finallyBehind(const machine::Code& code, const Entry& entry,
+                                            const Trace& observed, size_t item) {
+  const Statement* innermost = nullptr;
+  for (FunctionId id : reachOf(code.program, entry).functions)
+    forEachStatement(code.program.functions[id].body, [&](const Statement& statement) {
+      const auto* cleanup = std::get_if<Cleanup>(&statement.node);
+      if (cleanup && cleanup->rule == Rule::Finally)
+        forEachStatement(cleanup->body, [&](const Statement& inner) {
+          if (const auto* call = std::get_if<Call>(&inner.node);
+              call && makes(code.program, *call, observed, item))
+            innermost = &statement;
+        });
+    });
+  if (!innermost)
+    return std::nullopt;
+  return std::ranges::find(code.instructions, innermost, &machine::Instruction::statement) -
+         code.instructions.begin();
+}
+
+} // namespace unwindle::judge

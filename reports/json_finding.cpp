@@ -1,0 +1,88 @@
+#include "reports/json.h"
+#include "reports/json_values.h"
+
+namespace unwindle::reports {
+
+using llvm::json::Object;
+using llvm::json::Value;
+
+static Value toValue(const Build& build) {
+  return Object{{"name", toValue(build.compiler)},
+                {"command", toValue(build.command)},
+                {"version", toValue(build.version)},
+                {"fingerprint", toValue(build.fingerprint)},
+                {"first_seen", toValue(build.firstSeen)}};
+}
+
+static Value toValue(const Standing& standing) {
+  Object object{{"compiler", toValue(standing.compiler)},
+                {"state", toValue(nameOf(standing.state))}};
+  for (auto [key, build] : {std::pair{"last_good", &standing.lastGood},
+                            {"first_bad", &standing.firstBad},
+                            {"fixed_in", &standing.fixedIn}})
+    if (*build)
+      object[key] = toValue(**build);
+  return object;
+}
+
+static Value toValue(const Blame& blame) {
+  return Object{
+      {"stage", toValue(blame.stage)},           {"pass", toValue(blame.pass)},
+      {"evidence", toValue(blame.evidence)},     {"lowest_level", toValue(blame.lowestLevel)},
+      {"failing", toArray(blame.failing)},       {"right", toArray(blame.right)},
+      {"not_settled", toArray(blame.notSettled)}};
+}
+
+static Value toValue(const Reproducer& reproducer) {
+  return Object{
+      {"program", toValue(reproducer.program)},   {"standalone", reproducer.isStandalone},
+      {"command", toValue(reproducer.command)},   {"flags", toValue(reproducer.flags)},
+      {"version", toValue(reproducer.version)},   {"output", toValue(reproducer.output)},
+      {"expected", toArray(reproducer.expected)}, {"observed", toArray(reproducer.observed)}};
+}
+
+static Value toValue(const Finding& finding) {
+  Object object{{"signature", toValue(finding.signature)},
+                {"status", toValue(nameOf(finding.status))},
+                {"compilers", toArray(finding.compilers)},
+                {"count", finding.count},
+                {"case", toValue(finding.casePath)},
+                {"source", toValue(finding.source)},
+                {"reduced", finding.isReduced},
+                {"standings", toArray(finding.standings)},
+                {"example", toValue(finding.example)}};
+  if (!finding.title.empty())
+    object["title"] = toValue(finding.title);
+  if (!finding.tracker.empty())
+    object["tracker"] = toValue(finding.tracker);
+  if (finding.blame)
+    object["blame"] = toValue(*finding.blame);
+  if (finding.reproducer)
+    object["reproducer"] = toValue(*finding.reproducer);
+  return object;
+}
+
+std::string toJson(const Blame& blame) { return print(toValue(blame)); }
+std::string toJson(const Reproducer& reproducer) { return print(toValue(reproducer)); }
+std::string toJson(const Finding& finding) { return print(toValue(finding)); }
+
+std::string toJson(const Campaign& campaign) {
+  const Changes& changes = campaign.changes;
+  return print(
+      Object{{"seed", campaign.firstSeed},
+             {"runs", campaign.runs},
+             {"interrupted", campaign.wasInterrupted},
+             {"functions", campaign.functions},
+             {"paths", campaign.paths},
+             {"unsettled", campaign.unsettled},
+             {"poorly_tested", toArray(campaign.poorlyTested)},
+             {"seconds", campaign.seconds},
+             {"builds", toArray(campaign.builds)},
+             {"changes", changes.hasPrevious ? Value(Object{{"appeared", toArray(changes.appeared)},
+                                                            {"returned", toArray(changes.returned)},
+                                                            {"fixed", toArray(changes.fixed)}})
+                                             : nullptr},
+             {"findings", toArray(campaign.findings)}});
+}
+
+} // namespace unwindle::reports

@@ -1,0 +1,74 @@
+#include "reports/junit.h"
+
+#include "reports/markup.h"
+#include "reports/summary.h"
+#include "reports/terminal.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+namespace unwindle::reports {
+
+namespace {
+
+class Suite {
+public:
+  explicit Suite(const std::string& compiler) : name(escapeMarkup(compiler)) {}
+
+  void add(const std::string& test, const std::string& outcome = "") {
+    ++tests;
+    body += fmt::format("    <testcase classname=\"{}\" name=\"{}\">{}</testcase>\n", name,
+                        escapeMarkup(test), outcome);
+  }
+  void skip(const std::string& test, const std::string& why) {
+    ++skipped;
+    add(test, fmt::format(R"(<skipped message="{}"/>)", escapeMarkup(why)));
+  }
+  void fail(const std::string& test, const std::string& why, const std::string& details) {
+    ++failures;
+    add(test, fmt::format(R"(<failure message="{}">{}</failure>)", escapeMarkup(why),
+                          escapeMarkup(details)));
+  }
+
+  std::string print() const {
+    return fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" "
+                       "skipped=\"{}\">\n{}  </testsuite>\n",
+                       name, tests, failures, skipped, body);
+  }
+
+private:
+  std::string name;
+  std::string body;
+  unsigned tests = 0;
+  unsigned failures = 0;
+  unsigned skipped = 0;
+};
+
+} // namespace
+
+std::string toJUnit(const Campaign& campaign) {
+  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"unwindle\">\n";
+  for (const Build& build : campaign.builds) {
+    Suite suite(build.compiler);
+    if (llvm::is_contained(campaign.poorlyTested, build.compiler))
+      suite.skip("generated cases", "too little was settled");
+    else
+      suite.add("generated cases");
+    for (const Finding& finding : campaign.findings) {
+      auto standing = std::ranges::find(finding.standings, build.compiler, &Standing::compiler);
+      if (standing == finding.standings.end())
+        continue;
+      std::string why = fmt::format("{}: {}", nameOf(finding.status), headlineOf(finding));
+      if (standing->state == Standing::State::Fixed || standing->state == Standing::State::Right)
+        suite.add(finding.signature);
+      else if (standing->failsCampaign)
+        suite.fail(finding.signature, why, describe(finding));
+      else
+        suite.skip(finding.signature, finding.tracker.empty() ? why : why + "; " + finding.tracker);
+    }
+    xml += suite.print();
+  }
+  return xml + "</testsuites>\n";
+}
+
+} // namespace unwindle::reports

@@ -1,0 +1,81 @@
+#include "reports/summary.h"
+
+#include "reports/terminal.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::reports {
+
+namespace {
+
+std::string nameOf(const Build& build) {
+  return fmt::format("{} ({}, {})", build.fingerprint, build.version, build.firstSeen);
+}
+
+std::string heading(const Finding& finding) {
+  return printable(fmt::format("== {} {}: {}, on {}", nameOf(finding.status), finding.signature,
+                               counted(finding.count, "function"),
+                               fmt::join(finding.compilers, ", "))) +
+         "\n";
+}
+
+} // namespace
+
+Facts factsOf(const Blame& blame) {
+  Facts facts{
+      {"stage", blame.stage},
+      {"pass", blame.pass},
+      {"evidence", blame.evidence},
+      {"level", blame.lowestLevel.empty() ? "" : blame.lowestLevel + " is the lowest that fails"},
+      {"fails on", llvm::join(blame.failing, ", ")},
+      {"right on", llvm::join(blame.right, ", ")},
+      {"unsure on", llvm::join(blame.notSettled, ", ")}};
+  std::erase_if(facts, [](const auto& fact) { return fact.second.empty(); });
+  return facts;
+}
+
+Facts factsOf(const Finding& finding) {
+  Facts facts = finding.blame ? factsOf(*finding.blame) : Facts{};
+  if (!finding.tracker.empty())
+    facts.emplace_back("tracker", finding.tracker);
+  for (const Standing& standing : finding.standings) {
+    if (standing.lastGood)
+      facts.emplace_back("last good", standing.compiler + " " + nameOf(*standing.lastGood));
+    if (standing.lastGood && standing.firstBad)
+      facts.emplace_back("first bad", standing.compiler + " " + nameOf(*standing.firstBad));
+    if (standing.fixedIn)
+      facts.emplace_back("fixed in", standing.compiler + " " + nameOf(*standing.fixedIn));
+  }
+  facts.emplace_back("case", finding.casePath + (finding.isReduced ? "" : " (not reduced)"));
+  return facts;
+}
+
+std::string describe(const Facts& facts) {
+  std::string text;
+  for (const auto& [name, value] : facts)
+    text += fmt::format("  {:<10}{}\n", name, printable(value));
+  return text;
+}
+
+std::string describe(const Finding& finding) {
+  return heading(finding) + describe(finding.example) + describe(factsOf(finding));
+}
+
+std::string describe(const Campaign& campaign) {
+  std::string text;
+  for (const Finding& finding : campaign.findings)
+    text += finding.status < Finding::Status::Known ? describe(finding) + "\n" : heading(finding);
+  if (campaign.unsettledExample)
+    text += fmt::format("== not settled: {}, such as\n{}", counted(campaign.unsettled, "result"),
+                        describe(*campaign.unsettledExample));
+  for (const std::string& compiler : campaign.poorlyTested)
+    text += printable("too little was settled on " + compiler) + "\n";
+  if (const Changes& changes = campaign.changes; changes.hasPrevious)
+    text += fmt::format("since the previous campaign: {} first seen, {} returned, {} fixed\n",
+                        changes.appeared.size(), changes.returned.size(), changes.fixed.size());
+  return text + fmt::format("{}, from seed {}{}\n", tallyOf(campaign), campaign.firstSeed,
+                            campaign.wasInterrupted ? " (interrupted)" : "");
+}
+
+} // namespace unwindle::reports
