@@ -1,0 +1,257 @@
+#include "lowering/ir/declarations.h"
+
+#include "oracle/core/validate.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include <map>
+
+namespace unwindle::ir {
+
+using core::Port;
+using core::PortKind;
+using core::Type;
+using llvm::Attribute;
+using llvm::dyn_cast;
+using llvm::StringRef;
+
+namespace {
+
+// Of what a pointer with no `dereferenceable` points to, and of an exception that no side throws.
+constexpr uint64_t guessedSize = 32;
+constexpr uint64_t sizeLimit = 4096;
+
+/// Whether the prover gives the function its own meaning, so that calls of it are no events.
+bool isRuntime(StringRef name) {
+  for (StringRef prefix :
+       {"llvm.", "__cxa_", "__std_terminate", "_Cxx", "_Init_thread_", "_ZSt9terminatev", "_Znw",
+        "_Zna", "_ZdlPv", "_ZdaPv", "??2@", "??3@", "??_U@", "??_V@"})
+    if (name.starts_with(prefix))
+      return true;
+  return llvm::is_contained(
+      {"malloc", "free", "abort", "exit", "atexit", "puts", "putchar", "RaiseException"}, name);
+}
+
+bool isConstructor(StringRef name) {
+  llvm::ItaniumPartialDemangler demangler;
+  return name.starts_with("??0") ||
+         (!demangler.partialDemangle(name.str().c_str()) && demangler.isCtorOrDtor() &&
+          !StringRef(llvm::demangle(name)).contains('~'));
+}
+
+std::optional<Type> scalarTypeOf(const llvm::Type* type) {
+  if (type->isFloatTy() || type->isDoubleTy())
+    return type->isFloatTy() ? Type::F32 : Type::F64;
+  for (Type integer : {Type::I8, Type::I16, Type::I32, Type::I64})
+    if (type->isIntegerTy(8 * core::sizeOf(integer)))
+      return integer;
+  return type->isIntegerTy(1) ? std::optional(Type::Bool) : std::nullopt;
+}
+
+class Describer {
+public:
+  explicit Describer(core::Platform platform) {
+    program.platform = platform;
+    addType("unnamed exception", guessedSize);
+  }
+
+  void describe(const llvm::Module& module, bool hasEntries) {
+    for (const llvm::Function& function : module) {
+      if (function.isDeclaration() ? !isRuntime(function.getName())
+                                   : hasEntries && function.hasExternalLinkage())
+        addFunction(function);
+      for (const llvm::Instruction& instruction : llvm::instructions(function))
+        noteTypes(instruction);
+    }
+    for (const llvm::GlobalVariable& variable : module.globals())
+      if (variable.hasExternalLinkage() && !variable.isConstant() &&
+          !variable.getName().starts_with("_Init_thread") &&
+          !variable.getName().starts_with("_ZTV") && !variable.getName().starts_with("__dso") &&
+          variable.getValueType()->isSized())
+        addVariable(variable);
+  }
+
+  core::Program finish() {
+    for (const auto& [symbol, size] : sizes)
+      addType(symbol, size == 0 ? guessedSize : size);
+    for (auto& [symbol, id] : types)
+      for (std::string base = symbol; types.contains(base) || bases.contains(base);
+           base = bases.lookup(base))
+        if (types.contains(base))
+          program.types[id].matches.push_back({types[base]});
+    return std::move(program);
+  }
+
+private:
+  core::ShapeId shapeOf(uint64_t size) {
+    core::Shape shape{fmt::format("{} bytes", size),
+                      static_cast<uint32_t>(std::min(size, sizeLimit))};
+    for (uint32_t offset = 0; offset < shape.size; offset += core::sizeOf(shape.cells.back().type))
+      shape.cells.push_back({offset, offset + 4 <= shape.size ? Type::I32 : Type::U8});
+    return program.shapes.add(std::move(shape));
+  }
+
+  core::CalleeId addCallee(const std::string& key) {
+    std::string name = StringRef(llvm::demangle(key)).split('(').first.str();
+    return program.callees.add({name, key});
+  }
+
+  void addType(const std::string& symbol, uint64_t size) {
+    core::GlobalId info =
+        program.globals.add({symbol, symbol, core::Provider::Environment, 0, 1, true});
+    types[symbol] =
+        program.types.add({llvm::demangle(symbol), symbol, info, shapeOf(size), false, true});
+  }
+
+  void noteType(const llvm::Value* info, uint64_t size) {
+    const auto* variable = dyn_cast<llvm::GlobalVariable>(info->stripPointerCasts());
+    if (!variable)
+      return;
+    uint64_t& known = sizes[variable->getName().str()];
+    known = std::max(known, size);
+    // The information of a class with one plain base ends with that base's.
+    while (variable && variable->hasInitializer() && variable->getName().starts_with("_ZTI") &&
+           variable->getInitializer()->getNumOperands() == 3) {
+      const llvm::Value* base = variable->getInitializer()->getOperand(2);
+      if (!bases.try_emplace(variable->getName(), base->getName()).second)
+        break;
+      variable = dyn_cast<llvm::GlobalVariable>(base);
+    }
+  }
+
+  void noteTypes(const llvm::Instruction& instruction) {
+    if (const auto* pad = dyn_cast<llvm::LandingPadInst>(&instruction))
+      for (const llvm::Value* clause : pad->operands())
+        noteType(clause, 0);
+    if (const auto* pad = dyn_cast<llvm::CatchPadInst>(&instruction); pad && pad->arg_size() == 3)
+      noteType(pad->getArgOperand(0), 0);
+    const auto* call = dyn_cast<llvm::CallBase>(&instruction);
+    StringRef name = call && call->arg_size() >= 2 ? call->getCalledOperand()->getName() : "";
+    if (name == "__cxa_throw") {
+      const auto* storage = dyn_cast<llvm::CallBase>(call->getArgOperand(0));
+      const auto* size = storage && storage->arg_size() == 1
+                             ? dyn_cast<llvm::ConstantInt>(storage->getArgOperand(0))
+                             : nullptr;
+      noteType(call->getArgOperand(1), size ? size->getZExtValue() : 1);
+    }
+    // The name of the table ends as that of the thrown type's descriptor begins.
+    if (const auto* object = name == "_CxxThrowException"
+                                 ? dyn_cast<llvm::AllocaInst>(call->getArgOperand(0))
+                                 : nullptr) {
+      StringRef type =
+          call->getArgOperand(1)->getName().drop_until(llvm::isDigit).drop_while(llvm::isDigit);
+      if (const llvm::Value* info =
+              instruction.getModule()->getNamedValue(("??_R0" + type + "@8").str()))
+        noteType(info, instruction.getDataLayout().getTypeAllocSize(object->getAllocatedType()));
+    }
+  }
+
+  void addVariable(const llvm::GlobalVariable& variable) {
+    std::string symbol = variable.getName().str();
+    uint64_t size = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
+    if (size > core::maxObjectSize || !symbols.insert(symbol).second)
+      return;
+    core::Global global{symbol, llvm::demangle(symbol), core::Provider::Case,
+                        static_cast<uint32_t>(size)};
+    global.shape = shapeOf(size);
+    if (variable.isDeclaration())
+      global.callee = addCallee(symbol);
+    program.globals.add(std::move(global));
+  }
+
+  std::optional<Port> portOf(const llvm::Type* type, llvm::AttributeSet attributes,
+                             bool isSupplied) {
+    if (std::optional<Type> scalar = scalarTypeOf(type))
+      return Port{PortKind::Scalar, *scalar};
+    if (!type->isPointerTy())
+      return type->isVoidTy() ? std::optional(Port{}) : std::nullopt;
+    if (uint64_t size = attributes.getDereferenceableBytes())
+      return Port{.kind = PortKind::Reference, .shape = shapeOf(size)};
+    return Port{.kind = PortKind::Pointer,
+                .shape = isSupplied ? std::optional(shapeOf(guessedSize)) : std::nullopt,
+                .nullable = !attributes.hasAttribute(Attribute::NonNull)};
+  }
+
+  std::optional<core::Signature> signatureOf(const llvm::Function& function) {
+    bool isStub = function.isDeclaration();
+    std::optional<Port> result =
+        portOf(function.getReturnType(), function.getAttributes().getRetAttrs(), isStub);
+    std::vector<Port> ports;
+    for (const llvm::Argument& parameter : function.args()) {
+      std::optional<Port> port = portOf(parameter.getType(), parameter.getAttributes(), !isStub);
+      if (llvm::Type* object = parameter.getPointeeInMemoryValueType())
+        port = {.kind = PortKind::Object,
+                .shape = shapeOf(function.getDataLayout().getTypeAllocSize(object))};
+      if (!port)
+        return std::nullopt;
+      if (port->kind == PortKind::Reference && ports.empty() && isConstructor(function.getName())) {
+        port->kind = PortKind::Built;
+        result = Port{};
+      }
+      if (parameter.hasStructRetAttr())
+        result = port;
+      else
+        ports.push_back(*port);
+    }
+    return result && !function.isVarArg() ? std::optional(core::Signature{ports, *result})
+                                          : std::nullopt;
+  }
+
+  void addFunction(const llvm::Function& function) {
+    std::string symbol = function.getName().str();
+    if (!symbols.insert(symbol).second)
+      return;
+    std::optional<core::Signature> signature = signatureOf(function);
+    if (!signature && function.isDeclaration())
+      return;
+    core::FunctionType type = core::typeOf(signature.value_or(core::Signature{}));
+    core::Function described{symbol, core::Provider::Case,
+                             static_cast<uint32_t>(type.parameters.size()), type.result};
+    for (Type parameter : type.parameters)
+      described.registers.add(parameter);
+    if (function.isDeclaration())
+      described.stub = {addCallee(symbol), *signature, !function.doesNotThrow(),
+                        !function.doesNotReturn()};
+    core::FunctionId id = program.functions.add(std::move(described));
+    if (function.isDeclaration())
+      return;
+    core::Entry entry{StringRef(llvm::demangle(symbol)).split('(').first.rsplit(' ').second.str(),
+                      id,
+                      signature.value_or(core::Signature{}),
+                      {},
+                      symbol == "main"};
+    if (entry.name.empty())
+      entry.name = StringRef(llvm::demangle(symbol)).split('(').first.str();
+    // The prover refuses an entry with such a result.
+    if (!signature)
+      entry.signature.result = {PortKind::Hidden};
+    for (size_t index = 0; index < entry.signature.parameters.size(); ++index)
+      entry.arguments.push_back(addCallee(fmt::format("arg{}", index + 1)));
+    program.entries.push_back(std::move(entry));
+  }
+
+  core::Program program;
+  llvm::StringSet<> symbols;
+  std::map<std::string, uint64_t> sizes;
+  std::map<std::string, core::TypeId> types;
+  llvm::StringMap<std::string> bases;
+};
+
+} // namespace
+
+core::Program borderOf(const Module& left, const Module& right) {
+  Describer describer(*left.platform());
+  describer.describe(left.get(), true);
+  describer.describe(right.get(), false);
+  return describer.finish();
+}
+
+} // namespace unwindle::ir

@@ -1,0 +1,61 @@
+#include "lowering/ir/stages.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+namespace unwindle::ir {
+
+using lowering::Failure;
+
+namespace {
+
+/// A back end that is stopped early prints YAML, whose first document is the IR, indented.
+std::string irInside(llvm::StringRef yaml) {
+  std::string text;
+  for (llvm::StringRef line : llvm::split(yaml.split('\n').second.split("\n...\n").first, '\n'))
+    text += line.substr(2).str() + "\n";
+  return text;
+}
+
+} // namespace
+
+std::string_view nameOf(Stage stage) {
+  switch (stage) {
+  case Stage::FrontEnd: return "front end";
+  case Stage::Optimiser: return "optimiser";
+  case Stage::FuncletPreparation: break;
+  }
+  return "win-eh-prepare";
+}
+
+std::vector<Stage> stagesOf(core::Platform platform) {
+  if (platform == core::Platform::Msvc)
+    return {Stage::FrontEnd, Stage::Optimiser, Stage::FuncletPreparation};
+  return {Stage::FrontEnd, Stage::Optimiser};
+}
+
+std::variant<std::string, Failure> textAfter(Stage stage, lowering::Toolchain toolchain,
+                                             const Source& source) {
+  lowering::Flags flags{"-S", "-g0"};
+  if (stage == Stage::FrontEnd)
+    llvm::append_values(flags, "-Xclang", "-disable-llvm-passes");
+  if (stage != Stage::FuncletPreparation)
+    flags.emplace_back("-emit-llvm");
+  else
+    llvm::append_values(flags, "-mllvm",
+                        toolchain.majorVersion >= 18 ? "-stop-after=win-eh-prepare"
+                                                     : "-stop-after=winehprepare");
+  for (const std::string& flag : flags)
+    toolchain.command.push_back(lowering::isClStyle(toolchain.command) ? lowering::forCl(flag)
+                                                                       : flag);
+  lowering::TemporaryFolder folder;
+  if (std::optional<Failure> failure = toolchain.compile(source, folder, folder / "case.ll"))
+    return *failure;
+  auto file = llvm::MemoryBuffer::getFile(folder / "case.ll");
+  if (!file || (stage == Stage::FuncletPreparation && !(*file)->getBuffer().starts_with("--- |\n")))
+    return Failure{Failure::Kind::NoAnswer, "it did not write the IR of this stage"};
+  return stage == Stage::FuncletPreparation ? irInside((*file)->getBuffer())
+                                            : (*file)->getBuffer().str();
+}
+
+} // namespace unwindle::ir

@@ -1,0 +1,17 @@
+#pragma once
+
+// The IR that a Clang has at each stage. The compiler under test runs every stage itself.
+
+#include "lowering/compiler.h"
+
+namespace unwindle::ir {
+
+enum class Stage : uint8_t { FrontEnd, Optimiser, FuncletPreparation };
+std::string_view nameOf(Stage stage);
+
+std::vector<Stage> stagesOf(core::Platform platform);
+
+std::variant<std::string, lowering::Failure> textAfter(Stage stage, lowering::Toolchain toolchain,
+                                                       const Source& source);
+
+} // namespace unwindle::ir
