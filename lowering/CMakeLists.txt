@@ -1,5 +1,17 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(lowering STATIC ${sources})
-target_link_libraries(lowering PUBLIC oracle)
+
+# The prover's files share heavy headers, so each folder is compiled as one.
+set_target_properties(lowering PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(folder ir smt proof proof/core proof/ir)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  target_sources(lowering PRIVATE ${sources})
+endforeach()
+
+# Debian's libLLVM loads the system's Z3, so a second one must not be linked.
+find_library(Z3_LIBRARY z3 REQUIRED)
+target_link_libraries(lowering PUBLIC oracle PRIVATE ${Z3_LIBRARY})
 
 unwindle_tests(lowering)

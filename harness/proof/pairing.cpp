@@ -1,0 +1,120 @@
+#include "harness/proof/pairing.h"
+
+#include "harness/difference.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::harness {
+
+using reports::Proof;
+using reports::ProofVerdict;
+
+namespace {
+
+constexpr size_t nameLimit = 60;
+
+ProofVerdict verdictOf(proof::Conclusion::Verdict verdict) {
+  using enum proof::Conclusion::Verdict;
+  switch (verdict) {
+  case Proved: return ProofVerdict::Proved;
+  case Refuted: return ProofVerdict::Refuted;
+  case Bounded: return ProofVerdict::Bounded;
+  case Unknown: return ProofVerdict::Unknown;
+  case Unsupported: break;
+  }
+  return ProofVerdict::Unsupported;
+}
+
+std::string forFileName(std::string text) {
+  std::ranges::replace_if(
+      text, [](char character) { return !llvm::isAlnum(character) && character != '_'; }, '-');
+  return text.substr(0, nameLimit);
+}
+
+} // namespace
+
+// A path is named only so that nothing is explored.
+Pairing::Pairing(Source source, Case translated, const ProofOptions& options)
+    : subject(std::move(source), std::move(translated),
+              {.entries = options.entries, .path = "seed=0"}),
+      border(subject.code), options(options) {
+  for (Subject::Explored& explored : subject.entries)
+    explored.exploration = {};
+}
+
+std::vector<Proof> Pairing::blankProofs(const std::string& file,
+                                        const std::string& compiler) const {
+  std::vector<Proof> proofs;
+  proofs.reserve(subject.entries.size());
+  for (const Subject::Explored& explored : subject.entries)
+    proofs.push_back(
+        {.file = file,
+         .entry = explored.entry.name,
+         .compiler = compiler,
+         .location = file == subject.source.path ? explored.entry.location : core::Location{},
+         .verdict = ProofVerdict::Proved});
+  return proofs;
+}
+
+bool record(Proof& proof, ProofVerdict verdict, const std::string& stage, std::string reason) {
+  if (verdict == ProofVerdict::Proved) {
+    if (!stage.empty())
+      proof.provedStages.push_back(stage);
+    return false;
+  }
+  // A bound on one stage says nothing of a later one that is not settled at all.
+  bool isGraver = proof.verdict == ProofVerdict::Proved || verdict == ProofVerdict::Refuted ||
+                  (proof.verdict == ProofVerdict::Bounded && verdict != ProofVerdict::Bounded);
+  if (!isGraver || proof.verdict == ProofVerdict::Refuted)
+    return false;
+  proof.verdict = verdict;
+  proof.stage = stage;
+  proof.reason = std::move(reason);
+  proof.difference.reset();
+  return true;
+}
+
+void Pairing::settle(size_t index, proof::Program& left, proof::Program& right,
+                     const std::string& stage, const std::string& label, Proof& proof) {
+  const core::Entry& entry = subject.entries[index].entry;
+  double start = proof::threadSeconds();
+  proof::Conclusion conclusion =
+      proof::prove({border, left, right, entry, options.seconds, !options.smtFolder.empty()},
+                   engine, preferences);
+  proof.seconds += proof::threadSeconds() - start;
+  proof.cutPoints += conclusion.cutPoints;
+  proof.queries += conclusion.queries;
+  if (!options.smtFolder.empty())
+    writeObligations(index, label, conclusion);
+  if (!record(proof, verdictOf(conclusion.verdict), stage, conclusion.reason) ||
+      !conclusion.counterexample)
+    return;
+  const auto& [path, observed, diagnosis] = *conclusion.counterexample;
+  subject.entries[index].exploration = paths::follow(subject.code, entry, path);
+  proof.difference = describeDifference(subject, entry, path, observed, diagnosis, proof.compiler);
+}
+
+void Pairing::writeObligations(size_t index, const std::string& label,
+                               const proof::Conclusion& conclusion) const {
+  const core::Entry& entry = subject.entries[index].entry;
+  std::filesystem::path folder = options.smtFolder;
+  std::error_code error;
+  if (std::filesystem::create_directories(folder, error); error)
+    throw InputError(
+        fmt::format("cannot make the folder {}: {}", options.smtFolder, error.message()));
+  // The number tells overloads apart.
+  std::string name = fmt::format(
+      "{}.{}-{}.{}.smt2", forFileName(std::filesystem::path(subject.source.path).stem()),
+      forFileName(entry.name), subject.entries[index].index + 1, forFileName(label));
+  lowering::writeFile(
+      folder / name,
+      fmt::format("; The obligations of {}, at {} pairs of cut points. The verdict is {}.\n"
+                  "; Every answer is unsat. Those that differ only in the names of variables stand "
+                  "once.\n{}",
+                  name, conclusion.cutPoints, nameOf(verdictOf(conclusion.verdict)),
+                  conclusion.obligations));
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "harness/proof/prove.h"
+#include "harness/subject.h"
+#include "lowering/proof/prover.h"
+
+namespace unwindle::harness {
+
+/// A left side with its border, against which right sides are proved entry by entry.
+class Pairing {
+public:
+  /// `translated` gives the border, and `source` is what it was read from. Throws `InputError` if
+  /// it has no entry, or lacks one that the options name.
+  Pairing(Source source, Case translated, const ProofOptions& options);
+
+  /// One for each selected entry, with its place and nothing settled.
+  std::vector<reports::Proof> blankProofs(const std::string& file,
+                                          const std::string& compiler) const;
+
+  /// Proves the selected entry with this index, and adds what it finds to its proof. `label` tells
+  /// the files of its obligations from those of other right sides.
+  void settle(size_t index, proof::Program& left, proof::Program& right, const std::string& stage,
+              const std::string& label, reports::Proof& proof);
+
+  /// Each of its entries has the path of its counterexample, or none.
+  Subject subject;
+  const proof::Border border;
+
+private:
+  void writeObligations(size_t index, const std::string& label,
+                        const proof::Conclusion& conclusion) const;
+
+  const ProofOptions& options;
+  smt::Engine engine;
+  proof::Preferences preferences;
+};
+
+/// Takes the verdict of a stage, unless an earlier stage has said something as grave.
+bool record(reports::Proof& proof, reports::ProofVerdict verdict, const std::string& stage,
+            std::string reason);
+
+} // namespace unwindle::harness

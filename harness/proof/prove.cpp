@@ -1,0 +1,190 @@
+// A compiler's IR against the case, stage by stage.
+
+#include "harness/isolation.h"
+#include "harness/parallel.h"
+#include "harness/proof/pairing.h"
+#include "harness/trial.h"
+#include "lowering/ir/module.h"
+#include "lowering/ir/stages.h"
+#include "lowering/proof/core/core_runner.h"
+#include "lowering/proof/ir/ir_program.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::harness {
+
+using lowering::Compiler;
+using lowering::Failure;
+using lowering::Toolchain;
+using reports::Proof;
+using reports::ProofVerdict;
+using Proofs = std::vector<Proof>;
+
+namespace {
+
+void recordForAll(Proofs& proofs, const std::string& reason) {
+  for (Proof& proof : proofs)
+    record(proof, ProofVerdict::Unsupported, "", reason);
+}
+
+class StagedProof {
+public:
+  StagedProof(const Toolchain& toolchain, Pairing& pairing, size_t number, Proofs& proofs)
+      : toolchain(toolchain), pairing(pairing), subject(pairing.subject),
+        left(subject.code, pairing.border), number(number), proofs(proofs) {}
+
+  void run() {
+    for (ir::Stage stage : ir::stagesOf(subject.code.program.platform)) {
+      std::vector<size_t> open;
+      for (auto [index, proof] : llvm::enumerate(proofs))
+        if (proof.verdict != ProofVerdict::Refuted)
+          open.push_back(index);
+      if (!open.empty())
+        compile(stage, subject.source, open);
+    }
+  }
+
+private:
+  using Indexes = llvm::ArrayRef<size_t>;
+
+  void recordFor(Indexes indexes, ProofVerdict verdict, ir::Stage stage,
+                 const std::string& reason = "") {
+    for (size_t index : indexes)
+      record(proofs[index], verdict, std::string(nameOf(stage)), reason);
+  }
+
+  void compile(ir::Stage stage, const Source& source, Indexes indexes) {
+    std::variant<std::string, Failure> text = ir::textAfter(stage, toolchain, source);
+    const auto* failure = std::get_if<Failure>(&text);
+    if (!failure)
+      return settle(stage, std::move(std::get<std::string>(text)), indexes);
+    if (failure->kind != Failure::Kind::Crashed ||
+        (indexes.size() == 1 && &source != &subject.source))
+      return recordFor(
+          indexes, ProofVerdict::Unknown, stage,
+          "the compiler gives no IR, and 'unwindle check' tells whether it is at fault: " +
+              failure->summary);
+    // An entry that crashes the compiler must not take the others with it.
+    for (Indexes half :
+         {indexes.take_front(indexes.size() / 2), indexes.drop_front(indexes.size() / 2)}) {
+      std::vector<uint32_t> entries;
+      for (size_t index : half)
+        entries.push_back(subject.entries[index].index);
+      if (!half.empty())
+        compile(stage, keepingOnly(subject, entries), half);
+    }
+  }
+
+  void settle(ir::Stage stage, std::string text, Indexes indexes) {
+    std::string name(nameOf(stage));
+    // Without optimisation the second stage seldom changes anything.
+    if (stage == ir::Stage::Optimiser && text == lastText) {
+      for (size_t index : indexes)
+        if (proofs[index].verdict == ProofVerdict::Proved)
+          recordFor(index, ProofVerdict::Proved, stage);
+      return;
+    }
+    lastText = std::move(text);
+    std::variant<ir::Module, ir::Module::Unreadable> read =
+        ir::Module::read({subject.source.path, lastText});
+    if (const auto* problem = std::get_if<ir::Module::Unreadable>(&read))
+      return recordFor(indexes, ProofVerdict::Unsupported, stage, problem->reason);
+    const ir::Module& module = std::get<ir::Module>(read);
+    proof::IrProgram right(module.get(), pairing.border);
+    for (size_t index : indexes) {
+      pairing.settle(index, left, right, name, fmt::format("compiler{}-{}", number, name),
+                     proofs[index]);
+      const std::string& symbol =
+          subject.code.program.functions[subject.entries[index].entry.function].symbol;
+      if (stage == ir::Stage::FuncletPreparation)
+        if (std::optional<std::string> problem = module.brokenFuncletInvariant(symbol)) {
+          std::erase(proofs[index].provedStages, name);
+          recordFor(index, ProofVerdict::Refuted, stage, *problem);
+        }
+    }
+  }
+
+  const Toolchain& toolchain;
+  Pairing& pairing;
+  const Subject& subject;
+  proof::CoreProgram left;
+  size_t number;
+  Proofs& proofs;
+  std::string lastText;
+};
+
+/// Runs the path of each counterexample.
+void runNatively(const Subject& subject, const Compiler& compiler, const Toolchain& toolchain,
+                 Proofs& proofs) {
+  Environment environment(subject.code.program);
+  Trial trial(subject, environment, compiler, toolchain);
+  trial.run();
+  judge::Judge judge(subject.code);
+  for (auto [position, explored] : llvm::enumerate(subject.entries))
+    if (!explored.exploration.paths.empty()) {
+      judge.select(explored.entry, explored.exploration.paths[0]);
+      trial.judgeNext(judge, position, 0);
+    }
+  for (auto [proof, result] : llvm::zip(proofs, trial.conclude(judge)))
+    if (proof.difference &&
+        (!result.differences.empty() || (result.paths == 1 && result.wrongPaths == 0)))
+      proof.native =
+          result.differences.empty() ? reports::NativeRun::Hides : reports::NativeRun::Shows;
+}
+
+Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
+                 const ProofOptions& options) {
+  std::variant<Toolchain, Failure> configured = compiler.configure(lowering::flagsOf(source));
+  const auto* toolchain = std::get_if<Toolchain>(&configured);
+  std::variant<std::string, Failure> text =
+      toolchain ? toolchain->decideConditions(source) : std::get<Failure>(configured);
+  const auto* failure = std::get_if<Failure>(&text);
+  Pairing pairing(source,
+                  failure
+                      ? readCase(source, lowering::profileFor(source))
+                      : readCase({source.path, std::get<std::string>(text)}, toolchain->profile),
+                  options);
+  Proofs proofs = pairing.blankProofs(source.path, compiler.command());
+  if (compiler.familyName() != "clang")
+    recordForAll(proofs, "GCC has no LLVM IR to prove; use 'unwindle check'");
+  else if (failure)
+    recordForAll(proofs, failure->summary);
+  else
+    StagedProof(*toolchain, pairing, number, proofs).run();
+  if (options.runsNatively &&
+      llvm::any_of(proofs, [](const Proof& proof) { return proof.difference.has_value(); }))
+    runNatively(pairing.subject, compiler, *toolchain, proofs);
+  for (Proof& proof : proofs) {
+    proof.family = compiler.familyName();
+    if (proof.difference && proof.native != reports::NativeRun::Shows)
+      proof.difference->replay = fmt::format(
+          "unwindle prove {} -c {} --entry {}", lowering::quoteForShell(source.path),
+          lowering::quoteForShell(compiler.command()), lowering::quoteForShell(proof.entry));
+  }
+  return proofs;
+}
+
+} // namespace
+
+Proofs prove(const Source& source, std::span<const Compiler> compilers,
+             const ProofOptions& options) {
+  if (source.path.ends_with(".core") || source.path.ends_with(".ll"))
+    throw InputError(
+        source.path +
+        ": a compiler can be proved only on C or C++; to compare two files, name both");
+  std::vector<Proofs> byCompiler(compilers.size());
+  inParallel(compilers.size(), options.jobs, [&](size_t index) {
+    byCompiler[index] = proveWith(source, compilers[index], index + 1, options);
+  });
+  std::multimap<size_t, Proof*> order;
+  for (Proofs& proofs : byCompiler)
+    for (auto [position, proof] : llvm::enumerate(proofs))
+      order.emplace(position, &proof);
+  Proofs all;
+  for (auto [position, proof] : order)
+    all.push_back(std::move(*proof));
+  return all;
+}
+
+} // namespace unwindle::harness

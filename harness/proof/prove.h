@@ -1,0 +1,28 @@
+#pragma once
+
+#include "lowering/compiler.h"
+#include "reports/proof.h"
+
+namespace unwindle::harness {
+
+struct ProofOptions {
+  std::vector<std::string> entries = {}; ///< Empty means all.
+  /// If not empty, the obligations are written to this folder as SMT-LIB.
+  std::string smtFolder = {};
+  double seconds = 60; ///< Of CPU, for each entry and stage.
+  /// Whether the path of a refutation is also run natively.
+  bool runsNatively = true;
+  unsigned jobs = 1;
+};
+
+/// Proves each stage of each compiler's IR against the case. Gives one proof for each entry and
+/// compiler, in that order. Throws `InputError` if the case is not valid.
+std::vector<reports::Proof> prove(const Source& source,
+                                  std::span<const lowering::Compiler> compilers,
+                                  const ProofOptions& options = {});
+
+/// Proves that `right` refines `left`. Each is C++, core text or LLVM IR, by the end of its name.
+std::vector<reports::Proof> proveRefinement(const Source& left, const Source& right,
+                                            const ProofOptions& options = {});
+
+} // namespace unwindle::harness

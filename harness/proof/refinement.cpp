@@ -1,0 +1,107 @@
+// One file against another.
+
+#include "harness/proof/pairing.h"
+#include "harness/subject.h"
+#include "lowering/ir/declarations.h"
+#include "lowering/proof/core/core_runner.h"
+#include "lowering/proof/ir/ir_program.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::harness {
+
+using reports::Proof;
+using reports::ProofVerdict;
+
+namespace {
+
+struct Unsupported {
+  std::string reason;
+};
+
+/// None unless the file is IR.
+std::optional<ir::Module> readIfIr(const Source& source) {
+  if (!source.path.ends_with(".ll"))
+    return std::nullopt;
+  std::variant<ir::Module, ir::Module::Unreadable> read = ir::Module::read(source);
+  if (const auto* problem = std::get_if<ir::Module::Unreadable>(&read)) {
+    if (problem->isFromOurVersion)
+      throw InputError(source.path + ": " + problem->reason);
+    throw Unsupported{source.path + ": " + problem->reason};
+  }
+  if (!std::get<ir::Module>(read).platform())
+    throw Unsupported{source.path + " is not for x86-64 Linux or Windows"};
+  return std::move(std::get<ir::Module>(read));
+}
+
+/// C++ is read for the target of the IR that it is compared with.
+Case readBeside(const Source& source, const std::optional<ir::Module>& other) {
+  Profile profile = lowering::profileFor(source);
+  if (other)
+    profile.platform = *other->platform();
+  return readAnyCase(source, profile);
+}
+
+std::vector<Proof> compare(const Source& left, const Source& right, const ProofOptions& options) {
+  std::optional<ir::Module> leftModule = readIfIr(left);
+  std::optional<ir::Module> rightModule = readIfIr(right);
+  // The border is that of the first side in the core language.
+  const Source& described = leftModule && !rightModule ? right : left;
+  Pairing pairing(described,
+                  leftModule && rightModule
+                      ? Case{ir::borderOf(*leftModule, *rightModule)}
+                      : readBeside(described, leftModule ? leftModule : rightModule),
+                  options);
+  std::optional<Case> rightCase;
+  std::optional<machine::Code> rightCode;
+  if (!leftModule && !rightModule)
+    rightCode.emplace(rightCase.emplace(readBeside(right, {})).program);
+  core::Platform platform = pairing.subject.code.program.platform;
+  if ((leftModule && leftModule->platform() != platform) ||
+      (rightModule && rightModule->platform() != platform) ||
+      (rightCase && rightCase->program.platform != platform))
+    throw InputError(fmt::format("{} and {} are for different targets", left.path, right.path));
+
+  auto sideOf = [&](const std::optional<ir::Module>& module,
+                    const machine::Code& code) -> std::unique_ptr<proof::Program> {
+    if (module)
+      return std::make_unique<proof::IrProgram>(module->get(), pairing.border);
+    return std::make_unique<proof::CoreProgram>(code, pairing.border);
+  };
+  std::unique_ptr<proof::Program> first = sideOf(leftModule, pairing.subject.code);
+  std::unique_ptr<proof::Program> second =
+      sideOf(rightModule, rightCode ? *rightCode : pairing.subject.code);
+  std::vector<Proof> proofs = pairing.blankProofs(left.path, right.path);
+  for (auto [index, proof] : llvm::enumerate(proofs)) {
+    pairing.settle(index, *first, *second, "", std::filesystem::path(right.path).filename(), proof);
+    if (!proof.difference)
+      continue;
+    proof.difference->replay =
+        fmt::format("unwindle prove {} {} --entry {}", lowering::quoteForShell(left.path),
+                    lowering::quoteForShell(right.path), lowering::quoteForShell(proof.entry));
+    // A place in core text is one in the C++ that it came from.
+    if (leftModule || left.path.ends_with(".core")) {
+      proof.difference->sourceLine.clear();
+      proof.difference->location = {};
+    }
+  }
+  return proofs;
+}
+
+} // namespace
+
+std::vector<Proof> proveRefinement(const Source& left, const Source& right,
+                                   const ProofOptions& options) {
+  try {
+    return compare(left, right, options);
+  } catch (const Unsupported& problem) {
+    return {{.file = left.path,
+             .entry = "(whole file)",
+             .compiler = right.path,
+             .verdict = ProofVerdict::Unsupported,
+             .reason = problem.reason}};
+  }
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,178 @@
+// Proofs of what real compilers make of C++.
+
+#include "generators/random_case.h"
+#include "harness/proof/prove.h"
+#include "harness/tests/fake_compiler.h"
+#include "oracle/input_error.h"
+
+#include <gmock/gmock.h>
+#include <llvm/Support/JSON.h>
+#include <z3.h>
+
+namespace unwindle::harness {
+namespace {
+
+using reports::Proof;
+using reports::ProofVerdict;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+const std::string msvc = " --target=x86_64-pc-windows-msvc";
+
+std::vector<Proof> proveWith(const std::string& command, const Source& source,
+                             ProofOptions options = {.runsNatively = false}) {
+  lowering::Compiler compiler(command);
+  return prove(source, {&compiler, 1}, options);
+}
+
+Source scopedCase(const std::string& name) {
+  return lowering::readSource(UNWINDLE_SOURCE_DIR "/corpus/scoped/" + name + ".cpp");
+}
+
+void expectProved(const std::string& flags, const std::string& text) {
+  std::vector<Proof> proofs = proveWith("clang++-22 " + flags, {"case.cpp", text});
+  EXPECT_EQ(exitCodeFor(proofs), reports::ExitCode::Right) << describe(proofs);
+}
+
+class ProveOnEachTarget : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Clang, ProveOnEachTarget,
+                         testing::Values("-O0", "-O2", "-O0" + msvc, "-O2" + msvc));
+
+TEST_P(ProveOnEachTarget, SettlesTheScopedCases) {
+  for (const char* name :
+       {"cleanups-and-handlers", "conditional-new", "forty-conditional-temporaries", "jumps",
+        "stacked", "value-across-handlers", "variable-outlives-temporary"})
+    for (const Proof& proof : proveWith("clang++-22 " + GetParam(), scopedCase(name),
+                                        {.seconds = 20, .runsNatively = false})) {
+      std::string stage;
+      if (proof.entry == "f")
+        stage = "front end";
+      if (proof.entry == "sum" && GetParam() == "-O2" + msvc)
+        stage = "win-eh-prepare";
+      EXPECT_EQ(proof.verdict, stage.empty() ? ProofVerdict::Proved : ProofVerdict::Refuted)
+          << reports::describe({&proof, 1});
+      EXPECT_EQ(proof.stage, stage);
+    }
+}
+
+TEST_P(ProveOnEachTarget, ProvesLoopsOfAnyLength) {
+  expectProved(GetParam(), R"(
+    struct Lock { int id; Lock(int); ~Lock(); };
+    bool more(); int next(); void keep(Lock*);
+    void counted(int n) { for (int i = 0; i < n; ++i) { Lock lock(i); next(); } }
+    unsigned summed() { unsigned sum = 0; while (more()) try { sum += next(); } catch (int n) { sum ^= n; } return sum; }
+    void leaking() { while (more()) keep(new Lock(1)); }
+    void forever() { for (;;) Lock lock(2); })");
+}
+
+TEST_P(ProveOnEachTarget, ProvesArraysStaticsAndValuesInRegisters) {
+  expectProved(GetParam(), R"(
+    struct Lock { int id; Lock(int); ~Lock(); };
+    struct Pair { int first; short second; };
+    struct Wide { double x; long long y; long long z; };
+    struct Base { virtual int run(); virtual ~Base(); };
+    int next(); Pair swap(Pair); Wide widen(Wide); void text(const char*); void number(double);
+    int total;
+    void array() { Lock locks[3] = {Lock(1), Lock(next()), Lock(3)}; total = locks[1].id; }
+    void guarded() { static Lock once(next()); }
+    Pair moved(Pair pair) { ++pair.second; return swap(swap(pair)); }
+    long long wide() { return widen({1.5, next(), 3}).z; }
+    int called(Base& object) { text("name"); return object.run(); }
+    void scaled(double x, int n) { if (x < 2.5) number(x * 0.1 + n); }
+    void owned(Lock* lock) { delete lock; })");
+}
+
+TEST_P(ProveOnEachTarget, SettlesGeneratedFunctions) {
+  std::vector<Proof> proofs = proveWith(
+      "clang++-22 " + GetParam(),
+      {"case.cpp",
+       generators::generateCase({.seed = 5, .functions = 10, .throwingDestructors = false})});
+  EXPECT_GE(std::ranges::count(proofs, ProofVerdict::Proved, &Proof::verdict), 9)
+      << describe(proofs);
+}
+
+TEST(Prove, ProvesFiltersAndFinallyBlocks) {
+  for (std::string level : {"-O0", "-O2"})
+    expectProved(level + msvc, R"(
+      void work(unsigned); int ask(unsigned) noexcept; bool more();
+      unsigned nested(unsigned x) {
+        __try { __try { work(x++); work(x); } __finally { work(x + _abnormal_termination()); } }
+        __except (ask(x + _exception_code())) { return x; }
+        return 0;
+      }
+      void left() { while (more()) __try { if (more()) continue; if (more()) __leave; work(1); } __finally { work(2); } })");
+}
+
+TEST(Prove, ProvesAClosedCase) {
+  expectProved("-O2", R"(
+    extern "C" int printf(const char*, ...);
+    struct A { int n; A(int n) : n(n) { printf("+%d ", n); } ~A() { printf("-%d\n", n); } };
+    A global(0);
+    int main() { for (int i = 1; i < 20; ++i) try { A a(i); if (i % 2) throw A(-i); } catch (A& a) { printf("%s\n", "caught"); } })");
+}
+
+TEST(Prove, ShowsThePathAndTheNativeRunOfARefutation) {
+  std::vector<Proof> proofs =
+      proveWith("clang++-22 -O0", scopedCase("variable-outlives-temporary"), {});
+  EXPECT_EQ(exitCodeFor(proofs), reports::ExitCode::CompilerWrong);
+  for (const char* part :
+       {"f: refuted for clang++-22 -O0, at the stage 'front end'", "'v' is never destroyed",
+        "~T() throws", "a run of this path shows it too"})
+    EXPECT_THAT(describe(proofs), HasSubstr(part));
+  llvm::json::Value json = llvm::cantFail(llvm::json::parse(toJson(proofs)));
+  const llvm::json::Object& result =
+      *json.getAsObject()->getArray("results")->front().getAsObject();
+  EXPECT_EQ(result.getString("verdict"), "refuted");
+  EXPECT_EQ(result.getString("entry"), "f");
+  EXPECT_EQ(result.getString("native"), "shows");
+}
+
+TEST(Prove, NamesTheOptimiserWhenOnlyItIsWrong) {
+  FakeCompiler fake(
+      R"(case "$*" in *-disable-llvm-passes*|*" -S "*) ;; *) exec clang++-22 "$@" ;; esac
+    case "$*" in *-disable-llvm-passes*) ;; *) sed -i 's/lock(1)/lock(n == 123456 ? 2 : 1)/' "$source" ;; esac)");
+  Proof proof = proveWith(
+      fake.command() + " -O2",
+      {"case.cpp", "struct Lock { Lock(int); ~Lock(); };\nvoid f(int n) { Lock lock(1); }"}, {})[0];
+  EXPECT_EQ(proof.verdict, ProofVerdict::Refuted);
+  EXPECT_EQ(proof.stage, "optimiser");
+  EXPECT_THAT(proof.provedStages, ElementsAre("front end"));
+  EXPECT_EQ(proof.difference->path, "arg.n#1=123456");
+  EXPECT_EQ(proof.native, reports::NativeRun::Hides);
+}
+
+TEST(Prove, StatesTheBoundOfARecursion) {
+  std::vector<Proof> proofs = proveWith(
+      "clang++-22 -O0",
+      {"case.cpp", "struct A { ~A(); }; bool more(); void f() { A a; if (more()) f(); }"});
+  EXPECT_EQ(proofs[0].verdict, ProofVerdict::Bounded);
+  EXPECT_THAT(proofs[0].reason, HasSubstr("at most 4 times"));
+  EXPECT_EQ(exitCodeFor(proofs), reports::ExitCode::NotSettled);
+}
+
+TEST(Prove, SendsGccToCheck) {
+  Proof proof = proveWith("g++-12", scopedCase("jumps"))[0];
+  EXPECT_EQ(proof.verdict, ProofVerdict::Unsupported);
+  EXPECT_THAT(proof.reason, HasSubstr("unwindle check"));
+}
+
+TEST(Prove, RefusesAnEntryThatIsNotThere) {
+  EXPECT_THROW(proveWith("clang++-22", scopedCase("jumps"), {.entries = {"missing"}}), InputError);
+}
+
+TEST(Prove, WritesObligationsThatZ3FindsUnsatisfiable) {
+  lowering::TemporaryFolder folder;
+  Source source{"my case.cpp", "unsigned next(); void use(unsigned);\nvoid f() { unsigned a = "
+                               "next(), b = next(); if (a > 4) use(a * 3 + b - a); }"};
+  ASSERT_EQ(proveWith("clang++-22 -O2", source, {.smtFolder = folder / "smt"})[0].verdict,
+            ProofVerdict::Proved);
+  std::string script =
+      lowering::readSource(folder / "smt/my-case.f-1.compiler1-optimiser.smt2").text;
+  EXPECT_THAT(script, HasSubstr("an event shows another value"));
+  Z3_context context = Z3_mk_context(nullptr);
+  EXPECT_THAT(Z3_eval_smtlib2_string(context, script.c_str()), testing::MatchesRegex("(unsat\n)+"));
+  Z3_del_context(context);
+}
+
+} // namespace
+} // namespace unwindle::harness

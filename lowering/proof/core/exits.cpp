@@ -1,0 +1,153 @@
+// Registering cleanups, and running them on the way out of scopes. Where states have been joined,
+// whether a cleanup is registered is a condition like any other.
+
+#include "lowering/proof/core/core_runner.h"
+
+namespace unwindle::proof {
+
+using core::RunsOn;
+using machine::Point;
+
+void CoreRunner::enrol(Point site) {
+  auto stale = llvm::find(side->registrations, Site{depth(), site});
+  if (stale != side->registrations.end() && withdraw(stale - side->registrations.begin()))
+    machine::unsupported("a cleanup that is registered twice at once");
+  side->registrations.push_back({depth(), site});
+  side->cells.set({Kind::Registered, depth(), site}, {Term::True});
+}
+
+/// True if it was registered.
+bool CoreRunner::withdraw(size_t index) {
+  Key key(Kind::Registered, depth(), side->registrations[index].point);
+  Term flag = side->cells.find(key)->bits;
+  side->cells.erase(key);
+  side->registrations.erase(side->registrations.begin() + index);
+  return course.decide(flag);
+}
+
+void CoreRunner::execute(const core::Cancel& /*node*/, const Instruction& instruction) {
+  std::erase(side->registrations, Site{depth(), instruction.target});
+  side->cells.erase({Kind::Registered, depth(), instruction.target});
+  advance();
+}
+
+void CoreRunner::execute(const core::Return& node, const Instruction& instruction) {
+  std::optional<Value> result;
+  if (node.value)
+    result = evaluate(*node.value, *functionOf(frame()).result);
+  beginExit({.kind = Exit::Kind::Return, .detail = instruction.target}, result);
+}
+
+void CoreRunner::beginExit(Exit exit, std::optional<Value> carried) {
+  abandonExitsOutside(targetInFrame(exit));
+  exit.depth = depth();
+  if (carried)
+    side->cells.set({Kind::Carried, side->exits.size()}, *carried);
+  side->exits.push_back(exit);
+  continueExit();
+}
+
+// An exception or jump that leaves a running cleanup replaces the exit that ran it.
+void CoreRunner::abandonExitsOutside(Point target) {
+  while (!side->exits.empty() && side->exits.back().depth == depth()) {
+    Exit exit = side->exits.back();
+    if (machine::Range{exit.running + 1, at(exit.running).target}.contains(target))
+      return;
+    side->exits.pop_back();
+    side->cells.erase({Kind::Carried, side->exits.size()});
+    if (exit.unwinds())
+      drop(exit.exception);
+  }
+}
+
+void CoreRunner::continueExit() {
+  side->exits.back().running = none;
+  while (!runNextCleanup(targetInFrame(side->exits.back()))) {
+    Exit exit = side->exits.back();
+    side->exits.pop_back();
+    if (!exit.unwinds() || exit.frame == depth())
+      return arrive(exit);
+    if (popFrame() == Caller::Search)
+      drop(endSearch().exception);
+    abandonExitsOutside(targetInFrame(exit));
+    exit.depth = depth();
+    side->exits.push_back(exit);
+  }
+}
+
+Point CoreRunner::targetInFrame(const Exit& exit) const {
+  return exit.unwinds() && exit.frame != depth() ? none : exit.target;
+}
+
+bool CoreRunner::leaves(const Exit& exit, Point target, Point site) const {
+  if (target == none)
+    return true;
+  const Instruction& destination = at(target);
+  if (!destination.cleanupBody.contains(site))
+    return false;
+  if (!at(site).owner.contains(target))
+    return true;
+  if (exit.kind != Exit::Kind::Goto || site < target)
+    return false;
+  return destination.child == none || code.children[destination.child].range.contains(site);
+}
+
+/// False if the innermost exit has nothing more to run in this frame.
+bool CoreRunner::runNextCleanup(Point target) {
+  Exit& exit = side->exits.back();
+  bool isBlind =
+      exit.unwinds() && exceptionAt(exit.exception).isStructured() && !seesStructured(frame());
+  for (size_t index = side->registrations.size(); index-- != 0;) {
+    auto [level, site] = side->registrations[index];
+    if (level != depth() || !leaves(exit, target, site))
+      continue;
+    if (const auto* live = nodeAt<core::Live>(site)) {
+      if (withdraw(index))
+        retire(stackBlock(frame().owner, indexOf(live->slot)));
+      continue;
+    }
+    RunsOn runsOn = nodeAt<core::Cleanup>(site)->runsOn;
+    if (isBlind && runsOn <= RunsOn::All) {
+      side->skippedCleanups = 1;
+      continue;
+    }
+    if ((exit.kind == Exit::Kind::Return && site == exit.detail) ||
+        runsOn == (exit.unwinds() ? RunsOn::Normal : RunsOn::Unwinding) || !withdraw(index))
+      continue;
+    // [except.terminate]: before terminate, the stack is unwound in full, in part or not at all.
+    if (exit.kind == Exit::Kind::Doomed && course.chooseLatitude(hand, 2, 0) == 1)
+      end(core::Ending::Terminate);
+    exit.running = site;
+    frame().point = site + 1;
+    return true;
+  }
+  std::erase_if(side->registrations, [&](Site site) {
+    bool isPassedOver = site.depth == depth() && leaves(exit, target, site.point);
+    if (isPassedOver)
+      side->cells.erase({Kind::Registered, site.depth, site.point});
+    return isPassedOver;
+  });
+  return false;
+}
+
+void CoreRunner::arrive(const Exit& exit) {
+  if (exit.kind == Exit::Kind::Doomed)
+    return end(core::Ending::Terminate);
+  if (exit.kind == Exit::Kind::Return) {
+    Key key(Kind::Carried, side->exits.size());
+    const Value* carried = side->cells.find(key);
+    Value result = carried ? *carried : Value{};
+    side->cells.erase(key);
+    return leave(result);
+  }
+  if (exit.target == none)
+    return entryThrew();
+  dropStrandsOutside(exit.target);
+  if (exit.kind == Exit::Kind::Filtered)
+    drop(exit.exception);
+  if (exit.kind == Exit::Kind::Unwind)
+    giveToHandler(exit, exit.exception);
+  frame().point = exit.target;
+}
+
+} // namespace unwindle::proof

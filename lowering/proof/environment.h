@@ -1,0 +1,15 @@
+#pragma once
+
+// The environment's turns. It takes each once for all the sides that are running.
+
+#include "lowering/proof/runner.h"
+
+namespace unwindle::proof {
+
+/// Sets up the program, and decides its undefined variables and the entry's arguments.
+void startEntry(Course& course, const core::Entry& entry, llvm::ArrayRef<Runner*> runners);
+
+/// Decides the call that the sides have stopped at, if they have stopped at one.
+void answerCall(Course& course, llvm::ArrayRef<Runner*> runners, bool isResumed);
+
+} // namespace unwindle::proof

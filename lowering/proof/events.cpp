@@ -1,0 +1,202 @@
+// What a call of an undefined function shows, and what the environment supplies.
+
+#include "lowering/proof/runner.h"
+
+namespace unwindle::proof {
+
+using core::EventKind;
+using core::Origin;
+using core::Port;
+using core::PortKind;
+
+void Runner::emit(EventKind kind, uint32_t id, llvm::SmallVector<Word, 6> words) {
+  halt = {Halt::Kind::Event, kind, id, std::move(words)};
+  halt->stackAllocations =
+      llvm::count_if(side->heap, [](const Allocation& each) { return each.depth != none; });
+}
+
+void Runner::end(core::Ending ending, Value detail) {
+  if (detail.bits == Term::None)
+    detail = number(32, 0);
+  emit(EventKind::End, indexOf(ending), {{Word::Kind::Number, detail, core::Type::U32}});
+}
+
+Word Runner::addressWord(Value pointer) {
+  // The other side may not care what is here.
+  if (hand == Hand::Right && (course.decide(pointer.poison) || terms[pointer.bits].hasUndef))
+    return {.type = core::Type::Ptr};
+  Place place = placeOf(pointer);
+  if (place.block == Block::None)
+    return {Word::Kind::Number, number(64, 0)};
+  if (!isLive(place.block))
+    return {.type = core::Type::Ptr};
+  if (Allocation* allocation = hand == Hand::Left ? allocationOf(place.block) : nullptr;
+      allocation && allocation->use == Allocation::Use::Private &&
+      (allocation->origin == indexOf(Origin::New) ||
+       allocation->origin == indexOf(Origin::NewArray))) {
+    allocation->use = Allocation::Use::Shown;
+    count(Kept::ShownAllocations, 1);
+  }
+  return {Word::Kind::Address, pointerTo(place)};
+}
+
+void Runner::showCells(llvm::SmallVectorImpl<Word>& words, std::optional<core::ShapeId> shape,
+                       Value object) {
+  if (!shape)
+    return;
+  Place start = placeOf(object);
+  for (const core::Cell& cell : border.program.shapes[*shape].cells)
+    if (unsigned size = core::sizeOf(cell.type); cell.fill == core::Fill::Decided)
+      words.push_back({Word::Kind::Number, read(locate(pointerTo(start + cell.offset), size), size),
+                       cell.type});
+}
+
+void Runner::show(llvm::SmallVectorImpl<Word>& words, const Port& port, Value value) {
+  switch (port.kind) {
+  case PortKind::Void:
+  case PortKind::Hidden: return;
+  case PortKind::Scalar: return words.push_back({Word::Kind::Number, value, port.type});
+  case PortKind::Pointer:
+  case PortKind::Storage:
+  case PortKind::Freed: return words.push_back(addressWord(value));
+  case PortKind::Text: {
+    // Equal literals may or may not share an address, so they are compared by their characters.
+    Word address = addressWord(value);
+    Block block = address.kind == Word::Kind::Address ? placeOf(value).block : Block::None;
+    if (spaceOf(block) != Space::Global || !describeGlobal(block).isReadOnly)
+      return words.append({address, {}});
+    return words.append(
+        {hand == Hand::Left ? Word{} : address,
+         {Word::Kind::Number, number(64, core::hashText(readString(value).c_str()))}});
+  }
+  case PortKind::Reference:
+  case PortKind::Object:
+  case PortKind::Built:
+  case PortKind::Ended:
+    if (Block block = placeOf(value).block; spaceOf(block) != Space::Function)
+      sizeOf(block);
+    if (port.kind == PortKind::Reference || port.kind == PortKind::Ended ||
+        !border.program.shapes[*port.shape].movable)
+      words.push_back(addressWord(value));
+    if (port.kind != PortKind::Built)
+      showCells(words, port.shape, value);
+  }
+}
+
+const core::Stub* Runner::pendingStub() {
+  attach();
+  if (side->frames.empty() ||
+      (frame().role != Frame::Role::ShownStub && frame().role != Frame::Role::ResumedStub))
+    return nullptr;
+  return border.stubAt(blockIn(Space::Function, frame().function));
+}
+
+void Runner::showStub() {
+  const core::Stub& stub = *border.stubAt(blockIn(Space::Function, frame().function));
+  const auto& [ports, result] = stub.signature;
+  uint32_t first = result.kind == PortKind::Object ? 1 : 0;
+  llvm::SmallVector<Word, 6> words;
+  for (auto [index, port] : llvm::enumerate(ports)) {
+    Key key(Kind::Register, depth(), first + index);
+    Value argument = *side->cells.find(key);
+    show(words, port, argument);
+    bool isWritten = port.kind == PortKind::Built || port.writable;
+    // Checked now, so that the response cannot fail.
+    if (isWritten && placeOf(argument).block != Block::None)
+      for (const core::Cell& cell : border.program.shapes[*port.shape].cells)
+        locate(pointerTo(placeOf(argument) + cell.offset), core::sizeOf(cell.type), true);
+    if (port.kind == PortKind::Freed && placeOf(argument).block != Block::None)
+      sizeOf(placeOf(argument).block);
+    else if (!isWritten && (result.kind != PortKind::Storage || index != 0))
+      side->cells.erase(key);
+  }
+  if (first != 0) {
+    Value object = *side->cells.find({Kind::Register, depth(), 0});
+    show(words, {.kind = PortKind::Built, .shape = result.shape}, object);
+    for (const core::Cell& cell : border.program.shapes[*result.shape].cells)
+      locate(pointerTo(placeOf(object) + cell.offset), core::sizeOf(cell.type), true);
+  }
+  frame().role = Frame::Role::ShownStub;
+  emit(EventKind::Call, indexOf(stub.callee), std::move(words));
+}
+
+void Runner::build(Value object, core::ShapeId shape, Course::Decision& decision, uint32_t first) {
+  Place start = placeOf(object);
+  for (const core::Cell& cell : border.program.shapes[shape].cells)
+    write(start + cell.offset, {fillingOf(terms, cell, [&] {
+            return decision.number(first + cell.offset, cell.type, cell.mask);
+          })});
+}
+
+Value Runner::supply(const Port& port, Course::Decision& decision) {
+  if (port.kind == PortKind::Void)
+    return number(64, 0);
+  if (port.kind == PortKind::Scalar)
+    return {decision.number(0, port.type, port.mask)};
+  if (port.nullable && decision.isNull())
+    return number(64, 0);
+  if (port.function)
+    return pointerTo({blockIn(Space::Function, indexOf(*port.function))});
+  uint32_t size = port.shape ? border.program.shapes[*port.shape].size : core::opaqueSize;
+  Place object{allocate(terms.constant(64, size), Origin::Environment, decision.block)};
+  // In the core, what nothing has written is indeterminate. These bytes are only unknown.
+  for (uint32_t offset = 0; offset < size && !hasUndef(); offset += 8)
+    write(object + offset, {terms.undef(8 * std::min(8U, size - offset))});
+  if (port.kind == PortKind::Text)
+    write(object, number(8, 0));
+  else if (port.shape && port.kind != PortKind::Built)
+    build(pointerTo(object), *port.shape, decision, 0);
+  return pointerTo(object);
+}
+
+void Runner::respond(Course::Decision& decision, std::optional<TypeSet> thrown) {
+  const auto& [ports, result] = pendingStub()->signature;
+  uint32_t first = result.kind == PortKind::Object ? 1 : 0;
+  auto argument = [&](uint32_t index) {
+    return side->cells.find({Kind::Register, depth(), index});
+  };
+  for (auto [index, port] : llvm::enumerate(ports)) {
+    if (!argument(first + index) || port.kind == PortKind::Scalar)
+      continue;
+    Place object = placeOf(*argument(first + index));
+    if (port.kind == PortKind::Freed) {
+      if (const Allocation* allocation = allocationOf(object.block);
+          allocation && object.offset == 0 && allocation->origin == indexOf(Origin::Environment))
+        retire(object.block);
+    } else if (!thrown && object.block != Block::None) {
+      build(pointerTo(object), *port.shape, decision, core::firstNumberOf(index));
+    }
+  }
+
+  Value answer = number(64, 0);
+  if (thrown) {
+    answer = pointerTo({allocate(answer.bits, Origin::Exception, decision.block)});
+    Exception& exception = side->exceptions.emplace_back(Exception{decision.block, *thrown});
+    if (std::optional<uint32_t> code = border.program.types[course.typeSets[*thrown][0]].code) {
+      exception.sort = Exception::Sort::Continuable;
+      exception.code = *code;
+    }
+    course.narrow(*side, decision.block, *thrown);
+  } else if (first != 0) {
+    build(*argument(0), *result.shape, decision, 0);
+  } else if (result.kind == PortKind::Storage && !(result.nullable && decision.isNull())) {
+    answer = pointerTo({allocate(argument(0)->bits, Origin::Environment, decision.block)});
+  } else {
+    answer = supply(result, decision);
+  }
+  side->cells.set({Kind::Kept, Kept::Response}, answer);
+  frame().role = thrown ? Frame::Role::ThrowingStub : Frame::Role::ReturningStub;
+}
+
+void Runner::finishStub() {
+  Value answer = kept(Kept::Response);
+  side->cells.erase({Kind::Kept, Kept::Response});
+  if (frame().role == Frame::Role::ThrowingStub)
+    raise(placeOf(answer).block);
+  else if (border.stubAt(blockIn(Space::Function, frame().function))->mayReturn)
+    returnFromStub(answer);
+  else
+    end(core::Ending::Cut);
+}
+
+} // namespace unwindle::proof

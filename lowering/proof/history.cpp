@@ -1,0 +1,133 @@
+#include "lowering/proof/history.h"
+
+#include <llvm/ADT/BitVector.h>
+
+namespace unwindle::proof {
+
+using StepKind = History::Step::Kind;
+
+namespace {
+
+/// Puts the steps of one path into the words of `paths::Path`.
+class Scribe {
+public:
+  Scribe(const Terms& terms, const smt::Model& model, const TypeSets& typeSets)
+      : terms(terms), model(model), typeSets(typeSets) {}
+
+  void note(const History::Step& step) {
+    std::vector<core::Override>& calls = witness.path.overrides;
+    switch (step.kind) {
+    case StepKind::Ask:
+      calls.push_back({core::CalleeId{step.number}, ++counts[step.number], {}});
+      isOpen = true;
+      break;
+    case StepKind::Resume: isOpen = false; break;
+    // A path gives one number to a call, so the first that matters is taken.
+    case StepKind::Number:
+      if (isOpen && model.contains(step.term)) {
+        isOpen = false;
+        unsigned width = terms.widthOf(step.term);
+        uint64_t bits = model.lookup(step.term);
+        calls.back().decision = {.fixed = true,
+                                 .number = width < 32 ? bits : llvm::SignExtend64(bits, width)};
+      }
+      break;
+    case StepKind::Null:
+      if (std::exchange(isOpen, false))
+        calls.back().decision = {.fixed = true};
+      break;
+    case StepKind::Throw: throwers[step.block] = calls.size() - 1; break;
+    case StepKind::Narrow:
+      calls[throwers.lookup(step.block)].decision = {indexOf(typeSets[TypeSet{step.number}][0])};
+      break;
+    case StepKind::Choice: witness.choices.push_back(step.number); break;
+    default: break;
+    }
+  }
+
+  Witness finish() {
+    std::erase_if(witness.path.overrides,
+                  [](const core::Override& call) { return call.decision == core::Decision{}; });
+    return std::move(witness);
+  }
+
+private:
+  const Terms& terms;
+  const smt::Model& model;
+  const TypeSets& typeSets;
+  Witness witness;
+  bool isOpen = false; ///< The last call has no decision yet.
+  llvm::DenseMap<uint32_t, uint32_t> counts;
+  llvm::DenseMap<Block, size_t> throwers;
+};
+
+} // namespace
+
+Moment History::add(Moment previous, Step step) {
+  step.previous = previous;
+  steps.push_back(step);
+  return Moment{static_cast<uint32_t>(steps.size())};
+}
+
+std::vector<Moment> History::ancestorsOf(Moment moment) const {
+  llvm::BitVector isAncestor(indexOf(moment) + 1);
+  isAncestor.set(indexOf(moment));
+  std::vector<Moment> ancestors;
+  for (int at = indexOf(moment); at > 0; at = isAncestor.find_prev(at)) {
+    const Step& step = (*this)[ancestors.emplace_back(static_cast<Moment>(at))];
+    isAncestor.set(indexOf(step.previous));
+    if (step.kind == StepKind::Join)
+      isAncestor.set(step.number);
+  }
+  std::ranges::reverse(ancestors);
+  return ancestors;
+}
+
+std::vector<uint64_t> History::joinsBefore(Moment moment) const {
+  std::vector<uint64_t> keys;
+  for (Moment ancestor : ancestorsOf(moment))
+    if ((*this)[ancestor].kind == StepKind::Join)
+      keys.push_back((*this)[ancestor].key);
+  return keys;
+}
+
+std::optional<Witness> History::witness(Moment moment, Terms& terms, smt::Solver& solver,
+                                        const TypeSets& typeSets) const {
+  // Each join gets a variable for "the path comes through here", which keeps the terms shallow.
+  llvm::DenseMap<Moment, Term> reached{{Moment::Start, Term::True}};
+  std::vector<Term> conditions;
+  for (Moment ancestor : ancestorsOf(moment)) {
+    const Step& step = (*this)[ancestor];
+    Term condition = reached.lookup(step.previous);
+    if (step.kind == StepKind::Fact) {
+      condition = terms.both(condition, step.term);
+    } else if (step.kind == StepKind::Equal) {
+      condition = terms.both(condition, terms.equal(step.term, Term{step.number}));
+    } else if (step.kind == StepKind::Join) {
+      Term someWay = terms.either(condition, reached.lookup(Moment{step.number}));
+      condition = terms.variable(1);
+      conditions.push_back(terms.either(terms.invert(condition), someWay));
+    }
+    reached[ancestor] = condition;
+  }
+  conditions.push_back(reached.lookup(moment));
+  std::optional<smt::Model> model = solver.satisfy(conditions);
+  if (!model)
+    return std::nullopt;
+
+  std::vector<const Step*> taken;
+  while (moment != Moment::Start) {
+    const Step& step = *taken.emplace_back(&(*this)[moment]);
+    bool cameTheOtherWay = step.kind == StepKind::Join &&
+                           terms.evaluate(reached.lookup(step.previous), [&](Term variable) {
+                             return model->lookup(variable);
+                           }) == 0;
+    moment = cameTheOtherWay ? Moment{step.number} : step.previous;
+  }
+  Scribe scribe(terms, *model, typeSets);
+  for (const Step* step : llvm::reverse(taken))
+    scribe.note(*step);
+  return scribe.finish();
+}
+
+} // namespace unwindle::proof

@@ -1,0 +1,55 @@
+#pragma once
+
+// How each state was reached. A proof does not rest on it: it only turns a failure into a path.
+
+#include "lowering/proof/border.h"
+#include "lowering/smt/solver.h"
+#include "oracle/paths/path.h"
+
+namespace unwindle::proof {
+
+/// A path, with the options that a right side in the core language takes on it.
+struct Witness {
+  paths::Path path;
+  std::vector<uint32_t> choices = {};
+};
+
+class History {
+public:
+  struct Step {
+    enum class Kind : uint8_t {
+      Fact,   ///< `term` holds.
+      Equal,  ///< `term` has the value of the term in `number`.
+      Ask,    ///< The callee in `number` is called.
+      Resume, ///< Its last call that raised an exception goes on.
+      Number, ///< That call supplies `term`.
+      Null,
+      Throw,  ///< That call throws `block`.
+      Narrow, ///< The exception in `block` has a type of the set in `number`.
+      Choice, ///< The right side takes the option in `number`.
+      Join,   ///< It came from `previous`, or from the moment in `number`, at the cut point `key`.
+    };
+    Kind kind;
+    Term term = Term::None;
+    uint32_t number = 0;
+    Block block = Block::None;
+    uint64_t key = 0;
+    Moment previous = Moment::Start;
+  };
+
+  Moment add(Moment previous, Step step);
+  /// A path that leads to the moment, if the solver finds one.
+  std::optional<Witness> witness(Moment moment, Terms& terms, smt::Solver& solver,
+                                 const TypeSets& typeSets) const;
+  /// The cut points at which states were joined on the way there.
+  std::vector<uint64_t> joinsBefore(Moment moment) const;
+
+private:
+  const Step& operator[](Moment moment) const { return steps[indexOf(moment) - 1]; }
+  /// Oldest first.
+  std::vector<Moment> ancestorsOf(Moment moment) const;
+
+  std::vector<Step> steps;
+};
+
+} // namespace unwindle::proof

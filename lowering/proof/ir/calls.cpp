@@ -1,0 +1,236 @@
+// Calls, and the ABI: how the arguments of a call in IR are the ports of a signature.
+
+#include "lowering/proof/ir/ir_runner.h"
+
+#include <llvm/Demangle/Demangle.h>
+
+namespace unwindle::proof {
+
+using core::Port;
+using core::PortKind;
+using llvm::dyn_cast;
+using machine::undefined;
+using machine::unsupported;
+
+namespace {
+
+unsigned widthOf(const Port& port) {
+  return port.kind == PortKind::Scalar ? proof::widthOf(port.type) : 64;
+}
+
+[[noreturn]] void refuse(std::string_view symbol) {
+  unsupported("the way that " + llvm::demangle(symbol) + " is called in the IR");
+}
+
+} // namespace
+
+std::optional<llvm::SmallVector<int64_t, 2>> IrRunner::partsInRegisters(const Port& port,
+                                                                        bool isInMemory) const {
+  if (port.kind != PortKind::Object || isInMemory || !border.program.shapes[*port.shape].movable)
+    return std::nullopt;
+  const core::Shape& shape = border.program.shapes[*port.shape];
+  llvm::SmallVector<int64_t, 2> parts;
+  if (border.program.platform != core::Platform::Linux)
+    return shape.size <= 8 && llvm::isPowerOf2_32(shape.size) ? std::optional(parts = {0})
+                                                              : std::nullopt;
+  for (int64_t part : {0, 8})
+    if (llvm::any_of(shape.cells,
+                     [&](const core::Cell& cell) { return cell.offset / 8 == part / 8; }))
+      parts.push_back(part);
+  return parts;
+}
+
+void IrRunner::executeCall(const llvm::CallBase& call) {
+  if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
+    return callIntrinsic(call);
+  callFromCode(call, functionAt(scalar(call.getCalledOperand())));
+}
+
+void IrRunner::callFromCode(const llvm::CallBase& call, Block function) {
+  if (border.stubAt(function))
+    return callStub(call, function, 0);
+  const auto* callee = llvm::cast_or_null<llvm::Function>(own.symbols.lookup(function));
+  if (callee && !callee->isDeclaration()) {
+    if (callee->getFunctionType() != call.getFunctionType() ||
+        callee->getCallingConv() != call.getCallingConv())
+      unsupported("a call of a function as one of another type");
+    llvm::SmallVector<Value, 8> arguments;
+    for (const llvm::Value* argument : call.args())
+      arguments.append(lanesOf(argument));
+    return enterBody(function, arguments, Caller::Code);
+  }
+  const core::Function* shared =
+      border.program.functions.contains(core::FunctionId{numberOf(function)})
+          ? &border.program.functions[core::FunctionId{numberOf(function)}]
+          : nullptr;
+  if (!shared || !shared->forwarder || shared->forwarder->virtualOffset != 0)
+    return callLibrary(call, callee ? callee->getName() : llvm::StringRef(shared->symbol));
+  if (border.program.platform == core::Platform::Msvc && shared->forwarder->deletes)
+    refuse(shared->symbol);
+  Block object = placeOf(scalar(call.getArgOperand(0))).block;
+  callStub(call, blockIn(Space::Function, indexOf(shared->forwarder->target)),
+           shared->forwarder->offset);
+  frame().frees = shared->forwarder->deletes ? object : Block::None;
+}
+
+void IrRunner::callStub(const llvm::CallBase& call, Block function, int64_t adjustment) {
+  const core::Function& callee = border.program.functions[core::FunctionId{numberOf(function)}];
+  if (!callee.stub)
+    refuse(callee.symbol);
+  const auto& [ports, result] = callee.stub->signature;
+  llvm::SmallVector<Value, 8> arguments;
+  llvm::SmallVector<const llvm::Use*, 8> passed;
+  // Objects that travel in registers are put together in the stub's own frame.
+  if (result.kind == PortKind::Object)
+    arguments.push_back(pointerTo({stackBlock(depth() + 1, 0)}));
+  for (const llvm::Use& use : llvm::reverse(call.args()))
+    if (result.kind == PortKind::Object &&
+        call.paramHasAttr(use.getOperandNo(), llvm::Attribute::StructRet))
+      arguments[0] = scalar(use);
+    else
+      passed.push_back(&use);
+  auto next = [&] {
+    return passed.empty() ? (refuse(callee.symbol), nullptr) : passed.pop_back_val()->get();
+  };
+
+  for (auto [index, port] : llvm::enumerate(ports)) {
+    bool isInMemory = !passed.empty() && call.isByValArgument(passed.back()->getOperandNo());
+    if (auto parts = partsInRegisters(port, isInMemory)) {
+      Place object{stackBlock(depth() + 1, index + 1)};
+      for (int64_t offset : *parts) {
+        const llvm::Value* part = next();
+        store(object + offset, part->getType(), lanesOf(part));
+      }
+      arguments.push_back(pointerTo(object));
+      continue;
+    }
+    Lanes lanes = lanesOf(next());
+    if (lanes.size() != 1 ||
+        (port.kind != PortKind::Hidden && terms.widthOf(lanes[0].bits) != widthOf(port)))
+      refuse(callee.symbol);
+    if (int64_t moved = (index == 0 ? adjustment : 0) - port.skew; moved != 0)
+      lanes[0].bits = terms.binary(Op::Add, lanes[0].bits, terms.constant(64, moved));
+    arguments.push_back(lanes[0]);
+  }
+  if (!passed.empty())
+    refuse(callee.symbol);
+  Runner::call(function, arguments, Caller::Code);
+}
+
+void IrRunner::returnFromStub(Value result) {
+  if (frame().caller != Caller::Code)
+    return leave({});
+  const core::Function& callee = border.program.functions[core::FunctionId{frame().function}];
+  const auto& [ports, port] = callee.stub->signature;
+  const Frame& caller = side->frames[depth() - 1];
+  const auto& call = llvm::cast<llvm::CallBase>(*bodyOf(caller).code[caller.point]);
+  llvm::Type* type = call.getType();
+  if (type->isVoidTy() || call.use_empty())
+    return leave({});
+  const Value* first = side->cells.find({Kind::Register, depth(), 0});
+  if (auto parts = partsInRegisters(port, call.hasStructRetAttr()); parts && !parts->empty())
+    return leave(load(placeOf(*first) + parts->front(), type));
+  // In Microsoft's ABI a constructor returns its object.
+  if (port.kind == PortKind::Void && type->isPointerTy() && !ports.empty() &&
+      ports[0].kind == PortKind::Built)
+    return leave(Value(*first));
+  if (Shape shape = shapeOf(type); port.kind == PortKind::Void || port.kind == PortKind::Object ||
+                                   shape.size() != 1 || shape[0].width != widthOf(port))
+    refuse(callee.symbol);
+  leave(result);
+}
+
+void IrRunner::enterBody(Block function, Values arguments, Caller caller) {
+  const auto* callee = llvm::cast_or_null<llvm::Function>(own.symbols.lookup(function));
+  if (!callee || callee->isDeclaration())
+    unsupported("a call by the runtime of a function that the IR does not define");
+  Body& entered = own.bodyAt(function);
+  if (callee->isVarArg() || entered.slots.size() > slotLimit)
+    unsupported("a function with variadic arguments, or with so many variables,");
+  pushFrame(numberOf(function), 0, caller);
+  // The runtime may pass more than a function takes.
+  for (const llvm::Argument& parameter : callee->args()) {
+    Shape shape = shapeOf(parameter.getType());
+    if (shape.size() > arguments.size() ||
+        (!shape.empty() && shape[0].width != terms.widthOf(arguments[0].bits)))
+      refuse(callee->getName());
+    if (const Body::Slot* slot = entered.slotAt(parameter.getArgNo()))
+      copyBytes(scalar(&parameter), arguments[0], slot->size);
+    else
+      assign(&parameter, arguments.take_front(shape.size()));
+    arguments = arguments.drop_front(shape.size());
+  }
+}
+
+void IrRunner::enterEntry(Values arguments) {
+  Block function = blockIn(Space::Function, indexOf(entry.function));
+  const auto* callee = llvm::cast_or_null<llvm::Function>(own.symbols.lookup(function));
+  if (!callee || callee->isDeclaration())
+    unsupported("an entry that the IR does not define");
+  if (entry.signature.result.kind == PortKind::Hidden)
+    refuse(callee->getName());
+  Value result =
+      entry.signature.result.kind == PortKind::Object ? arguments.consume_front() : Value{};
+  llvm::SmallVector<Value, 8> lanes;
+  const llvm::Argument* parameter = callee->arg_begin();
+  auto passResult = [&] {
+    if (parameter != callee->arg_end() && parameter->hasStructRetAttr() &&
+        result.bits != Term::None) {
+      lanes.push_back(result);
+      ++parameter;
+    }
+  };
+  auto next = [&] {
+    return parameter == callee->arg_end() ? (refuse(callee->getName()), nullptr) : parameter++;
+  };
+  for (auto [port, argument] : llvm::zip(entry.signature.parameters, arguments)) {
+    passResult();
+    if (auto parts =
+            partsInRegisters(port, parameter != callee->arg_end() && parameter->hasByValAttr())) {
+      for (int64_t offset : *parts)
+        lanes.append(load(placeOf(argument) + offset, next()->getType()));
+    } else {
+      next();
+      lanes.push_back(port.skew == 0 ? argument : pointerTo(placeOf(argument) + port.skew));
+    }
+  }
+  passResult();
+  if (parameter != callee->arg_end())
+    refuse(callee->getName());
+  enterBody(function, lanes, Caller::Entry);
+}
+
+void IrRunner::executeReturn(const llvm::ReturnInst& instruction) {
+  if (!side->funclets.empty() && side->funclets.back().depth == depth())
+    undefined("a return from inside a funclet");
+  const llvm::Value* returned = instruction.getReturnValue();
+  Lanes result = returned ? lanesOf(returned) : Lanes{};
+  if (frame().caller != Caller::Entry)
+    return leave(result);
+  const Port& port = entry.signature.result;
+  auto parts = partsInRegisters(port, body().function.hasStructRetAttr());
+  if (parts && returned && !parts->empty())
+    store(placeOf(kept(Kept::Result)) + parts->front(), returned->getType(), result);
+  else if (port.kind != PortKind::Void && port.kind != PortKind::Object &&
+           (result.size() != 1 || terms.widthOf(result[0].bits) != widthOf(port)))
+    refuse(body().function.getName());
+  leave(result);
+}
+
+void IrRunner::resume(Values result) {
+  const llvm::Instruction& call = current();
+  if (!call.use_empty()) {
+    Shape shape = shapeOf(call.getType());
+    if (result.size() != shape.size() ||
+        (!shape.empty() && terms.widthOf(result[0].bits) != shape[0].width))
+      unsupported("a use of the result of " +
+                  llvm::cast<llvm::CallBase>(call).getCalledOperand()->getName().str());
+    assign(&call, result);
+  }
+  if (const auto* invoke = dyn_cast<llvm::InvokeInst>(&call))
+    jump(invoke->getNormalDest());
+  else
+    advance();
+}
+
+} // namespace unwindle::proof

@@ -1,0 +1,159 @@
+// The life of a program: start-up, the entry, what it left behind, and the handlers at exit.
+
+#include "lowering/proof/runner.h"
+
+namespace unwindle::proof {
+
+using core::EventKind;
+using core::PortKind;
+using core::Residue;
+
+void Runner::begin() {
+  attach();
+  for (Kept counter : {Kept::Allocations, Kept::ShownAllocations})
+    side->cells.set({Kind::Kept, counter}, number(32, 0));
+  for (Block global : mutableGlobals())
+    if (describeGlobal(global).size <= mutableGlobalLimit)
+      writeImage(global, side->cells);
+}
+
+void Runner::decideGlobal(core::GlobalId global, Course::Decision& decision) {
+  build(pointerTo({blockIn(Space::Global, indexOf(global))}), *border.program.globals[global].shape,
+        decision, 0);
+}
+
+void Runner::reserveResult(Block block) {
+  Term size = terms.constant(64, border.program.shapes[*entry.signature.result.shape].size);
+  Value object = pointerTo({allocate(size, core::Origin::Environment, block)});
+  side->cells.set({Kind::Kept, Kept::Result}, object);
+  side->cells.set({Kind::Argument, 0}, object);
+}
+
+void Runner::decideArgument(uint32_t index, Course::Decision& decision) {
+  const core::Port& port = entry.signature.parameters[index];
+  Value argument = supply(port, decision);
+  side->cells.set({Kind::Argument, 0, index + 1}, argument);
+  if (port.kind == PortKind::Built)
+    side->cells.set({Kind::Kept, Kept::Result}, argument);
+}
+
+void Runner::stepLifecycle() {
+  if (side->phase == Phase::Starting) {
+    if (std::optional<Block> function = startup(side->startupsRun++))
+      return call(*function, {}, Caller::Lifecycle);
+    llvm::SmallVector<Value, 8> arguments;
+    for (const Cell& cell : side->cells.between({Kind::Argument, 0}, {Kind::Argument, 1}))
+      arguments.push_back(cell.value);
+    side->cells.eraseAll(Kind::Argument, 0);
+    side->phase = Phase::InEntry;
+    return enterEntry(arguments);
+  }
+  if (side->phase == Phase::AfterEntry)
+    return reportResidue();
+
+  // [basic.start.term]: thread-local objects go first. A handler may register more.
+  std::vector<ExitHandler>& handlers = side->exitHandlers;
+  if (handlers.empty()) {
+    Value status = kept(Kept::ExitStatus);
+    return end(core::Ending::Exit,
+               {terms.both(status.bits, terms.constant(32, 0xff)), status.poison});
+  }
+  auto next = std::ranges::max_element(handlers.rbegin(), handlers.rend(), {}, &ExitHandler::scope);
+  ExitHandler handler = *next;
+  handlers.erase(std::next(next).base());
+  Value argument = handler.argument == Block::None ? number(64, 0)
+                                                   : pointerTo({handler.argument, handler.offset});
+  call(handler.function, handler.takesArgument != 0 ? Values(argument) : Values(),
+       Caller::Lifecycle);
+}
+
+void Runner::entryReturned(Value result) {
+  side->phase = Phase::AfterEntry;
+  side->cells.set({Kind::Kept, Kept::ExitStatus}, entry.isMain ? result : number(32, 0));
+  if (entry.isMain)
+    return;
+  llvm::SmallVector<Word, 6> words;
+  const auto& [ports, port] = entry.signature;
+  if (port.kind == PortKind::Reference)
+    words.push_back(addressWord(result));
+  else
+    show(words, port, port.kind == PortKind::Object ? kept(Kept::Result) : result);
+  if (!ports.empty() && ports[0].kind == PortKind::Built)
+    showCells(words, ports[0].shape, kept(Kept::Result));
+  for (core::GlobalId id : border.code.observedGlobals)
+    showCells(words, border.program.globals[id].shape,
+              pointerTo({blockIn(Space::Global, indexOf(id))}));
+  side->cells.erase({Kind::Kept, Kept::Result});
+  emit(EventKind::Return, 0, std::move(words));
+}
+
+// The environment catches whatever leaves an open entry.
+void Runner::entryThrew() {
+  popFrame();
+  side->phase = Phase::AfterEntry;
+  side->cells.set({Kind::Kept, Kept::ExitStatus}, number(32, 0));
+  side->cells.erase({Kind::Kept, Kept::Result});
+  Block object = side->inFlight.back();
+  side->inFlight.pop_back();
+  Exception exception = exceptionAt(object);
+  llvm::SmallVector<Word, 6> words;
+  auto add = [&](uint64_t value) { words.push_back({Word::Kind::Number, number(64, value)}); };
+  if (exception.isStructured()) {
+    add(core::structuredName);
+    add(exception.code);
+  } else if (course.typeSets[exception.types].size() > 1) {
+    // Nothing has looked at it yet, so it is enough that both sides have the same one.
+    add(indexOf(object));
+  } else {
+    const core::ExceptionType& type = border.program.types[typeOf(object)];
+    add(core::hashText(type.mangledName.c_str()));
+    if (!type.mangledName.empty())
+      showCells(words, type.shape, pointerTo({object}));
+    else if (!course.isConcrete())
+      add(indexOf(typeOf(object)));
+  }
+  emit(EventKind::Escape, 0, std::move(words));
+  release(object, Caller::Lifecycle);
+}
+
+void Runner::reportResidue() {
+  side->phase = Phase::Exiting;
+  llvm::SmallVector<Word, 6> words(indexOf(Residue::Count), {Word::Kind::Number, number(64, 0)});
+  auto set = [&](Residue part, uint64_t count) { words[indexOf(part)].value = number(64, count); };
+  set(Residue::OpenHandlers, side->caught.size() + side->inFlight.size());
+  if (border.program.platform != core::Platform::Msvc)
+    set(Residue::UnthrownExceptions,
+        llvm::count(llvm::map_range(side->heap, [](const Allocation& each) { return each.origin; }),
+                    indexOf(core::Origin::Exception)) -
+            side->exceptions.size());
+  set(Residue::HeldGuards, side->heldGuards);
+  if (hand == Hand::Left && side->skippedCleanups != 0)
+    words[indexOf(Residue::HeldGuards)] = {};
+  // [expr.new] lets an allocation be left out, but not once its address has been given away.
+  words[indexOf(Residue::Allocations)] = {Word::Kind::Between, kept(Kept::Allocations),
+                                          core::Type::U32, kept(Kept::ShownAllocations).bits};
+  if (hand == Hand::Left && entry.isMain)
+    words[indexOf(Residue::Allocations)] = {};
+  emit(EventKind::Residue, 0, std::move(words));
+}
+
+// The frames stay as they are natively, but nothing returns to them.
+void Runner::exitProgram(Value status) {
+  if (side->phase == Phase::Exiting)
+    machine::undefined("a call of exit while the program exits");
+  side->phase = Phase::Exiting;
+  side->cells.set({Kind::Kept, Kept::ExitStatus}, status);
+  pushFrame(none, none, Caller::Lifecycle);
+  frame().role = Frame::Role::Exit;
+}
+
+void Runner::atExit(Value function, ExitHandler::Scope scope, Value argument) {
+  if (scope == ExitHandler::Scope::Thread && side->phase == Phase::Exiting)
+    machine::unsupported("a thread-local object that is first made while the program exits");
+  bool takesArgument = argument.bits != Term::None;
+  Place place = takesArgument ? placeOf(argument) : Place{};
+  side->exitHandlers.push_back({functionAt(function), scope, takesArgument ? 1U : 0U, place.block,
+                                static_cast<int32_t>(place.offset)});
+}
+
+} // namespace unwindle::proof

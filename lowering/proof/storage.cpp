@@ -1,0 +1,147 @@
+// The life of blocks.
+
+#include "lowering/proof/runner.h"
+
+namespace unwindle::proof {
+
+using core::Origin;
+using machine::undefined;
+
+namespace {
+
+bool isCounted(const Allocation& allocation) {
+  return allocation.origin == indexOf(Origin::New) ||
+         allocation.origin == indexOf(Origin::NewArray);
+}
+
+} // namespace
+
+Allocation* Runner::allocationOf(Block block) {
+  auto found = std::ranges::find(side->heap, block, &Allocation::block);
+  return found == side->heap.end() ? nullptr : &*found;
+}
+
+void Runner::count(Kept counter, int change) {
+  side->cells.set({Kind::Kept, counter},
+                  {terms.binary(Op::Add, kept(counter).bits, terms.constant(32, change))});
+}
+
+Block Runner::allocate(Term size, Origin origin, Block name) {
+  for (uint32_t number = 0; name == Block::None; ++number)
+    if (!allocationOf(blockIn(Space::Heap, number)))
+      name = blockIn(Space::Heap, number);
+  Allocation made{name, indexOf(origin)};
+  side->heap.insert(std::ranges::lower_bound(side->heap, name, {}, &Allocation::block), made);
+  side->cells.set({Kind::Size, name}, {size});
+  if (isCounted(made))
+    count(Kept::Allocations, 1);
+  return name;
+}
+
+void Runner::deallocate(Value pointer, Origin origin) {
+  Place place = placeOf(pointer);
+  if (place.block == Block::None)
+    return;
+  sizeOf(place.block);
+  if (spaceOf(place.block) == Space::Global && hand == Hand::Left)
+    machine::unsupported("deleting a variable");
+  const Allocation* allocation = allocationOf(place.block);
+  // What the environment supplies comes from the heap, so that a case may delete it.
+  if (!allocation || place.offset != 0 ||
+      (allocation->origin != indexOf(origin) &&
+       (allocation->origin != indexOf(Origin::Environment) || origin == Origin::Exception)))
+    undefined("freeing storage that was not allocated in the matching way");
+  if (isCounted(*allocation)) {
+    count(Kept::Allocations, -1);
+    count(Kept::ShownAllocations, allocation->use == Allocation::Use::Shown ? -1 : 0);
+  }
+  retire(place.block);
+}
+
+void Runner::repoint(llvm::function_ref<Block(Block)> renamed,
+                     llvm::MutableArrayRef<Value> carried) {
+  auto update = [&](Value& value) {
+    if (!terms[value.bits].hasAddress)
+      return;
+    value.bits = terms.rewrite(value.bits, [&](Term part) {
+      if (terms[part].op != Op::Address)
+        return Term::None;
+      Place place = Place::of(terms[part].value);
+      Block block = renamed(place.block);
+      return block == place.block ? part : pointerTo({block, place.offset}).bits;
+    });
+  };
+  for (Cell& cell : side->cells.all)
+    update(cell.value);
+  for (Value& value : carried)
+    update(value);
+  if (hand == Hand::Right)
+    for (Cell& cell : course.state->pairs.all)
+      update(cell.value);
+}
+
+void Runner::retire(Block block) {
+  side->cells.eraseAll(Kind::Memory, block);
+  if (spaceOf(block) != Space::Stack) {
+    side->cells.erase({Kind::Size, block});
+    std::erase_if(side->heap, [&](const Allocation& other) { return other.block == block; });
+  }
+  if (hand == Hand::Left)
+    for (Kind kind : {Kind::Binding, Kind::Occupant})
+      course.state->pairs.eraseAll(kind, block);
+  repoint([&](Block other) { return other == block ? blockIn(Space::Dangling, 0) : other; });
+}
+
+void Runner::moveToHeap(Block block) {
+  Block moved = allocate(sizeOf(block), Origin::Exception);
+  copyBytes(pointerTo({moved}), pointerTo({block}), slotSize(block));
+  auto renamed = [&](Block other) { return other == block ? moved : other; };
+  repoint(renamed);
+  auto rename = [&](Block& other) { other = renamed(other); };
+  for (Exception& exception : side->exceptions)
+    rename(exception.object);
+  for (Exit& exit : side->exits)
+    rename(exit.exception);
+  for (Search& search : side->searches)
+    rename(search.exception);
+  llvm::for_each(side->inFlight, rename);
+  llvm::for_each(side->caught, rename);
+  if (const Value* bound = course.state->pairs.find({Kind::Binding, block});
+      bound && hand == Hand::Left)
+    course.state->pairs.set({Kind::Binding, moved}, Value(*bound));
+}
+
+llvm::SmallVector<Block, 16> Runner::referencedBlocks() {
+  llvm::SmallVector<Block, 16> blocks;
+  for (const Cell& cell : side->cells.all)
+    if (terms[cell.value.bits].hasAddress)
+      terms.rewrite(cell.value.bits, [&](Term part) {
+        if (terms[part].op == Op::Address)
+          blocks.push_back(Place::of(terms[part].value).block);
+        return Term::None;
+      });
+  for (const Exception& exception : side->exceptions)
+    blocks.push_back(exception.object);
+  for (const ExitHandler& handler : side->exitHandlers)
+    blocks.push_back(handler.argument);
+  for (const Frame& each : side->frames)
+    blocks.push_back(each.frees);
+  for (const Search& search : side->searches)
+    blocks.push_back(search.record);
+  return blocks;
+}
+
+// Storage that has leaked stays in the counts. Without this, a loop that leaks would never come
+// back to a state that has been seen.
+void Runner::collectGarbage() {
+  if (side->heap.size() == side->exceptions.size() && side->heap.size() <= 1)
+    return;
+  llvm::SmallVector<Block, 16> referenced = referencedBlocks();
+  for (size_t index = side->heap.size(); index-- != 0;)
+    if (Allocation allocation = side->heap[index];
+        allocation.origin != indexOf(Origin::Exception) && allocation.depth == none &&
+        !llvm::is_contained(referenced, allocation.block))
+      retire(allocation.block);
+}
+
+} // namespace unwindle::proof
