@@ -129,7 +129,8 @@ void Trial::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber) {
   Judgement judgement = judge.judge(observed, habits);
   if (judgement.outcome == Judgement::Outcome::NotJudged) {
     progress.result.undefinedPaths += judgement.obstacle->status == Status::Undefined ? 1 : 0;
-    if (!progress.obstacle)
+    // The first path has no exception, so an entry never passes with nothing judged.
+    if (!progress.obstacle && (!judgement.obstacle->isUnspecified || pathNumber == 0))
       progress.obstacle = judgement.obstacle;
     return;
   }

@@ -32,7 +32,6 @@ using Bytes = unsigned char*;
 
 // An allocation function is not told the alignment of every type, so its storage suits them all.
 constexpr size_t storageAlignment = 128;
-constexpr unsigned timeoutsPerEntry = 3;
 
 /// An argument or result as it is held in registers.
 struct Passed {
@@ -273,7 +272,7 @@ bool beginPath() {
     if (global.callee != absent)
       build(static_cast<Bytes>(unwindleAddresses[global.address]), global.shape,
             ask(core::CalleeId{global.callee}), 0);
-  return state->shared->timeoutsOfEntry < timeoutsPerEntry;
+  return state->shared->lossOfEntry < Shared::lossLimit;
 }
 
 void recordEscape(uint64_t nameHash, const void* object) {

@@ -36,7 +36,9 @@ template <class Row> struct Rows {
 /// What outlives a worker, so that the trace of a path that killed it can be finished.
 struct Shared : plan::Progress {
   static constexpr size_t capacity = 1 << 18;
-  uint32_t timeoutsOfEntry;
+  /// The time lost to an entry's hangs and crashes. At the limit, its other paths are left out.
+  static constexpr uint32_t lossLimit = 9;
+  uint32_t lossOfEntry;
   bool hasFailed; ///< The traces could not be written.
   int64_t outputRead;
   int64_t outputBeforePath;
@@ -94,7 +96,7 @@ void recordEnd(core::Ending ending, uint64_t detail = 0);
 void flushTrace();
 
 // border.cpp
-/// False if the entry has timed out too often to be worth another path.
+/// False if the entry has lost too much time to be worth another path.
 bool beginPath();
 void runEntry(const plan::Entry& entry);
 void recordEscape(uint64_t nameHash, const void* object);

@@ -12,6 +12,15 @@ constexpr int64_t outputLimit = 2 << 20;
 // More than any one record takes.
 constexpr size_t headroom = Shared::capacity / 2;
 
+/// In the unit of `lossLimit`. Only on Windows does a crash cost much more than a path.
+uint32_t lossFrom(core::Ending ending) {
+#ifdef _WIN32
+  if (ending == core::Ending::Crash)
+    return 1;
+#endif
+  return ending == core::Ending::Timeout ? Shared::lossLimit / 3 : 0;
+}
+
 void append(core::EventKind kind, uint32_t id) {
   plan::Record record{id, 0, static_cast<uint32_t>(kind)};
   Shared& shared = *state->shared;
@@ -65,9 +74,9 @@ void recordEnd(core::Ending ending, uint64_t detail) {
   addWord(detail);
   Shared& shared = *state->shared;
   Rows runs = rows(state->plan->runs);
-  shared.timeoutsOfEntry += ending == core::Ending::Timeout ? 1 : 0;
+  shared.lossOfEntry += lossFrom(ending);
   if (++shared.run < runs.size() && runs[shared.run].entry != runs[shared.run - 1].entry)
-    shared.timeoutsOfEntry = 0;
+    shared.lossOfEntry = 0;
   shared.outputBeforePath = shared.outputRead;
   shared.isRunning = false;
 }

@@ -2,6 +2,7 @@
 
 #include "harness/check.h"
 #include "harness/parallel.h"
+#include "harness/tests/runtime_choice.h"
 #include "lowering/discovery.h"
 #include "oracle/text/parser.h"
 #include "oracle/text/printer.h"
@@ -20,9 +21,13 @@ namespace {
 using reports::Result;
 using reports::Verdict;
 
+using core::Platform;
+
 /// Every header records these. Any other compiler is tried only where a header names it.
-const std::vector<std::string> recorded = {"g++-11", "g++-12", "clang++-16", "clang++-19",
-                                           "clang++-22"};
+const std::map<Platform, std::vector<std::string>> recorded = {
+    {Platform::Linux, {"g++-11", "g++-12", "clang++-16", "clang++-19", "clang++-22"}},
+    {Platform::Mingw, {"x86_64-w64-mingw32-g++", "clang++-16", "clang++-19", "clang++-22"}},
+    {Platform::Msvc, {"clang++-16", "clang++-19", "clang++-22"}}};
 
 struct CorpusCase {
   Source source;
@@ -46,7 +51,7 @@ std::vector<CorpusCase> readCorpus() {
   std::vector<CorpusCase> cases;
   for (const auto& file :
        std::filesystem::recursive_directory_iterator(UNWINDLE_SOURCE_DIR "/corpus"))
-    if (file.path().extension() == ".cpp")
+    if (llvm::is_contained({".cpp", ".c"}, std::string_view(file.path().extension().c_str())))
       cases.push_back({lowering::readSource(file.path())});
   return cases;
 }
@@ -77,7 +82,7 @@ void expectCompiler(const CorpusCase& item, const std::string& command,
   auto [program, level] = llvm::StringRef(command).split(' ');
   bool isUnsettled = item.field("basis").at(0) == "unsettled";
   bool differs = llvm::any_of(results, [&](const Result& result) {
-    return isUnsettled ? !result.differences.empty() : blamesCompiler(result.verdict);
+    return blamesCompiler(result.verdict) || (isUnsettled && !result.differences.empty());
   });
   auto all = [&](Verdict verdict) {
     return llvm::all_of(results, [&](const Result& result) { return result.verdict == verdict; });
@@ -86,7 +91,9 @@ void expectCompiler(const CorpusCase& item, const std::string& command,
   if (item.lists("shows-on", program.str(), level.str())) {
     EXPECT_TRUE(differs) << (all(Verdict::Agrees) ? "a known failure has begun to pass:\n" : "")
                          << report;
-    EXPECT_FALSE(isUnsettled && exitCodeFor(results) == reports::ExitCode::CompilerWrong) << report;
+    EXPECT_FALSE(isUnsettled &&
+                 std::ranges::count(results, Verdict::Miscompiled, &Result::verdict) != 0)
+        << report;
   } else {
     EXPECT_TRUE(
         all(item.lists("lacking", program.str(), "") ? Verdict::Inconclusive : Verdict::Agrees))
@@ -94,16 +101,25 @@ void expectCompiler(const CorpusCase& item, const std::string& command,
   }
 }
 
-TEST(Corpus, TheOracleAndTheCompilersDoWhatTheHeadersSay) {
-  std::vector<lowering::Compiler> installed;
-  std::set<std::string> programs;
-  for (const lowering::Installed& compiler : lowering::findCompilers())
-    for (const char* level : {" -O0", " -O2"})
-      installed.emplace_back(*programs.insert(compiler.program).first + level);
-  ASSERT_THAT(programs, testing::IsSupersetOf(recorded)) << "scripts/test installs these";
-
+std::vector<CorpusCase> casesFor(Platform platform) {
   std::vector<CorpusCase> cases = readCorpus();
-  ASSERT_GT(cases.size(), 100);
+  std::erase_if(cases, [&](const CorpusCase& item) {
+    return lowering::profileFor(item.source).platform != platform;
+  });
+  EXPECT_FALSE(cases.empty());
+  return cases;
+}
+
+void expectHeaders(Platform platform) {
+  std::set<std::string> programs(recorded.at(platform).begin(), recorded.at(platform).end());
+  for (const lowering::Installed& compiler : lowering::findCompilers())
+    programs.insert(compiler.program);
+  std::vector<lowering::Compiler> installed;
+  for (const std::string& program : programs)
+    for (const char* level : {" -O0", " -O2"})
+      installed.emplace_back(program + level);
+
+  std::vector<CorpusCase> cases = casesFor(platform);
   inParallel(cases.size(), std::thread::hardware_concurrency(), [&](size_t index) {
     const CorpusCase& item = cases[index];
     SCOPED_TRACE(item.source.path);
@@ -111,15 +127,40 @@ TEST(Corpus, TheOracleAndTheCompilersDoWhatTheHeadersSay) {
     std::vector<lowering::Compiler> compilers;
     for (const lowering::Compiler& compiler : installed) {
       auto [program, level] = llvm::StringRef(compiler.command()).split(' ');
-      if (llvm::is_contained(recorded, program) ||
-          item.lists("shows-on", program.str(), level.str()) ||
-          item.lists("right-on", program.str(), level.str()))
+      auto lists = [&](const char* key) { return item.lists(key, program.str(), level.str()); };
+      if (!lists("sometimes-on") && (llvm::is_contained(recorded.at(platform), program) ||
+                                     lists("shows-on") || lists("right-on")))
         compilers.push_back(compiler);
     }
     std::vector<Result> results = check(item.source, compilers);
     for (const lowering::Compiler& compiler : compilers)
       expectCompiler(item, compiler.command(), results);
   });
+}
+
+TEST(Corpus, LinuxCasesDoWhatTheirHeadersSay) { expectHeaders(Platform::Linux); }
+
+TEST(Corpus, MingwCasesDoWhatTheirHeadersSay) { expectHeaders(Platform::Mingw); }
+
+TEST(Corpus, MsvcCasesDoWhatTheirHeadersSay) {
+  UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
+  expectHeaders(Platform::Msvc);
+}
+
+TEST(Corpus, WinesOwnRuntimeNeverGetsARightCompilerBlamed) {
+  WinesOwnRuntime setting;
+  lowering::Compiler compiler("clang++-22 -O2");
+  unsigned excused = 0;
+  for (const CorpusCase& item : casesFor(Platform::Msvc)) {
+    if (item.lists("shows-on", "clang++-22", "-O2"))
+      continue;
+    Result result = check(item.source, {&compiler, 1})[0];
+    bool isExcused = result.reason.find("scripts/fetch-vcruntime") != std::string::npos;
+    EXPECT_EQ(result.verdict, isExcused ? Verdict::Inconclusive : Verdict::Agrees)
+        << reports::describe(result);
+    excused += isExcused ? 1 : 0;
+  }
+  EXPECT_GT(excused, 0);
 }
 
 TEST(Corpus, NamesEveryRuleAndEveryLatitude) {

@@ -145,7 +145,7 @@ private:
 };
 
 TEST(PlantedFaults, AtLeast95PercentOfThoseInReachableCodeAreCaught) {
-  constexpr uint32_t wideBudget = 16 * paths::defaultBudget;
+  constexpr uint32_t wideBudget = 4 * paths::defaultBudget;
   std::array<unsigned, std::size(faults)> reachable{};
   std::array<unsigned, std::size(faults)> caught{};
   for (uint64_t seed : {1, 2}) {

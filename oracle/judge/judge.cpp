@@ -48,7 +48,7 @@ private:
 /// Why a native run says nothing about what would have come next.
 std::optional<std::string> whyCutShort(const Trace::Item& item) {
   if (item.kind == EventKind::End && item.id == indexOf(Ending::Timeout))
-    return "the native run timed out";
+    return "the native run timed out, or was left out after many timeouts or crashes";
   if (item.kind == EventKind::End && item.id == indexOf(Ending::MissingFunction))
     return "the native run needed a definition that the environment cannot make";
   return std::nullopt;
@@ -78,8 +78,9 @@ public:
         fork(std::move(state));
       else if (status == Status::Dismissed)
         noteDeadEnd(state);
-      else if (status != Status::Impossible && !obstacle)
-        obstacle = {status, state.machine.reason(), state.machine.location()};
+      else if (status != Status::Impossible && (!obstacle || obstacle->isUnspecified))
+        obstacle = {status, state.machine.reason(), state.machine.location(),
+                    state.machine.isUnspecified()};
     }
     return obstacle ? notJudged(*obstacle) : wrong();
   }

@@ -20,10 +20,16 @@ enum class Status : uint8_t {
 struct Fault {
   Status status;
   std::string reason;
+  bool isUnspecified = false;
 };
 
 [[noreturn]] inline void undefined(std::string reason) {
   throw Fault{Status::Undefined, std::move(reason)};
+}
+/// Nothing documents what follows, but the case has done no wrong: it is the environment's choice
+/// of an exception that leads here.
+[[noreturn]] inline void unspecified(std::string reason) {
+  throw Fault{Status::Undefined, std::move(reason), true};
 }
 [[noreturn]] inline void unsupported(std::string reason) {
   throw Fault{Status::Unsupported, std::move(reason)};

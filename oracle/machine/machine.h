@@ -71,7 +71,8 @@ public:
   void choose(uint32_t option);
 
   /// Why the machine is undefined, unsupported or over a limit.
-  const std::string& reason() const { return faultReason; }
+  const std::string& reason() const { return lastFault.reason; }
+  bool isUnspecified() const { return status == Status::Undefined && lastFault.isUnspecified; }
   /// The innermost place in the case's own file that control is at.
   core::Location location() const;
   /// Identifies the innermost point of control, with the calls and the exit that led to it.
@@ -320,7 +321,7 @@ private:
   Choice pendingChoice;
   /// The option that the next `run` starts by acting on.
   uint32_t chosenOption = none;
-  std::string faultReason;
+  Fault lastFault;
   uint64_t steps = 0;
 
   Memory memory;

@@ -70,18 +70,20 @@ bool Machine::meetsWall(Point point) {
   bool isInEarlyBlock = searched.caller == Caller::Search;
   if (exceptionAt(search.exception).code) {
     if (seesStructured(searched) || isInEarlyBlock)
-      undefined(
+      unspecified(
           "a structured exception where no exception may pass, which compilers treat differently");
     return false;
   }
   if (isInEarlyBlock)
     risk(Hazard::CatchCopyThrows);
-  if (search.wall)
+  if (search.wall && !isInEarlyBlock)
     return false;
-  search.wall = {
-      .kind = Exit::Kind::Unwind, .target = point, .frame = search.frame, .doomed = true};
-  // In Microsoft's ABI a wall may be a cleanup that terminates, which the search does not see.
-  if (program().platform != Platform::Msvc)
+  if (!search.wall)
+    search.wall = {
+        .kind = Exit::Kind::Unwind, .target = point, .frame = search.frame, .doomed = true};
+  // In Microsoft's ABI a function's wall may be a cleanup that terminates, which the search does
+  // not see.
+  if (program().platform != Platform::Msvc || isInEarlyBlock)
     unwind(*search.wall);
   else
     offer(Choice::Kind::PassWall, mix(point, search.frame), 2);
@@ -96,7 +98,7 @@ bool Machine::meetsCleanup(const Cleanup& node, Point point) {
   if (exits[--search.exitsLeft].kind != Exit::Kind::Unwind || node.runsOn == RunsOn::Finally)
     return false;
   if (exceptionAt(search.exception).code)
-    undefined("a structured exception from a destructor that unwinding runs");
+    unspecified("a structured exception from a destructor that unwinding runs");
   risk(Hazard::ThrowDuringUnwinding);
   unwind({.kind = Exit::Kind::Unwind, .target = point + 1, .frame = search.frame, .doomed = true});
   return true;
@@ -109,7 +111,7 @@ bool Machine::leavesFrame() {
   if (searched.caller == Caller::TerminateHandler && !search.wall)
     undefined("an exception from a terminate handler");
   if (searched.caller == Caller::Discard)
-    undefined("an exception from the destructor of an exception that a filter has accepted");
+    unspecified("an exception from the destructor of an exception that a filter has accepted");
   if (searched.caller == Caller::Search)
     for (const Search& outer : llvm::drop_end(searches))
       search.firstNested = std::min(search.firstNested, outer.frame);

@@ -40,7 +40,7 @@ Status Machine::run(Observer& with) {
     // After the observer has lost interest, the rest of the step does not count.
     if (status != Status::Dismissed) {
       status = fault.status;
-      faultReason = std::move(fault.reason);
+      lastFault = std::move(fault);
     }
   }
   return status;

@@ -110,7 +110,8 @@ void Machine::obeyFilter(Point site, int32_t verdict) {
     return continueSearch();
   if (verdict < 0) {
     if (verdict != -1 || !exception.isContinuable)
-      undefined("a filter gives less than -1, or continues an exception that cannot be continued");
+      unspecified(
+          "a filter gives less than -1, or continues an exception that cannot be continued");
     Search search = endSearch();
     drop(search.exception);
     return at(frame().point).role == Role::Stub ? returnFromStub(search.decision) : resume(0);
@@ -127,7 +128,7 @@ void Machine::obeyFilter(Point site, int32_t verdict) {
 void Machine::enterExcept(const Exit& exit) {
   if (const Exception& exception = exceptionAt(exit.exception);
       exception.isDiscarded && exception.references != 1)
-    undefined("a filter accepts a C++ exception that a handler still holds");
+    unspecified("a filter accepts a C++ exception that a handler still holds");
   drop(exit.exception);
   if (std::any_of(cleanups.begin() + frame().firstCleanup, cleanups.end(), [&](Point site) {
         const auto* cleanup = std::get_if<Cleanup>(&at(site).statement->node);

@@ -120,11 +120,11 @@ private:
       result.hazards.push_back(machine.hazards());
       return;
     }
-    Obstacle obstacle{status, machine.reason(), machine.location()};
+    Obstacle obstacle{status, machine.reason(), machine.location(), machine.isUnspecified()};
     if (status == Status::Undefined) {
       ++result.undefinedPaths;
-      undefinedRuns.push_back(
-          {std::move(obstacle), callsOfRun.getArrayRef().vec(), machine.points()});
+      undefinedRuns.push_back({obstacle, callsOfRun.getArrayRef().vec(),
+                               obstacle.isUnspecified ? std::vector<Point>() : machine.points()});
       return;
     }
     sampled = true;

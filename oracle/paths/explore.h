@@ -11,6 +11,8 @@ struct Obstacle {
   machine::Status status;
   std::string reason;
   core::Location location;
+  /// The path is left out, and that is no reason to doubt the case.
+  bool isUnspecified = false;
 };
 
 struct Exploration {

@@ -28,6 +28,7 @@ HANDLE openThread(DWORD access, BOOL inherits, DWORD id) asm("OpenThread");
 DWORD currentThreadId() asm("GetCurrentThreadId");
 DWORD waitFor(HANDLE object, DWORD milliseconds) asm("WaitForSingleObject");
 BOOL closeHandle(HANDLE object) asm("CloseHandle");
+BOOL setEvent(HANDLE event) asm("SetEvent");
 void sleepFor(DWORD milliseconds) asm("Sleep");
 HANDLE currentProcess() asm("GetCurrentProcess");
 BOOL processTimes(HANDLE process, uint64_t* created, uint64_t* ended, uint64_t* kernel,

@@ -120,10 +120,11 @@ DWORD watch(void* /*argument*/) {
   }
 }
 
-// While this event exists, Wine does not try to boot its prefix for each new process.
+// While this event exists, Wine does not try to boot its prefix for each new process. One
+// that started beside the first is waiting for it to be set.
 void markPrefixAsBooted() {
   static constexpr char16_t name[] = u"\\KernelObjects\\__wineboot_event";
-  constexpr uintptr_t permanent = 0x10;
+  constexpr uintptr_t permanentOrExisting = 0x90;
   constexpr DWORD allAccess = 0x1f0003;
   struct {
     uint16_t size = sizeof name - sizeof name[0];
@@ -131,9 +132,10 @@ void markPrefixAsBooted() {
     const char16_t* text = name;
   } counted;
   const uintptr_t attributes[6] = {sizeof attributes, 0, reinterpret_cast<uintptr_t>(&counted),
-                                   permanent};
+                                   permanentOrExisting};
   HANDLE event = nullptr;
   createEvent(&event, allAccess, attributes, 0, true);
+  setEvent(event);
 }
 
 // Both streams go to one file, with no buffer and no carriage returns.
