@@ -3,7 +3,7 @@
 // basis: firm
 // rule: finally: falling out and __leave are normal ways out of a __try; continue, break, goto and return are not.
 // expect: f0:0 f1:0 f2:1 f3:1 g:1 r:1 got7
-// shows-on: none
+// shows-on: clang++-16 -O0/-O2, clang++-19 -O2, clang++-22 -O2 => "f0:0 f1:0 f2:1 f3:1 g:1 r:0 got7"
 #include <stdio.h>
 #include <windows.h>
 

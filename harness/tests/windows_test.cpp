@@ -187,9 +187,9 @@ TEST(Windows, TheProbesFindWinesFiveKnownFaults) {
   EXPECT_THAT(examine(msvc).version, HasSubstr("scripts/fetch-vcruntime"));
 }
 
-TEST(Windows, MicrosoftsRuntimePassesAllProbesButThatOfWinesDispatcher) {
+TEST(Windows, MicrosoftsRuntimePassesEveryProbe) {
   UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
-  EXPECT_EQ(flawsOf(*targetFor(core::Platform::Msvc)) & ~bitOf(Hazard::NestedFlag), 0);
+  EXPECT_EQ(flawsOf(*targetFor(core::Platform::Msvc)), 0);
 }
 
 TEST(Windows, AWrongSettingIsRefused) {

@@ -160,6 +160,9 @@ FunctionTranslator::Arguments FunctionTranslator::arguments(llvm::ArrayRef<const
   for (size_t index = 0; index < expressions.size(); ++index)
     parts.emplace_back(
         [&, index] { passed.values[index] = argument(expressions[index], passed.handedOver); });
+  // Any order is permitted. The first is the one that the ABI has in mind.
+  if (module.isMicrosoft() && order != Order::LeftToRight)
+    std::ranges::reverse(parts);
   sequence(order, std::move(parts));
   return passed;
 }

@@ -7,6 +7,18 @@ namespace unwindle::frontend {
 using core::Latitude;
 using core::Primitive;
 
+namespace {
+
+// Microsoft's runtime makes a handler's copy, and aborts where the standard would terminate.
+void abortIfItThrows(core::Builder& out, core::Builder::Emit contents) {
+  core::Try attempt{out.block(contents), {}};
+  attempt.handlers.push_back({std::nullopt, out.newRegister(Type::Ptr),
+                              out.block([&] { out.perform(Primitive::Abort); })});
+  out.add(std::move(attempt));
+}
+
+} // namespace
+
 // [except.throw]
 void FunctionTranslator::throwExpression(const CXXThrowExpr* node) {
   const Expr* operand = node->getSubExpr();
@@ -25,9 +37,10 @@ void FunctionTranslator::throwExpression(const CXXThrowExpr* node) {
   // Control never comes back, so the operand's temporaries can have a scope of their own.
   fullExpression([&] {
     full.hasThrown = out.copy(Type::Bool, constant(0));
-    CleanupId storage =
-        out.cleanup(RunsOn::All, full.scope, Rule::ExceptionStorage, "the storage of the exception",
-                    [&] { out.perform(Primitive::FreeException, {raise.object}); });
+    // Microsoft's ABI keeps it on the stack, so any exception frees it.
+    CleanupId storage = out.cleanup(module.isMicrosoft() ? RunsOn::Always : RunsOn::All, full.scope,
+                                    Rule::ExceptionStorage, "the storage of the exception",
+                                    [&] { out.perform(Primitive::FreeException, {raise.object}); });
     initializeException(raise.object, operand);
     out.add(core::Cancel{storage});
     out.assign(*full.hasThrown, constant(1));
@@ -169,7 +182,8 @@ std::optional<core::Register> FunctionTranslator::bindCaught(const VarDecl* para
         if (!copy)
           return copyBytes(own, caught, module.dataSizeOf(type));
         evaluated[copy->getArg(0)->IgnoreImplicit()] = caught;
-        out.wall([&] { fullExpression([&] { constructOne({own}, copy); }); });
+        auto construct = [&] { fullExpression([&] { constructOne({own}, copy); }); };
+        out.wall([&] { module.isMicrosoft() ? abortIfItThrows(out, construct) : construct(); });
       });
   variables[parameter] = address;
   return isElided;

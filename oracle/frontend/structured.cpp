@@ -72,18 +72,23 @@ void FunctionTranslator::tryExcept(const SEHExceptStmt* node, Emit guarded) {
   });
   core::Guarded statementInCore{out.block(guarded), out.newRegister(Type::I32)};
   At at(*this, node->getExceptLoc());
-  llvm::SaveAndRestore outerCode(exceptionCode, {out.newRegister(Type::U32)});
   llvm::SaveAndRestore outerFunclet(isInFunclet, true);
+  core::Register verdict = statementInCore.verdict;
+  // The filter may be asked about another exception before the handler starts.
+  core::Register acceptedCode = out.newRegister(Type::U32);
   statementInCore.filter = out.block([&] {
-    out.assign(*exceptionCode, out.perform(Primitive::ExceptionCode));
+    llvm::SaveAndRestore outerCode(exceptionCode,
+                                   {out.copy(Type::U32, out.perform(Primitive::ExceptionCode))});
     const Expr* filter = node->getFilterExpr();
     // Clang's tree has no conversion to a value here.
     fullExpression([&] {
-      out.assign(statementInCore.verdict,
-                 out.convert(module.scalarType(filter->getType()), Type::I32,
-                             filter->isGLValue() ? read(filter) : value(filter)));
+      out.assign(verdict, out.convert(module.scalarType(filter->getType()), Type::I32,
+                                      filter->isGLValue() ? read(filter) : value(filter)));
     });
+    out.branch(out.compute(core::Operation::Less, Type::I32, constant(0), verdict),
+               [&] { out.assign(acceptedCode, *exceptionCode); });
   });
+  llvm::SaveAndRestore outerCode(exceptionCode, {acceptedCode});
   statementInCore.handler = out.block([&] { statement(node->getBlock()); });
   out.add(std::move(statementInCore));
 }

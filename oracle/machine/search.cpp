@@ -48,6 +48,8 @@ bool Machine::meets(const Try& node, Point point) {
     if (handler.onlyRethrown ? search.how != Raised::ByRethrow
                              : !isSeen || (handler.type && !match))
       continue;
+    if (frames[search.frame].caller == Caller::Search)
+      risk(Hazard::CatchCopyThrows);
     search.found = {.kind = Exit::Kind::Unwind,
                     .target = starts[index],
                     .frame = search.frame,
@@ -74,8 +76,7 @@ bool Machine::meetsWall(Point point) {
           "a structured exception where no exception may pass, which compilers treat differently");
     return false;
   }
-  if (isInEarlyBlock)
-    risk(Hazard::CatchCopyThrows);
+
   if (search.wall && !isInEarlyBlock)
     return false;
   if (!search.wall)

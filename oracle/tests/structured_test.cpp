@@ -54,6 +54,15 @@ TEST(Structured, AnExceptionThatReplacesAnUnwindingMayStayInsideItsFinally) {
             "work() throw work() throw ask()=0 work() throw ask()=1 note(1) note(2) escapes");
 }
 
+TEST(Structured, AHandlerSeesTheCodeThatItsFilterAccepted) {
+  Loaded loaded(declarations + "void f() { __try { __try { work(); } __finally { work(); } }"
+                               " __except (_exception_code() == 0xe0000001 ? 1 : -1) { "
+                               "note(_exception_code() & 15); } }",
+                msvc());
+  EXPECT_EQ(loaded.trace("work#1=throw:0xe0000001,work#2=throw:0xe0000002"),
+            "work() raise(0xe0000001) work() raise(0xe0000002) note(1) returns");
+}
+
 TEST(Structured, AJumpOutOfAFinallyReplacesTheExit) {
   Loaded loaded(declarations + "int f() { __try { work(); return 1; } __finally { return 2; } }",
                 msvc());
