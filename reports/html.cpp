@@ -28,7 +28,7 @@ body { font: 15px/1.45 system-ui, sans-serif; max-width: 76rem; margin: 1.5rem a
 h1 { font-size: 1.5rem } h2 { font-size: 1.15rem; margin-top: 1.8rem }
 h3 { font-size: .95rem; margin: .9rem 0 .3rem }
 code, pre, .trace td, svg text { font: 12.5px/1.5 ui-monospace, "DejaVu Sans Mono", monospace }
-code { overflow-wrap: anywhere }
+code, h2, .facts td, .trace td { overflow-wrap: anywhere }
 pre { border: 1px solid var(--line); padding: .5rem; margin: 0; overflow: auto; max-height: 36rem }
 table { border-collapse: collapse }
 th, td { text-align: left; vertical-align: top; padding: .2rem .6rem; border-bottom: 1px solid var(--line) }

@@ -44,7 +44,9 @@ public:
     std::vector<Life> seen = livesIn(difference.observed, difference.expected);
     for (const Life& life : due) {
       auto twin = std::ranges::find(seen, life.name, &Life::name);
-      drawObject(&life, twin == seen.end() ? nullptr : &*twin);
+      // An object whose constructor makes no event is not seen at all if it leaks.
+      Life unseen{life.name};
+      drawObject(&life, twin != seen.end() ? &*twin : life.birth ? nullptr : &unseen);
       if (twin != seen.end())
         seen.erase(twin);
     }

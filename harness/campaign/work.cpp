@@ -14,7 +14,7 @@ namespace {
 
 // One case in this many is for -fno-exceptions, whatever the compiler commands say.
 constexpr uint64_t casesPerPlainCase = 8;
-constexpr unsigned reductionEffort = 1500;
+constexpr unsigned reductionEffort = 500;
 constexpr unsigned rerunsOfReducedCase = 2;
 
 std::vector<Result> resultsOf(const Contender& contender, std::vector<Result> results) {

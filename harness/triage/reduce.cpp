@@ -36,16 +36,24 @@ Clues cluesOf(const Result& result) {
   return clues;
 }
 
-bool isAtSamePlace(const Result& left, const Result& right) {
-  return !left.differences.empty() && left.differences[0].rule == right.differences[0].rule &&
-         left.differences[0].location.line == right.differences[0].location.line;
+/// No cleanup was due, so the rule and the symptom are only the diagnosis's best guess.
+bool isVague(const reports::Difference& difference) { return difference.exit == "any"; }
+
+bool isAtSamePlace(const Result& found, const reports::Difference& before) {
+  if (found.differences.empty())
+    return false;
+  const reports::Difference& after = found.differences[0];
+  if (isVague(before) && isVague(after))
+    return std::ranges::count(before.landmarks, after.location.line, &core::Location::line) != 0;
+  return after.rule == before.rule && after.location.line == before.location.line;
 }
 
 /// The fault on a path with no needless decision. A second throw or a failed allocation may only
-/// disguise a fault, so the symptom may change here, though the rule and the place may not.
+/// disguise a fault, so the symptom may change here, though the place may not.
 Fault onPlainestPath(const Source& source, const lowering::Compiler& compiler, Fault fault) {
   if (fault.result.differences.empty() || fault.method != Method::Run ||
-      llvm::count(fault.result.differences[0].path, '#') < 2)
+      llvm::count(fault.result.differences[0].path, '#') <
+          (isVague(fault.result.differences[0]) ? 1 : 2))
     return fault;
   core::Program program = readCase(source, profileOf(source, compiler)).program;
   paths::Path path = paths::parsePath(fault.result.differences[0].path, program);
@@ -53,7 +61,7 @@ Fault onPlainestPath(const Source& source, const lowering::Compiler& compiler, F
     Selection selection{.entries = {fault.result.entry},
                         .path = paths::printPath(plainer, program)};
     for (Fault& found : Hearing(Method::Run, source, compiler, selection).faults)
-      if (isAtSamePlace(found.result, fault.result)) {
+      if (isAtSamePlace(found.result, fault.result.differences[0])) {
         fault = std::move(found);
         path = plainer;
       }

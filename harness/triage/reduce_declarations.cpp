@@ -32,9 +32,12 @@ void dropDeclarations(const Draft& draft, Edits& edits) {
   for (NodeId id : draft.ids()) {
     const Node& node = draft[id];
     Kind holder = draft[node.parent].kind;
+    // What `extern "C"` or `template` introduces without braces goes only together with that.
     if (node.kind == Kind::Base || node.kind == Kind::MemberInitializer) {
       edits.push_back({{removalFromColonList(draft, id)}});
-    } else if (holder == Kind::File || holder == Kind::Class || holder == Kind::OtherDeclaration) {
+    } else if (holder == Kind::File || holder == Kind::Class ||
+               (holder == Kind::OtherDeclaration && draft[node.parent].range.end > node.range.end &&
+                node.kind != Kind::OtherDeclaration)) {
       // A special member that is in use may be replaced by the implicit one.
       edits.push_back(node.name.empty() ? Edit{{removalOf(draft, id)}} : Edit{.unwanted = {id}});
     }
@@ -43,8 +46,12 @@ void dropDeclarations(const Draft& draft, Edits& edits) {
           draft.at(sign) == "=")
         edits.push_back({{{{sign.begin, draft[node.children.back()].range.end}}}});
   }
-  for (Range directive : draft.directives)
-    edits.push_back({.changes = {{directive}}, .isSolitary = true});
+  // An #if can go only with its #endif.
+  for (size_t length : {3, 2, 1})
+    for (size_t first = 0; first + length <= draft.directives.size(); ++first) {
+      Range all{draft.directives[first].begin, draft.directives[first + length - 1].end};
+      edits.push_back({.changes = {{all}}, .isSolitary = true});
+    }
   for (Range comment : draft.comments)
     edits.push_back({.changes = {{comment}}, .isSolitary = true});
 }
@@ -66,9 +73,9 @@ void mergeClasses(const Draft& draft, Edits& edits) {
 
 void dropWords(const Draft& draft, Edits& edits) {
   static const std::map<std::string_view, std::string> plainer{
-      {"explicit", ""}, {"noexcept", ""},  {"const", ""},    {"static", ""},     {"inline", ""},
-      {"virtual", ""},  {"constexpr", ""}, {"volatile", ""}, {"mutable", ""},    {"override", ""},
-      {"final", ""},    {"&", " "},        {"&&", " "},      {"unsigned", "int"}};
+      {"explicit", ""}, {"noexcept", ""},  {"const", ""},    {"static", ""},  {"inline", ""},
+      {"virtual", ""},  {"constexpr", ""}, {"volatile", ""}, {"mutable", ""}, {"override", ""},
+      {"final", ""},    {"new", ""},       {"&", " "},       {"&&", " "},     {"unsigned", "int"}};
   std::map<std::string_view, Edit> everywhere;
   Edits each;
   for (auto [index, token] : llvm::enumerate(draft.tokens)) {

@@ -17,20 +17,24 @@ namespace {
 
 using Reducer = void (*)(const Draft&, Edits&);
 constexpr Reducer reducers[] = {
-    isolateEntry,        keepOnlyLandmarks, dropWhatDidNotRun, dropUnusedMembers, promoteCallees,
-    dropBodies,          dropStatements,    flattenScopes,     simplifyHandlers,  simplifyExpressions,
-    replaceVariables,    dropParameters,    dropResults,       dropDeclarations,  mergeClasses,
-    dropWords};
+    isolateEntry,     keepOnlyLandmarks,   dropWhatDidNotRun, dropUnusedMembers,
+    promoteCallees,   dropBodies,          dropStatements,    flattenScopes,
+    simplifyHandlers, simplifyExpressions, replaceVariables,  dropParameters,
+    dropResults,      dropDeclarations,    mergeClasses,      dropWords};
 
 // In the units of `weightOf`: a batch of this weight costs a few times a compiler's start.
 constexpr size_t batchWeight = 40'000;
 constexpr size_t combinationLimit = 8;
 
-/// Every step lowers this, so a reduction ends. A number weighs less than a name, and `T()` than `T{}`.
+/// Every step lowers this, so a reduction ends. A number weighs less than a name, and `T()` than
+/// `T{}`.
 size_t weightOf(std::string_view text) {
   return llvm::count_if(text, [](char each) { return !llvm::isSpace(each); }) +
          llvm::count_if(text, llvm::isAlpha) + llvm::count(text, '{');
 }
+
+/// Then `main` is its only entry.
+bool isClosed(llvm::StringRef text) { return text.contains(" main("); }
 
 size_t hashOf(std::string text) {
   std::erase_if(text, llvm::isSpace);
@@ -189,8 +193,8 @@ private:
     return unions;
   }
 
-  /// The candidates of which the goal seems to hold. Until something passes, the draft goes along as
-  /// a control: if even it fails, batches do not work for this case, and there is no answer.
+  /// The candidates of which the goal seems to hold. Until something passes, the draft goes along
+  /// as a control: if even it fails, batches do not work for this case, and there is no answer.
   std::optional<Candidates> screen(const Candidates& candidates) {
     effort -= effort != 0 ? 1 : 0;
     std::map<size_t, std::string> texts;
@@ -202,7 +206,8 @@ private:
     std::set<size_t> passed;
     if (std::optional<Source> batch = validBatchOf(texts))
       for (llvm::StringRef entry : goal.screen(*batch))
-        if (size_t index = 0; entry.consume_front("c") && !entry.consumeInteger(10, index))
+        if (size_t index = 0; entry.consume_front("c") && !entry.consumeInteger(10, index) &&
+                              (entry == "::main" || !isClosed(texts[index])))
           passed.insert(index);
     hasControlPassed |= !passed.empty();
     if (!hasControlPassed) {
@@ -255,9 +260,7 @@ private:
       if (size_t at = text.find(draft.at(comment)); at != std::string::npos)
         text.erase(at, comment.end - comment.begin);
     // Only the real main returns 0 by itself. It is nearly always the last thing in a file.
-    const syntax::Node& last = draft[draft[0].children.empty() ? 0 : draft[0].children.back()];
-    if (size_t brace = text.rfind('}');
-        last.kind == Kind::Function && last.name == "main" && brace != std::string::npos)
+    if (size_t brace = text.rfind('}'); isClosed(text) && brace != std::string::npos)
       text.insert(brace, "return 0;");
     return text;
   }
@@ -269,7 +272,7 @@ private:
   Clues clues;
   Draft draft;
   std::set<std::string> failed; ///< The keys of edits, in this sweep.
-  std::set<size_t> refused; ///< The hashes of texts, for good.
+  std::set<size_t> refused;     ///< The hashes of texts, for good.
   bool hasControlPassed = false;
   size_t batchesBelow = ~size_t{0};
 };

@@ -238,9 +238,10 @@ private:
         expression->getStmtClass() == Stmt::CXXConstructExprClass)
       return false;
     if (const auto* call = dyn_cast<CXXMemberCallExpr>(expression);
-        call && call->getImplicitObjectArgument()->getSourceRange() == call->getSourceRange())
+        call && call->getImplicitObjectArgument() &&
+        call->getImplicitObjectArgument()->getSourceRange() == call->getSourceRange())
       return false;
-    return !expression->hasPlaceholderType() &&
+    return !expression->getType().isNull() && !expression->hasPlaceholderType() &&
            (!isExpression(tree.nodes[current].kind) || tree.nodes[current].range != range);
   }
 
@@ -268,6 +269,8 @@ private:
   }
 
   void setType(Node& node, QualType type) const {
+    if (type.isNull())
+      return;
     type = type.getNonReferenceType().getCanonicalType().getUnqualifiedType();
     node.sort = sortOf(type);
     node.type = type.getAsString(context.getPrintingPolicy());

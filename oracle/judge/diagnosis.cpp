@@ -16,6 +16,8 @@ using Span = Execution::Span;
 
 namespace {
 
+constexpr size_t swapReach = 48;
+
 struct Wording {
   std::string_view done;
   std::string_view origin;
@@ -49,8 +51,8 @@ std::string_view complaintFor(Symptom symptom) {
 /// Explains the observed trace against one permitted execution.
 class Explainer {
 public:
-  Explainer(const machine::Code& code, const Entry& entry, const Trace& observed, Execution execution,
-            llvm::function_ref<Execution(size_t)> without)
+  Explainer(const machine::Code& code, const Entry& entry, const Trace& observed,
+            Execution execution, llvm::function_ref<Execution(size_t)> without)
       : code(code), entry(entry), observed(observed), expected(std::move(execution)),
         divergence(findDivergence(expected, observed, without)) {}
 
@@ -263,6 +265,14 @@ private:
            words[indexOf(Residue::BadExceptionFrees)] != 0;
   }
 
+  bool onlyCleanupsRanSince(size_t position) const {
+    return llvm::all_of(llvm::seq(position, divergence.event), [&](size_t event) {
+      return llvm::any_of(expected.spans, [&](const Span& span) {
+        return position <= span.begin && span.begin <= event && event < span.end;
+      });
+    });
+  }
+
   /// The newest cleanup that was withdrawn, and whose body makes the observed call.
   std::optional<machine::Point> withdrawnCleanupBehind(const Trace::Item& item) const {
     for (const auto& [position, site] : llvm::reverse(expected.withdrawals)) {
@@ -273,14 +283,36 @@ private:
           if (const auto& stub = code.program.functions[FunctionId{call->callee.id}].stub)
             makesCall |= item.kind == EventKind::Call && indexOf(stub->callee) == item.id;
       });
-      if (makesCall && position <= divergence.event)
+      // A variable that was returned is out of reach once its function has been left.
+      if (makesCall && position <= divergence.event &&
+          (cleanupAt(site).rule != Rule::ScopeExit || onlyCleanupsRanSince(position)))
         return site;
     }
     return std::nullopt;
   }
 
+  /// Whether the next few calls of the two traces are the same ones.
+  bool areCallsSwapped() const {
+    std::vector<uint32_t> due;
+    std::vector<uint32_t> seen;
+    for (size_t event = divergence.event, item = divergence.item;
+         due.size() < swapReach && event < expected.events.size() && item < observed.size() &&
+         expected.events[event].kind == EventKind::Call && observed[item].kind == EventKind::Call;
+         ++event, ++item) {
+      due.push_back(expected.events[event].id);
+      seen.push_back(observed[item].id);
+      if (std::ranges::is_permutation(due, seen))
+        return due.size() > 1;
+    }
+    return false;
+  }
+
   void explainCourse() {
     report(Symptom::WrongCourse, Rule::Evaluation, "the program takes another course");
+    if (areCallsSwapped()) {
+      diagnosis.summary = "calls are made in the wrong order";
+      return;
+    }
     // The exception is to blame if only cleanups have run since it was thrown.
     size_t since = divergence.event;
     for (const Span& span : llvm::reverse(expected.spans))

@@ -21,17 +21,21 @@ bool printsFrom(const Program& program, const Operand& text, const Trace& observ
   });
 }
 
-bool makes(const Program& program, const Call& call, const Trace& observed, size_t item) {
-  if (call.callee.kind != Operand::Kind::Function)
+bool makes(const Program& program, const Statement& statement, const Trace& observed, size_t item) {
+  if (llvm::any_of(operandsOf(statement), [&](const Operand& operand) {
+        return printsFrom(program, operand, observed, item);
+      }))
+    return true;
+  const auto* call = std::get_if<Call>(&statement.node);
+  if (!call || call->callee.kind != Operand::Kind::Function)
     return false;
-  const std::optional<Stub>& stub = program.functions[FunctionId{call.callee.id}].stub;
-  if (!stub)
-    return !call.arguments.empty() && printsFrom(program, call.arguments[0], observed, item);
-  if (observed[item].kind != EventKind::Call || observed[item].id != indexOf(stub->callee))
+  const std::optional<Stub>& stub = program.functions[FunctionId{call->callee.id}].stub;
+  if (!stub || observed[item].kind != EventKind::Call || observed[item].id != indexOf(stub->callee))
     return false;
   std::span<const uint64_t> words = observed.wordsOf(observed[item]);
-  auto tag = std::ranges::find(call.arguments, Operand::Kind::Constant, &Operand::kind);
-  return tag == call.arguments.end() || llvm::is_contained(words.first(std::min<size_t>(words.size(), 2)), tag->value);
+  auto tag = std::ranges::find(call->arguments, Operand::Kind::Constant, &Operand::kind);
+  return tag == call->arguments.end() ||
+         llvm::is_contained(words.first(std::min<size_t>(words.size(), 2)), tag->value);
 }
 
 } // namespace
@@ -44,8 +48,7 @@ std::optional<machine::Point> finallyBehind(const machine::Code& code, const Ent
       const auto* cleanup = std::get_if<Cleanup>(&statement.node);
       if (cleanup && cleanup->rule == Rule::Finally)
         forEachStatement(cleanup->body, [&](const Statement& inner) {
-          if (const auto* call = std::get_if<Call>(&inner.node);
-              call && makes(code.program, *call, observed, item))
+          if (makes(code.program, inner, observed, item))
             innermost = &statement;
         });
     });
