@@ -59,9 +59,37 @@ std::optional<Failure> join(std::vector<Group>& groups, const Source& source,
   return std::nullopt;
 }
 
-void checkGroup(const Source& source, Group& group, std::span<const Compiler> compilers,
-                const Selection& selection, unsigned jobs, std::vector<Results>& byCompiler) {
-  Subject subject(source, readCase({source.path, group.text}, group.profile), selection);
+bool isValidOnLinux(const Source& source, Profile profile) {
+  profile.platform = core::Platform::Linux;
+  try {
+    readCase(source, profile);
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+/// A valid case may need more of the library than our stand-ins for Microsoft's headers have.
+std::variant<Case, Failure> readForGroup(const Source& source, const Profile& profile) {
+  try {
+    return readCase(source, profile);
+  } catch (const InputError& error) {
+
+    if (profile.platform != core::Platform::Msvc ||
+        !llvm::StringRef(source.text).contains("include") || !isValidOnLinux(source, profile))
+      throw;
+    return Failure{Failure::Kind::Lacks,
+                   "the headers of the MSVC target lack something: " + std::string(error.what())};
+  }
+}
+
+std::optional<Failure> checkGroup(const Source& source, Group& group,
+                                  std::span<const Compiler> compilers, const Selection& selection,
+                                  unsigned jobs, std::vector<Results>& byCompiler) {
+  std::variant<Case, Failure> read = readForGroup({source.path, group.text}, group.profile);
+  if (const auto* failure = std::get_if<Failure>(&read))
+    return *failure;
+  Subject subject(source, std::get<Case>(std::move(read)), selection);
   Environment environment(subject.code.program);
   std::deque<Trial> trials;
   for (auto& [index, toolchain] : group.members)
@@ -78,6 +106,7 @@ void checkGroup(const Source& source, Group& group, std::span<const Compiler> co
     }
   for (auto [member, trial] : llvm::zip(group.members, trials))
     byCompiler[member.first] = trial.conclude(judge);
+  return std::nullopt;
 }
 
 /// The entries to report on for a compiler that could not be tried.
@@ -111,7 +140,10 @@ Results check(const Source& source, std::span<const Compiler> compilers, const S
     failures.push_back(join(groups, source, compiler, index));
   std::vector<Results> byCompiler(compilers.size());
   for (Group& group : groups)
-    checkGroup(source, group, compilers, selection, jobs, byCompiler);
+    if (std::optional<Failure> failure =
+            checkGroup(source, group, compilers, selection, jobs, byCompiler))
+      for (const auto& member : group.members)
+        failures[member.first] = failure;
   for (auto [compiler, failure, results] : llvm::zip(compilers, failures, byCompiler))
     for (const Result& known : failure ? entriesOf(source, byCompiler, selection) : Results{})
       results.push_back({.file = source.path,

@@ -53,6 +53,10 @@ std::optional<std::string> Trial::excuseForRejecting(const Failure& failure) con
   if (llvm::StringRef summary = failure.summary;
       summary.contains("' file not found") || summary.contains("No such file"))
     return "it lacks a header";
+  // [using.linkage] leaves it to the library which linkage its C functions have.
+  if (llvm::StringRef summary = failure.summary;
+      summary.contains("conflicting declaration") && summary.contains("linkage"))
+    return "the case declares a library function in another way than its headers do";
   if (llvm::StringRef(failure.summary).split("error: ").second.contains("__"))
     return "it may lack an extension";
   bool isComplete =

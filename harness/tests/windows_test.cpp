@@ -122,6 +122,17 @@ void f() {
                   {msvc + " -O2", mingw + " -O2"});
 }
 
+TEST(Windows, AHeaderThatTheTargetLacksCostsOnlyThatTarget) {
+  std::vector<Result> results = checked(
+      {"case.cpp", "#include <array>\nint f() { return std::array{1}[0]; }"}, {msvc, "g++-12"});
+  ASSERT_EQ(results.size(), 2);
+  EXPECT_EQ(results[0].verdict, Verdict::Inconclusive);
+  EXPECT_THAT(results[0].reason, HasSubstr("'array' file not found"));
+  EXPECT_EQ(results[1].verdict, Verdict::Agrees);
+  EXPECT_THROW(checked({"case.cpp", "#include <new>\nint f() { return undeclared; }"}, {msvc}),
+               InputError);
+}
+
 TEST(Windows, GlobalsAndThreadLocalsStartAndEnd) {
   expectAgreement({"case.cpp", R"(
 extern "C" int printf(const char*, ...);

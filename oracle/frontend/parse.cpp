@@ -255,7 +255,7 @@ unwindle::Case unwindle::readCase(const Source& source, const Profile& profile) 
   if (findings.error)
     findings = frontend::parse(source, profile, false);
   if (findings.lacksHeader && profile.platform == core::Platform::Msvc)
-    *findings.error += "; the MSVC target has only the headers that docs/targets.md lists";
+    *findings.error += "; docs/targets.md lists the headers of the MSVC target";
   if (!findings.translated)
     throw InputError(findings.error.value_or(source.path + ": Clang could not read it"));
   Case result = std::move(*findings.translated);
