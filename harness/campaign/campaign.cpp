@@ -57,7 +57,9 @@ public:
     try {
       while (!hasFailed) {
         lowering::throwIfInterrupted();
-        if (doChore(lock) || checkNextCase(lock))
+        // Second opinions on a signature get half of the time at most, or a short run would do
+        // little else. When time is up, they wait for the next run.
+        if (doChore(lock, choreTime <= caseTime && !isOutOfTime()) || checkNextCase(lock) || doChore(lock, !isOutOfTime()))
           wake.notify_all();
         else if (busy == 0)
           break;
@@ -100,12 +102,12 @@ private:
       std::rethrow_exception(failure);
   }
 
-  bool doChore(Lock& lock) {
+  bool doChore(Lock& lock, bool takesSecondOpinions) {
     for (const Chore& chore : store.chores(roster)) {
       std::tuple identity(chore.kind, chore.specimen, chore.contender);
-      // When time is up, each bucket still gets one reduction. The rest wait for the next run.
-      if ((!chore.isFirstOfItsKind && isOutOfTime()) || !underWay.insert(identity).second)
+      if ((!chore.isFirstOfItsKind && !takesSecondOpinions) || !underWay.insert(identity).second)
         continue;
+      Seconds before = spent();
       Specimen specimen = store.specimen(chore.specimen);
       switch (chore.kind) {
       case Chore::Kind::Replay: replayOn(lock, specimen, *chore.contender); break;
@@ -114,6 +116,7 @@ private:
       }
       underWay.erase(identity);
       run.spent = spent();
+      choreTime += run.spent - before;
       store.noteProgress(run, false);
       report();
       return true;
@@ -164,12 +167,14 @@ private:
       std::erase_if(assignment.takers, [&](const Contender* taker) {
         return store.hasChecked(assignment.source, *taker);
       });
+    Seconds before = spent();
     std::vector<Survey> surveys;
     outside(lock, [&] {
       for (Assignment& assignment : assignments)
         if (!assignment.takers.empty())
           requireNoFullDisk(surveys.emplace_back(survey(std::move(assignment), settings)));
     });
+    caseTime += spent() - before;
     early.emplace(wanted.seed, std::pair(wanted.functions, std::move(surveys)));
     while (auto next = early.extract(run.nextSeed)) {
       Store::Run after{run.id, run.nextSeed + 1, run.functions + next.mapped().first, spent()};
@@ -199,6 +204,8 @@ private:
   /// Seeds that ended before an earlier one, with their numbers of functions.
   std::map<uint64_t, std::pair<unsigned, std::vector<Survey>>> early;
   std::set<std::tuple<Chore::Kind, Key, const Contender*>> underWay;
+  Seconds choreTime{};
+  Seconds caseTime{};
   unsigned busy = 0;
   bool hasFailed = false;
 };

@@ -1,6 +1,7 @@
 #include "harness/campaign/work.h"
 
 #include "harness/triage/reduce.h"
+#include "oracle/input_error.h"
 
 #include <fmt/format.h>
 
@@ -20,6 +21,28 @@ constexpr unsigned rerunsOfReducedCase = 2;
 std::vector<Result> resultsOf(const Contender& contender, std::vector<Result> results) {
   std::erase_if(results,
                 [&](const Result& each) { return each.compiler != contender.compiler.command(); });
+  return results;
+}
+
+/// A case that the oracle cannot read is our fault. It must not end the night, nor each resumption.
+std::vector<Result> checkOrExcuse(const Assignment& assignment,
+                                  std::span<const lowering::Compiler> compilers, uint32_t paths) {
+  std::string reason;
+  try {
+    return check(assignment.source, compilers, {paths});
+  } catch (const InputError& error) {
+    reason = error.what();
+  } catch (const std::logic_error& error) {
+    reason = error.what();
+  }
+  std::vector<Result> results;
+  for (const lowering::Compiler& compiler : compilers)
+    results.insert(results.end(), assignment.functions,
+                   {.file = assignment.source.path,
+                    .entry = "(whole file)",
+                    .compiler = compiler.command(),
+                    .verdict = reports::Verdict::Inconclusive,
+                    .reason = reason});
   return results;
 }
 
@@ -80,7 +103,7 @@ Survey survey(Assignment assignment, const Settings& settings) {
   for (const Contender* taker : takers)
     if (std::ranges::count(compilers, taker->compiler.command(), &lowering::Compiler::command) == 0)
       compilers.push_back(taker->compiler);
-  std::vector<Result> all = check(source, compilers, {settings.paths});
+  std::vector<Result> all = checkOrExcuse(found.assignment, compilers, settings.paths);
   for (const Contender* taker : takers) {
     auto [results, faults] = Hearing(resultsOf(*taker, all), Method::Run, source, taker->compiler);
     tally(results, found.checks.emplace_back(taker->build));
@@ -99,9 +122,7 @@ Survey survey(Assignment assignment, const Settings& settings) {
 
 Specimen study(Specimen specimen, const Contender& contender, const Settings& settings) {
   const lowering::Compiler& compiler = contender.compiler;
-  const Fault& fault = specimen.fault;
-  std::optional<Fault> again =
-      Hearing(fault.method, specimen.source, compiler, fault.selection()).findLike(fault);
+  std::optional<Fault> again = rehear(specimen.fault, specimen.source, compiler).findLike(specimen.fault);
   specimen.state = again || specimen.build == contender.build ? Specimen::State::Flaky
                                                               : Specimen::State::Outdated;
   if (!again)

@@ -44,7 +44,12 @@ public:
 
 private:
   bool failsWith(const Flags& flags) const {
-    return stillFails(fault, source, withFlags(compiler, flags));
+    try {
+      return stillFails(fault, source, withFlags(compiler, flags));
+    } catch (const InputError&) {
+      // It does not take these flags.
+      return false;
+    }
   }
 
   void name(std::string stage, std::string pass, std::string evidence) {

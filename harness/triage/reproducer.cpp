@@ -203,6 +203,9 @@ reports::Reproducer reproducerFor(const Source& source, const lowering::Compiler
   }
   reproducer.expected = fault.result.differences[0].expected;
   reproducer.observed = fault.result.differences[0].observed;
+  // What is wrong with IR may have no path.
+  if (fault.result.differences[0].path.empty())
+    return reproducer;
   Closer closer(source, profileOf(source, compiler), fault, compiler.familyName() == "clang");
   for (Style style : {Style{false, false}, {true, false}, {false, true}, {true, true}})
     if (adopt({source.path, closer.close(style)}, compiler, reproducer))

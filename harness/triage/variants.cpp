@@ -42,16 +42,20 @@ Profile profileOf(const Source& source, const Compiler& compiler) {
   return toolchainOf(source, compiler).profile;
 }
 
-Replay replay(const Fault& fault, const Source& source, const Compiler& compiler) {
+Hearing rehear(const Fault& fault, const Source& source, const Compiler& compiler) {
   try {
-    Hearing hearing(fault.method, source, compiler, fault.selection());
-    if (hearing.findLike(fault))
-      return Replay::Fails;
-    return hearing.isAllRight() ? Replay::Right : Replay::NotSettled;
+    return {fault.method, source, compiler, fault.selection()};
   } catch (const InputError&) {
     // Under this compiler's flags the case may not be valid, or have no such path.
-    return Replay::NotSettled;
+    return {{}, fault.method, source, compiler};
   }
+}
+
+Replay replay(const Fault& fault, const Source& source, const Compiler& compiler) {
+  Hearing hearing = rehear(fault, source, compiler);
+  if (hearing.findLike(fault))
+    return Replay::Fails;
+  return hearing.isAllRight() ? Replay::Right : Replay::NotSettled;
 }
 
 bool stillFails(const Fault& fault, const Source& source, const Compiler& compiler) {

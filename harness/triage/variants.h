@@ -16,9 +16,12 @@ bool optimises(const lowering::Compiler& compiler);
 lowering::Toolchain toolchainOf(const Source& source, const lowering::Compiler& compiler);
 Profile profileOf(const Source& source, const lowering::Compiler& compiler);
 
+/// Tries the fault's entry and path again.
+Hearing rehear(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
+
 enum class Replay : uint8_t { Fails, Right, NotSettled };
 
-/// Tries the fault's entry again. `Fails` means in the same way.
+/// `Fails` means in the same way.
 Replay replay(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
 bool stillFails(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
 
