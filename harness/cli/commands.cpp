@@ -3,6 +3,8 @@
 #include "harness/check.h"
 #include "harness/doctor.h"
 #include "harness/parallel.h"
+#include "harness/proof/prove.h"
+#include "oracle/input_error.h"
 #include "oracle/text/printer.h"
 #include "reports/json.h"
 #include "reports/terminal.h"
@@ -67,6 +69,27 @@ ExitCode check(const Arguments& arguments) {
     llvm::append_range(results, some);
   show(arguments.json ? reports::toJson(results) : reports::describe(results));
   return reports::exitCodeFor(results);
+}
+
+ExitCode prove(const Arguments& arguments) {
+  harness::ProofOptions options{
+      .entries = arguments.entries, .smtFolder = arguments.smtFolder, .jobs = arguments.jobCount()};
+  options.seconds = arguments.proofSeconds.value_or(options.seconds);
+  Source source = lowering::readSource(arguments.files[0]);
+  std::vector<reports::Proof> proofs;
+  if (arguments.files.size() == 2) {
+    if (!arguments.compilers.empty())
+      throw InputError("prove takes one file with -c, or two files without it");
+    proofs = harness::proveRefinement(source, lowering::readSource(arguments.files[1]), options);
+  } else {
+    std::vector<lowering::Compiler> compilers = arguments.compilersToTest();
+    auto hasNoIr = [](const lowering::Compiler& each) { return each.familyName() != "clang"; };
+    if (arguments.compilers.empty() && !llvm::all_of(compilers, hasNoIr))
+      std::erase_if(compilers, hasNoIr);
+    proofs = harness::prove(source, compilers, options);
+  }
+  show(arguments.json ? reports::toJson(proofs) : reports::describe(proofs));
+  return reports::exitCodeFor(proofs);
 }
 
 ExitCode lower(const Arguments& arguments) {

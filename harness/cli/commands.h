@@ -44,6 +44,8 @@ struct Arguments {
   std::string signature = "*";
   std::string exitFor;
   bool bugReport = false;
+  std::string smtFolder;
+  std::optional<double> proofSeconds;
 
   harness::Selection selection() const;
   unsigned jobCount() const;
@@ -56,6 +58,7 @@ void show(std::string_view text, FILE* stream = stdout);
 // commands.cpp
 reports::ExitCode run(const Arguments& arguments);
 reports::ExitCode check(const Arguments& arguments);
+reports::ExitCode prove(const Arguments& arguments);
 reports::ExitCode lower(const Arguments& arguments);
 reports::ExitCode gen(const Arguments& arguments);
 reports::ExitCode doctor(const Arguments& arguments);

@@ -84,6 +84,21 @@ private:
                             ->excludes("--json");
     addSignature(checking).needs(tool);
 
+    CLI::App& proving = add(
+        "prove", "Prove that a compiler's IR is right, or that one file refines another", prove);
+    proving.add_option("FILE", arguments.files, "A case; or A and B, each .cpp, .core or .ll")
+        ->required()
+        ->expected(1, 2);
+    addCompilers(proving);
+    addEntries(proving);
+    addJson(proving);
+    proving.add_option("--emit-smt", arguments.smtFolder,
+                       "Write the obligations to this folder, as SMT-LIB");
+    proving
+        .add_option("--timeout", arguments.proofSeconds,
+                    "CPU seconds for each entry and stage (default 60)")
+        ->check(CLI::PositiveNumber);
+
     CLI::App& lowering = add("lower", "Print a case in the core language", lower);
     addFileAndFlags(lowering);
     lowering.add_option("--to", "The form to print")->check(CLI::IsMember({"core"}));

@@ -126,6 +126,13 @@ TEST_F(CommandLine, AFileAsPeopleSaveItGivesTheSameResult) {
   EXPECT_EQ(reports[0], reports[1]);
 }
 
+TEST_F(CommandLine, ProveTakesACompilerOrTwoFiles) {
+  write("case.cpp", leak);
+  EXPECT_EQ(shell("unwindle prove case.cpp -c clang++-22").code, 1);
+  EXPECT_EQ(shell("unwindle prove case.cpp case.cpp").code, 0);
+  EXPECT_EQ(shell("unwindle prove case.cpp case.cpp -c clang++-22").code, 2);
+}
+
 TEST_F(CommandLine, GenGivesTheSameCaseEachTime) {
   EXPECT_EQ(shell("unwindle gen --seed 5 > a.cpp && unwindle gen --seed 5 | cmp - a.cpp && "
                   "unwindle run a.cpp --paths 2")

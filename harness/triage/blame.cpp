@@ -103,9 +103,25 @@ private:
                      bad, good, unit.str()));
   }
 
+  bool blameByProof(const reports::Proof& proof) {
+    // The proof may stop at another bug in the same function.
+    bool isRefuted = Hearing({reports::asResult(proof)}, Method::Prove, source, compiler)
+                         .findLike(fault)
+                         .has_value();
+    if (isRefuted && (proof.stage == frontEnd || proof.stage == optimiser))
+      name(proof.stage, "", "its IR is the first that is proved wrong");
+    else if (isRefuted)
+      name(backEnd, proof.stage, "the IR is proved right before this pass, and wrong after it");
+    else if (proof.verdict == reports::ProofVerdict::Proved)
+      name(backEnd, "", "the IR is proved right, and it fails with every optional pass off");
+    return !verdict.stage.empty();
+  }
+
   /// The front end and the back end's required passes cannot be turned off.
   void blameRequiredStage() {
-    // PROVE
+    for (const reports::Proof& proof : proveQuickly(source, compiler, {fault.result.entry}))
+      if (blameByProof(proof))
+        return;
     if (failsWith({"-O0"}) && failsWith({"-O2", "-Xclang", "-disable-llvm-passes"}))
       name(frontEnd, "",
            "most likely: it fails with no optimisation of the IR, whether the back end optimises "

@@ -1,5 +1,6 @@
 #include "harness/triage/fault.h"
 
+#include "harness/proof/prove.h"
 #include "harness/triage/signature.h"
 #include "oracle/input_error.h"
 
@@ -11,13 +12,23 @@ using lowering::Compiler;
 using reports::Result;
 using reports::Verdict;
 
+std::vector<reports::Proof> proveQuickly(const Source& source, const Compiler& compiler,
+                                         const std::vector<std::string>& entries) {
+  if (compiler.familyName() != "clang")
+    return {};
+  return prove(source, {&compiler, 1}, {.entries = entries, .seconds = 10, .runsNatively = false});
+}
+
 namespace {
 
 std::vector<Result> judgeBy(Method method, const Source& source, const Compiler& compiler,
                             const Selection& selection) {
   if (method == Method::Run)
     return check(source, {&compiler, 1}, selection);
-  return {}; // PROVE
+  std::vector<Result> results;
+  for (const reports::Proof& proof : proveQuickly(source, compiler, selection.entries))
+    results.push_back(reports::asResult(proof));
+  return results;
 }
 
 } // namespace
@@ -33,7 +44,7 @@ bool Fault::isLike(const Fault& other) const {
 
 Selection Fault::selection() const {
   Selection only{.entries = {result.entry}};
-  if (!result.differences.empty())
+  if (!result.differences.empty() && !result.differences[0].path.empty())
     only.path = result.differences[0].path;
   return only;
 }
@@ -64,7 +75,9 @@ Hearing::Hearing(std::vector<Result> given, Method method, const Source& source,
   }
 }
 
-bool Hearing::isAllRight() const { return reports::exitCodeFor(results) == reports::ExitCode::Right; }
+bool Hearing::isAllRight() const {
+  return reports::exitCodeFor(results) == reports::ExitCode::Right;
+}
 
 std::optional<Fault> Hearing::findLike(const Fault& wanted) const {
   auto found = llvm::find_if(faults, [&](const Fault& fault) { return fault.isLike(wanted); });

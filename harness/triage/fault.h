@@ -1,11 +1,16 @@
 #pragma once
 
 #include "harness/check.h"
+#include "reports/proof.h"
 
 namespace unwindle::harness {
 
 /// How a compiler is held to the oracle.
 enum class Method : uint8_t { Run, Prove };
+
+/// With the little time that triage can give each entry. Empty for a compiler that has no LLVM IR.
+std::vector<reports::Proof> proveQuickly(const Source& source, const lowering::Compiler& compiler,
+                                         const std::vector<std::string>& entries);
 
 /// One thing that a compiler does wrong in one entry.
 struct Fault {

@@ -142,6 +142,9 @@ Reduction reduce(const Source& source, const lowering::Compiler& compiler, const
     };
   Source reduced =
       shrink(source, profileOf(source, compiler), cluesOf(wanted.result), goal, options.effort);
+  // What only a proof found in the whole case, a run may show in the small one.
+  if (best.method == Method::Prove)
+    best = Hearing(Method::Run, reduced, compiler, {}).findLike(best).value_or(best);
   best.signature = refinedSignatureOf(best, reduced, compiler);
   return {std::move(reduced), std::move(best)};
 }
