@@ -78,11 +78,28 @@ void Runner::raise(Block object, Search::Cause cause) {
 // [expr.throw]: with no exception being handled, a rethrow terminates.
 void Runner::rethrow() {
   if (side->caught.empty())
-    return end(core::Ending::Terminate);
+    return terminate();
   Exception& exception = exceptionAt(side->caught.back());
   if (exception.isStructured())
     exception.sort = Exception::Sort::Structured;
   raise(exception.object, Search::Cause::Rethrow);
+}
+
+void Runner::terminate(Block exception) {
+  if (side->terminateHandler == Block::None)
+    return end(core::Ending::Terminate);
+  if (exception != Block::None)
+    beginCatch(exception);
+  call(side->terminateHandler, {}, Caller::Terminate);
+}
+
+Value Runner::setTerminate(Value handler) {
+  if (border.program.platform == core::Platform::Msvc)
+    machine::unsupported("a terminate handler with Microsoft's runtime, in a proof,");
+  Block old =
+      std::exchange(side->terminateHandler,
+                    placeOf(handler).block == Block::None ? Block::None : functionAt(handler));
+  return old == Block::None ? number(64, 0) : pointerTo({old});
 }
 
 void Runner::beginCatch(Block object) {

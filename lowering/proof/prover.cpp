@@ -209,8 +209,9 @@ private:
     const machine::Code* code = task.left.coreCode();
     if (!code)
       return;
+    double end = std::max(deadline, threadSeconds() + (task.seconds / 4));
     for (const paths::Path& path : paths::explore(*code, task.entry).paths)
-      if (conclusion.verdict != Verdict::Refuted)
+      if (conclusion.verdict != Verdict::Refuted && threadSeconds() < end)
         confirm({path});
   }
 

@@ -10,7 +10,8 @@ using machine::undefined;
 
 namespace {
 
-constexpr uint32_t stepLimit = 2'000'000;
+constexpr uint32_t stepLimit = 1'000'000;
+constexpr size_t cellLimit = 20'000;
 
 } // namespace
 
@@ -23,6 +24,8 @@ Halt Runner::run() {
     for (uint32_t steps = 0; !halt; ++steps) {
       if (steps == stepLimit)
         machine::overLimit(fmt::format("more than {} steps with no event", stepLimit));
+      if (side->cells.all.size() > cellLimit)
+        machine::overLimit(fmt::format("more than {} values in memory at once", cellLimit));
       if (!side->output.empty()) {
         emit(core::EventKind::Output, side->output.back());
         side->output.pop_back();
@@ -156,6 +159,7 @@ void Runner::leave(Values result) {
   case Caller::Search: return searchReturned(carried);
   case Caller::Discard: return unwind(side->searches.back().found);
   case Caller::Entry: return entryReturned(carried.empty() ? Value{} : carried[0]);
+  case Caller::Terminate: return end(core::Ending::Abort);
   case Caller::Unwinder:
   case Caller::Lifecycle: break;
   }

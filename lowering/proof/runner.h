@@ -177,6 +177,9 @@ protected:
   Value adjust(Block object, std::optional<core::TypeId> handler);
   void raise(Block object, Search::Cause cause = Search::Cause::Throw);
   void rethrow();
+  /// An exception that leads here counts as caught.
+  void terminate(Block exception = Block::None);
+  Value setTerminate(Value handler);
   void beginCatch(Block object);
   /// True if that was the last reference and the destructor is now running.
   bool release(Block object, Caller caller);

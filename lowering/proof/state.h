@@ -112,6 +112,7 @@ enum class Caller : uint32_t {
   Unwinder, ///< The destructor of an exception whose funclet is left.
   Entry,
   Lifecycle,
+  Terminate, ///< A terminate handler.
 };
 
 struct Frame {
@@ -229,6 +230,7 @@ struct Control {
   uint32_t startupsRun = 0;
   uint32_t heldGuards = 0;
   uint32_t skippedCleanups = 0; ///< 1 once a structured exception has passed over any.
+  Block terminateHandler = Block::None;
   std::vector<Frame> frames;
   std::vector<Exit> exits;
   std::vector<Search> searches;

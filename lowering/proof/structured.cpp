@@ -99,6 +99,8 @@ void Runner::obeyFilter(Value verdict) {
 bool Runner::searchLeavesFrame() {
   Search& search = side->searches.back();
   Caller caller = side->frames[search.frame].caller;
+  if (caller == Caller::Terminate)
+    undefined("an exception from a terminate handler");
   if (caller == Caller::Discard)
     undefined("an exception from the destructor of an exception that a filter has accepted");
   if (caller == Caller::Search)

@@ -115,10 +115,10 @@ bool CoreRunner::runNextCleanup(Point target) {
         runsOn == (exit.unwinds() ? RunsOn::Normal : RunsOn::Unwinding) || !withdraw(index))
       continue;
     // [except.terminate]: before terminate, the stack is unwound in full, in part or not at all.
-    if (exit.kind == Exit::Kind::Doomed && course.chooseLatitude(hand, 2, 0) == 1)
-      end(core::Ending::Terminate);
     exit.running = site;
     frame().point = site + 1;
+    if (exit.kind == Exit::Kind::Doomed && course.chooseLatitude(hand, 2, 0) == 1)
+      terminate(exit.exception);
     return true;
   }
   std::erase_if(side->registrations, [&](Site site) {
@@ -132,7 +132,7 @@ bool CoreRunner::runNextCleanup(Point target) {
 
 void CoreRunner::arrive(const Exit& exit) {
   if (exit.kind == Exit::Kind::Doomed)
-    return end(core::Ending::Terminate);
+    return terminate(exit.exception);
   if (exit.kind == Exit::Kind::Return) {
     Key key(Kind::Carried, side->exits.size());
     const Value* carried = side->cells.find(key);

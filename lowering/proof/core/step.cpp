@@ -247,7 +247,8 @@ std::optional<Value> CoreRunner::performOnExceptions(Primitive primitive, Values
   case Primitive::RaiseStructured: raiseStructured(arguments); return std::nullopt;
   case Primitive::ExceptionCode: requireFilter(); return exceptionCode();
   case Primitive::ExceptionPointers: requireFilter(); return exceptionPointers();
-  case Primitive::Terminate: end(core::Ending::Terminate); return std::nullopt;
+  case Primitive::Terminate: terminate(); return std::nullopt;
+  case Primitive::SetTerminate: return setTerminate(arguments[0]);
   case Primitive::UncaughtExceptions:
     if (!isMsvc)
       return number(32, side->inFlight.size());

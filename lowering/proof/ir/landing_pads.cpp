@@ -107,17 +107,19 @@ void IrRunner::beginSearch(Block exception, Search::Cause cause) {
   }
   // The environment catches what leaves an open entry. Any other needs a handler to be unwound.
   for (const Frame& searched : llvm::reverse(side->frames)) {
-    if (side->phase == Phase::InEntry && !entry.isMain)
+    if (searched.caller == Caller::Entry && !entry.isMain)
       return unwindToLandingPad(exception);
     if (searched.role == Frame::Role::Body)
       if (const auto* invoke = dyn_cast<llvm::InvokeInst>(bodyOf(searched).code[searched.point]);
           invoke && invoke->getUnwindDest()->isLandingPad() &&
           selectorAt(*invoke->getLandingPadInst(), exception).value_or(0) != 0)
         return unwindToLandingPad(exception);
+    if (searched.caller == Caller::Terminate)
+      undefined("an exception from a terminate handler");
     if (searched.caller != Caller::Code)
       break;
   }
-  end(core::Ending::Terminate);
+  terminate(exception);
 }
 
 void IrRunner::requireMayUnwind(const llvm::CallBase& call, Block exception) {

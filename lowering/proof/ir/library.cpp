@@ -109,9 +109,12 @@ bool IrRunner::callGuard(StringRef name, Values arguments) {
 
 bool IrRunner::callExit(StringRef name, Values arguments) {
   using Scope = ExitHandler::Scope;
-  if (name == "_ZSt9terminatev" || name == "__std_terminate" || name == "?terminate@@YAXXZ" ||
-      name == "__cxa_call_unexpected") {
-    end(core::Ending::Terminate);
+  if (name == "_ZSt9terminatev" || name == "__std_terminate" || name == "?terminate@@YAXXZ") {
+    terminate();
+  } else if (name == "__cxa_call_unexpected") {
+    terminate(placeOf(arguments[0]).block);
+  } else if (name == "_ZSt13set_terminatePFvvE") {
+    resume(setTerminate(arguments[0]));
   } else if (name == "abort" || name == "__assert_fail") {
     end(core::Ending::Abort);
   } else if (name == "exit") {
