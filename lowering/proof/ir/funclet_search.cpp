@@ -180,7 +180,7 @@ void IrRunner::continueSearch() {
       return isStructured ? machine::undefined("a structured exception from a cleanup funclet")
                           : end(core::Ending::Terminate);
     if (search.cursor == none) {
-      // The runtime terminates if what copies a parameter throws.
+      // The runtime aborts if what copies a parameter throws, and terminates if a destructor does.
       bool isCopying = searched.caller == Caller::Search &&
                        side->searches.end()[-2].found.kind == Exit::Kind::Unwind;
       if (isCopying || searched.caller == Caller::Unwinder)

@@ -74,7 +74,7 @@ void IrRunner::leaveFrameByUnwinding() {
   Exit exit = side->exits.back();
   if (exit.frame == depth()) {
     if (exit.kind == Exit::Kind::Doomed)
-      return end(core::Ending::Terminate);
+      return end(frame().caller == Caller::Search ? core::Ending::Abort : core::Ending::Terminate);
     if (exit.target != none || exit.kind == Exit::Kind::Relayed)
       undefined("an exception passes the handler that was found for it");
     side->exits.pop_back();
