@@ -1,10 +1,13 @@
 // Proofs of what real compilers make of C++.
 
 #include "generators/random_case.h"
+#include "harness/check.h"
 #include "harness/proof/prove.h"
 #include "harness/tests/fake_compiler.h"
 #include "oracle/input_error.h"
+#include "reports/terminal.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <llvm/Support/JSON.h>
 #include <z3.h>
@@ -139,6 +142,48 @@ TEST(Prove, NamesTheOptimiserWhenOnlyItIsWrong) {
   EXPECT_THAT(proof.provedStages, ElementsAre("front end"));
   EXPECT_EQ(proof.difference->path, "arg.n#1=123456");
   EXPECT_EQ(proof.native, reports::NativeRun::Hides);
+}
+
+// The handler's path is refuted, and the stepping of it must not trip over the thrown object, which
+// outlives the frame that holds it.
+TEST(Prove, KeepsTheIdentityOfAnObjectThrownFromTheStack) {
+  Source source{"case.cpp", R"(struct E { E(); ~E(); }; void use(int) noexcept;
+    static void raise() { throw E(); }
+    void f() { try { raise(); } catch (E&) { try { raise(); } catch (E&) {} } use(1); })"};
+  FakeCompiler fake(R"(sed -i 's/use(1)/use(2)/' "$source")");
+  Proof proof = proveWith(fake.command() + msvc, source)[0];
+  ASSERT_EQ(proof.verdict, ProofVerdict::Refuted);
+  EXPECT_EQ(proof.difference->summary, "use gets a wrong value or object");
+}
+
+// The IR is proved and its run is wrong. With another layout of the frame, which no step of the IR
+// can notice, the run is right. So the fault is the back end's.
+TEST(Prove, AFaultInAProvedEntryLiesAfterTheLastStage) {
+  for (
+      auto [name, change] :
+      {std::pair("filter-reads-overaligned-local", "s/align 128/align 4/"),
+       {"alloca-then-rethrow",
+        R"(s/= alloca i8, i64 %[0-9]*.*/= getelementptr i8, ptr @spare, i64 0/; $a @spare = global [24 x i8] zeroinitializer)"}}) {
+    Source source =
+        lowering::readSource(fmt::format("{}/corpus/windows/{}.cpp", UNWINDLE_SOURCE_DIR, name));
+    EXPECT_EQ(proveWith("clang++-22 -O2", source)[0].provedStages.size(), 3U) << name;
+    for (bool isChanged : {false, true}) {
+      FakeCompiler fake(fmt::format(
+          R"(clang++-22 -O2 {0} -w -S -emit-llvm "$source" -o - | sed '{1}' >"$here/case.ll"
+        exec clang++-22 -O2 {0} -c -Xclang -disable-llvm-passes "$here/case.ll" -o "$object")",
+          msvc, isChanged ? change : ""));
+      lowering::Compiler compiler(fake.command() + " -O2");
+      std::vector<reports::Result> results = check(source, {&compiler, 1}, {.trustsRuntime = true});
+      EXPECT_EQ(results[0].verdict,
+                isChanged ? reports::Verdict::Agrees : reports::Verdict::Miscompiled)
+          << reports::describe(results[0]);
+    }
+  }
+}
+
+TEST(Prove, FollowsATerminateHandler) {
+  expectProved(
+      "-O2", lowering::readSource(UNWINDLE_SOURCE_DIR "/corpus/latitude/noexcept-unwind.cpp").text);
 }
 
 TEST(Prove, StatesTheBoundOfARecursion) {

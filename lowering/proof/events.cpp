@@ -37,7 +37,11 @@ Word Runner::addressWord(Value pointer) {
     allocation->use = Allocation::Use::Shown;
     count(Kept::ShownAllocations, 1);
   }
-  return {Word::Kind::Address, pointerTo(place)};
+  Word word{Word::Kind::Address, pointerTo(place)};
+  if (course.isConcrete())
+    word.identity =
+        identities.try_emplace(place.block, ++identityCount << 32).first->second + place.offset;
+  return word;
 }
 
 void Runner::showCells(llvm::SmallVectorImpl<Word>& words, std::optional<core::ShapeId> shape,

@@ -63,6 +63,8 @@ private:
     // No object is at address 0, so the judge takes that only where any address will do.
     if (word.kind == Word::Kind::Anything)
       return word.type == core::Type::Ptr ? 0 : garbage;
+    if (word.kind == Word::Kind::Address)
+      return word.identity;
     if (isDefined(word))
       return core::fromBits(word.type, terms[word.value.bits].sample);
     into.showsUndefined.back() = true;
@@ -77,7 +79,7 @@ private:
       return {machine::Word::Kind::Between, bits << 32 | terms[word.least].sample};
     if (word.kind == Word::Kind::Number)
       return {machine::Word::Kind::Number, core::fromBits(word.type, bits)};
-    return {machine::Word::Kind::Address, bits};
+    return {machine::Word::Kind::Address, word.identity};
   }
 
   const Terms& terms;

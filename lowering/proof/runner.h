@@ -15,6 +15,8 @@ struct Word {
   Value value = {};
   core::Type type = core::Type::U64;
   Term least = Term::None; ///< For `Between`, whose value is the most.
+  /// For an address in a run with no variables: a number that no other storage has had.
+  uint64_t identity = 0;
 };
 
 /// Why a side has stopped.
@@ -218,6 +220,9 @@ private:
   void attach() { side = &course.state->side(hand); }
   const Cells& cellsHolding(Block block);
 
+  /// In a run with no variables, for the blocks that have been shown. It outlasts a change of name.
+  llvm::DenseMap<Block, uint64_t> identities;
+  uint64_t identityCount = 0;
   Cells constants;
   llvm::DenseSet<Block> loadedConstants;
   llvm::SmallDenseMap<uint64_t, uint32_t> branchCounts;

@@ -75,6 +75,9 @@ void Runner::repoint(llvm::function_ref<Block(Block)> renamed,
     update(cell.value);
   for (Value& value : carried)
     update(value);
+  for (auto [block, identity] : std::exchange(identities, decltype(identities)()))
+    if (spaceOf(renamed(block)) != Space::Dangling)
+      identities[renamed(block)] = identity;
   if (hand == Hand::Right)
     for (Cell& cell : course.state->pairs.all)
       update(cell.value);

@@ -75,10 +75,7 @@ void CoreRunner::schedule() {
       runnable.push_back(index);
   }
   std::ranges::sort(runnable, {}, [&](uint32_t index) { return strands[index].point; });
-  // Microsoft's ABI builds arguments from the right.
-  bool startsWithLast = program.platform == core::Platform::Msvc &&
-                        !code.children[strands[runnable[0]].child].interleaved;
-  if (hand == Hand::Left && startsWithLast != options.reversesOrder)
+  if (hand == Hand::Left && options.reversesOrder)
     std::ranges::reverse(runnable);
   // A compiler is likely to go on with the child that it has begun.
   auto current = llvm::find(runnable, frame().strand);
