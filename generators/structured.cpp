@@ -110,6 +110,8 @@ bool nullStore(Body& body, Place) {
 }
 
 bool overAligned(Body& body, Place) {
+  if (!body.unit.hasOddFrames)
+    return false;
   const unsigned alignment = body.random.pick({32U, 64U, 128U});
   body.code.declaration(fmt::format("alignas({}) {}", alignment, numberDeclaration(body)));
   // An optimiser would otherwise keep it in a register.
@@ -119,7 +121,7 @@ bool overAligned(Body& body, Place) {
 }
 
 bool stackAllocation(Body& body, Place place) {
-  if (place.inHandler || place.inExcept || place.inFinally)
+  if (!body.unit.hasOddFrames || place.inHandler || place.inExcept || place.inFinally)
     return false;
   const std::string name = body.freshName("p");
   body.spend(2);
@@ -139,8 +141,8 @@ constexpr StatementProduction guardedStatements[] = {
 constexpr StatementProduction otherStatements[] = {
     {"raise", 6, 0, raise},
     {"null-store", 12, 0, nullStore},
-    {"over-aligned", 1, 0, overAligned},
-    {"alloca", 1, 0, stackAllocation},
+    {"over-aligned", 3, 0, overAligned},
+    {"alloca", 3, 0, stackAllocation},
 };
 
 } // namespace

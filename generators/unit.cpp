@@ -29,7 +29,8 @@ bool Class::sharesAncestorWith(const Class& other) const {
 }
 
 Unit::Unit(const CaseOptions& options)
-    : options(options), random(options.seed), weightSeed(random.bits()) {}
+    : options(options), random(options.seed), weightSeed(random.bits()),
+      hasOddFrames(options.structured && random.percent(25)) {}
 
 Type Unit::randomValueType() {
   if (classes.empty() || random.percent(35))

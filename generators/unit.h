@@ -69,6 +69,9 @@ struct Unit {
   CaseOptions options;
   Random random;
   uint64_t weightSeed;
+  /// Over-aligned variables and `alloca` break so much that they would hide other faults, so most
+  /// files have neither.
+  bool hasOddFrames;
   std::deque<Class> classes; ///< Types point into it, so it must not relocate.
   std::vector<Signature> functions;
   std::string text;

@@ -115,6 +115,20 @@ TEST(RandomCase, DestructorsThrowOnlyWhenAllowed) {
   }
 }
 
+TEST(RandomCase, UsesStructuredExceptionsOnlyWhenAsked) {
+  std::string plain = manyCases({});
+  std::string structured = manyCases({.structured = true});
+  for (const char* construct :
+       {"__try", "__finally", "__except", "__leave", "_abnormal_termination()", "_exception_code()",
+        "? -1 :", "RaiseException(0x", "alignas(", "__builtin_alloca("}) {
+    EXPECT_EQ(plain.find(construct), std::string::npos) << construct;
+    EXPECT_NE(structured.find(construct), std::string::npos) << construct;
+  }
+  EXPECT_EQ(structured.find("*nowhere"), std::string::npos);
+  EXPECT_NE(manyCases({.structured = true, .nullStores = true}).find("*nowhere"),
+            std::string::npos);
+}
+
 TEST(RandomCase, UsesEveryConstruct) {
   const std::string text = manyCases({});
   for (const char* pattern : {R"(\} else \{)",
