@@ -9,6 +9,7 @@
 #include "reports/terminal.h"
 
 #include <gmock/gmock.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
 #include <fstream>
@@ -101,7 +102,6 @@ TEST(Windows, TheUsualHeadersAndEndingsWork) {
 #include <new>
 #include <stdexcept>
 #include <utility>
-#include <llvm/ADT/StringRef.h>
 struct T { int id; ~T() { std::printf("-%d %p %ld %zu %.2f\n", id, (void*)this, 5L, sizeof id, 0.5); } };
 int pick() noexcept;
 void f() {

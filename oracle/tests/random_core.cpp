@@ -39,6 +39,7 @@ public:
     if (oneIn(4))
       program.callees.add({name(), name()});
     program.needsFreshProcess = coin();
+    program.platform = upTo(Platform::Msvc);
     return std::move(program);
   }
 
@@ -157,6 +158,9 @@ private:
     }
     if (oneIn(4))
       made.function = idIn(program.functions);
+    made.isThis = oneIn(4);
+    made.inMemory = oneIn(4);
+    made.skew = below(3);
     return made;
   }
 
@@ -180,10 +184,11 @@ private:
     declared.parameterCount = type.parameters.size();
     declared.result = type.result;
     declared.provider = upTo(Provider::Nobody);
+    declared.asynchronous = coin();
     if (oneIn(4))
       declared.forwarder = {idIn(program.functions), offset(), offset(), coin()};
     if (oneIn(3)) {
-      declared.stub = {callee(declared.symbol), ports, coin(), coin()};
+      declared.stub = {callee(declared.symbol), ports, coin(), coin(), coin()};
       return;
     }
     if (type.parameters.empty() && coin())
@@ -320,20 +325,25 @@ private:
 
   Cleanup cleanup(const Visible& visible) {
     return {cleanups.emplace_back(CleanupId{localId()}),
-            upTo(RunsOn::All),
+            upTo(RunsOn::Finally),
             pick(visible.owners),
             pick(allRules()).rule,
             name(),
-            block({.mayReturn = false, .depth = visible.depth})};
+            sealedBlock(visible)};
+  }
+
+  Block sealedBlock(const Visible& visible) {
+    return block({.mayReturn = false, .depth = visible.depth});
   }
 
   Try attempt(const Visible& visible) {
     Try made{block(visible)};
     repeat(0, 2, [&] {
-      made.handlers.push_back({idIn(program.types), registerOf(Type::Ptr), block(visible)});
+      made.handlers.push_back({idIn(program.types), registerOf(Type::Ptr), block(visible),
+                               coin() ? sealedBlock(visible) : Block()});
     });
     if (coin())
-      made.handlers.push_back({std::nullopt, registerOf(Type::Ptr), block(visible)});
+      made.handlers.push_back({std::nullopt, registerOf(Type::Ptr), block(visible), {}, coin()});
     return made;
   }
 
@@ -345,7 +355,7 @@ private:
   Node node(Visible visible) {
     Type type = anyType();
     bool owned = !visible.owners.empty();
-    switch (below(22)) {
+    switch (below(23)) {
     case 0: return Load{registerOf(type), operand(Type::Ptr)};
     case 1: return Store{type, operand(Type::Ptr), operand(type)};
     case 2: return call();
@@ -366,6 +376,8 @@ private:
     case 17: return Rely{pick(allRules()).rule};
     case 18: return Stop{upTo(Stop::Kind::Impossible), name()};
     case 19: return scope(visible);
+    case 20:
+      return Guarded{block(visible), registerOf(Type::I32), sealedBlock(visible), block(visible)};
     default: return compute();
     }
   }
