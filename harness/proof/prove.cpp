@@ -116,7 +116,7 @@ private:
 
 /// Runs the path of each counterexample.
 void runNatively(const Subject& subject, const Compiler& compiler, const Toolchain& toolchain,
-                 Proofs& proofs) {
+                 Proofs& proofs) try {
   Environment environment(subject.code.program);
   Trial trial(subject, environment, compiler, toolchain);
   trial.run();
@@ -131,6 +131,10 @@ void runNatively(const Subject& subject, const Compiler& compiler, const Toolcha
         (!result.differences.empty() || (result.paths == 1 && result.wrongPaths == 0)))
       proof.native =
           result.differences.empty() ? reports::NativeRun::Hides : reports::NativeRun::Shows;
+} catch (const InputError&) {
+  // The target cannot be run here, and a proof stands without that.
+  for (Proof& proof : proofs)
+    proof.native = reports::NativeRun::NotTried;
 }
 
 Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,

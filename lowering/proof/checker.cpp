@@ -92,7 +92,7 @@ void Checker::expand(const Node* node) {
     strategy.options.chosenOnRight.clear();
     Halt observed = right->run();
     if (observed.kind == Halt::Kind::Bound)
-      outcome.bound = observed.fault.reason;
+      outcome.bounds.insert(observed.fault.reason);
     else if ((observed.kind != Halt::Kind::Fault || observed.fault.status != Status::Impossible) &&
              !followLeft(state, observed, {}))
       return;
@@ -138,7 +138,7 @@ bool Checker::runLeft(const State& from, const Halt& observed, Script& script) {
   strategy.options.copied = 0;
   Halt expected = left->run();
   if (expected.kind == Halt::Kind::Bound) {
-    outcome.bound = expected.fault.reason;
+    outcome.bounds.insert(expected.fault.reason);
     return true;
   }
   if (expected.kind == Halt::Kind::Fault && expected.fault.status == Status::Undefined) {

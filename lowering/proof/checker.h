@@ -31,6 +31,7 @@
 #include "lowering/proof/relation.h"
 
 #include <queue>
+#include <set>
 #include <unordered_map>
 
 namespace unwindle::proof {
@@ -57,8 +58,8 @@ public:
     Kind kind = Kind::Closed;
     Moment moment = Moment::Start;
     machine::Fault obstacle = {};
-    /// If any run was given up, the bound that it passed.
-    std::string bound = {};
+    /// The bounds at which runs were given up.
+    std::set<std::string> bounds = {};
     std::string doubt = {};
     bool sawUndefined = false;
     /// Whether any path ends, or goes on for ever, without being undefined.

@@ -95,8 +95,8 @@ private:
   bool closed(const Outcome& outcome) {
     if (!outcome.doubt.empty())
       return conclude(Verdict::Unknown, outcome.doubt);
-    if (!outcome.bound.empty()) {
-      conclude(Verdict::Bounded, outcome.bound);
+    if (!outcome.bounds.empty()) {
+      conclude(Verdict::Bounded, fmt::format("{}", fmt::join(outcome.bounds, ", and ")));
       if (std::exchange(strategy.bounds.pairsSpins, true))
         return false;
       strategy.bounds.rounds = 2;
@@ -121,8 +121,8 @@ private:
       return conclude(Verdict::Unknown, fmt::format("no result within {} s", task.seconds));
     return conclude(Verdict::Bounded,
                     fmt::format("only the first {} events of each path are looked at{}{}",
-                                outcome.eventsSettled, outcome.bound.empty() ? "" : ", and ",
-                                outcome.bound));
+                                outcome.eventsSettled, outcome.bounds.empty() ? "" : ", and ",
+                                fmt::join(outcome.bounds, ", and ")));
   }
 
   bool refine(const Outcome& outcome, const History& history) {

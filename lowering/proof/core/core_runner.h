@@ -109,6 +109,7 @@ private:
   void beginUnwinding(Exit exit) override { beginExit(exit); }
   void beginExit(Exit exit, std::optional<Value> carried = {});
   void abandonExitsOutside(Point target);
+  std::optional<Value> takeCarried(size_t exit);
   void continueExit();
   Point targetInFrame(const Exit& exit) const;
   bool leaves(const Exit& exit, Point target, Point site) const;

@@ -39,7 +39,6 @@ void CoreRunner::execute(const core::Return& node, const Instruction& instructio
 }
 
 void CoreRunner::beginExit(Exit exit, std::optional<Value> carried) {
-  abandonExitsOutside(targetInFrame(exit));
   exit.depth = depth();
   if (carried)
     side->cells.set({Kind::Carried, side->exits.size()}, *carried);
@@ -47,29 +46,40 @@ void CoreRunner::beginExit(Exit exit, std::optional<Value> carried) {
   continueExit();
 }
 
-// An exception or jump that leaves a running cleanup replaces the exit that ran it.
+// When the innermost exit gets beyond a running cleanup, it replaces the exit that ran it.
 void CoreRunner::abandonExitsOutside(Point target) {
-  while (!side->exits.empty() && side->exits.back().depth == depth()) {
-    Exit exit = side->exits.back();
-    if (machine::Range{exit.running + 1, at(exit.running).target}.contains(target))
+  std::vector<Exit>& exits = side->exits;
+  while (exits.size() > 1 && exits.end()[-2].depth == depth()) {
+    Exit replaced = exits.end()[-2];
+    if (machine::Range{replaced.running + 1, at(replaced.running).target}.contains(target))
       return;
-    side->exits.pop_back();
-    side->cells.erase({Kind::Carried, side->exits.size()});
-    if (exit.unwinds())
-      drop(exit.exception);
+    exits.erase(exits.end() - 2);
+    Key key(Kind::Carried, exits.size() - 1);
+    side->cells.erase(key);
+    if (std::optional<Value> carried = takeCarried(exits.size()))
+      side->cells.set(key, *carried);
+    if (replaced.unwinds())
+      drop(replaced.exception);
   }
+}
+
+std::optional<Value> CoreRunner::takeCarried(size_t exit) {
+  const Value* cell = side->cells.find({Kind::Carried, exit});
+  std::optional<Value> carried = cell ? std::optional(*cell) : std::nullopt;
+  side->cells.erase({Kind::Carried, exit});
+  return carried;
 }
 
 void CoreRunner::continueExit() {
   side->exits.back().running = none;
   while (!runNextCleanup(targetInFrame(side->exits.back()))) {
+    abandonExitsOutside(targetInFrame(side->exits.back()));
     Exit exit = side->exits.back();
     side->exits.pop_back();
     if (!exit.unwinds() || exit.frame == depth())
       return arrive(exit);
     if (popFrame() == Caller::Search)
       drop(endSearch().exception);
-    abandonExitsOutside(targetInFrame(exit));
     exit.depth = depth();
     side->exits.push_back(exit);
   }
@@ -94,7 +104,7 @@ bool CoreRunner::leaves(const Exit& exit, Point target, Point site) const {
 
 /// False if the innermost exit has nothing more to run in this frame.
 bool CoreRunner::runNextCleanup(Point target) {
-  Exit& exit = side->exits.back();
+  const Exit exit = side->exits.back();
   bool isBlind =
       exit.unwinds() && exceptionAt(exit.exception).isStructured() && !seesStructured(frame());
   for (size_t index = side->registrations.size(); index-- != 0;) {
@@ -115,7 +125,8 @@ bool CoreRunner::runNextCleanup(Point target) {
         runsOn == (exit.unwinds() ? RunsOn::Normal : RunsOn::Unwinding) || !withdraw(index))
       continue;
     // [except.terminate]: before terminate, the stack is unwound in full, in part or not at all.
-    exit.running = site;
+    abandonExitsOutside(site);
+    side->exits.back().running = site;
     frame().point = site + 1;
     if (exit.kind == Exit::Kind::Doomed && course.chooseLatitude(hand, 2, 0) == 1)
       terminate(exit.exception);
@@ -133,13 +144,8 @@ bool CoreRunner::runNextCleanup(Point target) {
 void CoreRunner::arrive(const Exit& exit) {
   if (exit.kind == Exit::Kind::Doomed)
     return terminate(exit.exception);
-  if (exit.kind == Exit::Kind::Return) {
-    Key key(Kind::Carried, side->exits.size());
-    const Value* carried = side->cells.find(key);
-    Value result = carried ? *carried : Value{};
-    side->cells.erase(key);
-    return leave(result);
-  }
+  if (exit.kind == Exit::Kind::Return)
+    return leave(takeCarried(side->exits.size()).value_or(Value{}));
   if (exit.target == none)
     return entryThrew();
   dropStrandsOutside(exit.target);
