@@ -23,7 +23,7 @@ using testing::HasSubstr;
 const std::string msvc = " --target=x86_64-pc-windows-msvc";
 
 std::vector<Proof> proveWith(const std::string& command, const Source& source,
-                             ProofOptions options = {.runsNatively = false}) {
+                             const ProofOptions& options = {.runsNatively = false}) {
   lowering::Compiler compiler(command);
   return prove(source, {&compiler, 1}, options);
 }

@@ -32,7 +32,7 @@ public:
     }
     case 1: {
       Known whole = make(64, depth - 1);
-      unsigned low = random() % 2 == 0 ? random() % (65 - width) : (64 - width) / 8 * 8;
+      unsigned low = random() % 2 == 0 ? random() % (65 - width) : (64 - width) & ~7U;
       return {terms.extract(whole.term, low, width), whole.value.extractBits(width, low)};
     }
     case 2: {
