@@ -57,9 +57,7 @@ public:
     try {
       while (!hasFailed) {
         lowering::throwIfInterrupted();
-        // Second opinions on a signature get half of the time at most, or a short run would do
-        // little else. When time is up, they wait for the next run.
-        if (doChore(lock, choreTime <= caseTime && !isOutOfTime()) || checkNextCase(lock) || doChore(lock, !isOutOfTime()))
+        if (doChore(lock, /*hasCasesLeft=*/true) || checkNextCase(lock) || doChore(lock, false))
           wake.notify_all();
         else if (busy == 0)
           break;
@@ -102,10 +100,20 @@ private:
       std::rethrow_exception(failure);
   }
 
-  bool doChore(Lock& lock, bool takesSecondOpinions) {
+  /// Triage gets half of the time at most, or a compiler with many bugs would see few cases. When
+  /// time is up, each bucket still gets one reduction, and the rest wait for the next run.
+  bool isDue(const Chore& chore, bool hasCasesLeft) const {
+    if (chore.kind == Chore::Kind::Replay)
+      return true;
+    if (isOutOfTime())
+      return chore.isFirstOfItsKind;
+    return !hasCasesLeft || choreTime < caseTime;
+  }
+
+  bool doChore(Lock& lock, bool hasCasesLeft) {
     for (const Chore& chore : store.chores(roster)) {
       std::tuple identity(chore.kind, chore.specimen, chore.contender);
-      if ((!chore.isFirstOfItsKind && !takesSecondOpinions) || !underWay.insert(identity).second)
+      if (!isDue(chore, hasCasesLeft) || !underWay.insert(identity).second)
         continue;
       Seconds before = spent();
       Specimen specimen = store.specimen(chore.specimen);

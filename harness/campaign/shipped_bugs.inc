@@ -1,2 +1,219 @@
 R"toml(
+# The bugs of the corpus, and those that the generator meets in released compilers. The titles and the
+# matching of signatures to references are model-labelled. Where no report is known, `tracker` names the
+# corpus case. No release from `fixed_in` on has been seen to fail. A bug whose signature names no cleanup
+# and no construct is left out, since it would excuse too much.
+
+[[known]]
+title = "A finished variable leaks when a temporary of its initialiser throws from its destructor"
+tracker = "LLVM Discourse topic 23529"
+signature = [
+  "clang/*/unwinding/missing/variable/temporary-throws",
+  "clang/*/unwinding/missing/variable/temporary-throws+aggregate",
+  "clang/*/extended-temporary/missing/temporary/temporary-throws",
+]
+
+[[known]]
+title = "The returned object leaks when a destructor throws during the return"
+tracker = "llvm/llvm-project #12658"
+signature = [
+  "clang/*/returned-object/missing/result/destructor-throws",
+  "clang/*/unwinding/missing/returned-variable/destructor-throws",
+]
+
+[[known]]
+title = "A variable leaks after an exception has abandoned its return"
+tracker = "corpus/bugs/nrvo-abandoned-return.cpp"
+signature = "clang/*/scope-exit/missing/returned-variable/scope-end+try"
+
+[[known]]
+title = "An exception that is thrown in a conditional is freed in flight"
+tracker = "corpus/bugs/conditional-throw-frees-exception.cpp"
+signature = "clang/*/exception-storage/extra/storage/any+conditional"
+
+[[known]]
+title = "A finished new-expression is freed by a later throw"
+tracker = "corpus/bugs/finished-new-is-freed.cpp"
+signature = [
+  "clang/*/new-storage/extra/storage/any+new",
+  "clang/*/new-storage/extra/storage/any+conditional+new",
+]
+
+[[known]]
+title = "The destructor of a variant member is not emitted"
+tracker = "llvm/llvm-project #93251"
+signature = "clang/linux/rejected/the-link-fails"
+fixed_in = 22
+
+[[known]]
+title = "A temporary of a default member initialiser, or one beside a consteval call, ends at the wrong time"
+tracker = "llvm/llvm-project #85601, #60709"
+signature = "clang/*/temporary/out-of-order/temporary/scope-end"
+
+[[known]]
+title = "A closure that a default member initialiser makes is never destroyed"
+tracker = "llvm/llvm-project #196469"
+signature = "clang/*/default-member-temporary/missing/temporary/scope-end+lambda"
+
+[[known]]
+title = "A temporary of a range initialiser ends before the loop"
+tracker = "llvm/llvm-project #85613, #165182"
+signature = "clang/*/range-temporary/out-of-order/temporary/scope-end*"
+
+[[known]]
+title = "A temporary of a structured binding ends before its calls of get"
+tracker = "CWG2867"
+signature = "clang/*/binding-temporary/out-of-order/temporary/scope-end*"
+
+[[known]]
+title = "A parameter is destroyed twice when a conditional call throws"
+tracker = "llvm/llvm-project #60112"
+signature = [
+  "clang/*/callee-parameter/repeated/parameter/exception*",
+  "clang/msvc/parameter/repeated/parameter/exception*",
+]
+fixed_in = 19
+
+[[known]]
+title = "A __finally block runs for a call made before its __try"
+tracker = "corpus/windows/call-just-before-try-is-inside-it.cpp"
+signature = "clang/msvc/finally/extra/finally/any*"
+fixed_in = 22
+
+[[known]]
+title = "A __finally block runs twice"
+tracker = "corpus/windows/collided-unwind.c"
+signature = "clang/msvc/finally/repeated/finally/*"
+fixed_in = 22
+
+[[known]]
+title = "A filter that reads an indirect parameter crashes the compiler"
+tracker = "llvm/llvm-project #180648"
+signature = "clang/msvc/crash/*/clone-recoverAddrOfEscapedLocal"
+
+[[known]]
+title = "Unwind information v2 with a __finally crashes the compiler"
+tracker = "corpus/windows/unwind-v2-with-finally.cpp"
+signature = "clang/msvc/crash/*/evaluateAsRelocatableImpl-evaluateAsRelocatableImpl"
+
+[[known]]
+title = "The machine outliner breaks the prologue of a funclet"
+tracker = "llvm/llvm-project #213862"
+signature = "clang/msvc/rejected/starting-epilogue-*"
+
+[[known]]
+title = "The returned object is destroyed after the older variables"
+tracker = "CWG2176"
+signature = "gcc/*/returned-object/out-of-order/result/destructor-throws"
+
+[[known]]
+title = "A returned variable leaks when a destructor throws during its return"
+tracker = "GCC Bugzilla PR33799"
+signature = "gcc/*/unwinding/missing/returned-variable/destructor-throws"
+fixed_in = 13
+
+[[known]]
+title = "In a function with a label, the returned object leaks, or is destroyed though it was never made"
+tracker = "GCC Bugzilla PR33799"
+signature = [
+  "gcc/*/returned-object/missing/result/destructor-throws+label",
+  "gcc/*/returned-object/missing/result/destructor-throws+goto",
+  "gcc/*/evaluation/extra/none/any+label+try",
+]
+fixed_in = 13
+
+[[known]]
+title = "The returned object leaks when a destructor throws during the return"
+tracker = "GCC Bugzilla PR33799"
+signature = [
+  "gcc/*/returned-object/missing/result/destructor-throws",
+  "gcc/*/returned-object/missing/result/destructor-throws+try",
+]
+fixed_in = 12
+
+[[known]]
+title = "A return before a try block crashes the compiler if a destructor may throw"
+tracker = "no report found"
+signature = "gcc/*/crash/Segmentation-fault/unknown+try"
+fixed_in = 13
+
+[[known]]
+title = "A returned variable leaks on a jump back past its declaration"
+tracker = "GCC Bugzilla PR92407"
+signature = "gcc/*/scope-exit/missing/returned-variable/jump+goto"
+fixed_in = 16
+
+[[known]]
+title = "An extended temporary leaks when another temporary throws from its destructor"
+tracker = "no report found"
+signature = "gcc/*/extended-temporary/missing/temporary/temporary-throws"
+fixed_in = 12
+
+[[known]]
+title = "An extended temporary leaks when the rest of its aggregate throws"
+tracker = "no report found"
+signature = "gcc/*/extended-temporary/missing/temporary/exception+aggregate"
+fixed_in = 13
+
+[[known]]
+title = "The arguments of a new-expression are evaluated before its allocation"
+tracker = "corpus/bugs/finished-new-is-freed.cpp"
+signature = [
+  "gcc/*/evaluation/wrong-course/none/any+new",
+  "gcc/*/evaluation/extra/none/any+new",
+]
+fixed_in = 12
+
+[[known]]
+title = "A finished array from new is destroyed by a later throw"
+tracker = "GCC Bugzilla PR117827"
+signature = "gcc/*/evaluation/extra/none/any+new"
+fixed_in = 16
+
+[[known]]
+title = "A temporary in an aggregate's initialiser ends with its element"
+tracker = "corpus/bugs/aggregate-temp-dtor-throws.cpp"
+signature = "gcc/*/temporary/out-of-order/temporary/scope-end+aggregate"
+fixed_in = 12
+
+[[known]]
+title = "The finished members of an aggregate temporary leak"
+tracker = "GCC Bugzilla PR66139"
+signature = "gcc/*/aggregate-element/missing/element/exception+aggregate"
+fixed_in = 12
+
+[[known]]
+title = "The rest of an array leaks when the destructor of an element throws"
+tracker = "GCC Bugzilla PR66451"
+signature = "gcc/*/array-element/missing/element/exception+array"
+fixed_in = 12
+
+[[known]]
+title = "A failed constructor calls a destroying operator delete"
+tracker = "GCC Bugzilla PR100588"
+signature = "gcc/*/new-storage/wrong-course/storage/exception+new"
+fixed_in = 12
+
+[[known]]
+title = "An extended temporary ends before the aggregate that refers to it"
+tracker = "corpus/bugs/extended-temp-dies-before-aggregate.cpp"
+signature = "gcc/*/scope-exit/out-of-order/variable/scope-end+aggregate"
+
+[[known]]
+title = "The condition variable of a for loop ends before the increment"
+tracker = "GCC Bugzilla PR86769"
+signature = "gcc/*/scope-exit/out-of-order/variable/scope-end+loop"
+fixed_in = 16
+
+[[known]]
+title = "The shared operand of ?: is destroyed twice"
+tracker = "corpus/bugs/gnu-elvis-class-operand.cpp"
+signature = "gcc/*/scope-exit/repeated/variable/scope-end+conditional"
+fixed_in = 16
+
+[[known]]
+title = "A temporary of a structured binding ends before its calls of get"
+tracker = "CWG2867"
+signature = "gcc/*/binding-temporary/out-of-order/temporary/scope-end*"
+fixed_in = 16
 )toml"

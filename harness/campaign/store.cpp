@@ -166,6 +166,10 @@ std::vector<Store::Chore> Store::chores(const Roster& roster) {
                        "IS NULL AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
                        "outcome = 'fails') AND compiler = ?",
                        contender.build, contender.name));
+  // Each kind of fault is reduced once before any is reduced twice.
+  std::ranges::sort(due, {}, [](const Chore& chore) {
+    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.specimen, chore.contender);
+  });
   return due;
 }
 

@@ -1,8 +1,8 @@
 #include "oracle/judge/diagnosis.h"
 
-#include "oracle/core/walk.h"
 #include "oracle/judge/repair.h"
 #include "oracle/judge/stray_finally.h"
+#include "oracle/judge/withdrawn.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/Sequence.h>
@@ -184,7 +184,8 @@ private:
       blame(Symptom::Missing, *due, ruleOf(*due));
     } else if (isSameEvent) {
       report(Symptom::WrongValue, Rule::Evaluation, wrongValueIn(event));
-    } else if (std::optional<machine::Point> site = withdrawnCleanupBehind(item)) {
+    } else if (std::optional<machine::Point> site =
+                   withdrawnCleanupBehind(code, expected, observed, divergence)) {
       blame(Symptom::Extra, *site, cleanupAt(*site).rule);
     } else if (isExtra) {
       report(Symptom::Extra, Rule::Evaluation, "something runs that is not due");
@@ -263,32 +264,6 @@ private:
     std::span<const uint64_t> words = observed.wordsOf(item);
     return words[indexOf(Residue::BadFrees)] != 0 ||
            words[indexOf(Residue::BadExceptionFrees)] != 0;
-  }
-
-  bool onlyCleanupsRanSince(size_t position) const {
-    return llvm::all_of(llvm::seq(position, divergence.event), [&](size_t event) {
-      return llvm::any_of(expected.spans, [&](const Span& span) {
-        return position <= span.begin && span.begin <= event && event < span.end;
-      });
-    });
-  }
-
-  /// The newest cleanup that was withdrawn, and whose body makes the observed call.
-  std::optional<machine::Point> withdrawnCleanupBehind(const Trace::Item& item) const {
-    for (const auto& [position, site] : llvm::reverse(expected.withdrawals)) {
-      bool makesCall = false;
-      forEachStatement(cleanupAt(site).body, [&](const Statement& statement) {
-        const auto* call = std::get_if<Call>(&statement.node);
-        if (call && call->callee.kind == Operand::Kind::Function)
-          if (const auto& stub = code.program.functions[FunctionId{call->callee.id}].stub)
-            makesCall |= item.kind == EventKind::Call && indexOf(stub->callee) == item.id;
-      });
-      // A variable that was returned is out of reach once its function has been left.
-      if (makesCall && position <= divergence.event &&
-          (cleanupAt(site).rule != Rule::ScopeExit || onlyCleanupsRanSince(position)))
-        return site;
-    }
-    return std::nullopt;
   }
 
   /// Whether the next few calls of the two traces are the same ones.
