@@ -6,7 +6,6 @@
 namespace unwindle::proof {
 
 using machine::Status;
-using Reach = Relation::Reach;
 
 namespace {
 
@@ -174,15 +173,14 @@ void Checker::enqueue(Node& node) {
   waiting.push(std::move(next));
 }
 
-bool Checker::absorb(Node& node, const State& state, Reach reach, uint64_t key) {
-  if (node.joins >= inventiveJoins && reach == Reach::Flags)
-    reach = Reach::Settled;
-  std::optional<State> joined = relation.join(node.state, state, reach, key);
-  if (!joined)
-    return false;
+bool Checker::absorb(Node& node, const State& state, bool takesFlags, uint64_t key) {
+  std::optional<State> joined =
+      relation.join(node.state, state, {takesFlags, node.joins < inventiveJoins}, key);
+  if (!joined || joined->moment == node.state.moment)
+    return joined.has_value();
   node.state = std::move(*joined);
   ++node.joins;
-  node.isWide |= reach != Reach::Data;
+  node.isWide |= takesFlags;
   enqueue(node);
   return true;
 }
@@ -204,15 +202,14 @@ void Checker::arrive(Arrival arrival, uint32_t depth) {
   if (strategy.joins) {
     bool isPrecise = strategy.precise.contains(key);
     for (Node* node : alike)
-      if ((node->isWide || !isPrecise) &&
-          absorb(*node, state, node->isWide ? Reach::Flags : Reach::Data, key))
+      if ((node->isWide || !isPrecise) && absorb(*node, state, node->isWide, key))
         return;
     if (alike.size() >= (isPrecise ? preciseVariantLimit : variantLimit))
       for (Node* node : alike) {
-        if (!absorb(*node, state, Reach::Flags, key))
+        if (!absorb(*node, state, true, key))
           continue;
         for (Node* other : alike)
-          if (other != node && other->isWaiting && absorb(*node, other->state, Reach::Flags, key)) {
+          if (other != node && other->isWaiting && absorb(*node, other->state, true, key)) {
             other->isWaiting = false;
             llvm::erase(variants, other);
           }

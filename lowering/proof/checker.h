@@ -98,7 +98,7 @@ private:
   bool runLeft(const State& from, const Halt& observed, Script& script);
   bool fail(Outcome::Kind kind, Moment moment, machine::Fault obstacle = {});
   void arrive(Arrival arrival, uint32_t depth);
-  bool absorb(Node& node, const State& state, Relation::Reach reach, uint64_t key);
+  bool absorb(Node& node, const State& state, bool takesFlags, uint64_t key);
   void enqueue(Node& node);
 
   Course& course;

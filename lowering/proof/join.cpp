@@ -76,10 +76,10 @@ public:
           fits(fact, Term::True, Term::True))
         facts.push_back(fact);
     };
-    for (int origin = 0; origin < (reach == Reach::Settled ? 1 : 2); ++origin)
+    for (int origin = 0; origin < (reach.invents ? 2 : 1); ++origin)
       for (Term fact : origins[origin].state.facts)
         consider(imageOf(origin, fact));
-    if (reach != Reach::Flags)
+    if (!reach.takesFlags || !reach.invents)
       return facts;
     // A counter of a loop was a constant in each round so far.
     for (int origin = 0; origin < 2; ++origin)
@@ -152,10 +152,10 @@ private:
           terms.widthOf(pair.general) == width && fits(pair.general, first, second))
         return pair.general;
     for (auto [origin, term] : {std::pair(0, first), std::pair(1, second)})
-      if (terms[term].hasVariable && (origin == 0 || reach != Reach::Settled))
+      if (terms[term].hasVariable && (origin == 0 || reach.invents))
         if (Term image = imageOf(origin, term); fits(image, first, second))
           return image;
-    if (reach != Reach::Flags || !terms.valueOf(first) || !terms.valueOf(second))
+    if (!reach.takesFlags || !reach.invents || !terms.valueOf(first) || !terms.valueOf(second))
       return Term::None;
     // Two counters that go up together.
     for (Term counter : counters) {
@@ -227,7 +227,7 @@ std::optional<State> Relation::join(const State& first, const State& second, Rea
     return column.first.poison == Term::True || column.second.poison == Term::True;
   };
   for (const Column& column : columns)
-    if ((reach == Reach::Data && steers(terms, column)) ||
+    if ((!reach.takesFlags && steers(terms, column)) ||
         (isOpen(column) && column.first != column.second && !mayBeLeftOpen(column)) ||
         (!isOpen(column) && column.first.bits != column.second.bits &&
          (terms[column.first.bits].op == Op::Address ||
@@ -260,6 +260,15 @@ std::optional<State> Relation::join(const State& first, const State& second, Rea
     if (values[index].bits == Term::None || values[index].poison == Term::None)
       return std::nullopt;
   }
+
+  // Unifying may have found the values of the first state's variables that `covers` did not.
+  Substitution renaming;
+  for (auto [variable, value] : generalizer.origins[0].values)
+    if (terms[value].op == Op::Variable)
+      renaming[value] = generalizer.origins[1].values.lookup(variable);
+  if (renaming.size() == generalizer.origins[0].values.size() &&
+      isInstance(first, renaming, second))
+    return first;
 
   State joined{
       {first.left, {}, mergeOrders(first.left.registrations, second.left.registrations)},

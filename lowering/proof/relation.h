@@ -36,12 +36,14 @@ public:
   bool isInstance(const State& general, const Substitution& values, const State& specific);
 
   /// How much a join may give up.
-  enum class Reach : uint8_t {
-    Data,    ///< Not flags and constants of the right side that differ, since they may steer.
-    Flags,   ///< Anything but where pointers point.
-    Settled, ///< The same, and it guesses nothing new, so that joining comes to an end.
+  struct Reach {
+    /// Also flags, and constants of the right side, which may steer.
+    bool takesFlags;
+    /// If not, it only gives up what the first state says, so that joining comes to an end.
+    bool invents;
   };
-  /// A state that covers both, if there is one worth having. `key` names the cut point.
+  /// A state that covers both, if there is one worth having. That may be the first, with its own
+  /// moment. `key` names the cut point.
   std::optional<State> join(const State& first, const State& second, Reach reach, uint64_t key);
 
   /// Puts what the facts fix into the cells, and drops the facts about variables that are gone.
