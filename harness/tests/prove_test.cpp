@@ -82,6 +82,7 @@ TEST_P(ProveOnEachTarget, ProvesArraysStaticsAndValuesInRegisters) {
     long long wide() { return widen({1.5, next(), 3}).z; }
     int called(Base& object) { text("name"); return object.run(); }
     void scaled(double x, int n) { if (x < 2.5) number(x * 0.1 + n); }
+    void passed() { try { next(); } catch (Pair) { throw; } }
     void owned(Lock* lock) { delete lock; })");
 }
 

@@ -255,7 +255,10 @@ bool IrRunner::meetsCxxHandler(const llvm::CatchPadInst& pad) {
                  : pointerTo({exception.object, found->offset});
     size = found->size;
     copy = found->copy ? own.blocks.lookup(found->copy) : Block::None;
-  } else if (!isTakenBy(exception.object, handler)) {
+  } else if (isTakenBy(exception.object, handler)) {
+    // This also settles its type, as the core does, even for a handler with no parameter.
+    object = adjust(exception.object, handler);
+  } else {
     return false;
   }
 
@@ -266,7 +269,6 @@ bool IrRunner::meetsCxxHandler(const llvm::CatchPadInst& pad) {
     if (!slot || !isLive(stackBlock(search.frame, code.indexOf(*slot))))
       unsupported("a handler's parameter that has no storage during the search");
     Value target = pointerTo({stackBlock(search.frame, code.indexOf(*slot))});
-    object = exception.detail != none ? object : adjust(exception.object, handler);
     if ((flags & byReference) != 0) {
       write(locate(target, 8, true), object);
     } else if (copy == Block::None) {
