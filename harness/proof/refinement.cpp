@@ -22,7 +22,7 @@ struct Unsupported {
 
 /// None unless the file is IR.
 std::optional<ir::Module> readIfIr(const Source& source) {
-  if (!source.path.ends_with(".ll"))
+  if (!llvm::StringRef(source.path).ends_with_insensitive(".ll"))
     return std::nullopt;
   std::variant<ir::Module, ir::Module::Unreadable> read = ir::Module::read(source);
   if (const auto* problem = std::get_if<ir::Module::Unreadable>(&read)) {
@@ -80,6 +80,9 @@ std::vector<Proof> compare(const Source& left, const Source& right, const ProofO
     proof.difference->replay =
         fmt::format("unwindle prove {} {} --entry {}", lowering::quoteForShell(left.path),
                     lowering::quoteForShell(right.path), lowering::quoteForShell(proof.entry));
+    // A cleanup in core text need not say what it is for.
+    if (proof.difference->summary.starts_with(" "))
+      proof.difference->summary.insert(0, "the object of a cleanup");
     // A place in core text is one in the C++ that it came from.
     if (leftModule || left.path.ends_with(".core")) {
       proof.difference->sourceLine.clear();

@@ -35,6 +35,16 @@ TEST(Refinement, AnswersTheQuestionsOfTheCorpus) {
   EXPECT_EQ(proved, 5U);
 }
 
+TEST(Refinement, ScopesDoNotFoldIfTheInnerDestructorMayThrow) {
+  auto throwing = [](const std::string& name) {
+    Source source = lowering::readSource(UNWINDLE_SOURCE_DIR "/corpus/proofs/" + name);
+    source.text.insert(source.text.find(" callee \"~File\""), " throws");
+    return source;
+  };
+  EXPECT_THAT(describe(proveRefinement(throwing("nested.core"), throwing("folded.core"))),
+              HasSubstr("the object of a cleanup is never destroyed"));
+}
+
 const std::string declarations = R"(
   struct Lock { int id; Lock(int); ~Lock(); };
   extern "C" { void work(); bool more(); void use(int) noexcept; })";
