@@ -25,6 +25,7 @@ int note(int) noexcept;
 struct Quiet { Quiet() noexcept; ~Quiet(); };
 struct Loud { Loud() noexcept; ~Loud() noexcept(false); };
 struct Copied { Copied(const Copied&); };
+struct Plain { Plain(const Plain&) noexcept; };
 struct Counting { ~Counting() { note(std::uncaught_exceptions()); } };
 static void throwQuiet() { throw Quiet(); }
 static int raiseInFilter(EXCEPTION_POINTERS* pointers) {
@@ -46,6 +47,11 @@ constexpr Probe probes[] = {
     {Hazard::RethrowOfNothing, "a rethrow with no exception", "throw;"},
     {Hazard::ExceptTakesObject, "a C++ exception that an __except takes",
      "__try { throwQuiet(); } __except (1) { note(1); }"},
+    {Hazard::CodeInHandler, "the exception code in an __except block",
+     "__try { step(1); } __except (1) { note(GetExceptionCode()); }"},
+    {Hazard::RethrowOrder, "the order of unwinding and searching for a rethrow",
+     "try { try { step(1); } catch (...) { Quiet quiet; throw; } } catch (Plain plain) { note(2); "
+     "}"},
     {Hazard::NestedFlag, "the flags of an exception that a filter raises",
      "__try { RaiseException(0xe0000001, 0, 0, 0); } __except "
      "(raiseInFilter(GetExceptionInformation())) {}"},

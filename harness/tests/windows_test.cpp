@@ -189,12 +189,12 @@ void right() { work(); }
   EXPECT_EQ(results[2].verdict, Verdict::Agrees);
 }
 
-TEST(Windows, TheProbesFindWinesFiveKnownFaults) {
+TEST(Windows, TheProbesFindWinesKnownFaults) {
   WinesOwnRuntime setting;
   machine::Hazards flaws = flawsOf(*targetFor(core::Platform::Msvc));
-  for (Hazard known :
-       {Hazard::ExceptInsideFinally, Hazard::ThrowDuringUnwinding, Hazard::CatchCopyThrows,
-        Hazard::RethrowOfNothing, Hazard::ExceptTakesObject})
+  for (Hazard known : {Hazard::ExceptInsideFinally, Hazard::ThrowDuringUnwinding,
+                       Hazard::CatchCopyThrows, Hazard::RethrowOfNothing, Hazard::ExceptTakesObject,
+                       Hazard::CodeInHandler, Hazard::RethrowOrder})
     EXPECT_NE(flaws & bitOf(known), 0) << describeHazards(bitOf(known))[0];
   EXPECT_THAT(examine(msvc).version, HasSubstr("scripts/fetch-vcruntime"));
 }

@@ -20,6 +20,20 @@ template <class Node> const Node* nodeAt(const Instruction& instruction) {
                                              : nullptr;
 }
 
+bool readsFromFilter(const Guarded& node) {
+  std::vector<Operand> assigned;
+  forEachStatement(node.filter, [&](const Statement& statement) {
+    if (const auto* compute = std::get_if<Compute>(&statement.node))
+      assigned.emplace_back(compute->result);
+  });
+  bool reads = false;
+  forEachStatement(node.handler, [&](const Statement& statement) {
+    for (const Operand& operand : operandsOf(statement))
+      reads |= llvm::is_contained(assigned, operand);
+  });
+  return reads;
+}
+
 /// Lays out one function.
 class Layout {
 public:
@@ -169,6 +183,8 @@ private:
     Point handler = here();
     layBlock(node.handler);
     finishBranches(point, {handler, filter}, {skip});
+    if (handler != here())
+      code.instructions[handler].startsInformedHandler = readsFromFilter(node);
   }
 
   // It runs on top of the frame that threw, so nothing around it in the text guards it.

@@ -37,6 +37,8 @@ struct Instruction {
   bool yields = false;
   /// An access that may be unsequenced with a store.
   bool mayRace = false;
+  /// It starts the handler of a `guarded`, which reads a register that the filter sets.
+  bool startsInformedHandler = false;
   /// Where a jump, `goto` or false `if` goes; the point after a cleanup's body; the cleanup that a
   /// `cancel` or `return` names; or the index in `Code::branches` of a node with several blocks.
   uint32_t target = none;

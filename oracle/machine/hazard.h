@@ -11,6 +11,8 @@ enum class Hazard : uint8_t {
   CatchCopyThrows,
   RethrowOfNothing,
   ExceptTakesObject,
+  CodeInHandler,
+  RethrowOrder,
   NestedFlag,
   UncaughtCount,
   Count

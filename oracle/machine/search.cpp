@@ -122,6 +122,8 @@ bool Machine::leavesFrame() {
     return false;
   }
   bool escapes = searched.caller == Caller::Entry && !entry->isMain;
+  if (!escapes && search.how != Raised::First)
+    risk(Hazard::RethrowOrder);
   if (exception.isTrap)
     end(Ending::Trap);
   else if (exception.code && !escapes)
@@ -132,6 +134,8 @@ bool Machine::leavesFrame() {
 }
 
 void Machine::runInSearch(Point start) {
+  if (searches.back().how != Raised::First)
+    risk(Hazard::RethrowOrder);
   Frame owner = frames[searches.back().frame];
   pushFrame(owner.function, start, owner.firstBlock, Caller::Search);
   std::copy_n(registers.begin() + owner.firstRegister, registers.size() - frame().firstRegister,

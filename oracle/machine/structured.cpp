@@ -130,6 +130,8 @@ void Machine::enterExcept(const Exit& exit) {
       exception.isDiscarded && exception.references != 1)
     unspecified("a filter accepts a C++ exception that a handler still holds");
   drop(exit.exception);
+  if (at(exit.target).startsInformedHandler)
+    risk(Hazard::CodeInHandler);
   if (std::any_of(cleanups.begin() + frame().firstCleanup, cleanups.end(), [&](Point site) {
         const auto* cleanup = std::get_if<Cleanup>(&at(site).statement->node);
         return cleanup && cleanup->runsOn != RunsOn::Normal;

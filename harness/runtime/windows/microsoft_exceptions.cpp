@@ -3,7 +3,7 @@
 
 #include "harness/runtime/windows/system.h"
 
-#include <new>
+#include <exception>
 
 namespace unwindle::runtime {
 
@@ -109,7 +109,8 @@ void leaveHandlers() {
     unlinkHandler(handler);
 }
 
-void throwBadAlloc() { throw std::bad_alloc(); }
+// The oracle never runs out of memory, so such a path says nothing of the compiler.
+void throwBadAlloc() { endPath(core::Ending::Timeout); }
 
 void* allocateException(size_t size) { return obtainBlock(size, 128); }
 
