@@ -51,6 +51,14 @@ Range Draft::tokenBefore(size_t offset) const {
   return after == tokens.begin() ? Range{} : *std::prev(after);
 }
 
+std::vector<Range> mentionsOf(const Node& node) {
+  std::vector<Range> places;
+  places.reserve(node.uses.size());
+  for (size_t use : node.uses)
+    places.push_back({use, use + node.name.size()});
+  return places;
+}
+
 Edits Draft::simplestValues(const Node& node, std::span<const Range> places) const {
   Edits edits;
   auto add = [&](const std::string& value, std::vector<NodeId> needed) {

@@ -72,9 +72,7 @@ void replaceVariables(const Draft& draft, Edits& edits) {
     const Node& node = draft[id];
     if (node.kind != Kind::Variable || node.uses.empty() || node.name.empty())
       continue;
-    std::vector<Range> places;
-    for (size_t use : node.uses)
-      places.push_back({use, use + node.name.size()});
+    std::vector<Range> places = mentionsOf(node);
     for (Edit& edit : draft.simplestValues(node, places)) {
       if (draft[node.parent].kind == Kind::OtherStatement)
         edit.unwanted.push_back(node.parent);

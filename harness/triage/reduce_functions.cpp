@@ -96,9 +96,7 @@ void dropParameters(const Draft& draft, Edits& edits) {
     for (auto [index, parameter] : llvm::enumerate(parameters)) {
       const Node& node = draft[parameter];
       Edit edit = withoutParameters(draft, id, index, index + 1);
-      std::vector<Range> places;
-      for (size_t use : node.uses)
-        places.push_back({use, use + node.name.size()});
+      std::vector<Range> places = mentionsOf(node);
       if (Edits values = draft.simplestValues(node, places); !places.empty() && !values.empty())
         merge(edit, values[0]);
       edits.push_back(std::move(edit));

@@ -43,6 +43,9 @@ struct Draft : syntax::Tree {
   std::vector<size_t> callsMade;
 };
 
+/// Where the name of a declaration is used.
+std::vector<syntax::Range> mentionsOf(const syntax::Node& node);
+
 // reduce_path.cpp
 void isolateEntry(const Draft& draft, Edits& edits);
 void keepOnlyLandmarks(const Draft& draft, Edits& edits);

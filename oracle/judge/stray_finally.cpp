@@ -13,12 +13,13 @@ namespace {
 bool printsFrom(const Program& program, const Operand& text, const Trace& observed, size_t item) {
   if (text.kind != Operand::Kind::Global || !program.globals[GlobalId{text.id}].readOnly)
     return false;
-  std::string_view literal = program.globals[GlobalId{text.id}].bytes.c_str();
-  literal = literal.substr(0, literal.find('%'));
-  return !literal.empty() && llvm::all_of(literal, [&](char byte) {
-    const Trace::Item* next = item < observed.size() ? &observed[item++] : nullptr;
-    return next && next->kind == EventKind::Output && static_cast<char>(next->id) == byte;
-  });
+  std::string_view bytes = program.globals[GlobalId{text.id}].bytes;
+  std::string_view literal = bytes.substr(0, std::min(bytes.find('%'), bytes.find('\0')));
+  return !literal.empty() && item + literal.size() <= observed.size() &&
+         llvm::all_of(literal, [&](char byte) {
+           const Trace::Item& next = observed[item++];
+           return next.kind == EventKind::Output && static_cast<char>(next.id) == byte;
+         });
 }
 
 bool makes(const Program& program, const Statement& statement, const Trace& observed, size_t item) {

@@ -1,0 +1,194 @@
+#include "harness/tests/fake_compiler.h"
+#include "harness/tests/shell.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <random>
+
+namespace unwindle::harness {
+namespace {
+
+using llvm::json::Object;
+using lowering::Outcome;
+using testing::HasSubstr;
+
+/// What a compiler does to a case in which `sign` appears: it dies with an assertion.
+std::string crashOn(const std::string& sign) {
+  return fmt::format(R"(if grep -q '{}' "$source"; then
+    echo "clang: /src/$$/A.cpp:$$: void pop(): Assertion \`depth > 0' failed." >&2; exit 134; fi)",
+                     sign);
+}
+
+class Campaign : public Shell {
+protected:
+  void configure(const std::string& command, const std::string& more = "") const {
+    write("unwindle.toml", fmt::format(R"(shipped_known_bugs = false
+[[compiler]]
+name = "nightly"
+command = "{}"
+[features]
+exceptions = false
+[budget]
+functions = 1
+functions_per_case = 1
+statements = 2
+reductions = 1
+{})",
+                                       command, more));
+  }
+
+  static std::vector<Object> findingsIn(const Object& campaign) {
+    std::vector<Object> findings;
+    for (const llvm::json::Value& finding : *campaign.getArray("findings"))
+      findings.push_back(*finding.getAsObject());
+    return findings;
+  }
+
+  /// All but the times and the folder's name.
+  static std::string substanceOf(Object campaign, const std::string& name) {
+    for (const char* key : {"seconds", "builds", "runs", "changes"})
+      campaign.erase(key);
+    for (llvm::json::Value& finding : *campaign.getArray("findings"))
+      finding.getAsObject()->erase("standings");
+    std::string text = llvm::formatv("{0:1}", llvm::json::Value(std::move(campaign)));
+    for (size_t at = 0; (at = text.find(name + "/")) != std::string::npos;)
+      text.erase(at, name.size());
+    return text;
+  }
+};
+
+TEST_F(Campaign, TwentyKillsChangeNothing) {
+  write("unwindle.toml", "shipped_known_bugs = false\n[budget]\nfunctions_per_case = 2\n"
+                         "statements = 6\nreductions = 1\npaths = 32\n");
+  std::string fuzz = "unwindle fuzz -c clang++-22 --seed 1 --functions 24 -j2 --json -o ";
+  auto start = std::chrono::steady_clock::now();
+  Outcome unbroken = shell(fuzz + "whole");
+  std::chrono::duration<double> length = std::chrono::steady_clock::now() - start;
+  ASSERT_EQ(unbroken.code, 1) << unbroken.errors;
+
+  // Most stops come early, so that work is left for all twenty, but each finds some under way.
+  std::mt19937 random(6);
+  std::uniform_real_distribution<double> moment(0.02, 0.22);
+  unsigned stops = 0;
+  for (unsigned attempt = 0; stops < 20 && attempt < 60; ++attempt) {
+    const char* signal = std::array{"KILL", "KILL", "KILL", "TERM", "INT"}[stops % 5];
+    Outcome outcome = shell(
+        fmt::format("mkdir -p litter; TMPDIR=litter timeout --foreground -s {} {:.3f} {}broken",
+                    signal, moment(random) * length.count() / (1 + attempt - stops), fuzz));
+    stops += outcome.code == 124 || outcome.code == 137 ? 1 : 0;
+  }
+  EXPECT_EQ(stops, 20);
+  EXPECT_GT(json(shell("unwindle report broken --json")).getInteger("functions"), 0);
+  Outcome resumed = shell(fuzz + "broken");
+  EXPECT_EQ(resumed.code, 1);
+  EXPECT_EQ(substanceOf(json(resumed), "broken"), substanceOf(json(unbroken), "whole"));
+  EXPECT_EQ(shell("diff -r -x finding.txt whole/findings broken/findings").code, 0);
+
+  Object finding = findingsIn(json(resumed)).at(0);
+  EXPECT_EQ(shell("unwindle check -c clang++-22 " + finding.getString("case")->str()).code, 1);
+  EXPECT_EQ(shell("cp whole/new-bugs.toml known.toml; " + fuzz + "whole --known known.toml").code,
+            0);
+}
+
+TEST_F(Campaign, FollowsANightlyCompilerThroughItsBuilds) {
+  FakeCompiler broken(crashOn("f0"));
+  FakeCompiler mended(":");
+  configure(folder / "nightly");
+  auto night = [&](const FakeCompiler& build, int number, const std::string& status, int code) {
+    Outcome outcome =
+        shell(fmt::format("cp {} nightly; echo '# {}' >> nightly; unwindle fuzz --seed 1 --json",
+                          build.command(), number));
+    Object finding = findingsIn(json(outcome)).at(0);
+    EXPECT_EQ(finding.getString("signature"), "clang/linux/crash/depth-0/unknown");
+    EXPECT_EQ(finding.getString("status"), status);
+    EXPECT_EQ(outcome.code, code) << status;
+    return std::pair(*finding.getArray("standings")->front().getAsObject(),
+                     *json(outcome).getArray("builds")->front().getAsObject());
+  };
+  night(broken, 1, "new", 1);
+  configure(folder / "nightly", "[[known]]\nsignature = '*/crash/depth-0/*'\ncompilers = 'night*'");
+  night(broken, 1, "known", 0);
+  Object good = night(mended, 2, "fixed", 0).second;
+  auto [standing, bad] = night(broken, 3, "returned", 1);
+  EXPECT_EQ(*standing.getObject("last_good"), good);
+  EXPECT_EQ(*standing.getObject("first_bad"), bad);
+  EXPECT_THAT(shell("unwindle report unwindle-findings").output, HasSubstr("1 returned, 0 fixed"));
+}
+
+TEST_F(Campaign, ACompilerReplacedInMidRunYieldsNoFinding) {
+  FakeCompiler mended(":");
+  FakeCompiler dying(
+      fmt::format(R"(grep -q f0 "$source" && mv {} "$0" && kill -SEGV $$)", mended.command()));
+  configure(dying.command());
+  Outcome outcome = shell("unwindle fuzz --json");
+  EXPECT_EQ(outcome.code, 0) << outcome.output;
+  EXPECT_EQ(json(outcome).getInteger("functions"), 1);
+  EXPECT_FALSE(std::filesystem::exists(mended.command()));
+}
+
+TEST_F(Campaign, AFaultThatDoesNotComeAgainIsFlaky) {
+  FakeCompiler compiler(
+      R"(grep -q f0 "$source" && mkdir "$here/once" 2>/dev/null && kill -SEGV $$)");
+  configure(compiler.command());
+  Outcome outcome = shell("unwindle fuzz --json");
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_EQ(findingsIn(json(outcome)).at(0).getString("status"), "flaky");
+}
+
+TEST_F(Campaign, AFullDiskIsNoFindingAndLosesNothing) {
+  FakeCompiler compiler(R"(grep -q f0 "$source" && mkdir "$here/once" 2>/dev/null &&
+    echo 'fatal error: error in backend: No space left on device' >&2 && exit 70)");
+  configure(compiler.command());
+  Outcome full = shell("unwindle fuzz --seed 4");
+  EXPECT_EQ(full.code, 2);
+  EXPECT_THAT(full.errors, HasSubstr("make room"));
+  Outcome resumed = shell("unwindle fuzz --json");
+  EXPECT_EQ(resumed.code, 0);
+  for (auto [key, value] : {std::pair{"seed", 4}, {"functions", 1}, {"unsettled", 0}, {"runs", 1}})
+    EXPECT_EQ(json(resumed).getInteger(key), value) << key;
+}
+
+TEST_F(Campaign, ACompilerThatSettlesNothingIsNoPass) {
+  FakeCompiler compiler(R"(grep -q f0 "$source" && kill -KILL $$)");
+  configure(compiler.command());
+  Outcome outcome = shell("unwindle fuzz");
+  EXPECT_EQ(outcome.code, 3);
+  EXPECT_THAT(outcome.output,
+              testing::AllOf(HasSubstr("0 findings"), HasSubstr("too little was settled")));
+}
+
+TEST_F(Campaign, RefusesToStartIfAPlantedFaultIsMissed) {
+  FakeCompiler compiler(R"(set -- "$@" -Wp,-UHeld)");
+  configure(compiler.command());
+  Outcome outcome = shell("unwindle fuzz");
+  EXPECT_EQ(outcome.code, 2);
+  EXPECT_THAT(outcome.errors, HasSubstr("planted for 'nightly' was not detected"));
+}
+
+TEST_F(Campaign, ASecondCommandIsRefusedAndAnInterruptReports) {
+  configure("g++-12");
+  Outcome outcome =
+      shell("unwindle fuzz --time 1h -o c 2>log & first=$!; until [ -s log ]; do sleep 0.1; done; "
+            "unwindle fuzz -o c; echo second $?; unwindle report c >/dev/null; "
+            "[ $? != 2 ] && echo read; kill $first; wait");
+  EXPECT_THAT(outcome.errors, HasSubstr("another command is using the campaign in 'c'"));
+  EXPECT_THAT(outcome.output,
+              testing::AllOf(testing::StartsWith("second 2\nread\n"), HasSubstr("(interrupted)")));
+}
+
+TEST_F(Campaign, OverlappingShardsMergeIntoTheWhole) {
+  FakeCompiler compiler(crashOn("f0"));
+  configure(compiler.command());
+  shell("unwindle fuzz --seed 1 --functions 2 -o a & unwindle fuzz --seed 2 --functions 2 -o b; "
+        "wait");
+  Object merged = json(shell("unwindle merge a b a -o all --json"));
+  EXPECT_EQ(merged.getInteger("functions"), 3);
+  EXPECT_EQ(findingsIn(merged).size(), 1);
+  EXPECT_EQ(findingsIn(merged).at(0).getInteger("count"), 3);
+  Outcome again = shell("unwindle fuzz --seed 1 --functions 3 -o all --json");
+  EXPECT_EQ(substanceOf(json(again), "all"), substanceOf(merged, "all"));
+}
+
+} // namespace
+} // namespace unwindle::harness

@@ -1,0 +1,154 @@
+#include "generators/random_case.h"
+#include "harness/tests/fake_compiler.h"
+#include "harness/tests/shell.h"
+#include "harness/triage/shrink.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::harness {
+namespace {
+
+using llvm::json::Object;
+using lowering::Outcome;
+using testing::HasSubstr;
+using testing::Not;
+using Triage = Shell;
+
+/// Two bugs of Clang, on different paths of one function, among much else.
+const std::string twoBugs = R"(// A user's file.
+#include <new>
+struct A { A(int); A(const A&); ~A(); int id; };
+struct T { T(int); ~T() noexcept(false); };
+bool pick(int) noexcept;
+void work(int);
+static int helper(int n) { A a(n); work(n); return n + 1; }
+A f(int n) {
+  A first(helper(1));
+  for (int i = 0; i < 2 && pick(i); ++i)
+    try { work(i); } catch (int) { A v((T(2), 3)); }
+  if (pick(n)) { T local(4); return A(5); }
+  return first;
+}
+)";
+
+TEST_F(Triage, ReduceKeepsTheFaultThatWasAskedFor) {
+  write("it's.cpp", twoBugs);
+  for (auto [rule, line] : {std::pair{"unwinding/missing/variable/temporary-throws", "void f() { "},
+                            {"returned-object/missing/result/destructor-throws", "A f() {"}}) {
+    Outcome outcome =
+        shell(std::string("unwindle reduce it*s.cpp -c clang++-22 --json -o small.cpp "
+                          "--signature '*/") +
+              rule + "'");
+    EXPECT_EQ(outcome.code, 0);
+    Object finding = json(outcome);
+    EXPECT_EQ(finding.getString("signature"), std::string("clang/linux/") + rule);
+    EXPECT_LE(llvm::count(read("small.cpp"), '\n'), 9) << read("small.cpp");
+    EXPECT_THAT(read("small.cpp"), testing::AllOf(HasSubstr(line), Not(HasSubstr("include"))));
+    const Object& difference =
+        *finding.getObject("example")->getArray("differences")->front().getAsObject();
+    EXPECT_EQ(shell(difference.getString("replay")->str()).code, 1);
+  }
+  EXPECT_EQ(read("it's.cpp"), twoBugs);
+}
+
+TEST_F(Triage, ReducesAClosedCase) {
+  Outcome outcome =
+      shell("unwindle reduce " UNWINDLE_SOURCE_DIR "/corpus/bugs/nrvo-goto-backwards.cpp "
+            "-c g++-12 -o small.cpp --json");
+  EXPECT_EQ(json(outcome).getString("signature"),
+            "gcc/linux/scope-exit/missing/returned-variable/jump+goto");
+  EXPECT_LE(llvm::count(read("small.cpp"), '\n'), 20) << read("small.cpp");
+  EXPECT_EQ(shell("unwindle check small.cpp -c clang++-22").code, 0) << "it has drifted";
+}
+
+TEST_F(Triage, ReducesACrash) {
+  write("case.cpp",
+        "struct T { T(); T(const T&); ~T() noexcept(false); };\nvoid work();\n"
+        "T f(bool b) { T t; work(); if (b) return t; try {} catch (const T&) {} return t; }");
+  Outcome outcome = shell("unwindle reduce case.cpp -c g++-12 --json");
+  EXPECT_EQ(json(outcome).getString("signature"), "gcc/linux/crash/Segmentation-fault/unknown+try");
+  EXPECT_THAT(read("case.reduced.cpp"), testing::AllOf(HasSubstr("try"), Not(HasSubstr("if"))));
+}
+
+TEST_F(Triage, ReducesAndBlamesWhatOnlyAProofFinds) {
+  // Three paths do not reach the throw.
+  write("case.cpp",
+        "struct A { A(int); ~A(); }; struct T { T(int); ~T() noexcept(false); }; void work();\n"
+        "void f() { work(); work(); work(); work(); A v((T(2), 1)); }");
+  ASSERT_EQ(shell("unwindle check case.cpp -c clang++-22 --paths 3").code, 0);
+  EXPECT_EQ(shell("unwindle reduce case.cpp -c clang++-22 --paths 3").code, 0);
+  EXPECT_THAT(read("case.reduced.cpp"), HasSubstr("};\nvoid f() { A a((A("));
+  EXPECT_THAT(shell("unwindle blame case.cpp -c clang++-22 --paths 3").output,
+              HasSubstr("proved wrong"));
+}
+
+TEST(Shrink, AsksOnlyAboutValidCodeAndKeepsEachImprovement) {
+  for (uint64_t seed : {1, 2}) {
+    Source source{"case.cpp", generators::generateCase({seed, 1, 4})};
+    std::string kept;
+    Goal goal{.holds = [](const Source& candidate) -> std::optional<Clues> {
+                EXPECT_THAT(syntax::errorsIn(candidate, {}), testing::IsEmpty()) << candidate.text;
+                return llvm::StringRef(candidate.text).contains('~') ? std::optional(Clues{})
+                                                                     : std::nullopt;
+              },
+              .keep = [&](const Source& best) { kept = best.text; }};
+    EXPECT_EQ(shrink(source, {}, {}, goal).text, kept);
+    EXPECT_EQ(kept, "struct A {\n  ~A();\n};\nvoid f() { A(); }\n");
+  }
+}
+
+TEST_F(Triage, ExitsAsCViseAndGitBisectExpect) {
+  write("case.cpp", leak);
+  write("broken.cpp", "void f() { int }");
+  for (auto [arguments, cvise, bisect] : std::initializer_list<std::tuple<std::string, int, int>>{
+           {"case.cpp -c clang++-22 --signature '*/unwinding/missing/*'", 0, 1},
+           {"case.cpp -c clang++-22 --signature '*/crash/*'", 1, 125},
+           {"case.cpp -c g++-12", 1, 0},
+           {"case.cpp -c build/bin/clang++", 1, 125},
+           {"broken.cpp -c g++-12", 1, 128}}) {
+    EXPECT_EQ(shell("unwindle check --exit-for cvise " + arguments).code, cvise) << arguments;
+    EXPECT_EQ(shell("unwindle check --exit-for bisect " + arguments).code, bisect) << arguments;
+  }
+}
+
+TEST_F(Triage, BlamesClangsFrontEndAndListsTheReleases) {
+  write("case.cpp", leak);
+  Object finding = json(shell("unwindle blame case.cpp -c 'clang++-22 -O2' --json"));
+  const Object& blame = *finding.getObject("blame");
+  EXPECT_EQ(blame.getString("stage"), "front end");
+  EXPECT_EQ(blame.getString("lowest_level"), "-O0");
+  EXPECT_THAT(*blame.getArray("failing"), testing::Contains("clang++-16"));
+}
+
+TEST_F(Triage, BlamesThePassThatBringsTheFault) {
+  // The destructor's call is dropped as soon as the limit lets InstCombine run.
+  FakeCompiler compiler(R"(case "$*" in *-O0*) ;; *)
+    case "$*" in *bisect-limit*) clang++-22 "$@" 2>&1 | grep -qi ": running pass.*InstCombine" ;; esac &&
+      case "$*" in *limit=-1*) ;; *) sed -i 's/S s;/new S;/' "$source" ;; esac ;;
+  esac)");
+  write("case.cpp", "struct S { S(); ~S(); }; void f() { S s; }");
+  Object finding =
+      json(shell("unwindle blame case.cpp --json -c '" + compiler.command() + " -O2'"));
+  const Object& blame = *finding.getObject("blame");
+  EXPECT_EQ(blame.getString("stage"), "optimiser");
+  EXPECT_THAT(blame.getString("pass")->lower(), HasSubstr("instcombine"));
+  EXPECT_EQ(blame.getString("lowest_level"), "-Og");
+  EXPECT_THAT(*blame.getArray("right"), testing::Contains("clang++-22"));
+}
+
+TEST_F(Triage, ABugReportNeedsNothingOfOurs) {
+  // The two objects are of one class, so only their numbers show the order.
+  write("case.cpp", "struct A { A(int); ~A() noexcept(false); }; bool pick();\n"
+                    "A f() { A a(1); A b(2); if (pick()) return A(3); return A(4); }");
+  Object finding = json(shell("unwindle blame case.cpp -c g++-12 --bug-report --json "
+                              "--signature '*/out-of-order/*'"));
+  const Object& reproducer = *finding.getObject("reproducer");
+  ASSERT_EQ(reproducer.getBoolean("standalone"), true);
+  write("bug.cpp", reproducer.getString("program")->str());
+  Outcome native = shell(reproducer.getString("command")->str() + " bug.cpp -o bug && ./bug");
+  EXPECT_THAT(native.output, HasSubstr("~A #2\nA::~A #1\nA::~A #3\n"));
+  EXPECT_THAT(reproducer.getString("output")->str(), HasSubstr("~A #2\nA::~A #3\nA::~A #1\n"));
+}
+
+} // namespace
+} // namespace unwindle::harness
