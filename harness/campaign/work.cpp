@@ -122,7 +122,8 @@ Survey survey(Assignment assignment, const Settings& settings) {
 
 Specimen study(Specimen specimen, const Contender& contender, const Settings& settings) {
   const lowering::Compiler& compiler = contender.compiler;
-  std::optional<Fault> again = rehear(specimen.fault, specimen.source, compiler).findLike(specimen.fault);
+  std::optional<Fault> again =
+      rehear(specimen.fault, specimen.source, compiler).findLike(specimen.fault);
   specimen.state = again || specimen.build == contender.build ? Specimen::State::Flaky
                                                               : Specimen::State::Outdated;
   if (!again)

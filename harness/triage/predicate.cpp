@@ -15,7 +15,8 @@ Sought lookFor(const std::string& pattern, const Source& source, const std::stri
     return {Replay::NotSettled, std::string(error.what()) + "\n"};
   }
   Hearing hearing(Method::Run, source, *compiler, selection);
-  Sought sought{hearing.isAllRight() ? Replay::Right : Replay::NotSettled, reports::describe(hearing.results)};
+  Sought sought{hearing.isAllRight() ? Replay::Right : Replay::NotSettled,
+                reports::describe(hearing.results)};
   for (const Fault& fault : hearing.faults) {
     sought.explanation += "signature: " + fault.signature + "\n";
     if (matchesUnrefined(pattern, fault.signature))
