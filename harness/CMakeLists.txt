@@ -12,10 +12,13 @@ set_source_files_properties(runtime_probes.cpp target/windows.cpp PROPERTIES
 
 find_package(CLI11 REQUIRED)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(unwindle ${command_sources})
-target_compile_definitions(unwindle PRIVATE UNWINDLE_VERSION="${PROJECT_VERSION}")
-target_compile_options(unwindle PRIVATE -O1)
-target_link_libraries(unwindle PRIVATE harness CLI11::CLI11)
+# The Python module carries the command line too.
+add_library(cli OBJECT ${command_sources})
+target_compile_definitions(cli PUBLIC UNWINDLE_VERSION="${PROJECT_VERSION}")
+target_compile_options(cli PRIVATE -O1)
+target_link_libraries(cli PUBLIC harness PRIVATE CLI11::CLI11)
+add_executable(unwindle)
+target_link_libraries(unwindle PRIVATE cli)
 
 unwindle_tests(harness)
 if(BUILD_TESTING)

@@ -1,5 +1,7 @@
 #include "harness/parallel.h"
 
+#include "lowering/interruption.h"
+
 #include <atomic>
 #include <future>
 #include <vector>
@@ -8,7 +10,8 @@ namespace unwindle::harness {
 
 void inParallel(size_t count, unsigned jobs, llvm::function_ref<void(size_t)> task) {
   std::atomic<size_t> next = 0;
-  auto work = [&] {
+  auto work = [&, flag = lowering::InterruptionScope::current()] {
+    lowering::InterruptionScope scope(flag);
     try {
       for (size_t index = next++; index < count; index = next++)
         task(index);

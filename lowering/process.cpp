@@ -1,5 +1,6 @@
 #include "lowering/process.h"
 
+#include "lowering/interruption.h"
 #include "oracle/input_error.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -148,7 +149,7 @@ bool readSome(const Pipe& pipe, std::string& into) {
 void interrupt() { interrupted = true; }
 
 void throwIfInterrupted() {
-  if (interrupted)
+  if (const auto* own = InterruptionScope::current(); interrupted || (own && *own))
     throw Interrupted();
 }
 
