@@ -21,10 +21,34 @@ target_include_directories(llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(llvm INTERFACE LLVM)
 find_package(fmt REQUIRED)
 
+# Reading these is half of the time of compiling a file, and of linting it.
+set(common_headers <algorithm> <array> <chrono> <deque> <filesystem> <functional> <map> <memory>
+  <optional> <random> <ranges> <set> <span> <string> <unordered_map> <variant> <vector>
+  <fmt/format.h> <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>)
+file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+function(precompiled_headers name)
+  add_library(${name} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_link_libraries(${name} PUBLIC llvm fmt::fmt)
+  target_precompile_headers(${name} PRIVATE ${common_headers} ${ARGN})
+endfunction()
+precompiled_headers(library_headers)
+
+# Builds the sources in the calling folder, and in the given subfolders, as one library.
+function(unwindle_library name)
+  list(TRANSFORM ARGN APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ARGN})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC llvm fmt::fmt)
+  target_precompile_headers(${name} REUSE_FROM library_headers)
+endfunction()
+
 include(CTest)
 if(BUILD_TESTING)
   find_package(GTest REQUIRED)
   include(GoogleTest)
+  precompiled_headers(test_headers <gmock/gmock.h>)
+  target_compile_options(test_headers PRIVATE -O0)
+  target_link_libraries(test_headers PUBLIC GTest::gmock)
 endif()
 
 # Builds the tests in the calling folder's tests/ as one program.
@@ -32,7 +56,10 @@ function(unwindle_tests name)
   if(BUILD_TESTING)
     file(GLOB sources CONFIGURE_DEPENDS tests/*.cpp)
     add_executable(${name}_tests ${sources})
-    target_compile_options(${name}_tests PRIVATE -O0)
+    # The flags must be those of the precompiled headers.
+    set_target_properties(${name}_tests PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+    target_compile_options(${name}_tests PRIVATE -O0 -fPIC)
+    target_precompile_headers(${name}_tests REUSE_FROM test_headers)
     target_compile_definitions(${name}_tests PRIVATE UNWINDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     target_link_libraries(${name}_tests PRIVATE ${name} ${ARGN} GTest::gmock GTest::gtest_main)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)

@@ -1,8 +1,7 @@
 enable_language(ASM)
 add_subdirectory(runtime)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp target/*.cpp campaign/*.cpp triage/*.cpp proof/*.cpp)
-add_library(harness STATIC ${sources})
+unwindle_library(harness target campaign triage proof)
 find_package(SQLiteCpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
 target_link_libraries(harness PUBLIC oracle lowering generators reports

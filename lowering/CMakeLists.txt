@@ -1,5 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(lowering STATIC ${sources})
+unwindle_library(lowering)
 
 # The prover's files share heavy headers, so each folder is compiled as one.
 set_target_properties(lowering PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

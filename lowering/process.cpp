@@ -120,7 +120,7 @@ pid_t spawn(const Command& command, std::array<int, 3> streams) {
   std::vector<char*> variablePointers = pointersTo(variables);
   volatile int failure = 0;
   // A plain fork would copy the page tables of Clang's libraries and of every case in memory.
-  pid_t child = vfork();
+  pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions): posix_spawn sets no limits.
   if (child == 0) {
     failure = becomeChild(program->c_str(), argumentPointers.data(), variablePointers.data(),
                           streams, command);

@@ -24,8 +24,8 @@ std::span<const unwindle::Header> unwindle::libraryHeaders() {
 }
 ]])
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp core/*.cpp text/*.cpp machine/*.cpp paths/*.cpp judge/*.cpp)
-add_library(oracle STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
+unwindle_library(oracle core text machine paths judge)
+target_sources(oracle PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
 target_link_libraries(oracle PUBLIC oracle_frontend)
 
 unwindle_tests(oracle generators)

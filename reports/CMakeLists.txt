@@ -1,5 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(reports STATIC ${sources})
+unwindle_library(reports)
 target_link_libraries(reports PUBLIC oracle)
 
 unwindle_tests(reports)

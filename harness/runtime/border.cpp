@@ -20,7 +20,7 @@ using core::Decision;
 using core::EventKind;
 using core::Fill;
 using core::PortKind;
-using core::Type;
+
 using plan::absent;
 using plan::Place;
 using plan::Port;

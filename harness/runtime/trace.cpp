@@ -75,7 +75,8 @@ void recordEnd(core::Ending ending, uint64_t detail) {
   Shared& shared = *state->shared;
   Rows runs = rows(state->plan->runs);
   shared.lossOfEntry += lossFrom(ending);
-  if (++shared.run < runs.size() && runs[shared.run].entry != runs[shared.run - 1].entry)
+  ++shared.run;
+  if (shared.run < runs.size() && runs[shared.run].entry != runs[shared.run - 1].entry)
     shared.lossOfEntry = 0;
   shared.outputBeforePath = shared.outputRead;
   shared.isRunning = false;

@@ -86,11 +86,12 @@ public:
     }
     lowering::writeFile(folder / "runtime.lib", unwindleMsvcRuntime);
     lowering::writeFile(folder / "imports.lib", unwindleMsvcImports);
+    const char* linker = UNWINDLE_LLVM_TOOLS "/lld-link";
     return lowering::run(
-        {.arguments = {UNWINDLE_LLVM_TOOLS "/lld-link", "/nodefaultlib", "/entry:unwindleStart",
-                       "/subsystem:console", fmt::format("/stack:{}", stackSize), "/opt:noicf",
-                       "/threads:1", "/demangle:no", "/errorlimit:0", "/out:program.exe",
-                       "wrapped.o", "environment.o", "/wholearchive:runtime.lib", "imports.lib"},
+        {.arguments = {linker, "/nodefaultlib", "/entry:unwindleStart", "/subsystem:console",
+                       fmt::format("/stack:{}", stackSize), "/opt:noicf", "/threads:1",
+                       "/demangle:no", "/errorlimit:0", "/out:program.exe", "wrapped.o",
+                       "environment.o", "/wholearchive:runtime.lib", "imports.lib"},
          .workingFolder = folder.path()});
   }
 

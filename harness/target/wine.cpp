@@ -94,7 +94,9 @@ fs::path Wine::makePrefixOnce() const {
   std::error_code problem;
   fs::create_directories(cacheFolder(), problem);
   int lock = -1;
-  if (problem || (problem = llvm::sys::fs::openFileForWrite(prefix.string() + ".lock", lock)))
+  if (!problem)
+    problem = llvm::sys::fs::openFileForWrite(prefix.string() + ".lock", lock);
+  if (problem)
     throw InputError(
         fmt::format("cannot write to {}: {}", cacheFolder().string(), problem.message()));
   llvm::scope_exit unlock([&] { close(lock); });

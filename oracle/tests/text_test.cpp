@@ -318,7 +318,7 @@ TEST(CoreText, RandomProgramsSurviveTheRoundTrip) {
 }
 
 TEST(CoreText, DamagedTextIsRefusedOrReadWhole) {
-  std::mt19937 engine(1); // NOLINT(bugprone-random-generator-seed): failures must repeat.
+  std::mt19937 engine(1);
   for (int round = 0; round < 200; ++round) {
     std::string text = everything;
     size_t place = engine() % text.size();

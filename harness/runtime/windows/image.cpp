@@ -37,7 +37,10 @@ Rows<Section> sections() {
 }
 
 bool holdsData(const Section& section) {
-  return strncmp(section.name, ".data", 8) == 0 || strncmp(section.name, ".bss", 8) == 0;
+  auto isNamed = [&](const char* name) {
+    return strncmp(section.name, name, sizeof section.name) == 0;
+  };
+  return isNamed(".data") || isNamed(".bss");
 }
 
 char* savedImage;

@@ -131,6 +131,7 @@ void callCatching(void (*call)(void*), void* argument) {
 
 using namespace unwindle::runtime;
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): this is the case's standard library.
 void std::terminate() noexcept { libraryTerminate(); }
 std::terminate_handler std::set_terminate(terminate_handler handler) noexcept {
   return librarySetTerminate(handler);
@@ -142,3 +143,4 @@ std::terminate_handler std::get_terminate() noexcept {
 }
 int std::uncaught_exceptions() noexcept { return *unwindingCount(); }
 bool std::uncaught_exception() noexcept { return *unwindingCount() != 0; }
+// NOLINTEND(bugprone-std-namespace-modification)
