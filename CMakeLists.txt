@@ -71,3 +71,8 @@ add_subdirectory(lowering)
 add_subdirectory(generators)
 add_subdirectory(reports)
 add_subdirectory(harness)
+
+option(UNWINDLE_PYTHON "Build the Python module, as pip does" OFF)
+if(UNWINDLE_PYTHON)
+  add_subdirectory(python)
+endif()

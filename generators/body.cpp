@@ -6,7 +6,22 @@ namespace unwindle::generators {
 
 Body::Body(Unit& unit, Type result, unsigned allowance, unsigned indent)
     : unit(unit), random(unit.random), weights{unit.weightSeed, random.bits()}, result(result),
-      code(indent), allowance(allowance) {}
+      code(indent), allowance(allowance) {
+  for (const Member& global : unit.globals)
+    add({global.name, global.type});
+}
+
+Body::Body(Body& outer, Type result)
+    : unit(outer.unit), random(unit.random), weights(outer.weights), result(result),
+      code(0, outer.freshName("_")), allowance(std::max(outer.allowance / (8 * outer.repeats), 2U)),
+      names(outer.names) {
+  for (Variable variable : outer.variables)
+    if (!variable.isBinding) {
+      variable.writable = false;
+      variable.origin = Variable::Indirect;
+      variables.push_back(variable);
+    }
+}
 
 std::string Body::freshName(std::string_view prefix) {
   return fmt::format("{}{}", prefix, ++names);
@@ -14,9 +29,22 @@ std::string Body::freshName(std::string_view prefix) {
 
 void Body::add(const Variable& variable) {
   variables.push_back(variable);
-  if (variable.type.kind == Type::Object)
-    for (const Member& member : variable.type.target->members)
-      add({variable.text + "." + member.name, {Type::Object, member.type}, variable.writable});
+  const auto addPart = [&](const std::string& suffix, Type type) {
+    add({variable.text + suffix, type, variable.writable, Variable::Indirect, variable.isBinding});
+  };
+  const Class* type = variable.type.target;
+  for (unsigned index = 0; index < variable.type.length; ++index)
+    addPart(fmt::format("[{}]", index), {Type::Object, type});
+  if (variable.type.kind != Type::Object)
+    return;
+  for (const Member& member : type->members)
+    if (member.type.kind != Type::Reference && member.variant.empty())
+      addPart("." + member.name, member.type);
+  if (type->isPolymorphic) {
+    addPart(".act", {Type::Callable});
+    variables.back().result = {Type::Number};
+    variables.back().cost = Class::virtualCallCost;
+  }
 }
 
 std::string Body::addParameters(const std::vector<Type>& types) {
@@ -28,7 +56,7 @@ std::string Body::addParameters(const std::vector<Type>& types) {
       add({name, {Type::Object, type.target}});
     else
       add({name, type, true, Variable::Parameter});
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", type.spelling(), name);
+    text += (text.empty() ? "" : ", ") + type.declare(name);
   }
   return text;
 }

@@ -12,9 +12,13 @@ struct Variable {
   enum Origin { Local, Parameter, Indirect };
 
   std::string text; ///< A name, or a postfix expression such as `o1.m0` or `(*p2)`.
-  Type type;        ///< A bool, a number or an object.
+  Type type;
   bool writable = false;
   Origin origin = Indirect;
+  bool isBinding = false; ///< A lambda cannot name it before C++20.
+  /// For what can be called with a tag alone.
+  Type result = {};
+  unsigned cost = 0;
 };
 
 /// The function being generated.
@@ -22,6 +26,11 @@ class Body {
 public:
   /// `allowance` is how many events its longest path should have.
   Body(Unit& unit, Type result, unsigned allowance, unsigned indent = 0);
+  /// A body inside one of `outer`'s expressions. It can read what `outer` can, and write nothing.
+  Body(Body& outer, Type result);
+  Body(const Body&) = delete;
+  Body& operator=(const Body&) = delete;
+  ~Body() = default;
 
   std::string freshName(std::string_view prefix);
   /// Brings a variable into scope, with its members.
@@ -48,13 +57,17 @@ public:
   Listing code;
   std::vector<Variable> variables;
   bool isStructured = false; ///< It may use `__try`, and so has no objects and no handlers.
-  unsigned repeats = 1;      ///< The product of the bounds of the enclosing loops.
+  /// Where its expressions stand. Each kind can hold less than the one before.
+  enum class Setting { Statements, MemberInitialiser, DefaultArgument };
+  Setting setting = Setting::Statements;
+  unsigned repeats = 1; ///< The product of the bounds of the enclosing loops.
 
 private:
   unsigned allowance;
   unsigned spent = 0;
   unsigned initialFuel = 0;
-  unsigned names = 0;
+  unsigned ownNames = 0;
+  unsigned& names = ownNames; ///< Nested bodies share it, so that no name hides another.
 };
 
 /// Takes the variables added during its life out of scope again.

@@ -41,9 +41,18 @@ public:
     return below(count) + " && " + condition(body, fullExpression(body));
   }
 
-  void fill(Place place) {
+  /// For a loop whose condition is a declaration.
+  void breakAtBound(Place& place) {
+    body.code.open(fmt::format("if (!({}))", below(counter + "++")));
+    body.code.statement("break");
+    body.code.close();
+    place.size -= std::min(place.size, 2U);
+  }
+
+  void fill(Place place, bool hasCounter = true) {
     const VariableScope inner(body);
-    body.add({counter, {Type::Number}});
+    if (hasCounter)
+      body.add({counter, {Type::Number}});
     place.canBreak = place.canContinue = true;
     statements(body, place.inside(body.random));
   }
@@ -54,6 +63,62 @@ private:
   Body& body;
   VariableScope scope;
   unsigned bound;
+};
+
+// Each returns the head of a range-based `for`, and brings its variable into scope.
+
+std::string eachObject(Body& body, const Class& type, const std::string& range) {
+  const std::string name = body.freshName("e");
+  const bool copies = body.random.percent(50);
+  body.spend(copies ? type.cost : 0);
+  body.add({name, {Type::Object, &type}, copies});
+  return fmt::format("{} : {}", Type{copies ? Type::Object : Type::Reference, &type}.declare(name),
+                     range);
+}
+
+Expression overNumbers(Body& body, Site site) {
+  const Class* owner = body.random.pickIf(body.unit.classes, [&](const Class& each) {
+    return each.isRange && admits(body, site, each);
+  });
+  if (!owner)
+    return {};
+  site.isTransient = body.unit.has(Feature::RangeTemporaries);
+  const std::string range = object(body, site.of(*owner));
+  if (const Class& converted = pickClass(body, site); converted.converts)
+    return eachObject(body, converted, range);
+  const std::string name = body.freshName("e");
+  body.add({fmt::format("unsigned({})", name), {Type::Number}});
+  return fmt::format("int {} : {}", name, range);
+}
+
+Expression overVariable(Body& body, Site site) {
+  const Variable* range = body.random.pickIf(body.variables, [&](const Variable& each) {
+    return (each.type.kind == Type::Array || each.type.kind == Type::List) &&
+           admits(body, site, *each.type.target);
+  });
+  return range ? Expression(eachObject(body, *range->type.target, std::string(range->text)))
+               : std::nullopt;
+}
+
+Expression overBraces(Body& body, Site site) {
+  site = site.operand(2).of(pickClass(body, site));
+  const std::string first = prvalue(body, site);
+  const std::string second = prvalue(body, site);
+  return eachObject(body, *site.type, fmt::format("{{{}, {}}}", first, second));
+}
+
+Expression overOneNumber(Body& body, Site site) {
+  const std::string value = number(body, site);
+  const std::string name = body.freshName("e");
+  body.add({name, {Type::Number}});
+  return fmt::format("unsigned {} : Once{{{}}}", name, value);
+}
+
+constexpr ExpressionProduction ranges[] = {
+    {"range-once", 1, 0, overOneNumber},
+    {"range-object", 10, 0, overNumbers},
+    {"range-variable", 6, 0, overVariable},
+    {"range-braces", 5, 0, overBraces, {Feature::InitializerLists}},
 };
 
 } // namespace
@@ -119,12 +184,25 @@ bool forLoop(Body& body, Place place) {
     body.code.declaration(init);
     init = anyDeclaration(body);
   }
-  const std::string test = loop.test(loop.counter);
-  std::string step = "++" + loop.counter;
-  if (body.random.percent(25))
-    step += ", " + effect(body, fullExpression(body));
+  const bool declares = body.random.percent(25);
+  const std::string test = declares ? conditionDeclaration(body) : loop.test(loop.counter);
+  std::string step = declares ? "" : "++" + loop.counter;
+  if (body.random.percent(declares ? 75 : 25))
+    step += (declares ? "" : ", ") + effect(body, fullExpression(body));
   body.code.open(fmt::format("for ({}; {}; {})", init, test, step));
+  if (declares)
+    loop.breakAtBound(place);
   loop.fill(place);
+  body.code.close();
+  return true;
+}
+
+bool rangeLoop(Body& body, Place place) {
+  if (!Loop::fits(body))
+    return false;
+  Loop loop(body);
+  body.code.open(fmt::format("for ({})", *produce(ranges, body, fullExpression(body))));
+  loop.fill(place, false);
   body.code.close();
   return true;
 }
@@ -137,10 +215,7 @@ bool whileLoop(Body& body, Place place) {
   --place.size;
   if (body.random.percent(30)) {
     body.code.open(fmt::format("while ({})", conditionDeclaration(body)));
-    body.code.open(fmt::format("if (!({}))", loop.below(loop.counter + "++")));
-    body.code.statement("break");
-    body.code.close();
-    place.size -= 2;
+    loop.breakAtBound(place);
   } else {
     body.code.open(fmt::format("while ({})", loop.test(loop.counter + "++")));
   }

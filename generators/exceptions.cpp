@@ -29,10 +29,15 @@ Expression thrownLocal(Body& body, Site site) {
   return local->text;
 }
 
+Expression thrownPointer(Body& body, Site site) {
+  return allocation(body, site.of(pickClass(body, site)));
+}
+
 constexpr ExpressionProduction operands[] = {
     {"throw-int", 5, 0, thrownTag},
     {"throw-unsigned", 2, 0, thrownNumber},
-    {"throw-prvalue", 8, 0, thrownPrvalue, true},
+    {"throw-prvalue", 8, 0, thrownPrvalue, {}, true},
+    {"throw-pointer", 5, 0, thrownPointer, {Feature::ThrownPointers}, true},
     {"throw-local", 3, 0, thrownLocal},
 };
 
@@ -40,6 +45,7 @@ constexpr ExpressionProduction operands[] = {
 struct Caught {
   std::vector<std::string_view> scalars;
   std::vector<const Class*> classes;
+  bool pointer = false;
   bool everything = false;
 };
 
@@ -62,7 +68,7 @@ Expression catchScalar(Body& body, HandlerSite site) {
 
 template <bool ByValue> Expression catchClass(Body& body, HandlerSite site) {
   const Class* type = body.random.pickIf(body.unit.classes, [&](const Class& each) {
-    return each.traced && each.catchable &&
+    return each.form == Class::Traced && each.mustEndQuietly &&
            std::ranges::none_of(site.caught->classes, [&](const Class* earlier) {
              return each.isOrDerivesFrom(*earlier);
            });
@@ -81,6 +87,13 @@ template <bool ByValue> Expression catchClass(Body& body, HandlerSite site) {
   return declaration + " " + name;
 }
 
+/// The pointer may be null, so it is not followed.
+Expression catchPointer(Body& body, HandlerSite site) {
+  if (std::exchange(site.caught->pointer, true))
+    return {};
+  return Type{Type::Pointer, &pickClass(body, {})}.spelling();
+}
+
 Expression catchAll(Body&, HandlerSite site) {
   site.caught->everything = true;
   return "...";
@@ -91,6 +104,7 @@ constexpr Production<Expression, HandlerSite> handlers[] = {
     {"catch-scalar", 7, 0, catchScalar},
     {"catch-reference", 7, 0, catchClass<false>},
     {"catch-value", 3, 0, catchClass<true>},
+    {"catch-pointer", 6, 0, catchPointer, {Feature::ThrownPointers}},
 };
 
 } // namespace
@@ -101,8 +115,6 @@ std::string throwExpression(Body& body, Site site) {
 }
 
 bool tryStatement(Body& body, Place place) {
-  if (!body.unit.options.exceptions)
-    return false;
   Place inner = place.inside(body.random);
   body.code.open("try");
   block(body, inner.split(body.random, 2));
@@ -120,11 +132,46 @@ bool tryStatement(Body& body, Place place) {
   return true;
 }
 
+bool deferredException(Body& body, Place place) {
+  const std::string name = body.freshName("x");
+  place.size -= 5;
+  Place inner = place.inside(body.random);
+  body.code.declaration("std::exception_ptr " + name);
+  body.code.open("try");
+  block(body, inner.split(body.random, 2));
+  body.code.reopen("catch (...)");
+  body.code.statement(name + " = std::current_exception()");
+  body.code.close();
+  body.code.open(fmt::format("if ({})", name));
+  block(body, inner.split(body.random, 1));
+  if (body.random.percent(70))
+    body.code.statement(fmt::format("std::rethrow_exception({})", name));
+  body.code.close();
+  return true;
+}
+
+bool setTerminate(Body& body, Place /*place*/) {
+  body.code.statement("std::set_terminate(lastWords)");
+  return true;
+}
+
+void functionHandler(Body& body, bool returns) {
+  body.code.reopen(body.random.percent(70) ? "catch (...)" : "catch (int)");
+  note(body, "0u");
+  // One statement alone cannot jump. A statement expression could, so there is none.
+  body.setting = Body::Setting::MemberInitialiser;
+  block(body, {.size = body.random.below(2), .inHandler = true});
+  if (returns)
+    returnStatement(body);
+  else if (body.result.kind != Type::Void || body.random.percent(30))
+    body.code.statement("throw");
+}
+
 void sealedStatements(Body& body, Place place) {
-  if (!body.unit.options.exceptions) {
-    block(body, place);
+  if (!body.unit.options.exceptions)
+    return block(body, place);
+  if (!body.unit.has(Feature::Handlers))
     return;
-  }
   body.code.open("try");
   block(body, place);
   body.code.reopen("catch (...)");

@@ -18,10 +18,13 @@ Expression address(Body& body, Site site) {
 
 Expression handedOver(Body& body, Site site) { return allocation(body, site); }
 
+Expression arrayHandedOver(Body& body, Site site) { return newArrayExpression(body, site); }
+
 constexpr ExpressionProduction pointers[] = {
     {"null", 1, 0, nullPointer},
     {"address", 8, 0, address},
-    {"new", 3, 0, handedOver},
+    {"new", 4, 0, handedOver, {Feature::New}},
+    {"new-array", 6, 0, arrayHandedOver, {Feature::ArrayNew}},
 };
 
 bool callable(const Body& body, Site site, const Signature& signature) {
@@ -33,9 +36,20 @@ bool callable(const Body& body, Site site, const Signature& signature) {
 
 std::string arguments(Body& body, Site site, const Signature& signature) {
   std::string text = body.unit.tag();
-  for (const Type& parameter : signature.parameters)
-    text += ", " + valueOf(body, site.operand(signature.parameters.size()), parameter);
+  std::span parameters = signature.parameters;
+  if (!signature.lastDefault.empty() && body.random.percent(65))
+    parameters = parameters.first(parameters.size() - 1);
+  site.isTransient = true;
+  for (const Type& parameter : parameters)
+    text += ", " + valueOf(body, site.operand(parameters.size()), parameter);
   return text;
+}
+
+std::string taggedArguments(Body& body, Site site) {
+  const Signature* constructor = body.random.pickIf(
+      site.type->constructors, [&](const Signature& each) { return callable(body, site, each); });
+  body.spend(site.type->cost);
+  return arguments(body, site, *constructor);
 }
 
 } // namespace
@@ -44,14 +58,26 @@ Site fullExpression(Body& body) {
   return {body.overspent() ? 0U : body.random.pick({0U, 1U, 1U, 1U, 2U, 2U, 3U, 4U, 6U})};
 }
 
+Site classSite(Body& body) {
+  const Site site = fullExpression(body);
+  return site.of(pickClass(body, site));
+}
+
 std::string valueOf(Body& body, Site site, Type type) {
   switch (type.kind) {
   case Type::Void: return effect(body, site);
   case Type::Bool: return condition(body, site);
   case Type::Number: return number(body, site);
-  case Type::Object: return object(body, site.of(*type.target));
-  case Type::Reference: return referent(body, site.of(*type.target));
+  case Type::Real: return real(body, site);
+  case Type::Object:
+    return (body.random.percent(45) ? freshInitialiser : object)(body, site.of(*type.target));
+  case Type::Reference:
+    return (body.random.percent(30) ? freshInitialiser : referent)(body, site.of(*type.target));
   case Type::Pointer: return *produce(pointers, body, site.of(*type.target));
+  case Type::List:
+    return elementList(body, site.of(*type.target), body.random.between(1, 2), false);
+  case Type::Array: return elementList(body, site.of(*type.target), type.length, true);
+  case Type::Callable: break;
   }
   return {};
 }
@@ -68,11 +94,15 @@ Expression call(Body& body, Site site, Type result) {
 }
 
 std::string constructorArguments(Body& body, Site site) {
-  const Signature* constructor = body.random.pickIf(
-      site.type->constructors, [&](const Signature& each) { return callable(body, site, each); });
-  body.spend(site.type->cost);
-  const std::string text = arguments(body, site, *constructor);
-  return body.random.percent(80) ? "(" + text + ")" : "{" + text + "}";
+  if (site.type->form == Class::Aggregate)
+    return aggregateList(body, site, true);
+  return body.random.percent(80) ? "(" + taggedArguments(body, site) + ")"
+                                 : bracedArguments(body, site);
+}
+
+std::string bracedArguments(Body& body, Site site) {
+  return site.type->form == Class::Aggregate ? aggregateList(body, site, false)
+                                             : "{" + taggedArguments(body, site) + "}";
 }
 
 Expression conditional(Body& body, Site site, ExpressionMaker make) {
@@ -83,8 +113,7 @@ Expression conditional(Body& body, Site site, ExpressionMaker make) {
 }
 
 Expression conditionalThrow(Body& body, Site site, ExpressionMaker make) {
-  if (!body.unit.options.exceptions)
-    return {};
+
   const std::string test = condition(body, site.operand(3));
   std::string first = make(body, site.operand(2));
   std::string second = throwExpression(body, site.operand(3));

@@ -17,6 +17,8 @@ struct Site {
   /// temporary throws.
   bool quietTemporaries = false;
   bool interleaved = false; ///< Inside an operand of a built-in operator whose other has calls.
+  /// Nothing uses it after the temporaries are gone, so it need not extend them.
+  bool isTransient = false;
 
   /// The site of one of `count` operands.
   Site operand(unsigned count = 1) const {
@@ -41,6 +43,8 @@ Site fullExpression(Body& body);
 
 /// Of type `unsigned`, so that nothing overflows.
 std::string number(Body& body, Site site);
+/// Of type `double`. Only its sums round, so contraction cannot change it.
+std::string real(Body& body, Site site);
 std::string condition(Body& body, Site site);
 /// Of type `void`.
 std::string effect(Body& body, Site site);
@@ -48,6 +52,8 @@ std::string effect(Body& body, Site site);
 /// Whether an object of the class may be made here.
 bool admits(const Body& body, Site site, const Class& type);
 const Class& pickClass(Body& body, Site site);
+/// The site of a full-expression, of a class that may be made there.
+Site classSite(Body& body);
 
 std::string prvalue(Body& body, Site site);
 /// Names something in scope, of which there must be one. It never refers to a temporary.
@@ -56,12 +62,32 @@ std::string lvalue(Body& body, Site site);
 std::string object(Body& body, Site site);
 /// Like `object`, but perhaps of a derived class.
 std::string referent(Body& body, Site site);
+/// What copy-initialises a new object: a prvalue, a list in braces, or a tag.
+std::string freshInitialiser(Body& body, Site site);
 /// A pointer that may be deleted, or null.
 std::string allocation(Body& body, Site site);
 std::string newExpression(Body& body, Site site);
-/// The arguments for one of the class's tagged constructors, in parentheses or braces.
+std::string newArrayExpression(Body& body, Site site);
+/// The arguments for one of the class's tagged constructors, or the elements of an aggregate, in
+/// parentheses or braces.
 std::string constructorArguments(Body& body, Site site);
+std::string bracedArguments(Body& body, Site site);
+std::string aggregateList(Body& body, Site site, bool mayUseParentheses);
+/// In braces, for an array or an `initializer_list`.
+std::string elementList(Body& body, Site site, unsigned length, bool mayOmitSome);
 
+/// A lambda that takes a tag, and roughly the most events in a call of it.
+struct Lambda {
+  std::string text;
+  unsigned cost;
+};
+std::optional<Lambda> lambda(Body& body, Site site, Type result);
+/// Calls a lambda, new or in scope, or a virtual function.
+Expression callOfLambda(Body& body, Site site, Type result);
+Expression callOfVariable(Body& body, Site site, Type result);
+Expression statementExpression(Body& body, Site site, Type result);
+
+/// What copy-initialises a value of the type. For a class or array, it need not be an expression.
 std::string valueOf(Body& body, Site site, Type type);
 /// Declines if no function that may be called here has that result.
 Expression call(Body& body, Site site, Type result);
@@ -76,6 +102,11 @@ Expression comma(Body& body, Site site, ExpressionMaker make);
 /// Turns one of those operators, with a kind of operand, into a production.
 template <auto Operator, ExpressionMaker Operand> Expression over(Body& body, Site site) {
   return Operator(body, site, Operand);
+}
+
+/// The same for a construct that can give any type.
+template <auto Construct, Type::Kind Result> Expression giving(Body& body, Site site) {
+  return Construct(body, site, {Result, Result == Type::Object ? site.type : nullptr});
 }
 
 } // namespace unwindle::generators

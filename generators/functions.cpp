@@ -24,7 +24,21 @@ void declareVariant(Unit& unit, std::string_view stem, Signature signature) {
     if (unit.random.percent(chance))
       signature.parameters.push_back(unit.randomValueType());
   signature.name = fmt::format("{}{}", stem, unit.functions.size());
-  declare(unit, std::move(signature), unit.random.percent(20));
+  if (!signature.parameters.empty() && unit.uses(Feature::DefaultArguments, 50)) {
+    Body body(unit, {Type::Void}, helperAllowance);
+    body.setting = Body::Setting::DefaultArgument;
+    const Site site{
+        .size = unit.random.between(0, 2), .quietTemporaries = true, .isTransient = true};
+    signature.lastDefault = valueOf(body, site, signature.parameters.back());
+    signature.cost += body.cost();
+  }
+  declare(unit, signature, unit.random.percent(20));
+  if (unit.uses(Feature::IndirectCalls, 50)) {
+    unit.text += fmt::format("static auto* volatile {0}Pointer = {0};\n", signature.name);
+    signature.name += "Pointer";
+    signature.lastDefault.clear();
+    unit.functions.push_back(std::move(signature));
+  }
 }
 
 Type randomScalarResult(Random& random) {
@@ -44,22 +58,108 @@ void perhapsDeclareResult(Body& body) {
     body.code.declaration(objectDeclaration(body, *body.result.target));
 }
 
-void finish(Body& body) {
-  body.code.placeLabel();
-  if (body.result.kind != Type::Void)
-    returnStatement(body);
-  body.code.close();
-  body.unit.text += body.code.text() + "\n";
+/// The start and the end of a function.
+class Definition {
+public:
+  /// A template's parameter takes the name of a class, which makes each use of that dependent.
+  Definition(Body& body, const std::string& header, const Class* dependent)
+      : body(body), parameters(body.variables.size()),
+        isTry(!body.isStructured && body.unit.uses(Feature::FunctionTryBlocks, 25)) {
+    body.code.openPart(fmt::format("{}{}{}",
+                                   dependent ? "template <class " + dependent->name + "> " : "",
+                                   header, isTry ? " try" : ""));
+  }
+
+  void finish() {
+    body.code.placeLabel();
+    if (body.result.kind != Type::Void)
+      returnStatement(body);
+    if (isTry) {
+      body.variables.resize(parameters);
+      // Compilers disagree on whether a handler's `return` moves from a parameter.
+      for (Variable& parameter : body.variables)
+        parameter.origin = Variable::Indirect;
+      functionHandler(body, body.random.percent(70));
+    }
+    body.code.close();
+    body.unit.text += body.code.text() + "\n";
+  }
+
+private:
+  Body& body;
+  size_t parameters;
+  bool isTry;
+};
+
+const Class* perhapsDependent(Body& body) {
+  return !body.isStructured && body.unit.uses(Feature::Templates, 50) ? &pickClass(body, {})
+                                                                      : nullptr;
 }
 
-/// Numbers that are declared before everything else, to live across all its calls and handlers.
-std::vector<std::string> declareLiveNumbers(Body& body, unsigned count) {
-  std::vector<std::string> names;
-  while (names.size() < count) {
-    body.code.declaration(numberDeclaration(body));
-    names.push_back(body.variables.back().text);
+/// Declares, in one statement, values that no optimiser can know.
+void declareUnknown(Body& body, Type::Kind kind, unsigned count, std::vector<Variable>& live) {
+  std::vector<std::string> declarators;
+  while (declarators.size() < count) {
+    const std::string name = body.freshName(kind == Type::Real     ? "d"
+                                            : kind == Type::Number ? "n"
+                                                                   : "p");
+    const std::string tag = body.unit.tag();
+    if (kind == Type::Pointer) {
+      declarators.push_back(fmt::format("*{} = table + peek({}) % 4u", name, tag));
+      live.push_back({fmt::format("(*{})", name), {Type::Number}});
+    } else {
+      declarators.push_back(
+          fmt::format("{} = {}({})", name, kind == Type::Real ? "gauge" : "peek", tag));
+      live.push_back({name, {kind}, true, Variable::Local});
+    }
+    body.add(live.back());
   }
-  return names;
+  body.code.declaration(
+      fmt::format("{} {}", kind == Type::Pointer ? "const unsigned" : Type{kind}.spelling(),
+                  fmt::join(declarators, ", ")));
+}
+
+/// Values that are declared before everything else, to live across all its calls and handlers.
+/// They may be more than a target has registers.
+std::vector<Variable> declareLiveValues(Body& body, unsigned statements) {
+  Random& random = body.random;
+  std::vector<Variable> live;
+  if (statements >= 10 && body.unit.uses(Feature::LiveValues, 70)) {
+    declareUnknown(body, Type::Number, random.between(3, 16), live);
+    declareUnknown(body, Type::Real, random.between(2, 18), live);
+    declareUnknown(body, Type::Pointer, random.between(1, 3), live);
+    return live;
+  }
+  for (unsigned count = std::clamp(statements / 6, 1U, random.between(2, mostLiveNumbers));
+       count > 0; --count) {
+    body.code.declaration(numberDeclaration(body));
+    live.push_back(body.variables.back());
+  }
+  return live;
+}
+
+/// What some features need, whatever the classes are.
+std::string supportFor(Unit& unit) {
+  using enum Feature;
+  static constexpr std::pair<Features, std::string_view> pieces[] = {
+      {{LiveValues},
+       "void reportReals(int, double, double = 0, double = 0, double = 0) noexcept;\n"
+       "extern const unsigned table[4] = {3, 5, 7, 11};\n"},
+      {{References, VirtualFunctions, RangeTemporaries},
+       "template <class U> const U& same(const U& u) { return u; }\n"},
+      {{Lambdas}, "template <class F> auto apply(int tag, F f) { return f(tag); }\n"},
+      {{RangeFor},
+       "struct Once {\n  unsigned n;\n  const unsigned* begin() const { return &n; }\n"
+       "  const unsigned* end() const { return &n + 1; }\n};\n"},
+      {{Consteval}, "consteval unsigned fixed(unsigned n) { return n + 1u; }\n"},
+      {{ExceptionLibrary}, "static void lastWords() { note(0, 0u); __builtin_abort(); }\n"},
+      {{CleanupAttribute}, "void tidy(unsigned*);\n"},
+  };
+  std::string text;
+  for (const auto& [users, piece] : pieces)
+    if (unit.features.hasAny(users))
+      text += piece;
+  return text;
 }
 
 } // namespace
@@ -82,7 +182,11 @@ void declareBasicFunctions(Unit& unit) {
   declare(unit, {"ask", {Type::Bool}}, false);
   declare(unit, {"pick", {Type::Bool}}, true);
   declare(unit, {"check", {Type::Bool}, {number}}, false);
-  unit.text += "\n";
+  if (unit.has(Feature::LiveValues)) {
+    declare(unit, {"gauge", {Type::Real}}, true);
+    declare(unit, {"blend", {Type::Real}, {{Type::Real}, number}}, false);
+  }
+  unit.text += supportFor(unit) + "\n";
 }
 
 void declareFunctionsOn(Unit& unit, const Class& type) {
@@ -92,7 +196,7 @@ void declareFunctionsOn(Unit& unit, const Class& type) {
     declareVariant(unit, "take", {"", randomScalarResult(random), {{Type::Object, &type}}});
   if (random.percent(35))
     declareVariant(unit, "see", {"", randomScalarResult(random), {{Type::Pointer, &type}}});
-  if (type.traced)
+  if (type.form == Class::Traced)
     declareVariant(unit, "make", {"", {Type::Object, &type}, {}, type.cost});
   unit.text += "\n";
 }
@@ -109,9 +213,12 @@ void defineHelper(Unit& unit, Helper kind) {
   Body body(unit, signature.result, helperAllowance);
   body.isStructured = kind == Helper::Structured;
   const std::string parameters = body.addParameters(signature.parameters);
-  body.code.openPart(fmt::format("static {} {}(int tag{}{}){}", signature.result.spelling(),
-                                 signature.name, parameters.empty() ? "" : ", ", parameters,
-                                 isNoexcept ? " noexcept" : ""));
+  const Class* dependent = perhapsDependent(body);
+  Definition definition(body,
+                        fmt::format("static {} {}(int tag{}{}){}", signature.result.spelling(),
+                                    signature.name, parameters.empty() ? "" : ", ", parameters,
+                                    isNoexcept ? " noexcept" : ""),
+                        dependent);
   note(body, "unsigned(tag)");
   perhapsDeclareResult(body);
   const Place place{random.between(isScalar ? 4 : 1, isScalar ? 7 : 5)};
@@ -120,32 +227,57 @@ void defineHelper(Unit& unit, Helper kind) {
     sealedStatements(body, place);
   else
     statements(body, place);
-  finish(body);
+  definition.finish();
   signature.cost = body.cost();
+  if (dependent)
+    signature.name += "<" + dependent->name + ">";
   unit.functions.push_back(std::move(signature));
+}
+
+void defineGlobal(Unit& unit) {
+  Body body(unit, {Type::Void}, helperAllowance);
+  body.setting = Body::Setting::DefaultArgument;
+  Site site{.size = unit.random.between(0, 2), .quietTemporaries = true};
+  site.type = &pickClass(body, site);
+  const Member global{fmt::format("global{}", unit.globals.size()), {Type::Object, site.type}};
+  unit.text += fmt::format("static {}{};\n\n", global.type.declare(global.name),
+                           constructorArguments(body, site));
+  unit.globals.push_back(global);
 }
 
 void defineEntry(Unit& unit, unsigned index) {
   Random& random = unit.random;
   const unsigned size = unit.options.statements;
   const bool isStructured = unit.options.structured && random.percent(50);
-  const Type result =
-      randomResult(unit, isStructured ? 0 : 25, [](const Class& type) { return type.traced; });
-  std::vector<Type> parameters(random.between(0, 2));
-  for (Type& parameter : parameters)
-    parameter.kind = random.percent(75) ? Type::Number : Type::Bool;
+  const Type result = randomResult(unit, isStructured ? 0 : 25,
+                                   [](const Class& type) { return type.form == Class::Traced; });
+  std::vector<Type> types(random.between(0, 2));
+  for (Type& type : types)
+    type.kind = random.percent(75) ? Type::Number : Type::Bool;
 
   Body body(unit, result, size * eventsPerStatement);
   body.isStructured = isStructured;
-  body.code.openPart(
-      fmt::format("{} f{}({})", result.spelling(), index, body.addParameters(parameters)));
-  const std::vector<std::string> live =
-      declareLiveNumbers(body, std::clamp(size / 6, 1U, random.between(2, mostLiveNumbers)));
+  const std::string parameters = body.addParameters(types);
+  std::vector<std::string> arguments;
+  for (const Variable& parameter : body.variables)
+    if (parameter.origin == Variable::Parameter)
+      arguments.push_back(parameter.text);
+  const std::string header = fmt::format("{} f{}({})", result.spelling(), index, parameters);
+  const Class* dependent = perhapsDependent(body);
+  Definition definition(
+      body,
+      dependent ? fmt::format("static {} body{}({})", result.spelling(), index, parameters)
+                : header,
+      dependent);
+  const std::vector<Variable> live = declareLiveValues(body, size);
   perhapsDeclareResult(body);
   const unsigned frame = body.code.statementCount() + (result.kind == Type::Void ? 1 : 2);
   statements(body, {size - std::min(size, frame)});
-  body.code.statement(fmt::format("report({}, {})", unit.tag(), fmt::join(live, ", ")));
-  finish(body);
+  report(body, live);
+  definition.finish();
+  if (dependent)
+    unit.text += fmt::format("{} {{\n  return body{}<{}>({});\n}}\n\n", header, index,
+                             dependent->name, fmt::join(arguments, ", "));
 }
 
 } // namespace unwindle::generators

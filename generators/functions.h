@@ -14,6 +14,7 @@ void declareBasicFunctions(Unit& unit);
 void declareFunctionsOn(Unit& unit, const Class& type);
 /// A small function, for later ones to call.
 void defineHelper(Unit& unit, Helper kind = Helper::Any);
+void defineGlobal(Unit& unit);
 void defineEntry(Unit& unit, unsigned index);
 
 } // namespace unwindle::generators

@@ -14,7 +14,8 @@ bool writeIf(bool allowed, Body& body, const std::string& statement) {
 }
 
 bool forwardGoto(Body& body, Place) {
-  body.code.statement("goto " + body.code.labelAhead(body.random));
+  const char* jump = body.unit.uses(Feature::IndirectGoto, 50) ? "goto *&&" : "goto ";
+  body.code.statement(jump + body.code.labelAhead(body.random));
   return true;
 }
 
@@ -32,18 +33,19 @@ bool earlyReturn(Body& body, Place) {
 }
 
 bool throwStatement(Body& body, Place) {
-  if (!body.unit.options.exceptions)
+  if (!body.unit.has(Feature::Throws))
     return false;
   body.code.statement(throwExpression(body, fullExpression(body)));
   return true;
 }
 
 constexpr StatementProduction jumps[] = {
-    {"goto", 6, 0, forwardGoto},
+    {"return", 3, 0, earlyReturn},
+    {"goto", 10, 0, forwardGoto, {Feature::Goto}},
     {"break", 10, 0, breakStatement},
     {"continue", 10, 0, continueStatement},
-    {"return", 4, 0, earlyReturn},
-    {"throw", 5, 0, throwStatement},
+
+    {"throw", 6, 0, throwStatement, {Feature::Throws}},
     {"rethrow", 10, 0, rethrow},
 };
 
@@ -57,7 +59,7 @@ std::string returnedObject(Body& body) {
     body.spend(body.result.target->cost);
     return own->text;
   }
-  return prvalue(body, fullExpression(body).of(*body.result.target));
+  return freshInitialiser(body, fullExpression(body).of(*body.result.target));
 }
 
 } // namespace

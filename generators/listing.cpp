@@ -49,14 +49,14 @@ void Listing::markReturnPoint() {
 std::string Listing::labelBehind(Random& random) {
   std::string& line = lines[random.pick(returnPoints)].text;
   if (line.empty())
-    line = fmt::format("again{}:;", ++labels);
+    line = fmt::format("again{}{}:;", ++labels, labelSuffix);
   return line.substr(0, line.find(':'));
 }
 
 std::string Listing::labelAhead(Random& random) {
   std::string& owed = blocks[random.below(blocks.size() - 1)].owedLabel;
   if (owed.empty())
-    owed = fmt::format("skip{}", ++labels);
+    owed = fmt::format("skip{}{}", ++labels, labelSuffix);
   return owed;
 }
 
@@ -72,6 +72,14 @@ std::string Listing::text() const {
   for (const Line& line : lines)
     if (!line.text.empty())
       result.append(2 * (indent + line.depth), ' ').append(line.text).push_back('\n');
+  return result;
+}
+
+std::string Listing::oneLine() const {
+  std::string result;
+  for (const Line& line : lines)
+    if (!line.text.empty())
+      result.append(result.empty() ? "" : " ").append(line.text);
   return result;
 }
 

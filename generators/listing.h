@@ -11,7 +11,9 @@ namespace unwindle::generators {
 /// always in a block that is still open, so no jump enters a scope.
 class Listing {
 public:
-  explicit Listing(unsigned indent) : indent(indent) {}
+  /// The suffix keeps its labels apart from those of the listing that it is part of.
+  explicit Listing(unsigned indent, std::string labelSuffix = "")
+      : indent(indent), labelSuffix(std::move(labelSuffix)) {}
 
   void statement(const std::string& text);
   /// A statement that no forward jump may pass.
@@ -37,6 +39,7 @@ public:
 
   unsigned statementCount() const { return statements; }
   std::string text() const;
+  std::string oneLine() const;
 
 private:
   struct Line {
@@ -52,6 +55,7 @@ private:
   void leaveBlock();
 
   unsigned indent;
+  std::string labelSuffix;
   std::vector<Line> lines;
   std::vector<Block> blocks;
   std::vector<size_t> returnPoints;

@@ -1,4 +1,4 @@
-// Expressions of class type, and new-expressions.
+// Expressions of class type.
 //
 // The arms of a conditional always share a type and a value category. For mixed arms, it is
 // disputed how many copies are made.
@@ -10,14 +10,16 @@
 namespace unwindle::generators {
 namespace {
 
+using enum Feature;
+
 Type objectType(Site site) { return {Type::Object, site.type}; }
 
 Expression variable(Body& body, Site site) { return body.pickVariable(objectType(site))->text; }
 
 constexpr ExpressionProduction lvalues[] = {
     {"variable", 12, 0, variable},
-    {"conditional", 3, 2, over<conditional, lvalue>},
-    {"conditional-throw", 1, 2, over<conditionalThrow, lvalue>},
+    {"conditional", 3, 2, over<conditional, lvalue>, {Conditionals}},
+    {"conditional-throw", 1, 2, over<conditionalThrow, lvalue>, {Conditionals, Throws}},
     {"comma", 2, 2, over<comma, lvalue>},
 };
 
@@ -37,20 +39,43 @@ Expression moved(Body& body, Site site) {
 }
 
 Expression memberOfTemporary(Body& body, Site site) {
-  const Class* owner = &body.unit.classes[body.random.below(body.unit.classes.size())];
-  const Member* member = body.random.pickIf(
-      owner->members, [&](const Member& each) { return each.type == site.type; });
-  if (!member || !admits(body, site, *owner))
+  const auto isWanted = [&](const Member& each) {
+    return each.type.target == site.type && each.type.kind != Type::Reference &&
+           each.variant.empty();
+  };
+  const Class* owner = body.random.pickIf(body.unit.classes, [&](const Class& each) {
+    return std::ranges::any_of(each.members, isWanted) && admits(body, site, each);
+  });
+  if (!owner)
+    return {};
+  const Member& member = *body.random.pickIf(owner->members, isWanted);
+  body.spend(site.type->cost);
+  const std::string whole = prvalue(body, site.operand().of(*owner));
+  if (member.type.kind == Type::Array)
+    return fmt::format("{}.{}[{}]", whole, member.name, body.random.below(member.type.length));
+  return body.unit.uses(MemberPointers, 60)
+             ? fmt::format("({}.*&{}::{})", whole, owner->name, member.name)
+             : whole + "." + member.name;
+}
+
+std::string cast(Body& body, Site site) {
+  body.spend(site.type->cost);
+  return fmt::format("static_cast<const {}&>({})", site.type->name, referent(body, site.operand()));
+}
+
+Expression plainCast(Body& body, Site site) { return cast(body, site); }
+
+/// A call extends nothing.
+Expression passedThrough(Body& body, Site site) {
+  if (!site.isTransient)
     return {};
   body.spend(site.type->cost);
-  return prvalue(body, site.operand().of(*owner)) + "." + member->name;
+  return fmt::format("same<{}>({})", site.type->name, referent(body, site.operand()));
 }
 
 Expression construction(Body& body, Site site) {
   return site.type->name + constructorArguments(body, site);
 }
-
-Expression returnedObject(Body& body, Site site) { return call(body, site, objectType(site)); }
 
 /// In braces, because `T(x)` can be read as a declaration.
 template <auto Source> Expression copyOf(Body& body, Site site) {
@@ -58,14 +83,28 @@ template <auto Source> Expression copyOf(Body& body, Site site) {
   return source ? Expression(site.type->name + "{" + *source + "}") : std::nullopt;
 }
 
+Expression elvis(Body& body, Site site) {
+  body.spend(1 + site.type->cost);
+  const std::string first = prvalue(body, site.operand(2));
+  return fmt::format("({} ?: {})", first, prvalue(body, site.operand(2)));
+}
+
 constexpr ExpressionProduction prvalues[] = {
     {"construction", 14, 0, construction},
-    {"call", 8, 0, returnedObject},
+    {"call", 8, 0, giving<call, Type::Object>},
     {"copy", 2, 0, copyOf<named>},
     {"move", 1, 0, copyOf<moved>},
-    {"conditional", 5, 1, over<conditional, prvalue>},
-    {"conditional-throw", 1, 2, over<conditionalThrow, prvalue>},
+    {"conditional", 5, 1, over<conditional, prvalue>, {Conditionals}},
+    {"conditional-throw", 1, 2, over<conditionalThrow, prvalue>, {Conditionals, Throws}},
     {"comma", 3, 1, over<comma, prvalue>},
+    {"elvis", 4, 1, elvis, {Elvis}},
+    {"lambda", 4, 1, giving<callOfLambda, Type::Object>, {Lambdas}},
+    {"callable", 8, 0, giving<callOfVariable, Type::Object>, {Lambdas}},
+    {"statement-expression",
+     3,
+     1,
+     giving<statementExpression, Type::Object>,
+     {StatementExpressions}},
 };
 
 Expression fresh(Body& body, Site site) { return prvalue(body, site); }
@@ -74,54 +113,65 @@ constexpr ExpressionProduction objects[] = {
     {"prvalue", 12, 0, fresh},
     {"lvalue", 5, 0, named},
     {"move", 1, 0, moved},
-    {"member-of-temporary", 8, 1, memberOfTemporary},
+    {"member-of-temporary", 5, 1, memberOfTemporary},
+    {"cast", 2, 1, plainCast, {References}},
+    {"conditional-cast", 2, 2, over<conditional, cast>, {References, Conditionals}},
+    {"comma-cast", 1, 2, over<comma, cast>, {References}},
+    {"passed-through", 2, 1, passedThrough, {References}},
+    {"range-passed-through", 8, 1, passedThrough, {RangeTemporaries}},
 };
 
-Expression allocated(Body& body, Site site) { return "(" + newExpression(body, site) + ")"; }
-
-Expression allocatedOrNull(Body& body, Site site) {
-  const std::string test = condition(body, site.operand(2));
-  return fmt::format("({} ? {} : nullptr)", test, allocation(body, site.operand()));
+Expression braces(Body& body, Site site) {
+  if (site.type->form != Class::Aggregate && !site.type->converts)
+    return {};
+  return bracedArguments(body, site);
 }
 
-constexpr ExpressionProduction allocations[] = {
-    {"new", 10, 0, allocated},
-    {"null", 2, 1, allocatedOrNull},
-    {"conditional", 2, 2, over<conditional, allocation>},
-    {"comma", 1, 2, over<comma, allocation>},
+Expression conversion(Body& body, Site site) {
+  if (!site.type->converts)
+    return {};
+  body.spend(site.type->cost);
+  const std::string tag = body.unit.tag();
+  return site.size > 0 ? fmt::format("({}, {})", effect(body, site.operand()), tag) : tag;
+}
+
+constexpr ExpressionProduction freshInitialisers[] = {
+    {"prvalue", 3, 0, fresh},
+    {"braces", 6, 0, braces},
+    {"conversion", 4, 0, conversion},
 };
 
 } // namespace
 
 bool admits(const Body& body, Site site, const Class& type) {
   return !body.isStructured && body.affords(type.cost) &&
-         !(site.quietTemporaries && type.destructorThrows);
+         !(site.quietTemporaries && (type.destructorThrows || type.refersToThrowers));
 }
 
 const Class& pickClass(Body& body, Site site) {
-  return *body.random.pickIf(body.unit.classes,
-                             [&](const Class& type) { return admits(body, site, type); });
+  // Classes with constructors are many, so they would crowd the aggregates out.
+  const auto fits = [&](const Class& type) { return admits(body, site, type); };
+  if (body.unit.uses(Aggregates, 20))
+    if (const Class* found = body.random.pickIf(body.unit.classes, [&](const Class& type) {
+          return type.form == Class::Aggregate && fits(type);
+        }))
+      return *found;
+  return *body.random.pickIf(body.unit.classes, fits);
 }
 
 std::string prvalue(Body& body, Site site) { return *produce(prvalues, body, site); }
 std::string lvalue(Body& body, Site site) { return *produce(lvalues, body, site); }
 std::string object(Body& body, Site site) { return *produce(objects, body, site); }
-std::string allocation(Body& body, Site site) { return *produce(allocations, body, site); }
+
+std::string freshInitialiser(Body& body, Site site) {
+  return *produce(freshInitialisers, body, site);
+}
 
 std::string referent(Body& body, Site site) {
   const Class* derived = body.random.pickIf(body.unit.classes, [&](const Class& type) {
     return type.isOrDerivesFrom(*site.type) && admits(body, site, type);
   });
   return object(body, derived ? site.of(*derived) : site);
-}
-
-std::string newExpression(Body& body, Site site) {
-  if (site.type->allocation != Allocation::Global)
-    body.spend(2);
-  const std::string initialiser = body.random.percent(70)
-                                      ? constructorArguments(body, site)
-                                      : "(" + object(body, site.operand()) + ")";
-  return "new " + site.type->name + initialiser;
 }
 
 } // namespace unwindle::generators

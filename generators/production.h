@@ -13,8 +13,10 @@ template <class Result, class Request> struct Production {
   std::string_view name;
   unsigned weight;
   unsigned leastSize; ///< It is not tried on a smaller request.
-                      /// May decline, with a false result, as long as it has written nothing.
+
+  /// May decline, with a false result, as long as it has written nothing.
   Result (*make)(Body&, Request);
+  Features needs = {};
   /// It needs C++ unwinding, which a function with `__try` may not have. No staple does.
   bool unwinds = false;
 };
@@ -24,10 +26,14 @@ template <class Result, class Request> struct Production {
 template <class Result, class Request, size_t Rows>
 Result produce(const Production<Result, Request> (&table)[Rows], Body& body, Request request) {
   std::array<unsigned, Rows> weights{};
-  for (size_t row = 0; row < Rows; ++row)
-    if (request.size >= table[row].leastSize && !(table[row].unwinds && body.isStructured))
-      weights[row] =
-          table[row].weight * std::max(body.weights.factor(table[row].name), row == 0 ? 4U : 0U);
+  for (size_t row = 0; row < Rows; ++row) {
+    const Production<Result, Request>& each = table[row];
+    if (request.size < each.leastSize || (each.unwinds && body.isStructured) ||
+        !body.unit.features.hasAll(each.needs))
+      continue;
+    const unsigned leastFactor = each.needs.hasAny(body.unit.options.with) ? 10 : row == 0 ? 4 : 0;
+    weights[row] = each.weight * std::max(body.weights.factor(each.name), leastFactor);
+  }
 
   while (const unsigned total = std::accumulate(weights.begin(), weights.end(), 0U)) {
     size_t row = 0;

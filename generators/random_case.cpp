@@ -3,17 +3,52 @@
 #include "generators/classes.h"
 #include "generators/functions.h"
 
+#include <fmt/core.h>
+
 namespace unwindle::generators {
 namespace {
 
+std::string preamble(const Unit& unit) {
+  const CaseOptions& options = unit.options;
+  std::string_view standard;
+  for (const FeatureInfo& info : allFeatures())
+    if (unit.has(info.feature))
+      standard = std::max(standard, info.standard);
+  std::string text;
+  if (options.structured)
+    text += "// flags: --target=x86_64-pc-windows-msvc\n";
+  if (options.structured && options.nullStores)
+    text += "// flags: -fasync-exceptions\n";
+  if (!options.exceptions)
+    text += "// flags: -fno-exceptions\n";
+  if (!standard.empty())
+    text += fmt::format("// flags: -std={}\n", standard);
+  text += fmt::format("// features: {}\n", printFeatures(unit.features));
+
+  using enum Feature;
+  static constexpr std::pair<Features, std::string_view> headers[] = {
+      {{ExceptionLibrary}, "exception"},
+      {{InitializerLists}, "initializer_list"},
+      {{PlacementNew, DestroyingDelete}, "new"},
+      {{TupleBindings}, "utility"},
+  };
+  for (const auto& [users, header] : headers)
+    if (unit.features.hasAny(users))
+      text += fmt::format("#include <{}>\n", header);
+  return text + "\n";
+}
+
 /// Each definition may use only those before it, so nothing recurses.
 void inventLibrary(Unit& unit) {
-  inventTracedClasses(unit);
   declareBasicFunctions(unit);
+  inventTracedClasses(unit);
   for (const Class& traced : unit.classes)
     declareFunctionsOn(unit, traced);
   for (unsigned rounds = unit.random.between(2, 4); rounds > 0; --rounds) {
-    defineHelper(unit);
+    if (unit.has(Feature::Aggregates))
+      declareFunctionsOn(unit, inventAggregate(unit));
+    else
+      defineHelper(unit);
     declareFunctionsOn(unit, inventCompositeClass(unit));
     defineHelper(unit);
     // Each kind calls the other, so that C++ frames and frames with `__try` share a stack.
@@ -21,20 +56,16 @@ void inventLibrary(Unit& unit) {
       for (const Helper kind : {Helper::Structured, Helper::Scalar})
         defineHelper(unit, kind);
   }
+  if (unit.has(Feature::Globals))
+    for (unsigned count = unit.random.between(1, 2); count > 0; --count)
+      defineGlobal(unit);
 }
 
 } // namespace
 
 std::string generateCase(const CaseOptions& options) {
   Unit unit(options);
-  if (options.structured)
-    unit.text += "// flags: --target=x86_64-pc-windows-msvc\n";
-  if (options.structured && options.nullStores)
-    unit.text += "// flags: -fasync-exceptions\n";
-  if (!options.exceptions)
-    unit.text += "// flags: -fno-exceptions\n";
-  if (!unit.text.empty())
-    unit.text += "\n";
+  unit.text = preamble(unit);
   inventLibrary(unit);
   // Entries never meet in a trace, so they can share tags, which keeps the tags small.
   const unsigned lastLibraryTag = (unit.lastTag / 100 + 1) * 100;

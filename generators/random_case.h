@@ -1,7 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <string>
+#include "generators/features.h"
 
 namespace unwindle::generators {
 
@@ -16,9 +15,15 @@ struct CaseOptions {
   // These two have no effect without it.
   bool nullStores = false;        ///< For /EHa.
   bool jumpsOutOfFinally = false; ///< Clang calls them undefined.
+  /// The case has these, with what they need, and favours them. It draws the others.
+  Features with = {};
+  /// It has none of these, nor any that needs one. This wins over `with`.
+  Features without = {};
 };
 
-/// An open case in C++17 that terminates, with defined behaviour, whatever its environment decides.
+Features drawFeatures(const CaseOptions& options);
+
+/// An open case that terminates, with defined behaviour, whatever its environment decides.
 /// The same options give the same text on every machine.
 std::string generateCase(const CaseOptions& options);
 

@@ -3,10 +3,12 @@
 #include "generators/statements.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace unwindle::generators {
 namespace {
+
+using enum Feature;
 
 constexpr unsigned deepestNesting = 6;
 
@@ -50,22 +52,48 @@ bool noteStatement(Body& body, Place) {
   return shown != nullptr;
 }
 
+bool updateReal(Body& body, Place) {
+  const Variable* target = body.pickWritable({Type::Real});
+  if (!target)
+    return false;
+  const std::string value = real(body, fullExpression(body));
+  body.code.statement(
+      fmt::format("{} {} {}", target->text, body.random.pick({"+=", "-=", "="}), value));
+  return true;
+}
+
+bool reportSome(Body& body, Place) {
+  std::vector<Variable> shown;
+  for (const Variable& variable : body.variables)
+    if ((variable.type.kind == Type::Number || variable.type.kind == Type::Real) &&
+        body.random.percent(40))
+      shown.push_back(variable);
+  report(body, shown);
+  return !shown.empty();
+}
+
 constexpr StatementProduction productions[] = {
     {"declaration", 28, 1, declarationStatement},
-    {"expression", 14, 1, expressionStatement},
-    {"update", 14, 1, update},
+    {"expression", 16, 1, expressionStatement},
+    {"update", 12, 1, update},
+    {"update-real", 10, 1, updateReal, {LiveValues}},
     {"update-by-callee", 1, 1, updateByCallee},
     {"note", 4, 1, noteStatement},
+    {"report", 6, 1, reportSome, {LiveValues}},
     {"jump", 11, 2, conditionalJump},
-    {"backward-goto", 3, 3, backwardGoto},
+    {"backward-goto", 4, 3, backwardGoto, {Goto}},
     {"block", 3, 3, nestedBlock},
     {"if", 10, 2, ifStatement},
-    {"switch", 4, 5, switchStatement},
-    {"for", 4, 3, forLoop},
-    {"while", 3, 4, whileLoop},
-    {"do", 3, 4, doLoop},
-    {"try", 22, 3, tryStatement, true},
-    {"new", 3, 4, heapObject, true},
+    {"switch", 5, 5, switchStatement, {Switch}},
+    {"for", 5, 3, forLoop, {Loops}},
+    {"while", 3, 4, whileLoop, {Loops}},
+    {"do", 3, 4, doLoop, {Loops}},
+    {"range-for", 14, 2, rangeLoop, {RangeFor}, true},
+    {"try", 22, 3, tryStatement, {Handlers}, true},
+    {"exception-ptr", 8, 7, deferredException, {ExceptionLibrary}, true},
+    {"set-terminate", 1, 1, setTerminate, {ExceptionLibrary}},
+    {"new", 4, 4, heapObject, {New}, true},
+    {"placed", 5, 5, placedObject, {PlacementNew}, true},
 };
 
 } // namespace
@@ -116,6 +144,24 @@ void branch(Body& body, Place place) {
 void note(Body& body, const std::string& value) {
   body.spend(1);
   body.code.statement(fmt::format("note({}, {})", body.unit.tag(), value));
+}
+
+void report(Body& body, std::span<const Variable> shown) {
+  constexpr size_t valuesPerCall = 4;
+  std::vector<std::string> calls;
+  for (const Type::Kind kind : {Type::Number, Type::Real}) {
+    size_t count = 0;
+    for (const Variable& variable : shown) {
+      if (variable.type.kind != kind)
+        continue;
+      if (count++ % valuesPerCall == 0)
+        calls.push_back((kind == Type::Real ? "reportReals(" : "report(") + body.unit.tag());
+      calls.back() += ", " + variable.text;
+    }
+  }
+  body.spend(calls.size());
+  if (!calls.empty())
+    body.code.statement(fmt::format("{})", fmt::join(calls, "), ")));
 }
 
 } // namespace unwindle::generators

@@ -34,6 +34,8 @@ void branch(Body& body, Place place);
 
 /// Shows a number in an event that cannot throw.
 void note(Body& body, const std::string& value);
+/// The same for any count of numbers and reals.
+void report(Body& body, std::span<const Variable> shown);
 
 // Declarations. Each returns its text, without the semicolon, and brings its variable into scope.
 std::string numberDeclaration(Body& body);
@@ -44,13 +46,17 @@ std::string conditionDeclaration(Body& body);
 
 // The productions of `statements`.
 bool heapObject(Body& body, Place place);
+bool placedObject(Body& body, Place place);
 bool nestedBlock(Body& body, Place place);
 bool ifStatement(Body& body, Place place);
 bool switchStatement(Body& body, Place place);
 bool forLoop(Body& body, Place place);
 bool whileLoop(Body& body, Place place);
 bool doLoop(Body& body, Place place);
+bool rangeLoop(Body& body, Place place);
 bool tryStatement(Body& body, Place place);
+bool deferredException(Body& body, Place place);
+bool setTerminate(Body& body, Place place);
 bool conditionalJump(Body& body, Place place);
 bool backwardGoto(Body& body, Place place);
 
@@ -60,6 +66,8 @@ bool structuredStatement(Body& body, Place place);
 /// Leaves the innermost block, which must not be the function's own.
 void jump(Body& body, Place place);
 void returnStatement(Body& body);
+/// Ends the block of a function-try-block, and writes its handler. One that does not return throws.
+void functionHandler(Body& body, bool returns);
 /// Statements that let no exception out.
 void sealedStatements(Body& body, Place place);
 

@@ -13,13 +13,16 @@ namespace unwindle::generators {
 struct Class;
 
 struct Type {
-  enum Kind { Void, Bool, Number, Object, Reference, Pointer };
+  enum Kind { Void, Bool, Number, Real, Object, Reference, Pointer, List, Array, Callable };
 
   Kind kind = Void;
-  const Class* target = nullptr; ///< The class of an object, or what is referred or pointed to.
+  /// The class of an object or of elements, or what is referred or pointed to.
+  const Class* target = nullptr;
+  unsigned length = 0; ///< Of an array.
 
   bool operator==(const Type&) const = default;
   std::string spelling() const;
+  std::string declare(const std::string& name) const;
 };
 
 /// A function or constructor. Each takes an `int` tag before the parameters listed here.
@@ -27,46 +30,76 @@ struct Signature {
   std::string name;
   Type result;
   std::vector<Type> parameters;
-  unsigned cost = 1; ///< Roughly the most events in one call.
+  unsigned cost = 1;         ///< Roughly the most events in one call.
+  std::string lastDefault{}; ///< The default argument of the last parameter, if it has one.
 };
 
 struct Member {
   std::string name;
-  const Class* type = nullptr;
+  Type type;
+  std::string initialiser{}; ///< As it follows the name in the class.
+  /// For the member of an anonymous union: the spelling of its type. Only its class touches it.
+  std::string variant{};
 };
 
 enum class Allocation { Global, Own, OwnOrNull };
 
 /// Every class has an `int value`, converts explicitly to `bool`, and can be copied.
 struct Class {
+  enum Form {
+    Traced, ///< None of its constructors, nor its destructor, is defined.
+    Composite,
+    Aggregate,
+  };
   static constexpr unsigned tracedCost = 2;
+  static constexpr unsigned virtualCallCost = 6;
 
   std::string name;
+  Form form = Traced;
+  /// Then `name` is an alias of one instance.
+  bool isTemplate = false;
   std::vector<const Class*> bases;
   std::vector<Member> members;
   std::vector<Signature> constructors; ///< The first takes only a tag.
+  bool converts = false;               ///< Its constructors are not explicit.
+  bool hasDefaultConstructor = false;
   Allocation allocation = Allocation::Global;
-  bool traced = false; ///< None of its constructors, nor its destructor, is defined.
+  bool hasPlacementForm = false; ///< It can be made by `new (tag)`.
   bool destructorThrows = false;
-  /// A handler may name it or one of its bases. The environment may then throw it, so its
-  /// destructor must not throw.
-  bool catchable = false;
-  unsigned cost = tracedCost; ///< Roughly the most events in building and destroying one.
+  /// Its destructor must not throw, nor that of a class derived from it: a handler may name it,
+  /// so that the environment throws it, or the destructor is virtual.
+  bool mustEndQuietly = false;
+  /// Its references are never read, so they may dangle.
+  bool holdsReferences = false;
+  bool refersToThrowers = false;
+  bool isVirtualBase = false; ///< Wherever a class with constructors derives from it.
+  bool isPolymorphic = false; ///< It has `act`.
+  bool hasVirtualDestructor = false;
+  bool isRange = false;                ///< Of one `int`.
+  const Class* tupleElement = nullptr; ///< It is like a tuple of two of these.
+  unsigned cost = tracedCost;          ///< Roughly the most events in building and destroying one.
 
+  /// The name of its constructors.
+  std::string ownName() const { return isTemplate ? name + "Of" : name; }
   bool isOrDerivesFrom(const Class& other) const;
-  bool sharesAncestorWith(const Class& other) const;
+  /// Whether a class that derived from both would have some base twice.
+  bool overlaps(const Class& other) const;
+  std::vector<const Class*> virtualBases() const;
 };
 
 struct Unit {
   explicit Unit(const CaseOptions& options);
 
   std::string tag() { return std::to_string(++lastTag); }
-  bool destructorsMayThrow() const { return options.exceptions && options.throwingDestructors; }
+  bool has(Feature feature) const { return features.has(feature); }
+  /// Draws only if the file has the feature.
+  bool uses(Feature feature, unsigned chance) { return has(feature) && random.percent(chance); }
 
   /// Of a class that has been declared, if it is not a scalar.
   Type randomValueType();
 
   CaseOptions options;
+  Features features;
   Random random;
   uint64_t weightSeed;
   /// Over-aligned variables and `alloca` break so much that they would hide other faults, so most
@@ -74,6 +107,7 @@ struct Unit {
   bool hasOddFrames;
   std::deque<Class> classes; ///< Types point into it, so it must not relocate.
   std::vector<Signature> functions;
+  std::vector<Member> globals;
   std::string text;
   unsigned lastTag = 0;
 };

@@ -35,7 +35,8 @@ Trial::Trial(const Subject& subject, const Environment& environment,
                        .location = entry.location,
                        .undefinedPaths = exploration.undefinedPaths,
                        .exhaustive = exploration.exhaustive,
-                       .unreachedLines = exploration.unreachedLines};
+                       .unreachedLines = exploration.unreachedLines,
+                       .situations = exploration.situations};
     progress.obstacle = exploration.obstacle;
     progress.runs = canEnter(entry.signature, subject.code.program);
     if (!progress.runs)

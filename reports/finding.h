@@ -4,6 +4,8 @@
 
 #include "reports/result.h"
 
+#include <map>
+
 namespace unwindle::reports {
 
 /// Where in a compiler a fault lies.
@@ -85,6 +87,10 @@ struct Changes {
   std::vector<std::string> fixed;
 };
 
+/// For each situation, how many cases ran a cleanup in it. Counting stops at `enoughCases`.
+using Coverage = std::map<core::Situation, unsigned>;
+constexpr unsigned enoughCases = 10;
+
 struct Campaign {
   uint64_t firstSeed = 0; ///< Of the latest run.
   uint64_t runs = 0;
@@ -100,6 +106,7 @@ struct Campaign {
   std::vector<Build> builds; ///< The present ones.
   std::vector<Finding> findings;
   Changes changes;
+  Coverage coverage;
 };
 
 ExitCode exitCodeFor(const Campaign& campaign);

@@ -2,6 +2,7 @@
 
 #include "reports/alignment.h"
 #include "reports/bug_report.h"
+#include "reports/coverage.h"
 #include "reports/markup.h"
 #include "reports/pictures.h"
 #include "reports/summary.h"
@@ -34,7 +35,7 @@ table { border-collapse: collapse }
 th, td { text-align: left; vertical-align: top; padding: .2rem .6rem; border-bottom: 1px solid var(--line) }
 .trace td { padding: 0 .6rem; border: 0 } .count { text-align: right }
 .facts th, .facts td { border: 0; padding-left: 0 } .facts th { white-space: nowrap }
-.wide { overflow-x: auto }
+.wide { overflow-x: auto } #coverage code { white-space: nowrap }
 .columns { display: flex; flex-wrap: wrap; gap: 0 1.5rem } .columns > div { flex: 1 1 20rem; min-width: 0 }
 section { border-top: 2px solid var(--line); margin-top: 2rem }
 mark, .differs { background: var(--marked); color: inherit } mark { display: inline-block; min-width: 100% }
@@ -174,6 +175,8 @@ std::string toHtml(const Campaign& campaign) {
   page += "</div>\n<h2>Compilers</h2>" + builds(campaign) + "\n";
   for (auto [index, finding] : llvm::enumerate(campaign.findings))
     page += section(finding, index);
+  if (!campaign.coverage.empty())
+    page += "<section><h2>Coverage</h2>" + coverageTable(campaign.coverage) + "</section>\n";
   if (campaign.unsettledExample)
     page += fmt::format("<section><h2>Not settled: {}, such as</h2>{}</section>\n",
                         counted(campaign.unsettled, "result"),

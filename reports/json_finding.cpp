@@ -1,3 +1,4 @@
+#include "oracle/core/table.h"
 #include "reports/json.h"
 #include "reports/json_values.h"
 
@@ -62,6 +63,17 @@ static Value toValue(const Finding& finding) {
   return object;
 }
 
+static Value toValue(const Coverage& coverage) {
+  llvm::json::Array rows;
+  for (const auto& [situation, cases] : coverage)
+    rows.push_back(
+        Object{{"cleanup", toValue(core::describe(situation.cleanup).name)},
+               {"exit", toValue(core::departureNames[core::indexOf(situation.exit)])},
+               {"construct", toValue(core::constructNames[core::indexOf(situation.construct)])},
+               {"cases", cases}});
+  return rows;
+}
+
 std::string toJson(const Blame& blame) { return print(toValue(blame)); }
 std::string toJson(const Reproducer& reproducer) { return print(toValue(reproducer)); }
 std::string toJson(const Finding& finding) { return print(toValue(finding)); }
@@ -82,6 +94,7 @@ std::string toJson(const Campaign& campaign) {
                                                             {"returned", toArray(changes.returned)},
                                                             {"fixed", toArray(changes.fixed)}})
                                              : nullptr},
+             {"coverage", toValue(campaign.coverage)},
              {"findings", toArray(campaign.findings)}});
 }
 

@@ -2,6 +2,7 @@
 
 // Plain records of what was found. Nothing here refers back to a case or a machine.
 
+#include "oracle/core/coverage.h"
 #include "oracle/core/statement.h"
 
 #include <span>
@@ -68,6 +69,8 @@ struct Result {
   /// For a crash: the pass that was running, if any, and the compiler's top functions.
   std::string crashPass = {};
   std::vector<std::string> crashFrames = {};
+  /// Those in which its paths run a cleanup.
+  std::vector<core::Situation> situations = {};
 };
 
 ExitCode exitCodeFor(std::span<const Result> results);

@@ -1,5 +1,6 @@
 #include "reports/summary.h"
 
+#include "reports/coverage.h"
 #include "reports/terminal.h"
 
 #include <fmt/format.h>
@@ -71,6 +72,8 @@ std::string describe(const Campaign& campaign) {
                         describe(*campaign.unsettledExample));
   for (const std::string& compiler : campaign.poorlyTested)
     text += printable("too little was settled on " + compiler) + "\n";
+  if (!campaign.coverage.empty())
+    text += tallyOf(campaign.coverage) + "\n";
   if (const Changes& changes = campaign.changes; changes.hasPrevious)
     text += fmt::format("since the previous campaign: {} first seen, {} returned, {} fixed\n",
                         changes.appeared.size(), changes.returned.size(), changes.fixed.size());

@@ -165,8 +165,11 @@ private:
   bool checkNextCase(Lock& lock) {
     if (isOutOfTime() || functionsStarted >= settings.functions.value_or(UINT64_MAX))
       return false;
-    generators::CaseOptions wanted = settings.cases;
-    wanted.seed = nextSeed++;
+    std::optional<generators::CaseOptions> steered = store.optionsFor(run, nextSeed);
+    if (!steered)
+      return false;
+    ++nextSeed;
+    generators::CaseOptions& wanted = *steered;
     wanted.functions = std::min<uint64_t>(
         wanted.functions, settings.functions.value_or(UINT64_MAX) - functionsStarted);
     functionsStarted += wanted.functions;
@@ -185,7 +188,8 @@ private:
     caseTime += spent() - before;
     early.emplace(wanted.seed, std::pair(wanted.functions, std::move(surveys)));
     while (auto next = early.extract(run.nextSeed)) {
-      Store::Run after{run.id, run.nextSeed + 1, run.functions + next.mapped().first, spent()};
+      Store::Run after{run.id, run.firstSeed, run.nextSeed + 1, run.functions + next.mapped().first,
+                       spent()};
       store.record(after, run.nextSeed, next.mapped().second);
       run = after;
     }

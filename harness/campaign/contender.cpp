@@ -67,6 +67,21 @@ std::string fingerprintOf(const std::string& version, const std::vector<std::str
   return fmt::format("{:016x}", static_cast<uint64_t>(keyOf(parts)));
 }
 
+bool refuses(const lowering::Compiler& compiler, const generators::FeatureInfo& feature) {
+  using lowering::Failure;
+  lowering::Flags flags;
+  if (!feature.standard.empty())
+    flags.push_back(fmt::format("-std={}", feature.standard));
+  auto configured = compiler.configure(flags);
+  lowering::TemporaryFolder folder;
+  const auto* toolchain = std::get_if<lowering::Toolchain>(&configured);
+  std::optional<Failure> failure =
+      toolchain ? toolchain->compile({"probe.cpp", std::string(feature.probe)}, folder,
+                                     folder / "probe.o")
+                : std::get<Failure>(configured);
+  return failure && failure->kind != Failure::Kind::NoAnswer;
+}
+
 } // namespace
 
 Key keyOf(std::string_view contents) { return static_cast<Key>(llvm::xxh3_64bits(contents)); }
@@ -77,6 +92,20 @@ Contender::Contender(const NamedCompiler& named)
       build(keyOf(fmt::format("{}\n{}\n{}", name, named.command, fingerprint))) {}
 
 bool Contender::wasReplaced() const { return stampOf(files) != stamp; }
+
+generators::Features Contender::lacksOf(generators::Features features) const {
+  std::scoped_lock lock(probes->mutex);
+  generators::Features lacking;
+  for (const generators::FeatureInfo& info : generators::allFeatures()) {
+    if (info.probe.empty() || !features.has(info.feature))
+      continue;
+    if (!probes->lacks.contains(info.feature))
+      probes->lacks.emplace(info.feature, refuses(compiler, info));
+    if (probes->lacks[info.feature])
+      lacking.add({info.feature});
+  }
+  return lacking;
+}
 
 void Contender::requireDetection() const {
   // The oracle does not see what follows -Wp, so only the compiler makes the temporary a variable.

@@ -18,6 +18,8 @@ struct Contender {
   bool wasReplaced() const;
   /// Throws `InputError` unless a fault that is planted in the compiler's input is caught.
   void requireDetection() const;
+  /// Those of the features that it does not have. Each is probed when first asked about.
+  generators::Features lacksOf(generators::Features features) const;
 
   std::string name;
   /// The command's own program, those that it starts, and the LLVM libraries that they load.
@@ -27,6 +29,13 @@ struct Contender {
   lowering::Compiler compiler;
   std::string fingerprint; ///< Of its version and the contents of its files.
   Key build;               ///< Of its name, command and fingerprint.
+
+private:
+  struct Probes {
+    std::mutex mutex;
+    std::map<generators::Feature, bool> lacks;
+  };
+  std::shared_ptr<Probes> probes = std::make_shared<Probes>();
 };
 using Roster = std::vector<Contender>;
 

@@ -13,12 +13,12 @@ namespace unwindle::harness {
 namespace {
 
 constexpr int64_t applicationId = 0x756e776c; // "unwl"
-constexpr int64_t formatVersion = 1;
+
 constexpr int busyMilliseconds = 60'000;
 
 // Rows are keyed by their contents, so that adding one again, after a crash or from another shard,
 // changes nothing. Counts are never stored: they are worked out from the rows.
-constexpr const char* schema = R"sql(
+constexpr const char* firstFormat = R"sql(
 -- One use of a budget, in however many sittings. `known` is the list of known bugs, as TOML.
 CREATE TABLE runs (id INTEGER PRIMARY KEY, first_seed INTEGER NOT NULL, next_seed INTEGER NOT NULL,
   functions INTEGER NOT NULL DEFAULT 0, seconds REAL NOT NULL DEFAULT 0,
@@ -58,6 +58,17 @@ CREATE VIEW ranked AS SELECT *,
   FROM specimens;
 )sql";
 
+constexpr const char* secondFormat = R"sql(
+-- The features that a random case drew.
+CREATE TABLE features (case_id INTEGER PRIMARY KEY, names TEXT NOT NULL);
+-- For each situation, the first few cases of each run that ran a cleanup in it.
+CREATE TABLE coverage (cleanup TEXT, exit TEXT, construct TEXT, run INTEGER, case_id INTEGER,
+  PRIMARY KEY (cleanup, exit, construct, run, case_id)) WITHOUT ROWID;
+)sql";
+
+// Each leads from the format before it. Only a writer applies them, so reading changes nothing.
+constexpr std::array migrations{firstFormat, secondFormat};
+
 std::string pathIn(const std::filesystem::path& folder, Database::IfAbsent ifAbsent) {
   std::filesystem::path path = std::filesystem::absolute(folder / "campaign.sqlite");
   if (ifAbsent == Database::IfAbsent::Refuse && !std::filesystem::exists(path))
@@ -95,19 +106,24 @@ FileLock claim(const std::filesystem::path& folder) {
 Database::Database(const std::filesystem::path& folder, IfAbsent ifAbsent) try : SQLite
   ::Database(pathIn(folder, ifAbsent), SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE,
              busyMilliseconds) {
-    if (number("SELECT count(*) FROM sqlite_master") == 0 && ifAbsent == IfAbsent::Create) {
-      SQLite::Transaction transaction(*this);
-      exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {};", schema,
-                       applicationId, formatVersion));
-      transaction.commit();
-    }
-    if (number("PRAGMA application_id") != applicationId)
+    bool writes = ifAbsent == IfAbsent::Create;
+    bool isNew = writes && number("SELECT count(*) FROM sqlite_master") == 0;
+    if (!isNew && number("PRAGMA application_id") != applicationId)
       throw InputError(fmt::format("there is no campaign in '{}'", folder.string()));
-    if (int64_t version = number("PRAGMA user_version"); version != formatVersion)
+    auto version = static_cast<size_t>(number("PRAGMA user_version"));
+    if (version > migrations.size())
       throw InputError(
           fmt::format("the campaign in '{}' has format {}, which needs a later release "
                       "of unwindle",
                       folder.string(), version));
+    if (!writes || version == migrations.size())
+      return;
+    SQLite::Transaction transaction(*this);
+    for (const char* migration : std::span(migrations).subspan(version))
+      exec(migration);
+    exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {};", applicationId,
+                     migrations.size()));
+    transaction.commit();
   }
 catch (const SQLite::Exception& error) {
   throw InputError(

@@ -30,6 +30,12 @@ INSERT OR IGNORE INTO main.replays SELECT * FROM shard.replays;
 INSERT OR IGNORE INTO main.doubts SELECT * FROM shard.doubts;
 )sql";
 
+constexpr const char* copyHistory = R"sql(
+INSERT OR IGNORE INTO main.features SELECT * FROM shard.features;
+INSERT OR IGNORE INTO main.coverage SELECT cleanup, exit, construct, main.cases.run, case_id
+  FROM shard.coverage JOIN main.cases ON id = case_id;
+)sql";
+
 } // namespace
 
 void mergeCampaigns(const std::string& folder, std::span<const std::string> shards) {
@@ -50,6 +56,8 @@ void mergeCampaigns(const std::string& folder, std::span<const std::string> shar
                       "coalesce(max(next_seed), 0), 1 FROM main.runs",
                       INT64_MAX);
     database.exec(copyShard);
+    if (database.number("PRAGMA shard.user_version") >= 2)
+      database.exec(copyHistory);
     transaction.commit();
     database.exec("DETACH shard");
   }

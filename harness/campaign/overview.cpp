@@ -1,8 +1,7 @@
 // Works out findings, counts and standings from a campaign's rows.
 
 #include "harness/campaign/campaign.h"
-#include "harness/campaign/contender.h"
-#include "harness/campaign/database.h"
+#include "harness/campaign/history.h"
 #include "reports/json.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -76,6 +75,7 @@ private:
       llvm::append_range(known, parseSettings({"the stored known bugs", row.getColumn(0)}).known);
     campaign.functions = database.number("SELECT sum(functions) FROM cases");
     campaign.paths = database.number("SELECT sum(paths) FROM checks");
+    campaign.coverage = readCoverage(database);
     campaign.unsettled = database.number("SELECT sum(unsettled) FROM checks");
   }
 

@@ -37,10 +37,11 @@ Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known)
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   SQLite::Statement last = database.query("SELECT id, first_seed, next_seed, functions, seconds, "
                                           "finished FROM runs ORDER BY id DESC LIMIT 1");
-  Run run{1, std::random_device()(), 0, {}};
+  Run run{1, 0, std::random_device()(), 0, {}};
   bool resumes = false;
   if (last.executeStep()) {
-    run = {last.getColumn(0).getInt64(), static_cast<uint64_t>(last.getColumn(2).getInt64()),
+    run = {last.getColumn(0).getInt64(), static_cast<uint64_t>(last.getColumn(1).getInt64()),
+           static_cast<uint64_t>(last.getColumn(2).getInt64()),
            static_cast<uint64_t>(last.getColumn(3).getInt64()),
            Seconds(last.getColumn(4).getDouble())};
     resumes =
@@ -49,7 +50,8 @@ Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known)
   }
   last.reset();
   if (!resumes) {
-    run = {run.id, seed.value_or(run.nextSeed), 0, {}};
+    uint64_t first = seed.value_or(run.nextSeed);
+    run = {run.id, first, first, 0, {}};
     database.change("INSERT INTO runs (id, first_seed, next_seed) VALUES (?1, ?2, ?2)", run.id,
                     stored(run.nextSeed));
   }
@@ -86,6 +88,17 @@ std::string Store::depth() const {
   return fmt::format("{}{}", settings.paths, settings.proves ? "+proof" : "");
 }
 
+std::optional<generators::CaseOptions> Store::optionsFor(const Run& run, uint64_t seed) {
+  uint64_t needed = horizonOf(seed - run.firstSeed);
+  if (run.nextSeed - run.firstSeed < needed)
+    return std::nullopt;
+  if (std::exchange(horizon, needed) != needed)
+    steering = needed == 0 ? generators::Steering() : steeringFrom(database, run.firstSeed, needed);
+  generators::CaseOptions options = settings.cases;
+  options.seed = seed;
+  return steering.steer(options);
+}
+
 bool Store::hasChecked(const Source& source, const Contender& contender) {
   return database.number("SELECT 1 FROM checks WHERE case_id = ? AND build = ? AND depth = ?",
                          keyOf(source.text), contender.build, depth()) != 0;
@@ -104,6 +117,7 @@ void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
   Key id = keyOf(source.text);
   database.change("INSERT OR IGNORE INTO cases VALUES (NULL, ?, ?, ?, ?)", id, stored(seed),
                   survey.assignment.functions, run.id);
+  recordHistory(database, id, survey);
   for (const Survey::Check& check : survey.checks) {
     database.change("INSERT OR IGNORE INTO checks VALUES (?, ?, ?, ?, ?, ?)", id, check.build,
                     depth(), check.results, check.unsettled, check.paths);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "harness/campaign/database.h"
-#include "harness/campaign/work.h"
+#include "harness/campaign/history.h"
 #include "reports/finding.h"
 
 namespace unwindle::harness {
@@ -12,6 +11,7 @@ class Store {
 public:
   struct Run {
     int64_t id;
+    uint64_t firstSeed;
     uint64_t nextSeed;
     uint64_t functions;
     Seconds spent;
@@ -34,6 +34,8 @@ public:
   void enrol(const Run& run, const Roster& roster);
   void noteProgress(const Run& run, bool isFinished);
 
+  /// The options for one seed of a run. None until the cases that steer it are recorded.
+  std::optional<generators::CaseOptions> optionsFor(const Run& run, uint64_t seed);
   bool hasChecked(const Source& source, const Contender& contender);
   /// `run` is the progress after this seed.
   void record(const Run& run, uint64_t seed, std::span<const Survey> surveys);
@@ -57,6 +59,8 @@ private:
   const Settings& settings;
   FileLock lock;
   Database database;
+  uint64_t horizon = 0; ///< How many cases `steering` has learnt from.
+  generators::Steering steering;
 };
 
 } // namespace unwindle::harness

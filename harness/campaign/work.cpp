@@ -76,20 +76,21 @@ void addSighting(std::vector<Survey::Sighting>& sightings, const Contender& cont
 std::vector<Assignment> assignmentsFor(const generators::CaseOptions& wanted,
                                        const Roster& roster) {
   bool mayThrow = wanted.exceptions && wanted.seed % casesPerPlainCase != casesPerPlainCase - 1;
-  std::map<std::array<bool, 3>, std::vector<const Contender*>> kinds;
+  generators::Features drawn = generators::drawFeatures(wanted);
+  std::map<std::tuple<bool, bool, bool, generators::Features>, std::vector<const Contender*>> kinds;
   for (const Contender& contender : roster) {
     const lowering::Compiler& compiler = contender.compiler;
     bool isStructured = mayThrow && compiler.platform() == core::Platform::Msvc;
     kinds[{mayThrow && compiler.hasExceptions(), isStructured,
-           isStructured && compiler.hasAsynchronousExceptions()}]
+           isStructured && compiler.hasAsynchronousExceptions(), contender.lacksOf(drawn)}]
         .push_back(&contender);
   }
   std::vector<Assignment> assignments;
   for (auto& [kind, takers] : kinds) {
     generators::CaseOptions variant = wanted;
-    variant.exceptions = kind[0];
-    variant.structured = kind[1];
-    variant.nullStores = kind[2];
+    generators::Features lacking;
+    std::tie(variant.exceptions, variant.structured, variant.nullStores, lacking) = kind;
+    variant.without.add(lacking);
     assignments.push_back(
         {{"case.cpp", generators::generateCase(variant)}, wanted.functions, std::move(takers)});
   }
@@ -104,6 +105,9 @@ Survey survey(Assignment assignment, const Settings& settings) {
     if (std::ranges::count(compilers, taker->compiler.command(), &lowering::Compiler::command) == 0)
       compilers.push_back(taker->compiler);
   std::vector<Result> all = checkOrExcuse(found.assignment, compilers, settings.paths);
+  for (const Result& result : all)
+    if (result.paths != 0)
+      found.situations.insert(result.situations.begin(), result.situations.end());
   for (const Contender* taker : takers) {
     auto [results, faults] = Hearing(resultsOf(*taker, all), Method::Run, source, taker->compiler);
     tally(results, found.checks.emplace_back(taker->build));

@@ -5,6 +5,8 @@
 #include "harness/campaign/contender.h"
 #include "harness/triage/variants.h"
 
+#include <set>
+
 namespace unwindle::harness {
 
 /// One generated case, and the builds that it is for.
@@ -35,6 +37,7 @@ struct Survey {
   Assignment assignment;
   std::vector<Check> checks = {};
   std::vector<Sighting> sightings = {};
+  std::set<core::Situation> situations = {}; ///< Those in which some build was judged.
 };
 Survey survey(Assignment assignment, const Settings& settings);
 

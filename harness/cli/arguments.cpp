@@ -1,6 +1,7 @@
 #include "harness/cli/commands.h"
 #include "lowering/discovery.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Threading.h>
 
 namespace unwindle::cli {
@@ -23,6 +24,12 @@ std::vector<lowering::Compiler> Arguments::compilersToTest() const {
 
 void Arguments::applyTo(generators::CaseOptions& cases) const {
   cases.statements = statements.value_or(cases.statements);
+  generators::Features wanted = generators::parseFeatures(llvm::join(with, ","));
+  cases.with.add(wanted);
+  cases.without.add(generators::parseFeatures(llvm::join(without, ",")));
+  // So `--without all` leaves what is asked for.
+  if (cases.without == generators::Features::all())
+    cases.without.remove(generators::withNeeds(cases.with));
   cases.jumpsOutOfFinally |= jumpsOutOfFinally;
   cases.exceptions &= !noExceptions;
   cases.throwingDestructors &= !noThrowingDestructors;

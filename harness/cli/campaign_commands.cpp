@@ -1,5 +1,5 @@
 #include "harness/campaign/campaign.h"
-#include "harness/cli/commands.h"
+#include "harness/cli/embedding.h"
 #include "reports/json.h"
 #include "reports/summary.h"
 #include "reports/terminal.h"
@@ -17,6 +17,18 @@ namespace {
 // Without a terminal to overwrite, a night's progress must not flood the log.
 constexpr harness::Seconds timeBetweenLogLines{10};
 constexpr const char* usualSettingsFile = "unwindle.toml";
+
+ExitCode present(const reports::Campaign& campaign, const std::string& folder,
+                 const Arguments& arguments) {
+  show(arguments.json ? reports::toJson(campaign) : reports::describe(campaign));
+  show(reports::printable("the report is " +
+                          (std::filesystem::path(folder) / "report.html").string()) +
+           "\n",
+       stderr);
+  return reports::exitCodeFor(campaign);
+}
+
+} // namespace
 
 harness::Settings settingsFor(const Arguments& arguments) {
   const CampaignArguments& given = arguments.campaign;
@@ -52,18 +64,6 @@ harness::Settings settingsFor(const Arguments& arguments) {
   settings.jobs = arguments.jobs ? arguments.jobs : settings.jobs;
   return settings;
 }
-
-ExitCode present(const reports::Campaign& campaign, const std::string& folder,
-                 const Arguments& arguments) {
-  show(arguments.json ? reports::toJson(campaign) : reports::describe(campaign));
-  show(reports::printable("the report is " +
-                          (std::filesystem::path(folder) / "report.html").string()) +
-           "\n",
-       stderr);
-  return reports::exitCodeFor(campaign);
-}
-
-} // namespace
 
 ExitCode fuzz(const Arguments& arguments) {
   harness::Settings settings = settingsFor(arguments);

@@ -1,6 +1,7 @@
 #include "harness/cli/commands.h"
 
 #include "harness/check.h"
+#include "harness/cli/embedding.h"
 #include "harness/doctor.h"
 #include "harness/parallel.h"
 #include "harness/proof/prove.h"
@@ -53,20 +54,27 @@ ExitCode run(const Arguments& arguments) {
   return code;
 }
 
+std::vector<reports::Result> checkAll(std::span<const Source> sources,
+                                      std::span<const lowering::Compiler> compilers,
+                                      const harness::Selection& selection, unsigned jobs) {
+  std::vector<std::vector<reports::Result>> byFile(sources.size());
+  unsigned jobsPerFile = std::max<size_t>(jobs / sources.size(), 1);
+  harness::inParallel(sources.size(), jobs, [&](size_t index) {
+    byFile[index] = harness::check(sources[index], compilers, selection, jobsPerFile);
+  });
+  std::vector<reports::Result> results;
+  for (const std::vector<reports::Result>& some : byFile)
+    llvm::append_range(results, some);
+  return results;
+}
+
 ExitCode check(const Arguments& arguments) {
   std::vector<Source> sources;
   sources.reserve(arguments.files.size());
   for (const std::string& file : arguments.files)
     sources.push_back(lowering::readSource(file));
-  std::vector<lowering::Compiler> compilers = arguments.compilersToTest();
-  std::vector<std::vector<reports::Result>> byFile(sources.size());
-  unsigned jobsPerFile = std::max<size_t>(arguments.jobCount() / sources.size(), 1);
-  harness::inParallel(sources.size(), arguments.jobCount(), [&](size_t index) {
-    byFile[index] = harness::check(sources[index], compilers, arguments.selection(), jobsPerFile);
-  });
-  std::vector<reports::Result> results;
-  for (const std::vector<reports::Result>& some : byFile)
-    llvm::append_range(results, some);
+  std::vector<reports::Result> results =
+      checkAll(sources, arguments.compilersToTest(), arguments.selection(), arguments.jobCount());
   show(arguments.json ? reports::toJson(results) : reports::describe(results));
   return reports::exitCodeFor(results);
 }
@@ -114,13 +122,17 @@ ExitCode lower(const Arguments& arguments) {
   return code;
 }
 
-ExitCode gen(const Arguments& arguments) {
+std::string generatedCase(const Arguments& arguments) {
   generators::CaseOptions cases{arguments.seed.value_or(0)};
   cases.functions = arguments.functions.value_or(cases.functions);
   cases.structured = arguments.structured;
   cases.nullStores = arguments.nullStores;
   arguments.applyTo(cases);
-  show(generators::generateCase(cases));
+  return generators::generateCase(cases);
+}
+
+ExitCode gen(const Arguments& arguments) {
+  show(generatedCase(arguments));
   return ExitCode::Right;
 }
 

@@ -34,6 +34,8 @@ struct Arguments {
   std::optional<uint64_t> seed;
   std::optional<uint64_t> functions;
   std::optional<unsigned> statements;
+  std::vector<std::string> with;
+  std::vector<std::string> without;
   bool noExceptions = false;
   bool noThrowingDestructors = false;
   bool jumpsOutOfFinally = false;

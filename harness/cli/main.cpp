@@ -1,6 +1,6 @@
 // The command line.
 
-#include "harness/cli/commands.h"
+#include "harness/cli/embedding.h"
 #include "oracle/input_error.h"
 #include "reports/terminal.h"
 
@@ -39,18 +39,27 @@ public:
     addJson(examining);
   }
 
-  int execute(int count, char** words) {
+  const Arguments& parse(const std::vector<std::string>& words) {
     // Everything after `--` belongs to the oracle's parser, whatever it looks like.
-    char** end = std::find(words, words + count, std::string_view("--"));
-    bool takesFlags = count > 1 && llvm::is_contained({"run", "lower"}, llvm::StringRef(words[1]));
-    if (takesFlags && end != words + count)
-      arguments.flags.assign(end + 1, words + count);
+    bool takesFlags = !words.empty() && (words[0] == "run" || words[0] == "lower");
+    auto end = takesFlags ? llvm::find(words, "--") : words.end();
+    if (end != words.end())
+      arguments.flags.assign(end + 1, words.end());
     try {
-      app.parse(takesFlags ? static_cast<int>(end - words) : count, words);
-    } catch (const CLI::Success& request) {
-      return app.exit(request);
+      app.parse(std::vector(std::reverse_iterator(end), words.rend()));
+    } catch (const CLI::Success&) {
+      throw;
     } catch (const CLI::ParseError& error) {
       throw InputError(fmt::format("{} (see --help)", error.what()));
+    }
+    return arguments;
+  }
+
+  int execute(const std::vector<std::string>& words) {
+    try {
+      parse(words);
+    } catch (const CLI::Success& request) {
+      return app.exit(request);
     }
     if (!chosen)
       throw InputError("name a command, such as check, reduce or fuzz (see --help)");
@@ -234,6 +243,15 @@ private:
         .add_option("--statements", arguments.statements,
                     "Statements in each function (default 30)")
         ->check(CLI::Range(1, 1000));
+    command
+        .add_option("--with", arguments.with,
+                    "Features that every case has and favours, with commas between: " +
+                        generators::printFeatures(generators::Features::all()))
+        ->allow_extra_args(false);
+    command
+        .add_option("--without", arguments.without,
+                    "Features that no case has; 'all' leaves only those of --with")
+        ->allow_extra_args(false);
     command.add_flag("--no-exceptions", arguments.noExceptions, "Only cases for -fno-exceptions");
     command.add_flag("--no-throwing-destructors", arguments.noThrowingDestructors,
                      "Every destructor is noexcept");
@@ -247,19 +265,23 @@ private:
 };
 
 } // namespace
-} // namespace unwindle::cli
 
-int main(int count, char** words) {
-  using namespace unwindle;
+Arguments parse(const std::vector<std::string>& words) { return CommandLine().parse(words); }
+
+int execute(const std::vector<std::string>& words) {
   for (int signal : {SIGINT, SIGTERM, SIGHUP})
-    if (std::signal(signal, cli::onSignal) == SIG_IGN)
+    if (std::signal(signal, onSignal) == SIG_IGN)
       std::signal(signal, SIG_IGN);
   try {
-    return cli::CommandLine().execute(count, words);
+    return CommandLine().execute(words);
   } catch (const lowering::Interrupted&) {
-    std::raise(cli::caughtSignal);
+    std::raise(caughtSignal);
   } catch (const std::exception& error) {
     std::fputs(("unwindle: " + reports::printable(error.what()) + "\n").c_str(), stderr);
   }
-  return static_cast<int>(reports::ExitCode::BadInput);
+  return static_cast<int>(ExitCode::BadInput);
 }
+
+} // namespace unwindle::cli
+
+int main(int count, char** words) { return unwindle::cli::execute({words + 1, words + count}); }

@@ -1,4 +1,4 @@
-#include "harness/cli/commands.h"
+#include "harness/cli/embedding.h"
 #include "harness/difference.h"
 #include "harness/triage/blame.h"
 #include "harness/triage/predicate.h"
@@ -23,15 +23,6 @@ namespace {
 constexpr int bisectSkip = 125;
 constexpr int bisectAbort = 128;
 
-reports::Finding findingOf(const Source& source, const harness::Fault& fault) {
-  return {.signature = fault.signature,
-          .compilers = {fault.result.compiler},
-          .count = 1,
-          .casePath = source.path,
-          .source = source.text,
-          .example = fault.result};
-}
-
 /// Whatever stops us, the file holds a whole case.
 void replaceFile(const path& name, const std::string& text) {
   if (std::filesystem::exists(name) && !std::filesystem::is_regular_file(name))
@@ -42,6 +33,15 @@ void replaceFile(const path& name, const std::string& text) {
 }
 
 } // namespace
+
+reports::Finding findingOf(const Source& source, const harness::Fault& fault) {
+  return {.signature = fault.signature,
+          .compilers = {fault.result.compiler},
+          .count = 1,
+          .casePath = source.path,
+          .source = source.text,
+          .example = fault.result};
+}
 
 ExitCode reduce(const Arguments& arguments) {
   Source source = lowering::readSource(arguments.files[0]);

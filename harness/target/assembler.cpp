@@ -32,7 +32,7 @@ void noteProblem(LLVMDiagnosticInfoRef diagnostic, void* problem) {
 
 } // namespace
 
-std::string quoted(std::string_view symbol) {
+std::string inQuotes(std::string_view symbol) {
   std::string text = "\"";
   for (char character : symbol)
     text += character == '"' || character == '\\' || character == '\n' ? '_' : character;

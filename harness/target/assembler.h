@@ -10,6 +10,6 @@ namespace unwindle::harness {
 std::string assemble(const std::string& text, core::Platform platform);
 
 /// An `asm` label can make a symbol of any bytes, and it must stay one name.
-std::string quoted(std::string_view symbol);
+std::string inQuotes(std::string_view symbol);
 
 } // namespace unwindle::harness

@@ -34,14 +34,14 @@ public:
     for (const Operand& address : tables.addresses)
       data += ".quad " + reference(address) + "\n";
     for (const auto& [symbol, target] : extras.aliases)
-      code += define(symbol, "function", jumpTo(quoted(target)));
+      code += define(symbol, "function", jumpTo(inQuotes(target)));
     // An inline function in one of our vtables exists only if the compiler had a use for it.
     for (const std::string& symbol :
          llvm::concat<const std::string>(referenced, extras.placeholders))
       code += define(symbol, "function", jumpTo("unwindleMissing"));
     for (const std::string& symbol : extras.imports)
       data +=
-          define(symbol, "object", ".quad " + quoted(symbol.substr(importPrefix.size())) + "\n");
+          define(symbol, "object", ".quad " + inQuotes(symbol.substr(importPrefix.size())) + "\n");
     return ".text\n" + code + ".data\n" + data;
   }
 
@@ -54,9 +54,9 @@ private:
                      const std::string& contents) {
     if (!defined.insert(symbol).second)
       return "";
-    return (isElf() ? fmt::format(".weak {0}\n.type {0}, @{1}\n", quoted(symbol), kind)
-                    : ".globl " + quoted(symbol) + "\n") +
-           quoted(symbol) + ":\n" + contents;
+    return (isElf() ? fmt::format(".weak {0}\n.type {0}, @{1}\n", inQuotes(symbol), kind)
+                    : ".globl " + inQuotes(symbol) + "\n") +
+           inQuotes(symbol) + ":\n" + contents;
   }
 
   std::string jumpTo(const std::string& target) const {
@@ -72,14 +72,14 @@ private:
           return throwInfoLabel(type);
       return global.provider == Provider::Nobody
                  ? "0"
-                 : fmt::format("{}+{}", quoted(global.symbol), target.value);
+                 : fmt::format("{}+{}", inQuotes(global.symbol), target.value);
     }
     const Function& function = program.functions[FunctionId{target.id}];
     if (function.provider != Provider::Library)
       referenced.insert(function.symbol);
     else if (isElf())
-      code += ".weak " + quoted(function.symbol) + "\n";
-    return quoted(function.symbol);
+      code += ".weak " + inQuotes(function.symbol) + "\n";
+    return inQuotes(function.symbol);
   }
 
   void writeThunk(const std::string& symbol, const Forwarder& forwarder) {

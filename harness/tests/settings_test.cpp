@@ -33,7 +33,7 @@ TEST(Settings, AMistakeIsNamedWithItsLine) {
                 testing::ThrowsMessage<InputError>(testing::HasSubstr(message)));
 }
 
-TEST(StoredCampaign, OfFormat1IsReadAndOfALaterOneIsRefused) {
+TEST(StoredCampaign, OfFormat1IsMigratedAndOfALaterOneIsRefused) {
   lowering::TemporaryFolder folder;
   SQLite::Database database(folder / "campaign.sqlite",
                             SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
@@ -43,7 +43,18 @@ TEST(StoredCampaign, OfFormat1IsReadAndOfALaterOneIsRefused) {
   EXPECT_EQ(finding.signature, "gcc/linux/returned-object/out-of-order/result/destructor-throws");
   EXPECT_EQ(finding.blame.value().lowestLevel, "-O0");
   EXPECT_EQ(lowering::readSource(finding.casePath).text, finding.source);
-  database.exec("PRAGMA user_version = 2");
+  EXPECT_EQ(database.execAndGet("PRAGMA user_version").getInt(), 1);
+  // A writer migrates it, and an old folder is a shard like any other.
+  lowering::TemporaryFolder merged;
+  mergeCampaigns(merged.path(), std::array{std::string(folder.path())});
+  mergeCampaigns(folder.path(), std::array{std::string(merged.path())});
+  EXPECT_EQ(database.execAndGet("PRAGMA user_version").getInt(), 2);
+  for (const std::string& path : {std::string(folder.path()), std::string(merged.path())}) {
+    reports::Finding kept = readCampaign(path).findings.at(0);
+    EXPECT_EQ(std::tie(kept.signature, kept.source, kept.count),
+              std::tie(finding.signature, finding.source, finding.count));
+  }
+  database.exec("PRAGMA user_version = 3");
   EXPECT_THAT([&] { readCampaign(folder.path()); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr("later release")));
 }

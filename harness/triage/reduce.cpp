@@ -127,7 +127,7 @@ Reduction reduce(const Source& source, const lowering::Compiler& compiler, const
   Goal goal{.keep = options.keep};
   goal.holds = [&](const Source& candidate) -> std::optional<Clues> {
     std::vector<Fault> faults = referee.faultsOf(candidate);
-    if (faults.empty())
+    if (faults.empty() || (options.accepts && !options.accepts(candidate)))
       return std::nullopt;
     best = std::move(faults[0]);
     return cluesOf(best.result);

@@ -11,6 +11,8 @@ struct ReduceOptions {
   unsigned effort = defaultEffort;
   /// May be empty. Gets each case that is the best so far.
   std::function<void(const Source&)> keep = {};
+  /// May be empty. What else must hold of a candidate.
+  std::function<bool(const Source&)> accepts = {};
 };
 
 struct Reduction {

@@ -53,6 +53,7 @@ void Machine::abandonExitsOutside(Point target) {
     if (replaced->kind == Exit::Kind::Unwind)
       abandon(replaced->exception);
     exits.erase(replaced);
+    exits.back().hasReplacedAnother = true;
     observer->cleanupEnds();
   }
 }

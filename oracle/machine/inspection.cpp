@@ -26,6 +26,21 @@ uint64_t Machine::callSite() const {
   return hash >> 1;
 }
 
+Departure Machine::departureOver(Point site) const {
+  const Exit& exit = exits.back();
+  switch (exit.kind) {
+  case Exit::Kind::FallOut: return Departure::ScopeEnd;
+  case Exit::Kind::Goto: return exit.target <= site ? Departure::JumpBack : Departure::Jump;
+  case Exit::Kind::Return: return Departure::Return;
+  case Exit::Kind::Unwind: break;
+  }
+  if (exit.doomed)
+    return Departure::Terminate;
+  if (exit.isStructured)
+    return Departure::Structured;
+  return exit.hasReplacedAnother ? Departure::DestructorThrows : Departure::Exception;
+}
+
 std::vector<Point> Machine::points() const {
   std::vector<Point> all;
   all.reserve(frames.size());

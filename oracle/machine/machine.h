@@ -3,6 +3,7 @@
 // The meaning of the core language, as small steps over a state that can be copied. The steps are
 // in the files beside this one.
 
+#include "oracle/core/coverage.h"
 #include "oracle/machine/code.h"
 #include "oracle/machine/event.h"
 #include "oracle/machine/fault.h"
@@ -81,6 +82,8 @@ public:
   std::vector<Point> points() const;
   /// Whether a handler is active, or a cleanup is running for an exception.
   bool isHandlingException() const { return !caught.empty() || !inFlight.empty(); }
+  /// The kind of exit for which the cleanup at this site is starting.
+  core::Departure departureOver(Point site) const;
   /// Equal for two types exactly when the same handlers on the stack would take them.
   uint64_t handlersFor(core::TypeId type) const;
   bool isLive(Pointer pointer) const { return memory.isLive(pointer); }
@@ -134,6 +137,7 @@ private:
     bool isFiltered = false; ///< It lands in the handler of a `guarded`.
     bool doomed = false;     ///< It ends in `terminate`, and may stop before any cleanup.
     bool mayGoOn = false;
+    bool hasReplacedAnother = false;
     Point running = none; ///< The cleanup that it waits for.
   };
 

@@ -1,4 +1,5 @@
 #include "oracle/paths/explore.h"
+#include "oracle/paths/cleanup_log.h"
 #include "oracle/paths/reached_calls.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -113,6 +114,7 @@ private:
     for (; status == Status::Choosing; status = machine.run(*this))
       machine.choose(0);
     decisionsMade += made.size();
+    cleanups.endRun(status == Status::Finished);
 
     if (status == Status::Finished) {
       reached.add(callsOfRun.getArrayRef());
@@ -147,12 +149,18 @@ private:
                                  return !reached.missedAfter(point).empty();
                                })))
         result.obstacle = run.obstacle;
+    result.situations = cleanups.situations();
     result.unreachedLines = reached.missedAfter(code.bodies[entry.function].start);
     return std::move(result);
   }
 
   bool see(const machine::Event& event, const Machine& /*state*/) override {
     sampled |= event.kind == EventKind::End && event.id == indexOf(Ending::Cut);
+    return true;
+  }
+
+  bool cleanupStarts(Point site, bool /*unwinding*/) override {
+    cleanups.note(site, machine.departureOver(site));
     return true;
   }
 
@@ -368,6 +376,7 @@ private:
   llvm::DenseMap<uint64_t, std::vector<uint32_t>> typesAtSite;
   std::vector<Value> interestingNumbers;
   ReachedCalls reached{code};
+  CleanupLog cleanups{code};
   std::vector<UndefinedRun> undefinedRuns;
   bool sampled = false;
   bool valuesMatter = false;

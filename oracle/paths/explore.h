@@ -25,6 +25,8 @@ struct Exploration {
   uint32_t undefinedPaths = 0;
   /// The lines of the entry's own body with a call that none of `paths` makes.
   std::vector<uint32_t> unreachedLines;
+  /// Those in which `paths` run a cleanup.
+  std::vector<core::Situation> situations;
   /// What keeps the entry from passing, whatever happens on `paths`.
   std::optional<Obstacle> obstacle;
 };

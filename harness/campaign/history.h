@@ -1,0 +1,20 @@
+#pragma once
+
+// What a campaign's cases had and covered: for reports, and to steer its later cases.
+
+#include "generators/steering.h"
+#include "harness/campaign/database.h"
+#include "harness/campaign/work.h"
+#include "reports/finding.h"
+
+namespace unwindle::harness {
+
+void recordHistory(Database& database, Key caseId, const Survey& survey);
+reports::Coverage readCoverage(Database& database);
+
+/// How many of a run's first cases steer the one at this index. They are at most half of those
+/// before it, so that any number of jobs give the same cases and seldom wait.
+uint64_t horizonOf(uint64_t index);
+generators::Steering steeringFrom(Database& database, uint64_t firstSeed, uint64_t count);
+
+} // namespace unwindle::harness
