@@ -74,6 +74,26 @@ Fault onPlainestPath(const Source& source, const lowering::Compiler& compiler, F
   return fault;
 }
 
+/// A cleanup that is misplaced or repeated usually is so on every exit. Its case may move to a
+/// plainer exit, so that one cause ends under one signature.
+size_t plainnessOf(const reports::Difference& difference) {
+  return difference.exit == "scope-end" ? 2 : difference.exit == "exception" ? 1 : 0;
+}
+
+bool isPlainerFormOf(const Fault& found, const Fault& wanted) {
+  if (found.result.differences.empty() || wanted.result.differences.empty())
+    return false;
+  const reports::Difference& after = found.result.differences[0];
+  const reports::Difference& before = wanted.result.differences[0];
+  auto isOfVariable = [](core::Rule rule) {
+    return rule == core::Rule::ScopeExit || rule == core::Rule::Unwinding;
+  };
+  return after.symptom == before.symptom &&
+         (after.symptom == "out-of-order" || after.symptom == "repeated") &&
+         (after.rule == before.rule || (isOfVariable(after.rule) && isOfVariable(before.rule))) &&
+         plainnessOf(after) > plainnessOf(before);
+}
+
 class Referee {
 public:
   Referee(const lowering::Compiler& compiler, const Fault& wanted, Selection selection)
@@ -95,7 +115,7 @@ public:
       const Result& before = wanted.result;
       const Result& after = fault.result;
       // Without its `// flags:` line, a case may be for another target.
-      return !fault.isLike(wanted) ||
+      return !(fault.isLike(wanted) || isPlainerFormOf(fault, wanted)) ||
              !wanted.signature.starts_with(signaturePrefixOf(compiler, source)) ||
              (after.undefinedPaths != 0 && before.undefinedPaths == 0) ||
              (isCut(after) && !isCut(before)) || (!after.reason.empty() && before.reason.empty());
@@ -121,15 +141,19 @@ private:
 
 Reduction reduce(const Source& source, const lowering::Compiler& compiler, const Fault& fault,
                  const ReduceOptions& options) {
-  const Fault wanted = options.selection.path ? fault : onPlainestPath(source, compiler, fault);
+  Fault wanted = options.selection.path ? fault : onPlainestPath(source, compiler, fault);
   Referee referee(compiler, wanted, options.selection);
   Fault best = wanted;
-  Goal goal{.keep = options.keep};
+  Goal goal{.keep = options.keep, .deadline = options.deadline};
   goal.holds = [&](const Source& candidate) -> std::optional<Clues> {
     std::vector<Fault> faults = referee.faultsOf(candidate);
     if (faults.empty() || (options.accepts && !options.accepts(candidate)))
       return std::nullopt;
-    best = std::move(faults[0]);
+    auto plainer =
+        llvm::find_if(faults, [&](const Fault& each) { return isPlainerFormOf(each, wanted); });
+    if (plainer != faults.end())
+      wanted = *plainer;
+    best = plainer == faults.end() ? faults[0] : wanted;
     return cluesOf(best.result);
   };
   // One crash ends the compilation of a whole batch, and a given path fits only one candidate.
@@ -142,6 +166,8 @@ Reduction reduce(const Source& source, const lowering::Compiler& compiler, const
     };
   Source reduced =
       shrink(source, profileOf(source, compiler), cluesOf(wanted.result), goal, options.effort);
+  if (options.deadline && std::chrono::steady_clock::now() >= *options.deadline)
+    return {std::move(reduced), std::move(best), /*isFinished=*/false};
   // What only a proof found in the whole case, a run may show in the small one.
   if (best.method == Method::Prove)
     best = Hearing(Method::Run, reduced, compiler, {}).findLike(best).value_or(best);

@@ -13,11 +13,13 @@ struct ReduceOptions {
   std::function<void(const Source&)> keep = {};
   /// May be empty. What else must hold of a candidate.
   std::function<bool(const Source&)> accepts = {};
+  std::optional<Deadline> deadline = {};
 };
 
 struct Reduction {
   Source source;
-  Fault fault; ///< Of the reduced case, with its refined signature.
+  Fault fault; ///< Of the reduced case. Its signature is refined, if the reduction finished.
+  bool isFinished = true; ///< If not, the deadline came first.
 };
 
 /// Shrinks a case while the oracle accepts it and the compiler has a fault like this one on it.

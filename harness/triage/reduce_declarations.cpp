@@ -16,6 +16,22 @@ Change removalFromColonList(const Draft& draft, NodeId id) {
   return removalOfItem(items, llvm::find(items, draft[id].range) - items.begin());
 }
 
+/// Lists give it a value without naming it.
+bool isElement(const Draft& draft, NodeId id) {
+  return draft[id].kind == Kind::Field && llvm::any_of(draft.nodes, [&](const Node& node) {
+           return node.kind == Kind::List && node.type == draft[draft[id].parent].type;
+         });
+}
+
+/// The variables of one declaration all start at its type.
+size_t startOfDeclarator(const Draft& draft, NodeId id) {
+  size_t start = draft[id].range.begin;
+  for (NodeId other : draft.children(draft[id].parent, Kind::Variable))
+    if (other < id && draft[other].range.begin == draft[id].range.begin)
+      start = draft[other].range.end + 1;
+  return start;
+}
+
 } // namespace
 
 void dropUnusedMembers(const Draft& draft, Edits& edits) {
@@ -23,7 +39,7 @@ void dropUnusedMembers(const Draft& draft, Edits& edits) {
   for (NodeId id : draft.ids())
     if (const Node& node = draft[id]; draft[node.parent].kind == Kind::Class &&
                                       node.kind != Kind::Base && !node.isUsedImplicitly &&
-                                      node.uses.empty())
+                                      !isElement(draft, id) && node.uses.empty())
       edit.unwanted.push_back(id);
   edits.push_back(std::move(edit));
 }
@@ -41,7 +57,11 @@ void dropDeclarations(const Draft& draft, Edits& edits) {
       // A special member that is in use may be replaced by the implicit one.
       edits.push_back(node.name.empty() ? Edit{{removalOf(draft, id)}} : Edit{.unwanted = {id}});
     }
-    if (node.kind == Kind::Variable && !node.children.empty() && !node.name.empty())
+    if (node.kind == Kind::Variable && node.uses.empty())
+      if (Range comma = draft.tokenBefore(startOfDeclarator(draft, id)); draft.at(comma) == ",")
+        edits.push_back({{{{comma.begin, node.range.end}}}});
+    if (llvm::is_contained({Kind::Variable, Kind::Field, Kind::Parameter}, node.kind) &&
+        !node.children.empty())
       if (Range sign = draft.tokenBefore(draft[node.children[0]].range.begin);
           draft.at(sign) == "=")
         edits.push_back({{{{sign.begin, draft[node.children.back()].range.end}}}});
@@ -54,6 +74,29 @@ void dropDeclarations(const Draft& draft, Edits& edits) {
     }
   for (Range comment : draft.comments)
     edits.push_back({.changes = {{comment}}, .isSolitary = true});
+}
+
+void dropElements(const Draft& draft, Edits& edits) {
+  for (NodeId owner : draft.children(0, Kind::Class)) {
+    std::vector<NodeId> elements = draft.children(owner, Kind::Base);
+    llvm::append_range(elements, draft.children(owner, Kind::Field));
+    for (auto [position, id] : llvm::enumerate(elements)) {
+      Edit edit{
+          {draft[id].kind == Kind::Base ? removalFromColonList(draft, id) : removalOf(draft, id)}};
+      for (const Node& list : draft.nodes) {
+        if (list.kind != Kind::List || list.type != draft[owner].type)
+          continue;
+        std::vector<Range> items = draft.rangesOf(list.children);
+        for (auto [index, item] : llvm::enumerate(items))
+          if (std::string_view text = draft.at(item);
+              text.starts_with('.') ? text.starts_with("." + draft[id].name + " ")
+                                    : index == position)
+            edit.changes.push_back(removalOfItem(items, index));
+      }
+      if (edit.changes.size() > 1)
+        edits.push_back(std::move(edit));
+    }
+  }
 }
 
 void mergeClasses(const Draft& draft, Edits& edits) {
@@ -81,6 +124,10 @@ void dropWords(const Draft& draft, Edits& edits) {
   for (auto [index, token] : llvm::enumerate(draft.tokens)) {
     if (draft.at(token) == "}" && draft.at(draft.tokenBefore(token.begin)) == ",")
       each.push_back({{{draft.tokenBefore(token.begin)}}});
+    if (draft.text.compare(token.begin, 2, "[[") == 0)
+      each.push_back(
+          {{{{token.begin,
+              std::min(draft.text.find("]]", token.begin), draft.text.size() - 2) + 2}}}});
     auto word = plainer.find(draft.at(token));
     if (word == plainer.end())
       continue;

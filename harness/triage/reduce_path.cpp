@@ -13,7 +13,7 @@ void addUnused(const Draft& draft, Edit& edit) {
   for (NodeId id : draft[0].children)
     if (const Node& node = draft[id]; node.uses.empty() && !node.isEntry &&
                                       !node.isUsedImplicitly && !node.name.empty() &&
-                                      (node.kind == Kind::Function || node.kind == Kind::Class))
+                                      node.kind != Kind::Variable)
       edit.unwanted.push_back(id);
 }
 

@@ -65,8 +65,11 @@ void dropResults(const Draft& draft, Edits& edits);
 // reduce_declarations.cpp
 void dropUnusedMembers(const Draft& draft, Edits& edits);
 void dropDeclarations(const Draft& draft, Edits& edits);
+void dropElements(const Draft& draft, Edits& edits);
 void mergeClasses(const Draft& draft, Edits& edits);
 void dropWords(const Draft& draft, Edits& edits);
+// reduce_templates.cpp
+void dropTemplates(const Draft& draft, Edits& edits);
 // rename.cpp
 Edit renameAll(const Draft& draft);
 

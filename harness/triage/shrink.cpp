@@ -17,10 +17,10 @@ namespace {
 
 using Reducer = void (*)(const Draft&, Edits&);
 constexpr Reducer reducers[] = {
-    isolateEntry,     keepOnlyLandmarks,   dropWhatDidNotRun, dropUnusedMembers,
-    promoteCallees,   dropBodies,          dropStatements,    flattenScopes,
-    simplifyHandlers, simplifyExpressions, replaceVariables,  dropParameters,
-    dropResults,      dropDeclarations,    mergeClasses,      dropWords};
+    isolateEntry,        keepOnlyLandmarks, dropWhatDidNotRun, dropUnusedMembers, dropTemplates,
+    promoteCallees,      dropBodies,        dropStatements,    flattenScopes,     simplifyHandlers,
+    simplifyExpressions, replaceVariables,  dropParameters,    dropResults,       dropElements,
+    dropDeclarations,    mergeClasses,      dropWords};
 
 // In the units of `weightOf`: a batch of this weight costs a few times a compiler's start.
 constexpr size_t batchWeight = 40'000;
@@ -66,7 +66,7 @@ public:
     for (size_t before = 0; std::exchange(before, weightOf(draft.text)) != weightOf(draft.text);) {
       failed.clear();
       hasControlPassed = false;
-      while (effort != 0 && round()) {
+      while (hasEffort() && round()) {
       }
     }
     if (!adopt(syntax::format(apply(draft, renameAll(draft)))))
@@ -75,6 +75,10 @@ public:
   }
 
 private:
+  bool hasEffort() const {
+    return effort != 0 && (!goal.deadline || std::chrono::steady_clock::now() < *goal.deadline);
+  }
+
   /// Makes the text the draft, if the goal holds of it.
   bool adopt(const std::string& text) {
     Source source{path, text};
@@ -148,7 +152,7 @@ private:
 
   void adoptFirst(const Candidates& candidates) {
     for (const Candidate& candidate : candidates) {
-      if (effort == 0 || adopt(candidate.text))
+      if (!hasEffort() || adopt(candidate.text))
         return;
       refuse(candidate);
     }

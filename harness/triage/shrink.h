@@ -2,9 +2,12 @@
 
 #include "harness/triage/reducers.h"
 
+#include <chrono>
 #include <functional>
 
 namespace unwindle::harness {
+
+using Deadline = std::chrono::steady_clock::time_point;
 
 /// What must stay true of a case while it shrinks. It is asked only about valid C++.
 struct Goal {
@@ -14,6 +17,8 @@ struct Goal {
   std::function<std::vector<std::string>(const Source&)> screen = {};
   /// May be empty. Gets each case that is the best so far.
   std::function<void(const Source&)> keep = {};
+  /// No edit is tried after it.
+  std::optional<Deadline> deadline = {};
 };
 
 /// The most candidates and batches that one reduction tries, unless it is told otherwise.

@@ -89,6 +89,43 @@ bool holdsStatement(const Stmt* parent, const Stmt* child) {
   return isa_and_nonnull<CompoundStmt>(parent);
 }
 
+/// The declaration in the text that an instance of a template comes from.
+const Decl* writtenFormOf(const Decl* declaration) {
+  const Decl* pattern = nullptr;
+  if (const auto* function = dyn_cast<FunctionDecl>(declaration))
+    pattern = function->getTemplateInstantiationPattern(/*ForDefinition=*/false);
+  else if (const auto* record = dyn_cast<CXXRecordDecl>(declaration))
+    pattern = record->getTemplateInstantiationPattern();
+  else if (const auto* whole = dyn_cast<TemplateDecl>(declaration))
+    pattern = whole->getTemplatedDecl();
+  return (pattern ? pattern : declaration)->getCanonicalDecl();
+}
+
+/// Finds the member functions that conversions, lists, loops and templates call without a name.
+class ImplicitCalls final : public DynamicRecursiveASTVisitor {
+public:
+  using Note = llvm::function_ref<void(const Decl*, SourceLocation)>;
+  explicit ImplicitCalls(Note note) : note(note) {
+    ShouldVisitImplicitCode = true;
+    ShouldVisitTemplateInstantiations = true;
+  }
+
+  bool VisitStmt(Stmt* statement) override {
+    if (const auto* made = dyn_cast<CXXConstructExpr>(statement))
+      note(made->getConstructor(), made->getLocation());
+    else if (const auto* inherited = dyn_cast<CXXInheritedCtorInitExpr>(statement))
+      note(inherited->getConstructor(), inherited->getLocation());
+    else if (const auto* call = dyn_cast<CXXMemberCallExpr>(statement))
+      note(call->getMethodDecl(), call->getBeginLoc());
+    else if (auto* list = dyn_cast<InitListExpr>(statement); list && list->hasArrayFiller())
+      TraverseStmt(list->getArrayFiller());
+    return true;
+  }
+
+private:
+  Note note;
+};
+
 class Reader final : public DynamicRecursiveASTVisitor {
 public:
   Reader(ASTContext& context, Tree& tree)
@@ -96,9 +133,12 @@ public:
 
   void run() {
     lex();
+    auto note = [&](const Decl* callee, SourceLocation place) { use(callee, place); };
     for (Decl* declaration : context.getTranslationUnitDecl()->decls())
-      if (sources.isWrittenInMainFile(sources.getExpansionLoc(declaration->getLocation())))
+      if (sources.isWrittenInMainFile(sources.getExpansionLoc(declaration->getLocation()))) {
         TraverseDecl(declaration);
+        ImplicitCalls(note).TraverseDecl(declaration);
+      }
     tree.nodes[0].last = tree.nodes.size() - 1;
     for (auto [id, declaration] : declared) {
       Node& node = tree.nodes[id];
@@ -278,7 +318,7 @@ private:
 
   void describe(NodeId id, const Decl* declaration) {
     Node& node = tree.nodes[id];
-    declared.emplace_back(id, declaration->getCanonicalDecl());
+    declared.emplace_back(id, writtenFormOf(declaration));
     if (const auto* named = dyn_cast<NamedDecl>(declaration); named && named->getIdentifier())
       node.name = named->getName();
     if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
@@ -299,7 +339,8 @@ private:
     if (declaration && place.isValid())
       if (auto [file, offset] = sources.getDecomposedExpansionLoc(place);
           file == sources.getMainFileID())
-        uses[declaration->getCanonicalDecl()].push_back(offset);
+        if (auto& places = uses[writtenFormOf(declaration)]; !llvm::is_contained(places, offset))
+          places.push_back(offset);
   }
 
   void noteConstruction(const CXXConstructExpr* construction) {
@@ -315,7 +356,7 @@ private:
                 Range parentheses) {
     if (!callee)
       return;
-    Call& call = calls[callee->getCanonicalDecl()].emplace_back(Call{{}, parentheses});
+    Call& call = calls[writtenFormOf(callee)].emplace_back(Call{{}, parentheses});
     for (const Expr* argument : arguments)
       if (!argument->isDefaultArgument())
         call.arguments.push_back(rangeOf(argument->getSourceRange()));

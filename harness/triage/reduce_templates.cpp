@@ -1,0 +1,62 @@
+// Turns templates and aliases into the plain declarations that the other reducers work best on.
+
+#include "harness/triage/reducers.h"
+
+#include <llvm/ADT/StringRef.h>
+
+namespace unwindle::harness {
+
+using namespace syntax;
+
+namespace {
+
+/// The text in angle brackets right after a token, if there is any.
+std::optional<Range> argumentsAfter(const Draft& draft, size_t token) {
+  int depth = 0;
+  for (size_t next = token + 1; next < draft.tokens.size(); ++next) {
+    std::string_view text = draft.at(draft.tokens[next]);
+    depth += text == "<" ? 1 : text == ">" ? -1 : text == ">>" ? -2 : 0;
+    if (depth <= 0)
+      return next == token + 1
+                 ? std::nullopt
+                 : std::optional<Range>({draft.tokens[token].end, draft.tokens[next].end});
+  }
+  return std::nullopt;
+}
+
+Edit withoutTemplate(const Draft& draft, const Node& whole) {
+  Edit edit;
+  for (auto [index, token] : llvm::enumerate(draft.tokens)) {
+    bool isHeader = token.begin == whole.range.begin;
+    if (isHeader || draft.at(token) == whole.name)
+      if (std::optional<Range> arguments = argumentsAfter(draft, index))
+        edit.changes.push_back({{isHeader ? token.begin : token.end, arguments->end}, " "});
+  }
+  return edit;
+}
+
+Edit withoutAlias(const Draft& draft, NodeId id) {
+  const Node& alias = draft[id];
+  std::string meaning = llvm::StringRef(draft.at(alias.range)).split('=').second.trim(" ;").str();
+  Edit edit{{removalOf(draft, id)}};
+  llvm::append_range(edit.needed, draft.ids());
+  for (Range token : draft.tokens)
+    if (draft.at(token) == alias.name && !alias.range.contains(token))
+      edit.changes.push_back({token, meaning});
+  return edit;
+}
+
+} // namespace
+
+void dropTemplates(const Draft& draft, Edits& edits) {
+  for (NodeId id : draft[0].children) {
+    if (draft[id].kind != Kind::OtherDeclaration || draft[id].name.empty())
+      continue;
+    if (draft.at(draft[id].range).starts_with("template"))
+      edits.push_back(withoutTemplate(draft, draft[id]));
+    else if (draft.at(draft[id].range).starts_with("using"))
+      edits.push_back(withoutAlias(draft, id));
+  }
+}
+
+} // namespace unwindle::harness
