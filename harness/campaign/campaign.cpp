@@ -27,6 +27,7 @@ using Lock = std::unique_lock<std::mutex>;
 
 constexpr uintmax_t leastFreeSpace = 16 << 20;
 constexpr unsigned secondsToAwaitCompiler = 600;
+constexpr Seconds leastOvertime{20};
 
 struct Replaced : std::exception {};
 
@@ -74,9 +75,17 @@ public:
   Seconds spent() const { return std::chrono::steady_clock::now() - start; }
 
 private:
-  bool isOutOfTime() const {
-    return (settings.time || !settings.functions) &&
-           spent() >= settings.time.value_or(std::chrono::minutes(1));
+  std::optional<Seconds> timeLimit() const {
+    return settings.time || settings.functions ? settings.time : std::chrono::minutes(1);
+  }
+
+  bool isOutOfTime() const { return timeLimit() && spent() >= *timeLimit(); }
+
+  /// What is left of the time, and of the little more that triage gets.
+  std::optional<Seconds> timeForTriage() const {
+    if (!timeLimit())
+      return std::nullopt;
+    return *timeLimit() + std::max(leastOvertime, *timeLimit() / 20) - spent();
   }
 
   /// Runs a slow step without the lock. Its result counts only if nothing went wrong around it.
@@ -101,12 +110,13 @@ private:
   }
 
   /// Triage gets half of the time at most, or a compiler with many bugs would see few cases. When
-  /// time is up, each bucket still gets one reduction, and the rest wait for the next run.
+  /// time is up, the overtime goes to each bucket's first reduction. The rest wait for the next
+  /// run.
   bool isDue(const Chore& chore, bool hasCasesLeft) const {
     if (chore.kind == Chore::Kind::Replay)
       return true;
     if (isOutOfTime())
-      return chore.isFirstOfItsKind;
+      return chore.isFirstOfItsKind && timeForTriage() > Seconds(0);
     return !hasCasesLeft || choreTime < caseTime;
   }
 
@@ -140,8 +150,11 @@ private:
 
   void studyOn(Lock& lock, Specimen& specimen, const Contender& contender) {
     std::vector<std::pair<const Contender*, Replay>> replays;
+    std::optional<Seconds> allowance = timeForTriage();
     outside(lock, [&] {
-      specimen = study(specimen, contender, settings);
+      specimen = study(specimen, contender, settings, allowance);
+      if (specimen.state == Specimen::State::Waiting)
+        return;
       for (const Contender& other : roster)
         if (&other == &contender && specimen.state == Specimen::State::Reduced)
           replays.emplace_back(&other, Replay::Fails);

@@ -61,6 +61,9 @@ CREATE VIEW ranked AS SELECT *,
 constexpr const char* secondFormat = R"sql(
 -- The features that a random case drew.
 CREATE TABLE features (case_id INTEGER PRIMARY KEY, names TEXT NOT NULL);
+-- Of a check's unsettled results, those that only differ under an unsettled rule.
+CREATE TABLE disputes (case_id INTEGER, build INTEGER, depth TEXT, results INTEGER NOT NULL,
+  PRIMARY KEY (case_id, build, depth)) WITHOUT ROWID;
 -- For each situation, the first few cases of each run that ran a cleanup in it.
 CREATE TABLE coverage (cleanup TEXT, exit TEXT, construct TEXT, run INTEGER, case_id INTEGER,
   PRIMARY KEY (cleanup, exit, construct, run, case_id)) WITHOUT ROWID;

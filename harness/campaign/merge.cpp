@@ -31,6 +31,7 @@ INSERT OR IGNORE INTO main.doubts SELECT * FROM shard.doubts;
 )sql";
 
 constexpr const char* copyHistory = R"sql(
+INSERT OR IGNORE INTO main.disputes SELECT * FROM shard.disputes;
 INSERT OR IGNORE INTO main.features SELECT * FROM shard.features;
 INSERT OR IGNORE INTO main.coverage SELECT cleanup, exit, construct, main.cases.run, case_id
   FROM shard.coverage JOIN main.cases ON id = case_id;

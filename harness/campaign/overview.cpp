@@ -17,7 +17,8 @@ using Status = Finding::Status;
 
 namespace {
 
-// A few timeouts in a night are normal. More than one result in this many is not.
+// A few timeouts in a night are normal. More than one result in this many is not. A
+// difference under an unsettled rule does not count, since all its paths were run and judged.
 constexpr int64_t resultsPerUnsettled = 100;
 
 struct BuildRow {
@@ -99,8 +100,13 @@ private:
 
   void assess(const BuildRow& present) {
     campaign.builds.push_back(present.build);
-    if (database.number("SELECT sum(unsettled) * ? <= sum(results) FROM checks WHERE build = ?",
-                        resultsPerUnsettled, present.id) == 0)
+    int64_t disputed =
+        database.tableExists("disputes")
+            ? database.number("SELECT sum(results) FROM disputes WHERE build = ?", present.id)
+            : 0;
+    if (database.number(
+            "SELECT (sum(unsettled) - ?) * ? <= sum(results) FROM checks WHERE build = ?", disputed,
+            resultsPerUnsettled, present.id) == 0)
       campaign.poorlyTested.push_back(present.build.compiler);
     if (auto row = database.query("SELECT source, result FROM doubts WHERE build = ?", present.id);
         row.executeStep()) {

@@ -55,6 +55,7 @@ Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known)
     database.change("INSERT INTO runs (id, first_seed, next_seed) VALUES (?1, ?2, ?2)", run.id,
                     stored(run.nextSeed));
   }
+  knownBugs = known;
   database.change("UPDATE runs SET known = ? WHERE id = ?", printKnownBugs(known), run.id);
   transaction.commit();
   return run;
@@ -121,6 +122,9 @@ void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
   for (const Survey::Check& check : survey.checks) {
     database.change("INSERT OR IGNORE INTO checks VALUES (?, ?, ?, ?, ?, ?)", id, check.build,
                     depth(), check.results, check.unsettled, check.paths);
+    if (check.disputed != 0)
+      database.change("INSERT OR IGNORE INTO disputes VALUES (?, ?, ?, ?)", id, check.build,
+                      depth(), check.disputed);
     if (check.doubt)
       database.change("INSERT OR IGNORE INTO doubts VALUES (?, ?, ?, ?)", check.build, source.path,
                       source.text, reports::toJson(*check.doubt));
@@ -152,23 +156,33 @@ void Store::keep(const Source& source, Key caseId, const Survey::Sighting& sight
                   reports::toJson(fault.result), fault.signature);
 }
 
+bool Store::mayBeKnown(const std::string& signature) {
+  auto [answer, isNew] = knownSignatures.try_emplace(signature);
+  if (isNew)
+    answer->second = llvm::any_of(
+        knownBugs, [&](const KnownBug& bug) { return bug.describes(signature, false); });
+  return answer->second;
+}
+
 std::vector<Store::Chore> Store::chores(const Roster& roster) {
   std::vector<Chore> due;
   auto collect = [&](Chore::Kind kind, const Contender& contender, SQLite::Statement rows) {
     while (rows.executeStep())
-      due.push_back(
-          {kind, rows.getColumn(0).getInt64(), &contender, rows.getColumn(1).getInt() == 1});
+      due.push_back({kind, rows.getColumn(0).getInt64(), &contender,
+                     rows.getColumn(1).getInt() == 1, mayBeKnown(rows.getColumn(2))});
   };
   for (const Contender& contender : roster)
     collect(Chore::Kind::Replay, contender,
-            database.query("SELECT id, 1 FROM ranked WHERE rank_for_compiler = 1 AND state <> "
-                           "'waiting' AND instr(signature, ?) = 1 AND id NOT IN (SELECT specimen "
-                           "FROM replays WHERE build = ?)",
-                           signaturePrefixOf(contender.compiler), contender.build));
+            database.query(
+                "SELECT id, 1, signature FROM ranked WHERE rank_for_compiler = 1 AND state <> "
+                "'waiting' AND instr(signature, ?) = 1 AND id NOT IN (SELECT specimen "
+                "FROM replays WHERE build = ?)",
+                signaturePrefixOf(contender.compiler), contender.build));
   for (const Contender& contender : roster)
     collect(
         Chore::Kind::Study, contender,
-        database.query("SELECT id, turn FROM (SELECT s.id, state, compiler, row_number() OVER "
+        database.query("SELECT id, turn, signature FROM (SELECT s.id, signature, state, compiler, "
+                       "row_number() OVER "
                        "(PARTITION BY bucket ORDER BY state = 'waiting', position) AS turn FROM "
                        "specimens s JOIN cases c ON c.id = case_id) WHERE state = 'waiting' AND "
                        "compiler = ? ORDER BY turn",
@@ -176,13 +190,15 @@ std::vector<Store::Chore> Store::chores(const Roster& roster) {
   for (const Contender& contender : roster)
     collect(
         Chore::Kind::Explain, contender,
-        database.query("SELECT id, 1 FROM ranked WHERE rank = 1 AND state = 'reduced' AND blame "
-                       "IS NULL AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
-                       "outcome = 'fails') AND compiler = ?",
-                       contender.build, contender.name));
-  // Each kind of fault is reduced once before any is reduced twice.
+        database.query(
+            "SELECT id, 1, signature FROM ranked WHERE rank = 1 AND state = 'reduced' AND blame "
+            "IS NULL AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
+            "outcome = 'fails') AND compiler = ?",
+            contender.build, contender.name));
+  // Each kind of fault is reduced once before any is reduced twice, and unknown kinds come first.
   std::ranges::sort(due, {}, [](const Chore& chore) {
-    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.specimen, chore.contender);
+    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.mayBeKnown, chore.specimen,
+                      chore.contender);
   });
   return due;
 }

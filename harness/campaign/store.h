@@ -25,6 +25,7 @@ public:
     const Contender* contender;
     /// For a study: no other specimen of its bucket comes before it.
     bool isFirstOfItsKind = true;
+    bool mayBeKnown = false;
   };
 
   explicit Store(const Settings& settings);
@@ -53,12 +54,15 @@ public:
 
 private:
   std::string depth() const;
+  bool mayBeKnown(const std::string& signature);
   void record(const Run& run, uint64_t seed, const Survey& survey);
   void keep(const Source& source, Key caseId, const Survey::Sighting& sighting);
 
   const Settings& settings;
   FileLock lock;
   Database database;
+  KnownBugs knownBugs;
+  std::map<std::string, bool> knownSignatures;
   uint64_t horizon = 0; ///< How many cases `steering` has learnt from.
   generators::Steering steering;
 };

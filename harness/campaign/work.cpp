@@ -50,8 +50,10 @@ void tally(std::span<const Result> results, Survey::Check& check) {
   for (const Result& result : results) {
     ++check.results;
     check.paths += result.paths;
-    if (result.verdict != reports::Verdict::Agrees && !reports::blamesCompiler(result.verdict) &&
-        check.unsettled++ == 0)
+    if (result.verdict == reports::Verdict::Agrees || reports::blamesCompiler(result.verdict))
+      continue;
+    check.disputed += result.reason.empty() ? 1 : 0;
+    if (check.unsettled++ == 0)
       check.doubt = result;
   }
 }
@@ -124,7 +126,12 @@ Survey survey(Assignment assignment, const Settings& settings) {
   return found;
 }
 
-Specimen study(Specimen specimen, const Contender& contender, const Settings& settings) {
+Specimen study(Specimen specimen, const Contender& contender, const Settings& settings,
+               std::optional<Seconds> allowance) {
+  ReduceOptions options{{settings.paths}, reductionEffort};
+  if (allowance)
+    options.deadline =
+        Deadline::clock::now() + std::chrono::duration_cast<Deadline::duration>(*allowance);
   const lowering::Compiler& compiler = contender.compiler;
   std::optional<Fault> again =
       rehear(specimen.fault, specimen.source, compiler).findLike(specimen.fault);
@@ -132,14 +139,13 @@ Specimen study(Specimen specimen, const Contender& contender, const Settings& se
                                                               : Specimen::State::Outdated;
   if (!again)
     return specimen;
-  Reduction reduction =
-      reduce(specimen.source, compiler, *again, {{settings.paths}, reductionEffort});
+  Reduction reduction = reduce(specimen.source, compiler, *again, options);
   for (unsigned rerun = 0; rerun < rerunsOfReducedCase; ++rerun)
     if (!stillFails(reduction.fault, reduction.source, compiler))
       return specimen;
   specimen.source = std::move(reduction.source);
   specimen.fault = std::move(reduction.fault);
-  specimen.state = Specimen::State::Reduced;
+  specimen.state = reduction.isFinished ? Specimen::State::Reduced : Specimen::State::Waiting;
   return specimen;
 }
 

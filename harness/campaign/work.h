@@ -25,6 +25,8 @@ struct Survey {
     Key build;
     int64_t results = 0;
     int64_t unsettled = 0;
+    int64_t disputed =
+        0; ///< Of those, the ones that were judged, and differ under an unsettled rule.
     int64_t paths = 0;
     std::optional<reports::Result> doubt = {};
   };
@@ -58,7 +60,9 @@ struct Specimen {
   State state = State::Waiting;
 };
 
-/// Runs a waiting specimen again, and reduces it if the fault is still there.
-Specimen study(Specimen specimen, const Contender& contender, const Settings& settings);
+/// Runs a waiting specimen again, and reduces it if the fault is still there. If the allowance runs
+/// out first, it goes on waiting, with the smallest case so far.
+Specimen study(Specimen specimen, const Contender& contender, const Settings& settings,
+               std::optional<Seconds> allowance);
 
 } // namespace unwindle::harness

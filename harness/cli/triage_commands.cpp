@@ -58,7 +58,7 @@ ExitCode reduce(const Arguments& arguments) {
     replaceFile(output, best.text);
     show(fmt::format("{} bytes\n", best.text.size()), stderr);
   };
-  auto [reduced, kept] =
+  auto [reduced, kept, isFinished] =
       harness::reduce(source, compiler, fault, {.selection = arguments.selection(), .keep = keep});
   harness::relocate(kept.result, output);
   reduced.path = output;
