@@ -8,7 +8,9 @@ build_packages=(clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev c
   libtomlplusplus-dev libz3-dev)
 windows_packages=(wine wine64 g++-mingw-w64-x86-64-win32)
 # The corpus records what these older compilers get wrong.
-test_packages=(g++-11 clang-16 clang-19 chromium)
+test_packages=(g++-11 clang-16 clang-19 chromium csmith libcsmith-dev)
+python_packages=(python3-dev python3-venv)
+python=build/venv/bin/python
 
 install_missing() {
   local package missing=() as_root=()
@@ -36,4 +38,20 @@ build() {
     cmake -S . -B build -G Ninja --log-level=WARNING -DCMAKE_C_COMPILER=clang-22 \
       -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld
   cmake --build build --parallel "$(nproc)" --target "$@"
+}
+
+# The tools of scripts/requirements.txt, in an environment of the checkout's own.
+install_python_tools() {
+  cmp -s scripts/requirements.txt build/venv/requirements.txt && return
+  echo "Installing scripts/requirements.txt with pip, into build/venv"
+  /usr/bin/python3 -m venv build/venv
+  "$python" -m pip install --quiet --no-compile -r scripts/requirements.txt
+  cp scripts/requirements.txt build/venv
+}
+
+# The wheel is made in the tree that `build` has filled, so nothing is compiled twice.
+install_python_package() {
+  install_python_tools
+  SKBUILD_BUILD_DIR=build SKBUILD_CMAKE_DEFINE=BUILD_TESTING=ON CC=clang-22 CXX=clang++-22 \
+    "$python" -m pip install --quiet --no-build-isolation --no-deps --force-reinstall .
 }

@@ -1,0 +1,56 @@
+"""Generated cases, and campaigns on them. The options are those of the command line."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from unwindle import _calls
+from unwindle._arguments import FileName, Names, command_line, not_empty, word
+from unwindle.case import Case
+from unwindle.findings import Campaign, Progress
+
+
+def generate(
+    seed: int = 0, *, functions: int | None = None, statements: int | None = None, **options: object
+) -> Case:
+    """The case that `unwindle gen` prints. Any other option goes by its name: `structured=True`."""
+    words = command_line("gen", seed=seed, functions=functions, statements=statements, **options)
+    return Case._from_bytes(_calls.run(lambda call: call.generate(words)))
+
+
+def fuzz(
+    compilers: Names | None = None,
+    *,
+    output: FileName | None = None,
+    time: str | float | timedelta | None = None,
+    functions: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    **options: object,
+) -> Campaign:
+    """Runs or resumes a campaign, as `unwindle fuzz` does, with the same file of settings.
+
+    Any other option goes by its name: `prove=True`, `config="night.toml"`. After Ctrl-C, or an
+    exception from one of your functions, the same call resumes.
+    """
+    words = command_line(
+        "fuzz",
+        compiler=None if compilers is None else not_empty(compilers, "compilers"),
+        output=output,
+        time=time.total_seconds() if isinstance(time, timedelta) else time,
+        functions=functions,
+        seed=seed,
+        jobs=jobs,
+        **options,
+    )
+    job = _calls.Job()
+    show = job.relay(lambda *sofar: progress(Progress(*sofar))) if progress else None
+    return Campaign._from_records(job.run(lambda call: call.fuzz(words, show)))
+
+
+def report(folder: FileName, **options: object) -> Campaign:
+    """Reads a campaign, which may be running, and refreshes the reports in its folder."""
+    words = [*command_line("report", **options), b"--", word(folder)]
+    return Campaign._from_records(_calls.run(lambda call: call.report(words)))
