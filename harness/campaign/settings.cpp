@@ -1,10 +1,11 @@
 #include "harness/campaign/settings.h"
 
+#include "generators/exhaustive/nestings.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 #include <toml++/toml.h>
 
 #include <sstream>
@@ -51,13 +52,14 @@ public:
     into = found ? found->as_boolean()->get() : into;
   }
 
-  template <class Number> void number(std::string_view key, Number& into, int64_t most) {
+  template <class Number>
+  void number(std::string_view key, Number& into, int64_t most, int64_t least = 1) {
     const toml::node* found = find(key);
     if (!found)
       return;
-    int64_t value = found->value_exact<int64_t>().value_or(0);
-    if (value < 1 || value > most)
-      refuse(*found, fmt::format("'{}' must be a whole number from 1 to {}", key, most));
+    int64_t value = found->value_exact<int64_t>().value_or(-1);
+    if (value < least || value > most)
+      refuse(*found, fmt::format("'{}' must be a whole number from {} to {}", key, least, most));
     into = value;
   }
 
@@ -136,6 +138,14 @@ void readKnownBug(Table& table, KnownBug& bug) {
   table.require(!bug.signatures.empty(), "a known bug needs a 'signature'");
 }
 
+void readSources(Table& table, Sources& sources) {
+  for (auto [name, share] : llvm::zip(generatorNames, sources.shares))
+    table.number(name, share, 1000, 0);
+  table.texts("mutate", sources.mutated);
+  table.number("exhaustive", sources.exhaustive, generators::largestNesting);
+  table.require(std::ranges::max(sources.shares) != 0, "some generator must have a share");
+}
+
 void readSettings(Table& top, Settings& settings) {
   int64_t format = formatVersion;
   top.number("format", format, INT32_MAX);
@@ -149,7 +159,17 @@ void readSettings(Table& top, Settings& settings) {
     table.flag("throwing_destructors", settings.cases.throwingDestructors);
     table.flag("jumps_out_of_finally", settings.cases.jumpsOutOfFinally);
     table.flag("prove", settings.proves);
+    std::vector<std::string> with;
+    std::vector<std::string> without;
+    table.texts("with", with);
+    table.texts("without", without);
+    try {
+      nameFeatures(settings.cases, with, without);
+    } catch (const InputError& error) {
+      table.require(false, error.what());
+    }
   });
+  top.table("generators", [&](Table& table) { readSources(table, settings.sources); });
   top.table("budget", [&](Table& table) {
     table.duration("time", settings.time);
     table.number("functions", settings.functions, INT64_MAX);
@@ -163,6 +183,27 @@ void readSettings(Table& top, Settings& settings) {
 }
 
 } // namespace
+
+void Sources::choose(const std::vector<std::string>& names) {
+  shares = {};
+  exhaustive.reset();
+  for (const std::string& name : names) {
+    const auto* known = llvm::find(generatorNames, name);
+    if (known == generatorNames.end())
+      throw InputError(fmt::format("there is no generator '{}'; there are: {}", name,
+                                   fmt::join(generatorNames, ", ")));
+    ++shares[known - generatorNames.begin()];
+  }
+}
+
+void nameFeatures(generators::CaseOptions& cases, const std::vector<std::string>& with,
+                  const std::vector<std::string>& without) {
+  cases.with.add(generators::parseFeatures(llvm::join(with, ",")));
+  cases.without.add(generators::parseFeatures(llvm::join(without, ",")));
+  // So "all" leaves what is asked for.
+  if (cases.without == generators::Features::all())
+    cases.without.remove(generators::withNeeds(cases.with));
+}
 
 Settings parseSettings(const Source& file) {
   Settings settings;

@@ -6,6 +6,7 @@
 #include "oracle/paths/explore.h"
 
 #include <chrono>
+#include <functional>
 
 namespace unwindle::harness {
 
@@ -16,12 +17,31 @@ struct NamedCompiler {
 
 using Seconds = std::chrono::duration<double>;
 
+enum class Generator : uint8_t { Random, Mutation, Csmith };
+constexpr std::array<const char*, 3> generatorNames{"random", "mutation", "csmith"};
+
+/// Where cases come from.
+struct Sources {
+  /// By `Generator`: how many seeds in a row each gets, in turn.
+  std::array<unsigned, generatorNames.size()> shares{19, 1, 0};
+  /// Folders whose files are mutated, in place of the shipped corpus.
+  std::vector<std::string> mutated = {};
+  /// In place of the shares: every nesting up to this size.
+  std::optional<unsigned> exhaustive = {};
+  /// In place of all the rest. Several threads may call it at once, and more than once for a seed.
+  std::function<std::string(const generators::CaseOptions&)> custom = {};
+
+  /// Uses only the named generators, equally. Throws `InputError` for an unknown name.
+  void choose(const std::vector<std::string>& names);
+};
+
 /// All that `unwindle.toml` can say.
 struct Settings {
   std::vector<NamedCompiler> compilers; ///< Empty means the default ones.
   std::string folder = "unwindle-findings";
   /// The seed in here is not used.
   generators::CaseOptions cases;
+  Sources sources;
   bool proves = false;
 
   /// With neither limit, a run lasts a minute.
@@ -38,6 +58,10 @@ struct Settings {
 
 /// Throws `InputError`, with the line, for any key or value that it does not know.
 Settings parseSettings(const Source& file);
+
+/// Adds to `with` and `without`. Throws `InputError` for a name that is no feature's.
+void nameFeatures(generators::CaseOptions& cases, const std::vector<std::string>& with,
+                  const std::vector<std::string>& without);
 
 /// As `[[known]]` tables.
 std::string printKnownBugs(const KnownBugs& bugs);

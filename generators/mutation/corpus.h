@@ -1,0 +1,10 @@
+#pragma once
+
+#include "oracle/library/headers.h"
+
+namespace unwindle::generators {
+
+/// The C and C++ cases of corpus/, in the order of their names.
+std::span<const Header> shippedCorpus();
+
+} // namespace unwindle::generators

@@ -1,0 +1,100 @@
+#include "harness/campaign/claims.h"
+
+#include "harness/campaign/database.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace unwindle::harness {
+
+using reports::Result;
+using reports::Verdict;
+using Grade = Stretch::Grade;
+
+namespace {
+
+constexpr std::array gradeNames{"wrong", "run", "proved"};
+
+Verdict verdictOn(const std::string& entry, std::span<const Result> results) {
+  auto found = std::ranges::find(results, entry, &Result::entry);
+  return found == results.end() ? Verdict::Inconclusive : found->verdict;
+}
+
+/// How many programs have the claim's next size, if the claim holds for every one.
+std::optional<uint64_t> countIfAllHold(Database& database, Key build, const reports::Claim& claim,
+                                       unsigned size) {
+  int64_t covered = 0;
+  std::optional<int64_t> total;
+  for (auto row = database.query("SELECT first, count, total, grade FROM stretches WHERE build = ? "
+                                 "AND family = ? AND size = ? ORDER BY first",
+                                 build, claim.family, size);
+       row.executeStep();) {
+    int64_t first = row.getColumn(0).getInt64();
+    total = row.getColumn(2).getInt64();
+    std::string grade = row.getColumn(3);
+    if (grade == "wrong")
+      return std::nullopt;
+    if (first <= covered && (grade == "proved" || !claim.isProved))
+      covered = std::max(covered, first + row.getColumn(1).getInt64());
+  }
+  return covered == total ? std::optional(covered) : std::nullopt;
+}
+
+reports::Claim widest(Database& database, Key build, reports::Claim claim) {
+  for (unsigned size = 0; auto count = countIfAllHold(database, build, claim, size); ++size) {
+    claim.size = size;
+    claim.programs += *count;
+  }
+  return claim;
+}
+
+} // namespace
+
+std::vector<Stretch> stretchesOf(const SuppliedCase& supplied, std::span<const Result> runs,
+                                 std::span<const Result> proofs) {
+  std::vector<Stretch> stretches;
+  for (const generators::Nesting& program : supplied.nestings) {
+    Verdict run = verdictOn(program.entry(), runs);
+    Verdict proof = verdictOn(program.entry(), proofs);
+    bool isWrong = reports::blamesCompiler(run) || reports::blamesCompiler(proof);
+    if (!isWrong && run != Verdict::Agrees)
+      continue;
+    Grade grade = isWrong ? Grade::Wrong : proof == Verdict::Agrees ? Grade::Proved : Grade::Run;
+    Stretch* last = stretches.empty() ? nullptr : &stretches.back();
+    if (last && last->grade == grade && last->first.size == program.size &&
+        last->first.index + last->count == program.index)
+      ++last->count;
+    else
+      stretches.push_back({program, 1, grade});
+  }
+  return stretches;
+}
+
+void recordStretches(Database& database, Key build, const std::string& family,
+                     std::span<const Stretch> stretches) {
+  for (const auto& [first, count, grade] : stretches)
+    database.change("INSERT OR IGNORE INTO stretches VALUES (?, ?, ?, ?, ?, ?, ?)", build, family,
+                    first.size, static_cast<int64_t>(first.index), static_cast<int64_t>(count),
+                    gradeNames[static_cast<size_t>(grade)], static_cast<int64_t>(first.total));
+}
+
+std::vector<reports::Claim> readClaims(Database& database, Key build, const std::string& compiler) {
+  std::vector<reports::Claim> claims;
+  if (!database.tableExists("stretches"))
+    return claims;
+  for (auto row = database.query(
+           "SELECT DISTINCT family FROM stretches WHERE build = ? ORDER BY family", build);
+       row.executeStep();) {
+    unsigned claimed = 0;
+    for (bool isProved : {true, false})
+      if (reports::Claim claim = widest(
+              database, build,
+              {.compiler = compiler, .family = row.getColumn(0).getString(), .isProved = isProved});
+          claim.size > claimed) {
+        claimed = claim.size;
+        claims.push_back(std::move(claim));
+      }
+  }
+  return claims;
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,53 @@
+#pragma once
+
+// The one place that gives a campaign its case for a seed.
+
+#include "generators/exhaustive/nestings.h"
+#include "generators/mutation/vetting.h"
+#include "harness/campaign/settings.h"
+#include "reports/result.h"
+
+namespace unwindle::harness {
+
+struct SuppliedCase {
+  Source source;
+  unsigned functions;
+  /// Set for mutants and woven programs. See `generators::RewrittenCase`.
+  std::optional<std::map<std::string, generators::Entries>> parents = {};
+  /// For a part of an enumeration: which one, and the programs of it that the entries are.
+  std::string family = {};
+  std::vector<generators::Nesting> nestings = {};
+
+  /// Those of one compiler's results that count. Nobody vouches for rewritten code, so there a
+  /// rejection or a doubt is dropped, and so is the mutant of a parent that the compiler fails.
+  std::vector<reports::Result> admit(std::vector<reports::Result> results) const;
+};
+
+/// It is safe to share between threads.
+class Supply {
+public:
+  /// Reads the folders that are to be mutated. Throws `InputError` if a source cannot be used.
+  explicit Supply(const Settings& settings);
+
+  /// Whether this seed's case is for -fno-exceptions, whatever the compiler commands say.
+  bool isPlain(uint64_t seed) const;
+  /// Whether it depends on `with` and `without`, and so on what a compiler lacks.
+  bool usesFeatures(uint64_t seed) const;
+  /// For an enumeration: the budget of functions after which its cases repeat.
+  std::optional<uint64_t> functionsInAll() const;
+  /// `options` say what kind of compiler it is for. The same options give the same case.
+  SuppliedCase caseFor(generators::CaseOptions options) const;
+
+private:
+  Generator generatorFor(uint64_t seed) const;
+  SuppliedCase enumerated(const generators::CaseOptions& options) const;
+  SuppliedCase mutated(const generators::CaseOptions& options) const;
+  SuppliedCase woven(const generators::CaseOptions& options) const;
+
+  Sources sources;
+  generators::CaseOptions usual;
+  uint32_t paths;
+  std::vector<Source> parents;
+};
+
+} // namespace unwindle::harness

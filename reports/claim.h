@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace unwindle::reports {
+
+/// What a campaign has shown of all the programs of an enumeration, up to a size, on one compiler.
+struct Claim {
+  std::string compiler;
+  std::string family;
+  unsigned size = 0;
+  uint64_t programs = 0;
+  /// Each ran right on the paths that were tried. Only a proof speaks for its other paths.
+  bool isProved = false;
+};
+
+std::string describe(const Claim& claim);
+
+} // namespace unwindle::reports
