@@ -9,13 +9,21 @@ using namespace syntax;
 
 namespace {
 
-bool isCollectable(const Tree& tree, const Node& node) {
+bool isCollectable(const Tree& tree, NodeId id) {
+  const Node& node = tree.nodes[id];
   Kind holder = tree.nodes[node.parent].kind;
-  return !node.uses.empty() && !node.isEntry &&
+  return !node.uses.empty() && !node.isEntry && !isElement(tree, id) &&
          (holder == Kind::File || (holder == Kind::Class && node.kind != Kind::Base));
 }
 
 } // namespace
+
+bool isElement(const Tree& tree, NodeId id) {
+  const Node& field = tree.nodes[id];
+  return field.kind == Kind::Field && llvm::any_of(tree.nodes, [&](const Node& node) {
+           return node.kind == Kind::List && node.type == tree.nodes[field.parent].type;
+         });
+}
 
 Change removalOf(const Tree& tree, NodeId id) {
   const Node& node = tree.nodes[id];
@@ -66,8 +74,8 @@ bool merge(Edit& into, const Edit& other) {
 }
 
 std::string apply(const Tree& tree, Edit edit) {
-  for (auto [id, node] : llvm::enumerate(tree.nodes))
-    if (isCollectable(tree, node))
+  for (NodeId id = 0; id < tree.nodes.size(); ++id)
+    if (isCollectable(tree, id))
       edit.unwanted.push_back(id);
   std::vector<Change> changes = resolve(tree, std::move(edit)).changes;
   std::ranges::sort(changes, [](const Change& left, const Change& right) {

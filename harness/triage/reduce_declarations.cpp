@@ -16,13 +16,6 @@ Change removalFromColonList(const Draft& draft, NodeId id) {
   return removalOfItem(items, llvm::find(items, draft[id].range) - items.begin());
 }
 
-/// Lists give it a value without naming it.
-bool isElement(const Draft& draft, NodeId id) {
-  return draft[id].kind == Kind::Field && llvm::any_of(draft.nodes, [&](const Node& node) {
-           return node.kind == Kind::List && node.type == draft[draft[id].parent].type;
-         });
-}
-
 /// The variables of one declaration all start at its type.
 size_t startOfDeclarator(const Draft& draft, NodeId id) {
   size_t start = draft[id].range.begin;
@@ -93,7 +86,7 @@ void dropElements(const Draft& draft, Edits& edits) {
                                     : index == position)
             edit.changes.push_back(removalOfItem(items, index));
       }
-      if (edit.changes.size() > 1)
+      if (isElement(draft, id) || edit.changes.size() > 1)
         edits.push_back(std::move(edit));
     }
   }

@@ -53,6 +53,12 @@ void isolateEntry(const Draft& draft, Edits& edits) {
   for (Range comment : draft.comments)
     if (!draft.at(comment).starts_with("// flags:"))
       edit.changes.push_back({comment, " "});
+  // Nothing else gains as much, so it must not fail over a member that only seems unused.
+  Edit careful = edit;
+  for (NodeId id : draft.ids())
+    if (draft[draft[id].parent].kind == Kind::Class)
+      careful.needed.push_back(id);
+  edits.push_back(std::move(careful));
 }
 
 void keepOnlyLandmarks(const Draft& draft, Edits& edits) {

@@ -55,9 +55,11 @@ public:
       : path(source.path), profile(plain), goal(goal), effort(effort), clues(std::move(clues)),
         draft(syntax::read(source, profile), this->clues) {
     // A case that is standard and clean stays so.
-    llvm::append_values(profile.flags, "-pedantic-errors", "-Werror=return-type");
-    if (!syntax::errorsIn(source, profile).empty())
-      profile = plain;
+    for (const char* flag : {"-Werror=return-type", "-pedantic-errors"}) {
+      profile.flags.emplace_back(flag);
+      if (!syntax::errorsIn(source, profile).empty())
+        profile.flags.pop_back();
+    }
   }
 
   Source run() {
