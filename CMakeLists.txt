@@ -42,6 +42,25 @@ function(unwindle_library name)
   target_precompile_headers(${name} REUSE_FROM library_headers)
 endfunction()
 
+# Gives a target the function `getter`, declared in `header`, which lists the text of some files.
+function(unwindle_embed target getter header folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE ${folder} ${ARGN})
+  foreach(name IN LISTS names)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${name})
+    file(READ ${folder}/${name} text)
+    string(APPEND rows "{\"${name}\", R\"embedded(${text})embedded\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded.cpp @ONLY CONTENT [[
+#include "@header@"
+std::span<const unwindle::Header> unwindle::@getter@() {
+  static constexpr Header all[] = {@rows@};
+  return all;
+}
+]])
+  target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+endfunction()
+
 include(CTest)
 if(BUILD_TESTING)
   find_package(GTest REQUIRED)

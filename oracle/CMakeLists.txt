@@ -8,24 +8,10 @@ target_compile_options(oracle_frontend PRIVATE -O1)
 target_compile_definitions(oracle_frontend PRIVATE
   UNWINDLE_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
 
-# The models of the library are source that is read with each case, so the program carries them.
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/library
-  library/*.inc library/sdk/*)
-foreach(name IN LISTS headers)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS library/${name})
-  file(READ library/${name} text)
-  string(APPEND header_rows "{\"${name}\", R\"header(${text})header\"},\n")
-endforeach()
-file(CONFIGURE OUTPUT headers.cpp @ONLY CONTENT [[
-#include "oracle/library/headers.h"
-std::span<const unwindle::Header> unwindle::libraryHeaders() {
-  static constexpr Header all[] = {@header_rows@};
-  return all;
-}
-]])
-
 unwindle_library(oracle core text machine paths judge)
-target_sources(oracle PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
+# The models of the library are source that is read with each case, so the program carries them.
+unwindle_embed(oracle libraryHeaders oracle/library/headers.h ${CMAKE_CURRENT_SOURCE_DIR}/library
+  *.inc sdk/*)
 target_link_libraries(oracle PUBLIC oracle_frontend)
 
 unwindle_tests(oracle generators)

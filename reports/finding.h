@@ -2,6 +2,7 @@
 
 // Plain records of triage and of campaigns.
 
+#include "reports/claim.h"
 #include "reports/result.h"
 
 #include <map>
@@ -104,6 +105,7 @@ struct Campaign {
   double seconds = 0;
   bool wasInterrupted = false;
   std::vector<Build> builds; ///< The present ones.
+  std::vector<Claim> claims;
   std::vector<Finding> findings;
   Changes changes;
   Coverage coverage;

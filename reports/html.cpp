@@ -169,6 +169,8 @@ std::string toHtml(const Campaign& campaign) {
                       campaign.wasInterrupted ? "; the latest run has not finished" : "");
   if (!campaign.poorlyTested.empty())
     page += element("p", "Too little was settled on " + llvm::join(campaign.poorlyTested, ", "));
+  for (const Claim& claim : campaign.claims)
+    page += element("p", describe(claim));
   page += "<h2>Findings by compiler</h2>" + overview(campaign);
   page += "\n<h2>Since the previous campaign</h2>" + changes(campaign);
   page += R"(<h2>Discoveries over time</h2><div class="wide">)" + drawDiscoveries(campaign);

@@ -15,6 +15,14 @@ static Value toValue(const Build& build) {
                 {"first_seen", toValue(build.firstSeen)}};
 }
 
+static Value toValue(const Claim& claim) {
+  return Object{{"compiler", toValue(claim.compiler)},
+                {"family", toValue(claim.family)},
+                {"size", claim.size},
+                {"programs", claim.programs},
+                {"proved", claim.isProved}};
+}
+
 static Value toValue(const Standing& standing) {
   Object object{{"compiler", toValue(standing.compiler)},
                 {"state", toValue(nameOf(standing.state))}};
@@ -90,6 +98,7 @@ std::string toJson(const Campaign& campaign) {
              {"poorly_tested", toArray(campaign.poorlyTested)},
              {"seconds", campaign.seconds},
              {"builds", toArray(campaign.builds)},
+             {"claims", toArray(campaign.claims)},
              {"changes", changes.hasPrevious ? Value(Object{{"appeared", toArray(changes.appeared)},
                                                             {"returned", toArray(changes.returned)},
                                                             {"fixed", toArray(changes.fixed)}})

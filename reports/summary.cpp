@@ -70,6 +70,8 @@ std::string describe(const Campaign& campaign) {
   if (campaign.unsettledExample)
     text += fmt::format("== not settled: {}, such as\n{}", counted(campaign.unsettled, "result"),
                         describe(*campaign.unsettledExample));
+  for (const Claim& claim : campaign.claims)
+    text += printable(describe(claim)) + "\n";
   for (const std::string& compiler : campaign.poorlyTested)
     text += printable("too little was settled on " + compiler) + "\n";
   if (!campaign.coverage.empty())

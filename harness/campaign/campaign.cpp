@@ -46,10 +46,10 @@ void requireNoFullDisk(const Survey& found) {
 /// The part of a run during which no compiler changes.
 class Sitting {
 public:
-  Sitting(const Settings& settings, Store& store, Store::Run& run, const Roster& roster,
-          const std::function<void(const Progress&)>& showProgress)
-      : settings(settings), store(store), run(run), roster(roster), showProgress(showProgress),
-        nextSeed(run.nextSeed), functionsStarted(run.functions),
+  Sitting(const Settings& settings, const Supply& supply, Store& store, Store::Run& run,
+          const Roster& roster, const std::function<void(const Progress&)>& showProgress)
+      : settings(settings), supply(supply), store(store), run(run), roster(roster),
+        showProgress(showProgress), nextSeed(run.nextSeed), functionsStarted(run.functions),
         start(std::chrono::steady_clock::now() -
               std::chrono::duration_cast<std::chrono::nanoseconds>(run.spent)) {}
 
@@ -186,12 +186,13 @@ private:
     wanted.functions = std::min<uint64_t>(
         wanted.functions, settings.functions.value_or(UINT64_MAX) - functionsStarted);
     functionsStarted += wanted.functions;
-    std::vector<Assignment> assignments = assignmentsFor(wanted, roster);
+    Seconds before = spent();
+    std::vector<Assignment> assignments;
+    outside(lock, [&] { assignments = assignmentsFor(supply, wanted, roster); });
     for (Assignment& assignment : assignments)
       std::erase_if(assignment.takers, [&](const Contender* taker) {
         return store.hasChecked(assignment.source, *taker);
       });
-    Seconds before = spent();
     std::vector<Survey> surveys;
     outside(lock, [&] {
       for (Assignment& assignment : assignments)
@@ -216,6 +217,7 @@ private:
   }
 
   const Settings& settings;
+  const Supply& supply;
   Store& store;
   Store::Run& run;
   const Roster& roster;
@@ -259,12 +261,14 @@ Roster musterAgain(const Settings& settings) {
     }
 }
 
-void spendBudget(const Settings& settings, Store& store, Store::Run& run, Roster roster,
-                 const std::function<void(const Progress&)>& showProgress) {
+void spendBudget(Settings settings, const Supply& supply, Store& store, Store::Run& run,
+                 Roster roster, const std::function<void(const Progress&)>& showProgress) {
+  if (std::optional<uint64_t> all = supply.functionsInAll())
+    settings.functions = std::min(*all, settings.functions.value_or(*all));
   unsigned jobs = settings.jobs.value_or(llvm::hardware_concurrency().compute_thread_count());
   for (;;) {
     store.enrol(run, roster);
-    Sitting sitting(settings, store, run, roster, showProgress);
+    Sitting sitting(settings, supply, store, run, roster, showProgress);
     try {
       inParallel(jobs, jobs, [&](size_t /*worker*/) { sitting.work(); });
       run.spent = sitting.spent();
@@ -283,11 +287,12 @@ reports::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> 
   KnownBugs known = settings.known;
   if (settings.usesShippedBugs)
     llvm::append_range(known, shippedBugs());
+  Supply supply(settings);
   Roster roster = muster(settings);
   Store store(settings);
   Store::Run run = store.beginRun(seed, known);
   try {
-    spendBudget(settings, store, run, std::move(roster), showProgress);
+    spendBudget(settings, supply, store, run, std::move(roster), showProgress);
     store.noteProgress(run, true);
   } catch (const lowering::Interrupted&) {
     store.noteProgress(run, false);

@@ -69,8 +69,15 @@ CREATE TABLE coverage (cleanup TEXT, exit TEXT, construct TEXT, run INTEGER, cas
   PRIMARY KEY (cleanup, exit, construct, run, case_id)) WITHOUT ROWID;
 )sql";
 
+constexpr const char* thirdFormat = R"sql(
+-- Consecutive programs of an enumeration, out of the `total` that have their size.
+CREATE TABLE stretches (build INTEGER, family TEXT, size INTEGER, first INTEGER, count INTEGER,
+  grade TEXT CHECK (grade IN ('wrong', 'run', 'proved')), total INTEGER NOT NULL,
+  PRIMARY KEY (build, family, size, first, count, grade)) WITHOUT ROWID;
+)sql";
+
 // Each leads from the format before it. Only a writer applies them, so reading changes nothing.
-constexpr std::array migrations{firstFormat, secondFormat};
+constexpr std::array migrations{firstFormat, secondFormat, thirdFormat};
 
 std::string pathIn(const std::filesystem::path& folder, Database::IfAbsent ifAbsent) {
   std::filesystem::path path = std::filesystem::absolute(folder / "campaign.sqlite");

@@ -59,6 +59,8 @@ void mergeCampaigns(const std::string& folder, std::span<const std::string> shar
     database.exec(copyShard);
     if (database.number("PRAGMA shard.user_version") >= 2)
       database.exec(copyHistory);
+    if (database.number("PRAGMA shard.user_version") >= 3)
+      database.exec("INSERT OR IGNORE INTO main.stretches SELECT * FROM shard.stretches");
     transaction.commit();
     database.exec("DETACH shard");
   }

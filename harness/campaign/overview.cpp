@@ -100,13 +100,14 @@ private:
 
   void assess(const BuildRow& present) {
     campaign.builds.push_back(present.build);
+    llvm::append_range(campaign.claims, readClaims(database, present.id, present.build.compiler));
     int64_t disputed =
         database.tableExists("disputes")
             ? database.number("SELECT sum(results) FROM disputes WHERE build = ?", present.id)
             : 0;
-    if (database.number(
-            "SELECT (sum(unsettled) - ?) * ? <= sum(results) FROM checks WHERE build = ?", disputed,
-            resultsPerUnsettled, present.id) == 0)
+    if (database.number("SELECT (sum(unsettled) - ?) * ? <= nullif(sum(results), 0) FROM checks "
+                        "WHERE build = ?",
+                        disputed, resultsPerUnsettled, present.id) == 0)
       campaign.poorlyTested.push_back(present.build.compiler);
     if (auto row = database.query("SELECT source, result FROM doubts WHERE build = ?", present.id);
         row.executeStep()) {

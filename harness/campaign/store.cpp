@@ -37,7 +37,8 @@ Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known)
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   SQLite::Statement last = database.query("SELECT id, first_seed, next_seed, functions, seconds, "
                                           "finished FROM runs ORDER BY id DESC LIMIT 1");
-  Run run{1, 0, std::random_device()(), 0, {}};
+  // An enumeration starts with its smallest programs.
+  Run run{1, 0, settings.sources.exhaustive ? 0 : std::random_device()(), 0, {}};
   bool resumes = false;
   if (last.executeStep()) {
     run = {last.getColumn(0).getInt64(), static_cast<uint64_t>(last.getColumn(1).getInt64()),
@@ -125,6 +126,7 @@ void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
     if (check.disputed != 0)
       database.change("INSERT OR IGNORE INTO disputes VALUES (?, ?, ?, ?)", id, check.build,
                       depth(), check.disputed);
+    recordStretches(database, check.build, survey.assignment.family, check.stretches);
     if (check.doubt)
       database.change("INSERT OR IGNORE INTO doubts VALUES (?, ?, ?, ?)", check.build, source.path,
                       source.text, reports::toJson(*check.doubt));

@@ -13,8 +13,6 @@ using reports::Result;
 
 namespace {
 
-// One case in this many is for -fno-exceptions, whatever the compiler commands say.
-constexpr uint64_t casesPerPlainCase = 8;
 constexpr unsigned reductionEffort = 500;
 constexpr unsigned rerunsOfReducedCase = 2;
 
@@ -75,10 +73,11 @@ void addSighting(std::vector<Survey::Sighting>& sightings, const Contender& cont
 
 } // namespace
 
-std::vector<Assignment> assignmentsFor(const generators::CaseOptions& wanted,
+std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& wanted,
                                        const Roster& roster) {
-  bool mayThrow = wanted.exceptions && wanted.seed % casesPerPlainCase != casesPerPlainCase - 1;
-  generators::Features drawn = generators::drawFeatures(wanted);
+  bool mayThrow = wanted.exceptions && !supply.isPlain(wanted.seed);
+  generators::Features drawn =
+      supply.usesFeatures(wanted.seed) ? generators::drawFeatures(wanted) : generators::Features();
   std::map<std::tuple<bool, bool, bool, generators::Features>, std::vector<const Contender*>> kinds;
   for (const Contender& contender : roster) {
     const lowering::Compiler& compiler = contender.compiler;
@@ -93,33 +92,37 @@ std::vector<Assignment> assignmentsFor(const generators::CaseOptions& wanted,
     generators::Features lacking;
     std::tie(variant.exceptions, variant.structured, variant.nullStores, lacking) = kind;
     variant.without.add(lacking);
-    assignments.push_back(
-        {{"case.cpp", generators::generateCase(variant)}, wanted.functions, std::move(takers)});
+    assignments.push_back({supply.caseFor(variant), std::move(takers)});
   }
   return assignments;
 }
 
 Survey survey(Assignment assignment, const Settings& settings) {
   Survey found{std::move(assignment)};
-  const auto& [source, functions, takers] = found.assignment;
+  const Assignment& given = found.assignment;
+  const Source& source = given.source;
   std::vector<lowering::Compiler> compilers;
-  for (const Contender* taker : takers)
+  for (const Contender* taker : given.takers)
     if (std::ranges::count(compilers, taker->compiler.command(), &lowering::Compiler::command) == 0)
       compilers.push_back(taker->compiler);
-  std::vector<Result> all = checkOrExcuse(found.assignment, compilers, settings.paths);
+  std::vector<Result> all = checkOrExcuse(given, compilers, settings.paths);
   for (const Result& result : all)
     if (result.paths != 0)
       found.situations.insert(result.situations.begin(), result.situations.end());
-  for (const Contender* taker : takers) {
-    auto [results, faults] = Hearing(resultsOf(*taker, all), Method::Run, source, taker->compiler);
+  for (const Contender* taker : given.takers) {
+    std::vector<Result> runs = resultsOf(*taker, all);
+    auto [results, faults] = Hearing(given.admit(runs), Method::Run, source, taker->compiler);
     tally(results, found.checks.emplace_back(taker->build));
     // A proof can add something only where no run has shown a fault.
     Selection passed;
-    for (const Result& result : results)
+    for (const Result& result : runs)
       if (result.verdict == reports::Verdict::Agrees)
         passed.entries.push_back(result.entry);
+    std::vector<Result> proofs;
     if (settings.proves && !passed.entries.empty())
-      llvm::append_range(faults, Hearing(Method::Prove, source, taker->compiler, passed).faults);
+      proofs = given.admit(Hearing(Method::Prove, source, taker->compiler, passed).results);
+    llvm::append_range(faults, Hearing(proofs, Method::Prove, source, taker->compiler).faults);
+    found.checks.back().stretches = stretchesOf(given, results, proofs);
     for (Fault& fault : faults)
       addSighting(found.sightings, *taker, std::move(fault));
   }

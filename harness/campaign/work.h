@@ -2,7 +2,7 @@
 
 // The slow steps of a campaign. They touch no database, so any number can run at once, anywhere.
 
-#include "harness/campaign/contender.h"
+#include "harness/campaign/claims.h"
 #include "harness/triage/variants.h"
 
 #include <set>
@@ -10,14 +10,13 @@
 namespace unwindle::harness {
 
 /// One generated case, and the builds that it is for.
-struct Assignment {
-  Source source;
-  unsigned functions;
+struct Assignment : SuppliedCase {
   std::vector<const Contender*> takers;
 };
 
 /// A seed gives one case for each kind of compiler in the roster.
-std::vector<Assignment> assignmentsFor(const generators::CaseOptions& wanted, const Roster& roster);
+std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& wanted,
+                                       const Roster& roster);
 
 /// What the builds made of one case.
 struct Survey {
@@ -29,6 +28,7 @@ struct Survey {
         0; ///< Of those, the ones that were judged, and differ under an unsettled rule.
     int64_t paths = 0;
     std::optional<reports::Result> doubt = {};
+    std::vector<Stretch> stretches = {};
   };
   /// One fault in one entry, under the commands that share one program.
   struct Sighting {

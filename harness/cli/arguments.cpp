@@ -1,7 +1,6 @@
 #include "harness/cli/commands.h"
 #include "lowering/discovery.h"
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Threading.h>
 
 namespace unwindle::cli {
@@ -24,15 +23,21 @@ std::vector<lowering::Compiler> Arguments::compilersToTest() const {
 
 void Arguments::applyTo(generators::CaseOptions& cases) const {
   cases.statements = statements.value_or(cases.statements);
-  generators::Features wanted = generators::parseFeatures(llvm::join(with, ","));
-  cases.with.add(wanted);
-  cases.without.add(generators::parseFeatures(llvm::join(without, ",")));
-  // So `--without all` leaves what is asked for.
-  if (cases.without == generators::Features::all())
-    cases.without.remove(generators::withNeeds(cases.with));
+  harness::nameFeatures(cases, with, without);
   cases.jumpsOutOfFinally |= jumpsOutOfFinally;
   cases.exceptions &= !noExceptions;
   cases.throwingDestructors &= !noThrowingDestructors;
+}
+
+void Arguments::applyTo(harness::Sources& sources) const {
+  if (!generatorNames.empty())
+    sources.choose(generatorNames);
+  else if (!mutated.empty())
+    sources.choose({"mutation"});
+  if (!mutated.empty())
+    sources.mutated = mutated;
+  if (exhaustive)
+    sources.exhaustive = exhaustive;
 }
 
 void show(std::string_view text, FILE* stream) {

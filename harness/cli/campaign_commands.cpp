@@ -43,6 +43,7 @@ harness::Settings settingsFor(const Arguments& arguments) {
   settings.usesShippedBugs &= !given.noShippedBugs;
   settings.proves |= given.proves;
   arguments.applyTo(settings.cases);
+  arguments.applyTo(settings.sources);
 
   std::vector<harness::NamedCompiler> chosen;
   for (const std::string& word : arguments.compilers) {

@@ -1,5 +1,6 @@
 #include "harness/cli/commands.h"
 
+#include "harness/campaign/supply.h"
 #include "harness/check.h"
 #include "harness/cli/embedding.h"
 #include "harness/doctor.h"
@@ -128,7 +129,10 @@ std::string generatedCase(const Arguments& arguments) {
   cases.structured = arguments.structured;
   cases.nullStores = arguments.nullStores;
   arguments.applyTo(cases);
-  return generators::generateCase(cases);
+  harness::Settings settings{.cases = cases};
+  settings.sources.choose({"random"});
+  arguments.applyTo(settings.sources);
+  return harness::Supply(settings).caseFor(cases).source.text;
 }
 
 ExitCode gen(const Arguments& arguments) {

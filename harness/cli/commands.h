@@ -41,6 +41,9 @@ struct Arguments {
   bool jumpsOutOfFinally = false;
   bool structured = false;
   bool nullStores = false;
+  std::vector<std::string> generatorNames;
+  std::vector<std::string> mutated;
+  std::optional<unsigned> exhaustive;
   CampaignArguments campaign;
 
   std::string signature = "*";
@@ -53,6 +56,7 @@ struct Arguments {
   unsigned jobCount() const;
   std::vector<lowering::Compiler> compilersToTest() const;
   void applyTo(generators::CaseOptions& cases) const;
+  void applyTo(harness::Sources& sources) const;
 };
 
 void show(std::string_view text, FILE* stream = stdout);

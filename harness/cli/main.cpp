@@ -1,5 +1,6 @@
 // The command line.
 
+#include "generators/exhaustive/nestings.h"
 #include "harness/cli/embedding.h"
 #include "oracle/input_error.h"
 #include "reports/terminal.h"
@@ -252,6 +253,19 @@ private:
         .add_option("--without", arguments.without,
                     "Features that no case has; 'all' leaves only those of --with")
         ->allow_extra_args(false);
+    command
+        .add_option("--generator", arguments.generatorNames,
+                    "random, mutation or csmith; may be repeated (default: random, and for fuzz "
+                    "a little mutation)")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    command
+        .add_option("--mutate", arguments.mutated,
+                    "Mutate the files in this folder, not the corpus; may be repeated")
+        ->allow_extra_args(false);
+    command.add_option("--exhaustive", arguments.exhaustive, "Every nesting up to this size")
+        ->check(CLI::Range(1U, generators::largestNesting))
+        ->excludes("--generator", "--mutate");
     command.add_flag("--no-exceptions", arguments.noExceptions, "Only cases for -fno-exceptions");
     command.add_flag("--no-throwing-destructors", arguments.noThrowingDestructors,
                      "Every destructor is noexcept");
