@@ -3,16 +3,14 @@
 
 #include "harness/campaign/campaign.h"
 
+#include "harness/campaign/crew.h"
 #include "harness/campaign/store.h"
 #include "harness/parallel.h"
-#include "harness/triage/blame.h"
-#include "harness/triage/reproducer.h"
-#include "harness/triage/signature.h"
 #include "lowering/discovery.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
-#include <llvm/Support/Threading.h>
+#include <llvm/ADT/ScopeExit.h>
 
 #include <condition_variable>
 #include <set>
@@ -25,56 +23,62 @@ namespace {
 using Chore = Store::Chore;
 using Lock = std::unique_lock<std::mutex>;
 
-constexpr uintmax_t leastFreeSpace = 16 << 20;
 constexpr unsigned secondsToAwaitCompiler = 600;
 constexpr Seconds leastOvertime{20};
 
 struct Replaced : std::exception {};
 
-[[noreturn]] void refuseFullDisk() {
-  throw std::system_error(ENOSPC, std::generic_category(),
-                          "cannot go on; make room, and run the same command again");
-}
-
-void requireNoFullDisk(const Survey& found) {
-  for (const Survey::Check& check : found.checks)
-    if (llvm::StringRef reason = check.doubt ? check.doubt->reason : llvm::StringRef();
-        reason.contains("No space left") || reason.contains_insensitive("quota exceeded"))
-      refuseFullDisk();
-}
-
 /// The part of a run during which no compiler changes.
 class Sitting {
 public:
   Sitting(const Settings& settings, const Supply& supply, Store& store, Store::Run& run,
-          const Roster& roster, const std::function<void(const Progress&)>& showProgress)
-      : settings(settings), supply(supply), store(store), run(run), roster(roster),
+          const Roster& roster, Crew& crew,
+          const std::function<void(const Progress&)>& showProgress)
+      : settings(settings), supply(supply), store(store), run(run), roster(roster), crew(crew),
         showProgress(showProgress), nextSeed(run.nextSeed), functionsStarted(run.functions),
         start(std::chrono::steady_clock::now() -
               std::chrono::duration_cast<std::chrono::nanoseconds>(run.spent)) {}
 
-  void work() {
-    Lock lock(mutex);
-    try {
-      while (!hasFailed) {
-        lowering::throwIfInterrupted();
-        if (doChore(lock, /*hasCasesLeft=*/true) || checkNextCase(lock) || doChore(lock, false))
-          wake.notify_all();
-        else if (busy == 0)
-          break;
-        else
-          wake.wait(lock);
-      }
-    } catch (...) {
-      hasFailed = true;
-      wake.notify_all();
-      throw;
-    }
+  /// Has a thread for each of the crew, and adds more whenever the crew grows.
+  void staff() {
+    if (unsigned more = awaitNewcomers())
+      inParallel(more + 1, more + 1, [&](size_t index) { index == 0 ? staff() : work(); });
   }
 
   Seconds spent() const { return std::chrono::steady_clock::now() - start; }
 
 private:
+  /// None once the sitting is over.
+  unsigned awaitNewcomers() {
+    for (;;) {
+      unsigned size = std::max(crew.size(), 1U);
+      Lock lock(mutex);
+      if (size > threads && !isOver)
+        return size - std::exchange(threads, size);
+      if (wake.wait_for(lock, std::chrono::seconds(1), [&] { return isOver; }))
+        return 0;
+    }
+  }
+
+  void work() {
+    Lock lock(mutex);
+    llvm::scope_exit end([&] {
+      isOver = true;
+      wake.notify_all();
+    });
+    while (!isOver) {
+      lowering::throwIfInterrupted();
+      if (doChore(lock, /*hasCasesLeft=*/true) || checkNextShard(lock) || doChore(lock, false))
+        wake.notify_all();
+      else if (busy == 0)
+        break;
+      else
+        wake.wait(lock);
+    }
+  }
+
+  uint64_t budget() const { return settings.functions.value_or(UINT64_MAX); }
+
   std::optional<Seconds> timeLimit() const {
     return settings.time || settings.functions ? settings.time : std::chrono::minutes(1);
   }
@@ -103,8 +107,7 @@ private:
     lowering::throwIfInterrupted();
     if (llvm::any_of(roster, std::mem_fn(&Contender::wasReplaced)))
       throw Replaced();
-    if (std::filesystem::space(std::filesystem::temp_directory_path()).available < leastFreeSpace)
-      refuseFullDisk();
+    requireFreeSpace();
     if (failure)
       std::rethrow_exception(failure);
   }
@@ -144,67 +147,88 @@ private:
 
   void replayOn(Lock& lock, const Specimen& specimen, const Contender& contender) {
     Replay outcome = Replay::NotSettled;
-    outside(lock, [&] { outcome = replay(specimen.fault, specimen.source, contender.compiler); });
+    outside(lock, [&] { outcome = crew.replay(specimen, contender); });
     store.recordReplay(specimen.id, contender, outcome);
   }
 
-  void studyOn(Lock& lock, Specimen& specimen, const Contender& contender) {
-    std::vector<std::pair<const Contender*, Replay>> replays;
+  void studyOn(Lock& lock, const Specimen& specimen, const Contender& contender) {
+    Study done{};
     std::optional<Seconds> allowance = timeForTriage();
-    outside(lock, [&] {
-      specimen = study(specimen, contender, settings, allowance);
-      if (specimen.state == Specimen::State::Waiting)
-        return;
-      for (const Contender& other : roster)
-        if (&other == &contender && specimen.state == Specimen::State::Reduced)
-          replays.emplace_back(&other, Replay::Fails);
-        else if (specimen.fault.signature.starts_with(signaturePrefixOf(other.compiler)))
-          replays.emplace_back(&other, replay(specimen.fault, specimen.source, other.compiler));
-    });
-    store.recordStudy(specimen, replays);
+    outside(lock, [&] { done = crew.study(specimen, contender, allowance); });
+    store.recordStudy(done.specimen, done.replays);
   }
 
   void explainOn(Lock& lock, const Specimen& specimen, const Contender& contender) {
-    reports::Blame culprit;
-    reports::Reproducer reproducer;
-    outside(lock, [&] {
-      culprit = blame(specimen.source, contender.compiler, specimen.fault);
-      reproducer = reproducerFor(specimen.source, contender.compiler, specimen.fault);
-    });
-    store.recordExplanation(specimen.id, culprit, reproducer);
+    Explanation done;
+    outside(lock, [&] { done = crew.explain(specimen, contender); });
+    store.recordExplanation(specimen.id, done.blame, done.reproducer);
     publishCampaign(settings.folder);
   }
 
-  bool checkNextCase(Lock& lock) {
-    if (isOutOfTime() || functionsStarted >= settings.functions.value_or(UINT64_MAX))
-      return false;
-    std::optional<generators::CaseOptions> steered = store.optionsFor(run, nextSeed);
-    if (!steered)
-      return false;
-    ++nextSeed;
-    generators::CaseOptions& wanted = *steered;
-    wanted.functions = std::min<uint64_t>(
-        wanted.functions, settings.functions.value_or(UINT64_MAX) - functionsStarted);
-    functionsStarted += wanted.functions;
-    Seconds before = spent();
+  /// The next range of seeds. The first ones are short, so that a short run uses every thread.
+  std::vector<generators::CaseOptions> claimShard() {
+    uint64_t most =
+        std::min<uint64_t>(crew.seedsInShard(), 1 + ((nextSeed - run.firstSeed) / threads));
+    std::vector<generators::CaseOptions> shard;
+    while (shard.size() < most && !isOutOfTime() && functionsStarted < budget()) {
+      std::optional<generators::CaseOptions> wanted = store.optionsFor(run, nextSeed);
+      if (!wanted)
+        break;
+      ++nextSeed;
+      // How many functions a user's generator gives is known only afterwards.
+      wanted->functions = std::min<uint64_t>(settings.sources.custom ? 1 : wanted->functions,
+                                             budget() - functionsStarted);
+      functionsStarted += wanted->functions;
+      shard.push_back(*wanted);
+    }
+    return shard;
+  }
+
+  /// What the builds have yet to check of a seed's cases.
+  std::vector<Assignment> assign(Lock& lock, generators::CaseOptions& wanted) {
     std::vector<Assignment> assignments;
-    outside(lock, [&] { assignments = assignmentsFor(supply, wanted, roster); });
+    outside(lock, [&] {
+      assignments = assignmentsFor(supply, wanted, roster);
+      if (settings.sources.custom)
+        for (Assignment& assignment : assignments)
+          assignment.functions = entriesIn(assignment.source);
+    });
+    if (settings.sources.custom) {
+      functionsStarted += assignments[0].functions - wanted.functions;
+      wanted.functions = assignments[0].functions;
+    }
     for (Assignment& assignment : assignments)
       std::erase_if(assignment.takers, [&](const Contender* taker) {
         return store.hasChecked(assignment.source, *taker);
       });
-    std::vector<Survey> surveys;
+    std::erase_if(assignments, [](const Assignment& each) { return each.takers.empty(); });
+    return assignments;
+  }
+
+  bool checkNextShard(Lock& lock) {
+    std::vector<generators::CaseOptions> shard = claimShard();
+    if (shard.empty())
+      return false;
+    Seconds before = spent();
+    decltype(early) ended;
+    std::vector<Assignment> assignments;
+    std::vector<uint64_t> seeds;
+    for (generators::CaseOptions& wanted : shard) {
+      llvm::append_range(assignments, assign(lock, wanted));
+      seeds.resize(assignments.size(), wanted.seed);
+      ended[wanted.seed].first = wanted.functions;
+    }
     outside(lock, [&] {
-      for (Assignment& assignment : assignments)
-        if (!assignment.takers.empty())
-          requireNoFullDisk(surveys.emplace_back(survey(std::move(assignment), settings)));
+      for (auto [seed, assignment, done] :
+           llvm::zip_equal(seeds, assignments, crew.examine(assignments)))
+        ended[seed].second.push_back(survey(std::move(assignment), done));
     });
     caseTime += spent() - before;
-    early.emplace(wanted.seed, std::pair(wanted.functions, std::move(surveys)));
-    while (auto next = early.extract(run.nextSeed)) {
-      Store::Run after{run.id, run.firstSeed, run.nextSeed + 1, run.functions + next.mapped().first,
-                       spent()};
-      store.record(after, run.nextSeed, next.mapped().second);
+    early.merge(ended);
+    while (run.functions < budget() && early.contains(run.nextSeed)) {
+      auto [functions, surveys] = std::move(early.extract(run.nextSeed).mapped());
+      Store::Run after{run.id, run.firstSeed, run.nextSeed + 1, run.functions + functions, spent()};
+      store.record(after, run.nextSeed, surveys);
       run = after;
     }
     report();
@@ -221,6 +245,7 @@ private:
   Store& store;
   Store::Run& run;
   const Roster& roster;
+  Crew& crew;
   const std::function<void(const Progress&)>& showProgress;
 
   std::mutex mutex;
@@ -234,7 +259,8 @@ private:
   Seconds choreTime{};
   Seconds caseTime{};
   unsigned busy = 0;
-  bool hasFailed = false;
+  unsigned threads = 0;
+  bool isOver = false;
 };
 
 Roster muster(const Settings& settings) {
@@ -262,15 +288,17 @@ Roster musterAgain(const Settings& settings) {
 }
 
 void spendBudget(Settings settings, const Supply& supply, Store& store, Store::Run& run,
-                 Roster roster, const std::function<void(const Progress&)>& showProgress) {
+                 Roster roster, const Cluster* cluster,
+                 const std::function<void(const Progress&)>& showProgress) {
   if (std::optional<uint64_t> all = supply.functionsInAll())
     settings.functions = std::min(*all, settings.functions.value_or(*all));
-  unsigned jobs = settings.jobs.value_or(llvm::hardware_concurrency().compute_thread_count());
   for (;;) {
     store.enrol(run, roster);
-    Sitting sitting(settings, supply, store, run, roster, showProgress);
+    std::unique_ptr<Crew> crew = cluster ? enlistCrew(*cluster, settings, roster)
+                                         : std::make_unique<LocalCrew>(settings, roster);
+    Sitting sitting(settings, supply, store, run, roster, *crew, showProgress);
     try {
-      inParallel(jobs, jobs, [&](size_t /*worker*/) { sitting.work(); });
+      sitting.staff();
       run.spent = sitting.spent();
       return;
     } catch (const Replaced&) {
@@ -283,7 +311,8 @@ void spendBudget(Settings settings, const Supply& supply, Store& store, Store::R
 } // namespace
 
 reports::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> seed,
-                              const std::function<void(const Progress&)>& showProgress) try {
+                              const std::function<void(const Progress&)>& showProgress,
+                              const Cluster* cluster) try {
   KnownBugs known = settings.known;
   if (settings.usesShippedBugs)
     llvm::append_range(known, shippedBugs());
@@ -292,7 +321,7 @@ reports::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> 
   Store store(settings);
   Store::Run run = store.beginRun(seed, known);
   try {
-    spendBudget(settings, supply, store, run, std::move(roster), showProgress);
+    spendBudget(settings, supply, store, run, std::move(roster), cluster, showProgress);
     store.noteProgress(run, true);
   } catch (const lowering::Interrupted&) {
     store.noteProgress(run, false);

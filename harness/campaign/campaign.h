@@ -2,6 +2,7 @@
 
 // A campaign is a folder: a database, and plain files that are made from it.
 
+#include "harness/campaign/cluster.h"
 #include "harness/campaign/settings.h"
 #include "reports/finding.h"
 
@@ -18,8 +19,10 @@ struct Progress {
 /// Checks generated cases until the budget is used up, or until `lowering::interrupt`. An
 /// unfinished run goes on, unless `seed` names another. With no seed a new run starts where the
 /// last one ended, or at random. Throws `InputError` if another command has the folder.
+/// With a cluster, its workers do the slow steps.
 reports::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> seed,
-                              const std::function<void(const Progress&)>& showProgress = {});
+                              const std::function<void(const Progress&)>& showProgress = {},
+                              const Cluster* cluster = nullptr);
 
 struct ReportOptions {
   /// Beside those of the latest run.

@@ -13,8 +13,14 @@ using reports::Result;
 
 namespace {
 
+constexpr uintmax_t leastFreeSpace = 16 << 20;
 constexpr unsigned reductionEffort = 500;
 constexpr unsigned rerunsOfReducedCase = 2;
+
+[[noreturn]] void refuseFullDisk() {
+  throw std::system_error(ENOSPC, std::generic_category(),
+                          "cannot go on; make room, and run the same command again");
+}
 
 std::vector<Result> resultsOf(const Contender& contender, std::vector<Result> results) {
   std::erase_if(results,
@@ -97,30 +103,51 @@ std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::C
   return assignments;
 }
 
-Survey survey(Assignment assignment, const Settings& settings) {
+unsigned entriesIn(const Source& source) {
+  try {
+    return std::max<size_t>(readCase(source, lowering::profileFor(source)).program.entries.size(),
+                            1);
+  } catch (const InputError&) {
+    return 1;
+  }
+}
+
+Examination examine(const Assignment& assignment, const Settings& settings) {
+  std::vector<lowering::Compiler> compilers;
+  for (const Contender* taker : assignment.takers)
+    if (std::ranges::count(compilers, taker->compiler.command(), &lowering::Compiler::command) == 0)
+      compilers.push_back(taker->compiler);
+  Examination done{checkOrExcuse(assignment, compilers, settings.paths)};
+  for (const Result& result : done.runs)
+    if (llvm::StringRef reason = result.reason;
+        !reports::blamesCompiler(result.verdict) &&
+        (reason.contains("No space left") || reason.contains_insensitive("quota exceeded")))
+      refuseFullDisk();
+  for (const lowering::Compiler& compiler : compilers) {
+    // A proof can add something only where no run has shown a fault.
+    Selection passed;
+    for (const Result& result : done.runs)
+      if (result.compiler == compiler.command() && result.verdict == reports::Verdict::Agrees)
+        passed.entries.push_back(result.entry);
+    if (settings.proves && !passed.entries.empty())
+      llvm::append_range(done.proofs,
+                         Hearing(Method::Prove, assignment.source, compiler, passed).results);
+  }
+  return done;
+}
+
+Survey survey(Assignment assignment, const Examination& examination) {
   Survey found{std::move(assignment)};
   const Assignment& given = found.assignment;
   const Source& source = given.source;
-  std::vector<lowering::Compiler> compilers;
-  for (const Contender* taker : given.takers)
-    if (std::ranges::count(compilers, taker->compiler.command(), &lowering::Compiler::command) == 0)
-      compilers.push_back(taker->compiler);
-  std::vector<Result> all = checkOrExcuse(given, compilers, settings.paths);
-  for (const Result& result : all)
+  for (const Result& result : examination.runs)
     if (result.paths != 0)
       found.situations.insert(result.situations.begin(), result.situations.end());
   for (const Contender* taker : given.takers) {
-    std::vector<Result> runs = resultsOf(*taker, all);
-    auto [results, faults] = Hearing(given.admit(runs), Method::Run, source, taker->compiler);
+    auto [results, faults] = Hearing(given.admit(resultsOf(*taker, examination.runs)), Method::Run,
+                                     source, taker->compiler);
     tally(results, found.checks.emplace_back(taker->build));
-    // A proof can add something only where no run has shown a fault.
-    Selection passed;
-    for (const Result& result : runs)
-      if (result.verdict == reports::Verdict::Agrees)
-        passed.entries.push_back(result.entry);
-    std::vector<Result> proofs;
-    if (settings.proves && !passed.entries.empty())
-      proofs = given.admit(Hearing(Method::Prove, source, taker->compiler, passed).results);
+    std::vector<Result> proofs = given.admit(resultsOf(*taker, examination.proofs));
     llvm::append_range(faults, Hearing(proofs, Method::Prove, source, taker->compiler).faults);
     found.checks.back().stretches = stretchesOf(given, results, proofs);
     for (Fault& fault : faults)
@@ -150,6 +177,11 @@ Specimen study(Specimen specimen, const Contender& contender, const Settings& se
   specimen.fault = std::move(reduction.fault);
   specimen.state = reduction.isFinished ? Specimen::State::Reduced : Specimen::State::Waiting;
   return specimen;
+}
+
+void requireFreeSpace() {
+  if (std::filesystem::space(std::filesystem::temp_directory_path()).available < leastFreeSpace)
+    refuseFullDisk();
 }
 
 } // namespace unwindle::harness

@@ -4,6 +4,7 @@
 
 #include "harness/campaign/claims.h"
 #include "harness/triage/variants.h"
+#include "reports/finding.h"
 
 #include <set>
 
@@ -17,6 +18,16 @@ struct Assignment : SuppliedCase {
 /// A seed gives one case for each kind of compiler in the roster.
 std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& wanted,
                                        const Roster& roster);
+
+/// At least one, so that a case that cannot be read still uses up some of a budget.
+unsigned entriesIn(const Source& source);
+
+/// The results of all takers.
+struct Examination {
+  std::vector<reports::Result> runs;
+  std::vector<reports::Result> proofs = {};
+};
+Examination examine(const Assignment& assignment, const Settings& settings);
 
 /// What the builds made of one case.
 struct Survey {
@@ -41,7 +52,8 @@ struct Survey {
   std::vector<Sighting> sightings = {};
   std::set<core::Situation> situations = {}; ///< Those in which some build was judged.
 };
-Survey survey(Assignment assignment, const Settings& settings);
+/// This step is quick.
+Survey survey(Assignment assignment, const Examination& examination);
 
 /// A fault with the case that shows it.
 struct Specimen {
@@ -64,5 +76,19 @@ struct Specimen {
 /// out first, it goes on waiting, with the smallest case so far.
 Specimen study(Specimen specimen, const Contender& contender, const Settings& settings,
                std::optional<Seconds> allowance);
+
+/// A specimen after `study`, and how each build of its family does on it.
+struct Study {
+  Specimen specimen;
+  std::vector<std::pair<const Contender*, Replay>> replays = {};
+};
+
+struct Explanation {
+  reports::Blame blame;
+  reports::Reproducer reproducer;
+};
+
+/// Throws `std::system_error` if this machine's disk is too full to trust what a step gave.
+void requireFreeSpace();
 
 } // namespace unwindle::harness

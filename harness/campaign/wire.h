@@ -1,0 +1,112 @@
+#pragma once
+
+// Errands and replies as bytes. They are never stored, and both ends are of one release.
+
+#include "harness/campaign/work.h"
+#include "oracle/input_error.h"
+#include "reports/json.h"
+
+namespace unwindle::harness::wire {
+
+/// The parts of each record that travel. One list serves to write and to read.
+inline auto partsOf(Source& it) { return std::tie(it.path, it.text); }
+inline auto partsOf(Fault& it) { return std::tie(it.signature, it.result, it.method); }
+inline auto partsOf(core::Situation& it) { return std::tie(it.cleanup, it.exit, it.construct); }
+inline auto partsOf(Assignment& it) { return std::tie(it.source, it.functions, it.takers); }
+inline auto partsOf(Examination& it) { return std::tie(it.runs, it.proofs); }
+inline auto partsOf(Study& it) { return std::tie(it.specimen, it.replays); }
+inline auto partsOf(Explanation& it) { return std::tie(it.blame, it.reproducer); }
+inline auto partsOf(Specimen& it) {
+  return std::tie(it.id, it.bucket, it.build, it.compiler, it.source, it.fault, it.state);
+}
+template <class First, class Second> auto partsOf(std::pair<First, Second>& it) {
+  return std::tie(it.first, it.second);
+}
+
+/// Writes values, or reads them back. A contender travels as its place in the roster.
+class Message {
+public:
+  explicit Message(const Roster& roster) : roster(roster) {}
+  Message(const Roster& roster, std::string_view received) : roster(roster), unread(received) {}
+
+  template <class... Values> Message& put(Values... values) {
+    (pass(values), ...);
+    return *this;
+  }
+  template <class Value> Value take() {
+    Value value{};
+    pass(value);
+    return value;
+  }
+  const std::string& bytes() const { return written; }
+
+private:
+  void passBytes(char* data, size_t count) {
+    if (!unread) {
+      written.append(data, count);
+      return;
+    }
+    requireAtMost(count, unread->size());
+    unread->remove_prefix(unread->copy(data, count));
+  }
+
+  static void requireAtMost(size_t number, size_t most) {
+    if (number > most)
+      throw InputError(
+          "a message between machines is garbled; install one build of unwindle on all");
+  }
+
+  template <class Items> void passSize(Items& items) {
+    size_t size = items.size();
+    pass(size);
+    requireAtMost(size, unread ? unread->size() : size);
+    items.resize(size);
+  }
+
+  template <class Record> void passAsJson(Record& record, Record (*parse)(std::string_view)) {
+    std::string json = unread ? "" : reports::toJson(record);
+    pass(json);
+    if (unread)
+      record = parse(json);
+  }
+
+  template <class Value> void pass(Value& value) {
+    if constexpr (std::is_arithmetic_v<Value> || std::is_enum_v<Value>)
+      passBytes(reinterpret_cast<char*>(&value), sizeof value);
+    else
+      std::apply([this](auto&... parts) { (this->pass(parts), ...); }, partsOf(value));
+  }
+  template <class Item> void pass(std::vector<Item>& items) {
+    passSize(items);
+    for (Item& item : items)
+      pass(item);
+  }
+  void pass(std::string& text) {
+    passSize(text);
+    passBytes(text.data(), text.size());
+  }
+  void pass(std::optional<Seconds>& time) {
+    std::pair given(time.has_value(), time.value_or(Seconds()).count());
+    pass(given);
+    time = given.first ? std::optional(Seconds(given.second)) : std::nullopt;
+  }
+  void pass(const Contender*& contender) {
+    size_t place = unread ? 0 : contender - roster.data();
+    pass(place);
+    requireAtMost(place, roster.size() - 1);
+    contender = &roster[place];
+  }
+  void pass(reports::Result& result) {
+    passAsJson(result, reports::parseResult);
+    pass(result.unreachedLines);
+    pass(result.situations);
+  }
+  void pass(reports::Blame& blame) { passAsJson(blame, reports::parseBlame); }
+  void pass(reports::Reproducer& reproducer) { passAsJson(reproducer, reports::parseReproducer); }
+
+  const Roster& roster;
+  std::optional<std::string_view> unread;
+  std::string written;
+};
+
+} // namespace unwindle::harness::wire
