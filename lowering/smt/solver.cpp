@@ -5,7 +5,8 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <z3.h>
+#include <llvm/ADT/StringExtras.h>
+#include <z3++.h>
 
 #include <stdexcept>
 
@@ -32,50 +33,59 @@ std::string_view nameOf(Query query) {
 
 } // namespace
 
+// Z3's own `check-sat` takes over SIGINT, and with several threads it does not give it back.
 struct Engine::Context {
-  Context() {
-    Z3_config config = Z3_mk_config();
-    z3 = Z3_mk_context(config);
-    Z3_del_config(config);
-    Z3_set_error_handler(z3, nullptr);
+  /// As in `checkCommand`.
+  z3::tactic strategy() {
+    auto step = [&](const char* name) { return z3::tactic(z3, name); };
+    z3::params polynomials(z3);
+    polynomials.set("som", true);
+    polynomials.set("bv_sort_ac", true);
+    return step("simplify") & step("solve-eqs") & z3::with(step("simplify"), polynomials) &
+           z3::cond(z3::probe(z3, "is-qfbv"), step("bit-blast") & step("simplify") & step("sat"),
+                    step("smt"));
   }
-  Context(const Context&) = delete;
-  Context& operator=(const Context&) = delete;
-  ~Context() { Z3_del_context(z3); }
 
-  std::string run(const std::string& commands) const {
-    std::string reply = Z3_eval_smtlib2_string(z3, commands.c_str());
-    if (reply.starts_with("(error") && reply.find("resource limit") == std::string::npos &&
-        reply.find("canceled") == std::string::npos)
-      throw std::logic_error("Z3 refuses a query: " + reply);
+  z3::check_result check(const std::string& text, unsigned effort,
+                         llvm::MutableArrayRef<uint64_t> values) {
+    z3::solver solver = strategy().mk_solver();
+    solver.set("ctrl_c", false);
+    solver.set("rlimit", effort);
+    solver.from_string(text.c_str());
+    z3::check_result reply = solver.check();
+    if (reply != z3::sat || values.empty())
+      return reply;
+    // The model leaves out a variable that may have any value.
+    llvm::fill(values, 0);
+    z3::model model = solver.get_model();
+    for (unsigned index = 0; index < model.num_consts(); ++index) {
+      z3::func_decl variable = model.get_const_decl(index);
+      std::string name = variable.name().str();
+      if (size_t number = 0; name.starts_with('v') && llvm::to_integer(name.substr(1), number, 10))
+        values[number] = model.get_const_interp(variable).get_numeral_uint64();
+    }
     return reply;
   }
 
-  Z3_context z3;
+  z3::context z3;
 };
 
 Engine::Engine() = default;
 Engine::~Engine() = default;
 
 Engine::Answer Engine::ask(const std::string& text, unsigned effort,
-                           llvm::MutableArrayRef<uint64_t> values) {
+                           llvm::MutableArrayRef<uint64_t> values) try {
   if (!context)
     context = std::make_unique<Context>();
-  std::string reply =
-      context->run(fmt::format("(set-option :rlimit {})(push){}{}", effort, text, checkCommand));
-  if (reply != "sat\n" && reply != "unsat\n") {
+  z3::check_result reply = context->check(text, effort, values);
+  if (reply == z3::unknown) {
     // Z3 may have stopped in the middle of anything.
     context.reset();
     return Answer::Unknown;
   }
-  for (size_t index = 0; reply == "sat\n" && index < values.size(); ++index) {
-    std::string shown = context->run(fmt::format("(get-value (v{}))", index));
-    size_t digits = shown.find('#');
-    values[index] =
-        std::stoull(shown.substr(digits + 2), nullptr, shown[digits + 1] == 'x' ? 16 : 2);
-  }
-  context->run("(pop)");
-  return reply == "sat\n" ? Answer::Satisfiable : Answer::Unsatisfiable;
+  return reply == z3::sat ? Answer::Satisfiable : Answer::Unsatisfiable;
+} catch (const z3::exception& error) {
+  throw std::logic_error(fmt::format("Z3 refuses a query: {}", error.msg()));
 }
 
 /// The condition, and the facts that are tied to it through variables.
