@@ -1,4 +1,5 @@
 #include "generators/random_case.h"
+#include "oracle/input_error.h"
 
 #include <gmock/gmock.h>
 
@@ -40,7 +41,7 @@ std::vector<Entry> entriesOf(const std::string& text) {
         ++entries.back().statements;
       continue;
     }
-    inEntry = line.ends_with('{') && !line.starts_with("struct ") && !line.starts_with("static ");
+    inEntry = line.ends_with('{') && testing::Value(line, ContainsRegex("^[a-zT0-9]+ f[0-9]+\\("));
     if (inEntry) {
       const size_t name = line.find(' ') + 1;
       entries.push_back({line.substr(name, line.find('(') - name)});
@@ -90,26 +91,26 @@ TEST(RandomCase, MoreEntriesLeaveTheEarlierOnesAlone) {
 TEST(RandomCase, EntriesHaveAboutTheStatementsAskedFor) {
   for (const unsigned statements : {0U, 1U, 10U, 30U, 200U}) {
     std::vector<unsigned> counts;
-    for (const Entry& entry : entriesOf(manyCases({.functions = 5, .statements = statements})))
+    for (const Entry& entry : entriesOf(manyCases(
+             {.functions = 5, .statements = statements, .without = {Feature::Templates}})))
       counts.push_back(entry.statements);
     ASSERT_EQ(counts.size(), 5 * seeds);
-    EXPECT_THAT(counts, Each(AllOf(Ge(statements), Le(statements + 6))));
+    EXPECT_THAT(counts, Each(AllOf(Ge(statements), Le(statements + 10))));
   }
 }
 
-TEST(RandomCase, NeedsNoPreprocessor) { EXPECT_THAT(manyCases({}), Not(HasSubstr("#"))); }
-
 TEST(RandomCase, WithoutExceptionsSaysSoAndUsesNone) {
   EXPECT_THAT(generateCase({.exceptions = false}), StartsWith("// flags: -fno-exceptions\n"));
-  EXPECT_THAT(generateCase({}), Not(HasSubstr("// flags:")));
+  EXPECT_THAT(generateCase({}), Not(HasSubstr("-fno-exceptions")));
   const std::string text = manyCases({.exceptions = false});
-  for (const char* keyword : {"try", "catch", "throw"})
+  for (const char* keyword : {"try {", "catch (", "throw ", "throw;"})
     EXPECT_EQ(text.find(keyword), std::string::npos) << keyword;
 }
 
 TEST(RandomCase, DestructorsThrowOnlyWhenAllowed) {
   for (uint64_t seed = 0; seed < seeds; ++seed) {
-    EXPECT_THAT(generateCase({.seed = seed}), HasSubstr("() noexcept(false)"));
+    EXPECT_THAT(generateCase({.seed = seed, .with = {Feature::ThrowingDestructors}}),
+                HasSubstr("() noexcept(false)"));
     EXPECT_THAT(generateCase({.seed = seed, .throwingDestructors = false}),
                 Not(HasSubstr("noexcept(false)")));
   }
@@ -120,7 +121,7 @@ TEST(RandomCase, UsesStructuredExceptionsOnlyWhenAsked) {
   std::string structured = manyCases({.structured = true});
   for (const char* construct :
        {"__try", "__finally", "__except", "__leave", "_abnormal_termination()", "_exception_code()",
-        "? -1 :", "RaiseException(0x", "alignas(", "__builtin_alloca("}) {
+        "? -1 :", "RaiseException(0x", "alignas(64", "__builtin_alloca("}) {
     EXPECT_EQ(plain.find(construct), std::string::npos) << construct;
     EXPECT_NE(structured.find(construct), std::string::npos) << construct;
   }
@@ -129,31 +130,79 @@ TEST(RandomCase, UsesStructuredExceptionsOnlyWhenAsked) {
             std::string::npos);
 }
 
-TEST(RandomCase, UsesEveryConstruct) {
-  const std::string text = manyCases({});
-  for (const char* pattern : {R"(\} else \{)",
-                              R"(for \()",
-                              R"(while \([TC][0-9]+ o)",
-                              R"(do \{)",
-                              "default:",
-                              "break;",
-                              "continue;",
-                              "goto skip",
-                              "goto again",
-                              "return o[0-9]+;",
-                              "throw;",
-                              "throw o[0-9]+;",
-                              R"(\? throw )",
-                              R"(catch \(\.\.\.\))",
-                              R"(catch \(int)",
-                              R"(catch \(T[0-9]+ e)",
-                              R"(catch \(const T[0-9]+&)",
-                              R"(& r[0-9]+ = C[0-9]+\([0-9]+\)\.m)",
-                              "delete p",
-                              R"(operator new\(decltype\(sizeof 0\)\) noexcept)",
-                              "struct C[0-9]+ : [TC][0-9]+, ",
-                              R"(\) noexcept \{)"})
-    EXPECT_TRUE(testing::Value(text, ContainsRegex(pattern))) << pattern;
+TEST(RandomCase, HasAFeatureWhenAskedAndNeverWhenRefused) {
+  using enum Feature;
+  const std::map<Feature, const char*> signs{{Loops, R"(while \()"},
+                                             {Switch, "default:"},
+                                             {Goto, "goto again"},
+                                             {Handlers, R"(catch \(T[0-9]+ e)"},
+                                             {Throws, "throw o[0-9]+"},
+                                             {Conditionals, R"( \? throw )"},
+                                             {References, "&& r[0-9]+ = "},
+                                             {New, "delete p"},
+                                             {ThrowingDestructors, R"(noexcept\(false\))"},
+                                             {LiveValues, "double d[0-9]+ = gauge"},
+                                             {Conversions, R"(  T[0-9]+\(int\))"},
+                                             {Aggregates, R"(A[0-9]+\{[0-9])"},
+                                             {ReferenceMembers, "& m[0-9]"},
+                                             {DefaultMembers, R"(struct A[^}]* m[0-9] = )"},
+                                             {Designators, R"(\{\.value = )"},
+                                             {ParenthesisedAggregates, R"([ (]A[0-9]+\([0-9])"},
+                                             {Arrays, R"( o[0-9]+\[2\]\[2\])"},
+                                             {ArrayNew, R"(delete\[\] p)"},
+                                             {InitializerLists, "> l[0-9]+ = "},
+                                             {DefaultArguments, R"(use[0-9]+\(int, [^;]* = )"},
+                                             {Lambdas, R"(\[&, c[0-9]+ = )"},
+                                             {Bindings, R"(auto \[x)"},
+                                             {TupleBindings, "tuple_size"},
+                                             {Unions, "union "},
+                                             {RangeFor, " e[0-9]+ : [TC]"},
+                                             {RangeTemporaries, R"(-std=c\+\+2b)"},
+                                             {Statics, "static [TCA][0-9]+ s[0-9]"},
+                                             {ThreadLocals, "thread_local "},
+                                             {Globals, "global0"},
+                                             {Consteval, R"(fixed\([0-9])"},
+                                             {PlacementNew, R"(::new \(s)"},
+                                             {DestroyingDelete, "destroying_delete_t"},
+                                             {VirtualBases, "[:,] virtual T"},
+                                             {VirtualFunctions, R"(\.act\([0-9])"},
+                                             {Delegation, R"(, tag\)\))"},
+                                             {InheritedConstructors, "using [TC][0-9]+::"},
+                                             {FunctionTryBlocks, R"(\) try \{)"},
+                                             {Templates, "return body[0-9]+<"},
+                                             {IndirectCalls, R"(Pointer\([0-9])"},
+                                             {MemberPointers, R"(\.\*&)"},
+                                             {TrivialAbi, "trivial_abi"},
+                                             {ThrownPointers, R"(catch \(const [TCA][0-9]+\*)"},
+                                             {ExceptionLibrary, "rethrow_exception"},
+                                             {Elvis, R"( \?: )"},
+                                             {CleanupAttribute, R"(cleanup\(tidy\))"},
+                                             {StatementExpressions, R"(; \}\)[^(])"},
+                                             {IndirectGoto, R"(goto \*)"}};
+  for (const FeatureInfo& info : allFeatures()) {
+    const auto shows = [&](CaseOptions options) {
+      options.functions = 4;
+      if (info.feature == StatementExpressions)
+        options.without.add({Lambdas});
+      return testing::Value(manyCases(options), ContainsRegex(signs.at(info.feature)));
+    };
+    EXPECT_TRUE(shows({.with = {info.feature}})) << info.name;
+    EXPECT_FALSE(shows({.with = {info.feature}, .without = {info.feature}})) << info.name;
+  }
+}
+
+TEST(Features, EachCaseDrawsItsOwnAndHasWhatTheyNeed) {
+  std::set<Features> drawn;
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    const Features features = drawFeatures({.seed = seed, .without = {Feature::Aggregates}});
+    drawn.insert(features);
+    EXPECT_EQ(withNeeds(features), features);
+    EXPECT_FALSE(features.hasAny({Feature::Designators, Feature::StatementExpressions}));
+    EXPECT_EQ(parseFeatures(printFeatures(features)), features);
+  }
+  EXPECT_EQ(drawn.size(), 200);
+  EXPECT_THAT([] { parseFeatures("loops,lambda"); },
+              testing::ThrowsMessage<InputError>(HasSubstr("'lambda' is not a feature")));
 }
 
 } // namespace

@@ -1,3 +1,5 @@
+#include "harness/campaign/contender.h"
+#include "harness/campaign/database.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 
@@ -61,7 +63,8 @@ reductions = 1
 TEST_F(Campaign, TwentyKillsChangeNothing) {
   write("unwindle.toml", "shipped_known_bugs = false\n[budget]\nfunctions_per_case = 2\n"
                          "statements = 6\nreductions = 1\npaths = 32\n");
-  std::string fuzz = "unwindle fuzz -c clang++-22 --seed 1 --functions 24 -j2 --json -o ";
+  std::string fuzz = "unwindle fuzz -c clang++-22 --generator random --with throwing-destructors "
+                     "--without all --seed 1 --functions 16 -j2 --json -o ";
   auto start = std::chrono::steady_clock::now();
   Outcome unbroken = shell(fuzz + "whole");
   std::chrono::duration<double> length = std::chrono::steady_clock::now() - start;
@@ -175,6 +178,37 @@ TEST_F(Campaign, ASecondCommandIsRefusedAndAnInterruptReports) {
   EXPECT_THAT(outcome.errors, HasSubstr("another command is using the campaign in 'c'"));
   EXPECT_THAT(outcome.output,
               testing::AllOf(testing::StartsWith("second 2\nread\n"), HasSubstr("(interrupted)")));
+}
+
+TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
+  configure("clang++-22", "paths = 4");
+  std::string fuzz = "unwindle fuzz --generator random --seed 1 --functions 22 --json ";
+  Object alone = json(shell(fuzz + "-j1 -o alone"));
+  EXPECT_GT(alone.getArray("coverage")->size(), 5);
+  EXPECT_THAT(read("alone/report.html"), HasSubstr(R"(<table id="coverage">)"));
+  EXPECT_EQ(substanceOf(json(shell(fuzz + "-j3 -o many")), "many"), substanceOf(alone, "alone"));
+
+  Database database(folder / "alone", Database::IfAbsent::Refuse);
+  unsigned steered = 0;
+  for (auto row = database.query("SELECT seed, names FROM cases JOIN features ON case_id = id");
+       row.executeStep();) {
+    uint64_t seed = row.getColumn(0).getInt64();
+    bool isUsual = row.getColumn(1).getString() ==
+                   printFeatures(generators::drawFeatures({.seed = seed, .exceptions = false}));
+    EXPECT_TRUE(isUsual || seed > 16) << seed;
+    steered += isUsual ? 0 : 1;
+  }
+  EXPECT_GT(steered, 0);
+}
+
+TEST(Contender, LacksTheFeaturesThatItsProbesRefuse) {
+  using enum generators::Feature;
+  generators::Features asked{Lambdas, TrivialAbi, Designators, RangeTemporaries};
+  EXPECT_EQ(Contender({"", "clang++-22"}).lacksOf(asked), generators::Features{});
+  EXPECT_EQ(Contender({"", "g++-12"}).lacksOf(asked),
+            (generators::Features{TrivialAbi, RangeTemporaries}));
+  EXPECT_EQ(Contender({"", "clang++-22 -std=c++17"}).lacksOf(asked),
+            (generators::Features{Designators, RangeTemporaries}));
 }
 
 TEST_F(Campaign, OverlappingShardsMergeIntoTheWhole) {

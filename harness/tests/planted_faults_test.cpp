@@ -1,7 +1,7 @@
 // Plants faults in Clang's own IR for generated functions, and counts how many `check` catches.
 // A site counts as reachable if a trap put there is hit within sixteen times the usual budget.
 
-#include "generators/random_case.h"
+#include "generators/tests/basic_case.h"
 #include "harness/check.h"
 #include "harness/tests/fake_compiler.h"
 
@@ -99,7 +99,7 @@ public:
   explicit Nursery(uint64_t seed)
       : seed(seed),
         source{"case.cpp",
-               generators::generateCase(
+               generators::basicCase(
                    {.seed = seed, .functions = functionsPerCase, .throwingDestructors = false})} {
     lowering::writeFile(fake.folder / "case.cpp", source.text);
     EXPECT_TRUE(lowering::run({{"clang++-22", "-std=c++17", "-w", "-S", "-emit-llvm",

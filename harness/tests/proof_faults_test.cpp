@@ -1,7 +1,7 @@
 // The test of soundness: IR with a planted fault that a native run shows must never be proved.
 // bench/proof-faults runs it at full size.
 
-#include "generators/random_case.h"
+#include "generators/tests/basic_case.h"
 #include "harness/check.h"
 #include "harness/proof/prove.h"
 #include "harness/tests/fake_compiler.h"
@@ -38,7 +38,7 @@ public:
   /// Plants one fault in each entry of a generated case that is right without it.
   void plantInCase(uint64_t seed, const std::string& flags, unsigned most) {
     Source source{"case.cpp",
-                  generators::generateCase({.seed = seed, .functions = 12, .statements = 16})};
+                  generators::basicCase({.seed = seed, .functions = 12, .statements = 16})};
     lowering::Compiler clang("clang++-22 " + flags);
     auto text = ir::textAfter(ir::Stage::Optimiser,
                               std::get<lowering::Toolchain>(clang.configure({})), source);

@@ -1,6 +1,6 @@
 // Proofs of what real compilers make of C++.
 
-#include "generators/random_case.h"
+#include "generators/tests/basic_case.h"
 #include "harness/check.h"
 #include "harness/proof/prove.h"
 #include "harness/tests/fake_compiler.h"
@@ -90,7 +90,7 @@ TEST_P(ProveOnEachTarget, SettlesGeneratedFunctions) {
   std::vector<Proof> proofs = proveWith(
       "clang++-22 " + GetParam(),
       {"case.cpp",
-       generators::generateCase({.seed = 5, .functions = 10, .throwingDestructors = false})});
+       generators::basicCase({.seed = 5, .functions = 10, .throwingDestructors = false})});
   EXPECT_GE(std::ranges::count(proofs, ProofVerdict::Proved, &Proof::verdict), 9)
       << describe(proofs);
 }

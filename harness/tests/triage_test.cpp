@@ -1,7 +1,9 @@
-#include "generators/random_case.h"
+#include "generators/tests/basic_case.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
+#include "harness/triage/reduce.h"
 #include "harness/triage/shrink.h"
+#include "harness/triage/variants.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -51,6 +53,30 @@ TEST_F(Triage, ReduceKeepsTheFaultThatWasAskedFor) {
   EXPECT_EQ(read("it's.cpp"), twoBugs);
 }
 
+TEST_F(Triage, ReducesTemplatesAndAggregates) {
+  write("case.cpp", R"(struct [[nodiscard]] A { A(int); ~A(); };
+    template <int> struct Of { Of(int); ~Of() noexcept(false); };
+    using T = Of<0>;
+    struct Row { int first; A a; int last = 3; };
+    template <class U> static void body() { int n = 1, m = 2; Row row{n, (U(2), 1), 5}; }
+    int other() { return Row{1, A(2)}.first; }
+    void f() { body<T>(); })");
+  EXPECT_EQ(shell("unwindle reduce case.cpp -c clang++-22 --entry f").code, 0);
+  std::string reduced = read("case.reduced.cpp");
+  EXPECT_THAT(reduced, Not(testing::ContainsRegex("template|using|nodiscard|int m|return")));
+  EXPECT_LE(llvm::count(reduced, '\n'), 12) << reduced;
+}
+
+TEST(Reduce, StopsAtItsDeadlineWithACaseThatStillFails) {
+  Source source{"case.cpp", twoBugs};
+  lowering::Compiler compiler("clang++-22");
+  Reduction cut = reduce(source, compiler, requireFault(source, compiler, {}),
+                         {.deadline = Deadline::clock::now()});
+  EXPECT_FALSE(cut.isFinished);
+  EXPECT_GT(llvm::count(cut.source.text, '\n'), 20);
+  EXPECT_TRUE(stillFails(cut.fault, cut.source, compiler));
+}
+
 TEST_F(Triage, ReducesAClosedCase) {
   Outcome outcome =
       shell("unwindle reduce " UNWINDLE_SOURCE_DIR "/corpus/bugs/nrvo-goto-backwards.cpp "
@@ -84,7 +110,7 @@ TEST_F(Triage, ReducesAndBlamesWhatOnlyAProofFinds) {
 
 TEST(Shrink, AsksOnlyAboutValidCodeAndKeepsEachImprovement) {
   for (uint64_t seed : {1, 2}) {
-    Source source{"case.cpp", generators::generateCase({seed, 1, 4})};
+    Source source{"case.cpp", generators::basicCase({seed, 1, 4})};
     std::string kept;
     Goal goal{.holds = [](const Source& candidate) -> std::optional<Clues> {
                 EXPECT_THAT(syntax::errorsIn(candidate, {}), testing::IsEmpty()) << candidate.text;

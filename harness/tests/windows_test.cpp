@@ -1,6 +1,6 @@
 // The Windows targets, run for real. The corpus holds the cases of single rules.
 
-#include "generators/random_case.h"
+#include "generators/tests/basic_case.h"
 #include "harness/check.h"
 #include "harness/doctor.h"
 #include "harness/runtime_probes.h"
@@ -215,7 +215,7 @@ TEST(Windows, AWrongSettingIsRefused) {
 
 /// Without the two kinds of frame that every Clang gets wrong.
 Source plainFrames(uint64_t seed) {
-  std::string text = generators::generateCase(
+  std::string text = generators::basicCase(
       {.seed = seed, .functions = 12, .throwingDestructors = false, .structured = true});
   for (auto [pattern, plain] :
        {std::pair{"alignas\\([0-9]+\\) ", ""}, {"__builtin_alloca", "operator new"}})

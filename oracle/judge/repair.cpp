@@ -68,6 +68,8 @@ public:
                   explained(to, {{span->begin, span->end}},
                             {{to, span->begin}, {span->end, last}})});
         }
+    for (const Span* span : llvm::make_filter_range(nearby, covers))
+      dropRunFrom(*span, nearby);
     dropSilentCleanups();
     if (at < last && result.item < observed.size())
       tryOtherChanges();
@@ -81,6 +83,16 @@ private:
     follow(matcher, without(&span - expected.spans.data()).events);
     size_t spliced = span.begin < first ? 0 : explained(span.begin, {}, {{span.end, last}});
     return {Symptom::Missing, &span, 0, std::max(matcher.position(), spliced)};
+  }
+
+  /// One fault often loses several cleanups in a row. Else a later one would seem to come early.
+  void dropRunFrom(const Span& span, std::span<const Span* const> nearby) {
+    size_t end = span.end;
+    for (const Span* next : nearby)
+      if (next->begin == end) {
+        end = next->end;
+        keepIfWhole({Symptom::Missing, &span, 0, explained(span.begin, {}, {{end, last}})});
+      }
   }
 
   void dropSilentCleanups() {

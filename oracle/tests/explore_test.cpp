@@ -109,5 +109,45 @@ TEST(Path, RefusesWhatItCannotRead) {
     EXPECT_THROW(loaded.path(text), InputError) << text;
 }
 
+std::vector<std::string> situationsOf(const std::string& body) {
+  Loaded loaded("struct S { S() noexcept; ~S(); }; struct X { ~X() noexcept(false); };"
+                "bool pick() noexcept; void work(); void f() {" +
+                body + "}");
+  std::vector<std::string> names;
+  for (auto [cleanup, exit, construct] : paths::explore(loaded.code, loaded.entry).situations)
+    names.push_back(
+        llvm::join_items(' ', llvm::StringRef(core::describe(cleanup).name),
+                         llvm::StringRef(core::departureNames[core::indexOf(exit)]),
+                         llvm::StringRef(core::constructNames[core::indexOf(construct)])));
+  return names;
+}
+
+TEST(Coverage, HoldsWhatRanAndNothingElse) {
+  using testing::UnorderedElementsAre;
+  EXPECT_THAT(situationsOf("if (false) { S s; }"), testing::IsEmpty());
+  EXPECT_THAT(situationsOf("if (pick()) { S s; work(); }"),
+              UnorderedElementsAre("scope-exit scope-end branch", "scope-exit exception branch"));
+  EXPECT_THAT(situationsOf("pick() && (S(), true);"),
+              UnorderedElementsAre("temporary scope-end conditional"));
+  EXPECT_THAT(situationsOf("for (;;) { S s; if (pick()) break; return; }"),
+              UnorderedElementsAre("scope-exit jump loop", "scope-exit return loop"));
+  EXPECT_THAT(
+      situationsOf("bool once = true; again: S s; if (once) { once = false; goto again; } return;"),
+      UnorderedElementsAre("scope-exit jump-back function", "scope-exit return function"));
+  EXPECT_THAT(
+      situationsOf("try { S s; X x; } catch (...) {}"),
+      testing::IsSupersetOf({"scope-exit scope-end try", "scope-exit destructor-throws try"}));
+}
+
+TEST(Coverage, AGapIsASituationWhosePartsHaveMetInPairs) {
+  using namespace core;
+  std::vector<Situation> covered{{Rule::Temporary, Departure::Exception, Construct::Function},
+                                 {Rule::Temporary, Departure::ScopeEnd, Construct::Loop}};
+  EXPECT_THAT(gapsIn(covered), testing::IsEmpty());
+  covered.push_back({Rule::ScopeExit, Departure::Exception, Construct::Loop});
+  EXPECT_EQ(gapsIn(covered),
+            (std::vector<Situation>{{Rule::Temporary, Departure::Exception, Construct::Loop}}));
+}
+
 } // namespace
 } // namespace unwindle

@@ -16,10 +16,31 @@ using namespace core;
 
 constexpr uint64_t seeds = 12;
 
-Loaded generated(uint64_t seed) {
+std::string standardOf(llvm::StringRef text) {
+  llvm::StringRef named = text.split("-std=").second.split('\n').first;
+  return "-std=" + (named.empty() ? "c++17" : named).str();
+}
+
+Loaded generated(uint64_t seed, generators::Features without = {}) {
   bool exceptions = seed % 4 != 0;
-  return Loaded(generators::generateCase({.seed = seed, .functions = 8, .exceptions = exceptions}),
-                {{"-std=c++17", exceptions ? "-fexceptions" : "-fno-exceptions"}});
+  std::string text = generators::generateCase(
+      {.seed = seed, .functions = 8, .exceptions = exceptions, .without = without});
+  return Loaded(text, {{standardOf(text), exceptions ? "-fexceptions" : "-fno-exceptions"}});
+}
+
+TEST(Generated, TheOracleModelsEachFeature) {
+  for (const generators::FeatureInfo& info : generators::allFeatures()) {
+    std::string text = generators::generateCase({.seed = 100 + uint64_t{indexOf(info.feature)},
+                                                 .functions = 3,
+                                                 .statements = 15,
+                                                 .with = {info.feature}});
+    Loaded loaded(text, {{standardOf(text)}});
+    for (const Entry& entry : loaded.translated.program.entries) {
+      paths::Exploration exploration = paths::explore(loaded.code, entry, 16);
+      EXPECT_FALSE(exploration.obstacle) << info.name << ": " << exploration.obstacle->reason;
+      EXPECT_EQ(exploration.undefinedPaths, 0) << info.name;
+    }
+  }
 }
 
 TEST(Generated, CoreTextSurvivesPrintAndParse) {
@@ -77,7 +98,9 @@ private:
 TEST(Generated, EachAutomaticObjectIsDestroyedOnce) {
   size_t objects = 0;
   for (uint64_t seed = 0; seed < seeds; ++seed) {
-    Loaded loaded = generated(seed);
+    // These may leak an object on purpose, or hand it to a callee to destroy.
+    using enum generators::Feature;
+    Loaded loaded = generated(seed, {Unions, PlacementNew, TrivialAbi});
     for (const Entry& entry : loaded.translated.program.entries) {
       paths::Exploration exploration = paths::explore(loaded.code, entry, 48);
       ASSERT_FALSE(exploration.obstacle) << "seed " << seed << ": " << exploration.obstacle->reason;

@@ -1,6 +1,6 @@
 // Microsoft's ABI, structured exceptions and C, in the oracle alone.
 
-#include "generators/random_case.h"
+#include "generators/tests/basic_case.h"
 #include "oracle/judge/execution.h"
 #include "oracle/tests/loaded.h"
 #include "oracle/text/parser.h"
@@ -102,13 +102,12 @@ TEST(Structured, AllocaLastsUntilItsFunctionIsLeft) {
 TEST(Structured, GeneratedCasesAreModelledAndSurviveTheirTextForm) {
   for (uint64_t seed = 0; seed < 8; ++seed) {
     bool isAsynchronous = seed % 2 == 0;
-    Case read =
-        readCase({"case.cpp", generators::generateCase({.seed = seed,
-                                                        .functions = 6,
-                                                        .structured = true,
-                                                        .nullStores = isAsynchronous,
-                                                        .jumpsOutOfFinally = seed % 4 == 1})},
-                 msvc({isAsynchronous ? "-fasync-exceptions" : "-std=c++17"}));
+    Case read = readCase({"case.cpp", generators::basicCase({.seed = seed,
+                                                             .functions = 6,
+                                                             .structured = true,
+                                                             .nullStores = isAsynchronous,
+                                                             .jumpsOutOfFinally = seed % 4 == 1})},
+                         msvc({isAsynchronous ? "-fasync-exceptions" : "-std=c++17"}));
     EXPECT_TRUE(core::parse(core::print(read.program), "printed.core") == read.program) << seed;
     machine::Code code(read.program);
     for (const core::Entry& entry : read.program.entries) {
