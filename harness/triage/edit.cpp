@@ -43,6 +43,8 @@ Change removalOfItem(std::span<const Range> items, size_t index) {
 }
 
 Edit resolve(const Tree& tree, Edit edit) {
+  // Nodes that share their text can make a reducer ask for a range that ends before it begins.
+  std::erase_if(edit.changes, [](const Change& each) { return each.range.end < each.range.begin; });
   std::vector<NodeId> unwanted = std::exchange(edit.unwanted, {});
   for (size_t before = 0; std::exchange(before, unwanted.size()) != unwanted.size();) {
     llvm::BitVector isGone(tree.text.size() + 1);

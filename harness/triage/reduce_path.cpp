@@ -2,6 +2,8 @@
 
 #include "harness/triage/reducers.h"
 
+#include <set>
+
 namespace unwindle::harness {
 
 using namespace syntax;
@@ -15,6 +17,41 @@ void addUnused(const Draft& draft, Edit& edit) {
                                       !node.isUsedImplicitly && !node.name.empty() &&
                                       node.kind != Kind::Variable)
       edit.unwanted.push_back(id);
+}
+
+using Words = std::set<std::string_view>;
+
+/// Whether a declaration of the file gives one of the words its meaning. One with no name, such as
+/// an operator, is taken to.
+bool declaresAny(const Draft& draft, NodeId id, const Words& words) {
+  const Node& node = draft[id];
+  if (node.kind == Kind::OtherDeclaration && !node.children.empty())
+    return words.contains(node.name) || llvm::any_of(node.children, [&](NodeId inner) {
+             return draft[inner].kind < Kind::Block && declaresAny(draft, inner, words);
+           });
+  return node.name.empty() || words.contains(node.name);
+}
+
+/// Goes by spelling alone, so it works where the tree has missed a use.
+Edit keepOnlyWhatEntryMentions(const Draft& draft) {
+  std::vector<NodeId> rest = draft[0].children;
+  Words words;
+  for (size_t before = 0; std::exchange(before, rest.size()) != rest.size();)
+    std::erase_if(rest, [&](NodeId id) {
+      Range range = draft[id].range;
+      if (!range.contains(draft.entry) && !declaresAny(draft, id, words))
+        return false;
+      for (auto token = std::ranges::lower_bound(draft.tokens, range.begin, {}, &Range::begin);
+           token != draft.tokens.end() && range.contains(*token); ++token)
+        words.insert(draft.at(*token));
+      return true;
+    });
+  Edit edit;
+  Words declarations;
+  for (NodeId id : draft[0].children)
+    if (llvm::is_contained(rest, id) || !declarations.insert(draft.at(draft[id].range)).second)
+      edit.changes.push_back(removalOf(draft, id));
+  return edit;
 }
 
 bool has(const Draft& draft, NodeId id, std::initializer_list<Kind> kinds) {
@@ -59,6 +96,7 @@ void isolateEntry(const Draft& draft, Edits& edits) {
     if (draft[draft[id].parent].kind == Kind::Class)
       careful.needed.push_back(id);
   edits.push_back(std::move(careful));
+  edits.push_back(keepOnlyWhatEntryMentions(draft));
 }
 
 void keepOnlyLandmarks(const Draft& draft, Edits& edits) {
