@@ -1,5 +1,6 @@
 #include "harness/campaign/campaign.h"
 #include "harness/cli/embedding.h"
+#include "oracle/input_error.h"
 #include "reports/json.h"
 #include "reports/summary.h"
 #include "reports/terminal.h"
@@ -68,18 +69,25 @@ harness::Settings settingsFor(const Arguments& arguments) {
 
 ExitCode fuzz(const Arguments& arguments) {
   harness::Settings settings = settingsFor(arguments);
+  std::optional<harness::Cluster> cluster;
+  if (const CampaignArguments& given = arguments.campaign; given.cluster) {
+    if (!given.connect)
+      throw InputError("--cluster needs the unwindle command of the Python package: "
+                       "pip install '.[dask]' in the checkout");
+    cluster = given.connect(*given.cluster);
+  }
   bool overwrites = isatty(STDERR_FILENO) != 0;
   harness::Seconds nextLine{};
+  auto showProgress = [&](const harness::Progress& sofar) {
+    if (!overwrites && sofar.spent < nextLine)
+      return;
+    nextLine = sofar.spent + timeBetweenLogLines;
+    show(fmt::format("{}{:.0f} s: {} functions, findings: {}{}", overwrites ? "\r" : "",
+                     sofar.spent.count(), sofar.functions, sofar.findings, overwrites ? "" : "\n"),
+         stderr);
+  };
   reports::Campaign campaign =
-      harness::runCampaign(settings, arguments.seed, [&](const harness::Progress& sofar) {
-        if (!overwrites && sofar.spent < nextLine)
-          return;
-        nextLine = sofar.spent + timeBetweenLogLines;
-        show(fmt::format("{}{:.0f} s: {} functions, findings: {}{}", overwrites ? "\r" : "",
-                         sofar.spent.count(), sofar.functions, sofar.findings,
-                         overwrites ? "" : "\n"),
-             stderr);
-      });
+      harness::runCampaign(settings, arguments.seed, showProgress, cluster ? &*cluster : nullptr);
   if (overwrites)
     show("\n", stderr);
   return present(campaign, settings.folder, arguments);

@@ -2,6 +2,7 @@
 
 // What each command does once its arguments are parsed.
 
+#include "harness/campaign/cluster.h"
 #include "harness/campaign/settings.h"
 #include "harness/subject.h"
 #include "lowering/compiler.h"
@@ -10,6 +11,9 @@
 
 namespace unwindle::cli {
 
+/// Reaches a Dask cluster. Only the Python package can.
+using Connect = std::function<harness::Cluster(const std::string& address)>;
+
 /// What a command line says of a campaign. Each wins over the file of settings.
 struct CampaignArguments {
   std::optional<std::string> settingsFile;
@@ -17,6 +21,8 @@ struct CampaignArguments {
   bool noShippedBugs = false;
   std::optional<std::string> time;
   std::optional<std::string> previous;
+  std::optional<std::string> cluster;
+  Connect connect;
   bool proves = false;
 };
 

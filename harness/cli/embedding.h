@@ -9,7 +9,7 @@
 namespace unwindle::cli {
 
 /// All that the program does, down to its exit status. `words` start with the command.
-int execute(const std::vector<std::string>& words);
+int execute(const std::vector<std::string>& words, const Connect& connect = {});
 
 /// Throws `InputError`.
 Arguments parse(const std::vector<std::string>& words);

@@ -56,7 +56,8 @@ public:
     return arguments;
   }
 
-  int execute(const std::vector<std::string>& words) {
+  int execute(const std::vector<std::string>& words, const Connect& connect) {
+    arguments.campaign.connect = connect;
     try {
       parse(words);
     } catch (const CLI::Success& request) {
@@ -148,6 +149,8 @@ private:
         "Start no case after this long: 30s, 10m, 8h (default 1m, or none with --functions)");
     fuzzing.add_option("--functions", arguments.functions, "Stop after this many functions")
         ->check(CLI::PositiveNumber);
+    fuzzing.add_option("--cluster", campaign.cluster,
+                       "Run on a Dask cluster: its scheduler's address or file");
     fuzzing.add_flag("--prove", campaign.proves, "Also prove the functions that run right");
     fuzzing.add_flag("--no-shipped-bugs", campaign.noShippedBugs,
                      "Leave out the list of known bugs that comes with unwindle");
@@ -282,12 +285,12 @@ private:
 
 Arguments parse(const std::vector<std::string>& words) { return CommandLine().parse(words); }
 
-int execute(const std::vector<std::string>& words) {
+int execute(const std::vector<std::string>& words, const Connect& connect) {
   for (int signal : {SIGINT, SIGTERM, SIGHUP})
     if (std::signal(signal, onSignal) == SIG_IGN)
       std::signal(signal, SIG_IGN);
   try {
-    return CommandLine().execute(words);
+    return CommandLine().execute(words, connect);
   } catch (const lowering::Interrupted&) {
     std::raise(caughtSignal);
   } catch (const std::exception& error) {
