@@ -1,6 +1,7 @@
 // The module `unwindle._native`. Its types are in unwindle/_native.pyi.
 
 #include "lowering/interruption.h"
+#include "lowering/process.h"
 #include "oracle/input_error.h"
 #include "python/native/operations.h"
 
@@ -56,14 +57,38 @@ void translate(std::exception_ptr thrown) { // NOLINT(performance-unnecessary-va
   }
 }
 
+/// The command line prints `what()`, to which pybind11 adds a traceback.
+template <class Result, class... Parameters>
+std::function<Result(Parameters...)>
+withPlainErrors(const std::function<Result(Parameters...)>& callback) {
+  return [callback](const Parameters&... arguments) {
+    try {
+      return callback(arguments...);
+    } catch (const py::error_already_set& error) {
+      py::gil_scoped_acquire acquired;
+      throw std::runtime_error(py::str(error.value()));
+    }
+  };
+}
+
+int executePlainly(const Words& words, const Connect& connect) {
+  return execute(words, [&](const Bytes& address) {
+    auto [enlist, capacity, perform] = withPlainErrors(connect)(address);
+    return Transport(withPlainErrors(enlist), withPlainErrors(capacity), withPlainErrors(perform));
+  });
+}
+
 void defineModule(py::module_& module) {
   py::register_local_exception_translator(translate);
   py::class_<Compiler>(module, "Compiler")
       .def_readonly("family", &Compiler::family)
       .def_readonly("version", &Compiler::version);
 
+  py::class_<harness::Worker> worker(module, "Worker");
+
   py::class_<Call> call(module, "Call");
   call.def(py::init()).def("interrupt", [](Call& self) { self.isInterrupted = true; });
+  define(call, "throw_if_interrupted", lowering::throwIfInterrupted);
   define(call, "probe", probe);
   define(call, "default_commands", defaultCommands);
   define(call, "read", read);
@@ -79,7 +104,9 @@ void defineModule(py::module_& module) {
   define(call, "generate", generate);
   define(call, "fuzz", fuzz);
   define(call, "report", report);
-  define(call, "execute", execute);
+  define(call, "execute", executePlainly);
+  define(call, "take_up", takeUp);
+  define(call, "serve", serve);
 }
 
 } // namespace

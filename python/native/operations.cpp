@@ -62,6 +62,21 @@ Records recordsOf(const reports::Campaign& campaign, const std::string& folder) 
   return records;
 }
 
+/// Python stops waiting when it sees the interruption, but cannot raise our own exception.
+template <class Wait> auto interruptibly(Wait wait) try {
+  return wait();
+} catch (const std::exception&) {
+  lowering::throwIfInterrupted();
+  throw;
+}
+
+harness::Cluster clusterOf(const Transport& transport) {
+  auto [enlist, capacity, perform] = transport;
+  return {[=](const std::string& terms) { interruptibly([&] { enlist({terms}); }); },
+          [=] { return interruptibly(capacity); },
+          [=](const std::string& errand) { return perform({errand}); }};
+}
+
 } // namespace
 
 Compiler probe(const std::string& command) {
@@ -142,15 +157,25 @@ Bytes bugReport(const File& file, const Compiler& compiler, const Choice& choice
 
 Bytes generate(const Words& words) { return {cli::generatedCase(cli::parse(words))}; }
 
-Records fuzz(const Words& words, const ShowProgress& showProgress) {
+Records fuzz(const Words& words, const Generator& generator,
+             const std::optional<Transport>& transport, const ShowProgress& showProgress) {
   cli::Arguments arguments = cli::parse(words);
   harness::Settings settings = cli::settingsFor(arguments);
+  if (generator)
+    settings.sources.custom = [&](const generators::CaseOptions& options) {
+      return generator(options.seed);
+    };
+  std::optional<harness::Cluster> cluster;
+  if (transport)
+    cluster = clusterOf(*transport);
   std::function<void(const harness::Progress&)> show;
   if (showProgress)
     show = [&](const harness::Progress& sofar) {
       showProgress(sofar.spent.count(), sofar.functions, sofar.findings);
     };
-  return recordsOf(harness::runCampaign(settings, arguments.seed, show), settings.folder);
+  return recordsOf(
+      harness::runCampaign(settings, arguments.seed, show, cluster ? &*cluster : nullptr),
+      settings.folder);
 }
 
 Records report(const Words& words) {
@@ -160,6 +185,15 @@ Records report(const Words& words) {
                    arguments.files[0]);
 }
 
-int execute(const Words& words) { return cli::execute(words); }
+int execute(const Words& words, const Connect& connect) {
+  return cli::execute(words,
+                      [&](const std::string& address) { return clusterOf(connect({address})); });
+}
+
+harness::Worker takeUp(const std::string& terms) { return harness::Worker(terms); }
+
+Bytes serve(const harness::Worker& worker, const std::string& errand) {
+  return {worker.serve(errand)};
+}
 
 } // namespace unwindle::python

@@ -3,6 +3,8 @@
 // What the package asks of the C++ code, in terms that need no Python. Records cross as the JSON of
 // the command line, so that the two cannot drift apart.
 
+#include "harness/campaign/cluster.h"
+
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -34,6 +36,12 @@ using Records = std::pair<Bytes, std::vector<Bytes>>;
 using Predicate = std::function<bool(Bytes text)>;
 using ShowProgress = std::function<void(double seconds, uint64_t functions, uint64_t findings)>;
 
+using Generator = std::function<std::string(uint64_t seed)>;
+/// The functions of a `harness::Cluster`.
+using Transport = std::tuple<std::function<void(Bytes)>, std::function<unsigned()>,
+                             std::function<std::string(Bytes)>>;
+using Connect = std::function<Transport(Bytes address)>;
+
 struct Compiler {
   std::shared_ptr<const lowering::Compiler> probed;
   std::string family;
@@ -63,8 +71,12 @@ Bytes bugReport(const File& file, const Compiler& compiler, const Choice& choice
 // These take the words of a command line. After its findings' texts, a campaign has its own text
 // and its folder.
 Bytes generate(const Words& words);
-Records fuzz(const Words& words, const ShowProgress& showProgress);
+Records fuzz(const Words& words, const Generator& generator,
+             const std::optional<Transport>& transport, const ShowProgress& showProgress);
 Records report(const Words& words);
-int execute(const Words& words);
+int execute(const Words& words, const Connect& connect);
+
+harness::Worker takeUp(const std::string& terms);
+Bytes serve(const harness::Worker& worker, const std::string& errand);
 
 } // namespace unwindle::python

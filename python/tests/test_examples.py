@@ -25,6 +25,11 @@ def test_triage(root: pathlib.Path, leaky: Case) -> None:
     assert "front end" in report
 
 
+def test_own_generator(root: pathlib.Path) -> None:
+    shown = run(root / "examples/own_generator.py", "found", "5", "clang++-22 -O0")
+    assert "known clang/linux/unwinding/missing/variable/temporary-throws: " in shown
+
+
 def test_the_manual(root: pathlib.Path) -> None:
     """Those of its scripts that start with the import stand alone."""
     manual = (root / "docs/python.md").read_text()

@@ -63,9 +63,9 @@ class Job:
     """One long operation, with the functions that it calls back."""
 
     def __init__(self) -> None:
-        self._call = new_call()
+        self.call = new_call()
         self._requests: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
-        self.stopped = threading.Event()
+        self._stopped = threading.Event()
 
     def relay(self, callback: Callable[P, T]) -> Callable[P, T]:
         """Has the caller's thread run a user's function, one call at a time."""
@@ -73,7 +73,7 @@ class Job:
         def relayed(*args: P.args, **kwargs: P.kwargs) -> T:
             replies: queue.SimpleQueue[T] = queue.SimpleQueue()
             self._requests.put(lambda: replies.put(callback(*args, **kwargs)))
-            while not self.stopped.is_set():
+            while not self._stopped.is_set():
                 with suppress(queue.Empty):
                     return replies.get(timeout=_SECONDS_BETWEEN_LOOKS)
             raise Error("interrupted")
@@ -85,7 +85,7 @@ class Job:
         outcomes: list[_Outcome[T]] = []
 
         def work() -> None:
-            outcomes.append(_Outcome(lambda: operation(self._call)))
+            outcomes.append(_Outcome(lambda: operation(self.call)))
             self._requests.put(None)
 
         thread = threading.Thread(target=work, name="unwindle")
@@ -94,8 +94,8 @@ class Job:
             while request := self._next_request():
                 request()
         finally:
-            self._call.interrupt()
-            self.stopped.set()
+            self.call.interrupt()
+            self._stopped.set()
             if thread.is_alive():
                 thread.join()
         return outcomes[0].unwrap()

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from unwindle import _calls
 from unwindle._arguments import FileName, Names, command_line, not_empty, word
 from unwindle.case import Case
+from unwindle.errors import InputError
 from unwindle.findings import Campaign, Progress
+
+if TYPE_CHECKING:
+    from distributed import Client
+    from distributed.deploy.cluster import Cluster
 
 
 def generate(
@@ -19,6 +26,14 @@ def generate(
     return Case._from_bytes(_calls.run(lambda call: call.generate(words)))
 
 
+def _text_of(generator: Callable[[int], Case | str], seed: int) -> bytes:
+    made = generator(seed)
+    case = made if isinstance(made, Case) else Case(made)
+    if case.name.endswith((".c", ".core", ".ll")):
+        raise InputError(f"a generator must give C++, and {case.name} is not")
+    return case._file()[1]
+
+
 def fuzz(
     compilers: Names | None = None,
     *,
@@ -27,13 +42,16 @@ def fuzz(
     functions: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
+    generator: Callable[[int], Case | str] | None = None,
+    cluster: Client | Cluster | FileName | None = None,
     progress: Callable[[Progress], object] | None = None,
     **options: object,
 ) -> Campaign:
     """Runs or resumes a campaign, as `unwindle fuzz` does, with the same file of settings.
 
-    Any other option goes by its name: `prove=True`, `config="night.toml"`. After Ctrl-C, or an
-    exception from one of your functions, the same call resumes.
+    `generator` gives the case for a seed. `cluster` is a Dask client, cluster, address or scheduler
+    file. Any other option goes by its name: `prove=True`, `config="night.toml"`. After Ctrl-C, or
+    an exception from one of your functions, the same call resumes.
     """
     words = command_line(
         "fuzz",
@@ -47,7 +65,15 @@ def fuzz(
     )
     job = _calls.Job()
     show = job.relay(lambda *sofar: progress(Progress(*sofar))) if progress else None
-    return Campaign._from_records(job.run(lambda call: call.fuzz(words, show)))
+    supply = job.relay(lambda seed: _text_of(generator, seed)) if generator else None
+    with ExitStack() as stack:
+        transport = None
+        if cluster is not None:
+            from unwindle._cluster import connect
+
+            transport = stack.enter_context(connect(cluster, job.call))
+        records = job.run(lambda call: call.fuzz(words, supply, transport, show))
+    return Campaign._from_records(records)
 
 
 def report(folder: FileName, **options: object) -> Campaign:
