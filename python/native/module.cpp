@@ -38,12 +38,12 @@ py::object errorNamed(const char* name) {
   return py::module_::import("unwindle.errors").attr(name);
 }
 
-void translate(std::exception_ptr thrown) { // NOLINT(performance-unnecessary-value-param)
+void translate(std::exception_ptr thrown) {
   auto textOf = [](const std::exception& error) {
     return py::bytes(error.what()).attr("decode")("utf-8", "replace");
   };
   try {
-    std::rethrow_exception(thrown);
+    std::rethrow_exception(std::move(thrown));
   } catch (const py::error_already_set&) {
     throw;
   } catch (const py::builtin_exception&) {

@@ -63,7 +63,7 @@ Records recordsOf(const reports::Campaign& campaign, const std::string& folder) 
 }
 
 /// Python stops waiting when it sees the interruption, but cannot raise our own exception.
-template <class Wait> auto interruptibly(Wait wait) try {
+template <class Wait> auto interruptibly(const Wait& wait) try {
   return wait();
 } catch (const std::exception&) {
   lowering::throwIfInterrupted();

@@ -26,9 +26,9 @@ def outcome(campaign: Campaign) -> object:
 
 
 def test_generate_takes_the_options_of_the_command() -> None:
-    words = ["gen", "--seed", "5", "--functions", "2", "--no-exceptions"]
+    words = ["gen", "--seed", "5", "--functions", "2", "--no-exceptions", "--with", "goto"]
     printed = subprocess.run([COMMAND, *words], capture_output=True, text=True, check=True).stdout
-    assert unwindle.generate(5, functions=2, no_exceptions=True).text == printed
+    assert unwindle.generate(5, functions=2, no_exceptions=True, with_=["goto"]).text == printed
     for wrong in ({"functions": 0}, {"no_such_option": True}, {"seed": -1}):
         with pytest.raises(unwindle.InputError):
             unwindle.generate(**wrong)

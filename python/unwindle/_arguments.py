@@ -45,10 +45,10 @@ def word(text: FileName) -> bytes:
 
 
 def command_line(command: str, **options: object) -> list[bytes]:
-    """`no_exceptions=True` becomes `--no-exceptions`, and a list repeats its option."""
+    """`no_exceptions=True` is `--no-exceptions`, `with_` is `--with`, and a list repeats."""
     words = [command]
     for name, given in options.items():
-        option = "--" + name.replace("_", "-")
+        option = "--" + name.rstrip("_").replace("_", "-")
         for value in given if isinstance(given, list | tuple) else [given]:
             if value is True:
                 words.append(option)

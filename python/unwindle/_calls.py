@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 # The kernel may hand a signal to any thread, and that does not wake the one that must act on it.
 _SECONDS_BETWEEN_LOOKS = 0.1
+# Children die at once, but the oracle and the solver finish the entry or query that they are on.
+_SECONDS_TO_AWAIT_STOP = 2.0
 
 
 def debian_package_of(library: str, version: str) -> str:
@@ -80,15 +82,15 @@ class Job:
 
         return relayed
 
-    def run(self, operation: Callable[[Call], T]) -> T:
-        """Whatever is raised here, the operation has ended and left no child or file behind."""
+    def run(self, operation: Callable[[Call], T], *, must_end: bool = False) -> T:
+        """An operation that is slow to stop is left to end by itself, unless it `must_end`."""
         outcomes: list[_Outcome[T]] = []
 
         def work() -> None:
             outcomes.append(_Outcome(lambda: operation(self.call)))
             self._requests.put(None)
 
-        thread = threading.Thread(target=work, name="unwindle")
+        thread = threading.Thread(target=work, name="unwindle", daemon=True)
         try:
             thread.start()
             while request := self._next_request():
@@ -97,7 +99,7 @@ class Job:
             self.call.interrupt()
             self._stopped.set()
             if thread.is_alive():
-                thread.join()
+                thread.join(None if must_end else _SECONDS_TO_AWAIT_STOP)
         return outcomes[0].unwrap()
 
     def _next_request(self) -> Callable[[], None] | None:

@@ -8,7 +8,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from unwindle import _calls
-from unwindle._arguments import FileName, Names, command_line, not_empty, word
+from unwindle._arguments import FileName, Names, command_line, listed, not_empty, word
 from unwindle.case import Case
 from unwindle.errors import InputError
 from unwindle.findings import Campaign, Progress
@@ -42,16 +42,16 @@ def fuzz(
     functions: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
-    generator: Callable[[int], Case | str] | None = None,
+    generator: Callable[[int], Case | str] | Names | None = None,
     cluster: Client | Cluster | FileName | None = None,
     progress: Callable[[Progress], object] | None = None,
     **options: object,
 ) -> Campaign:
     """Runs or resumes a campaign, as `unwindle fuzz` does, with the same file of settings.
 
-    `generator` gives the case for a seed. `cluster` is a Dask client, cluster, address or scheduler
-    file. Any other option goes by its name: `prove=True`, `config="night.toml"`. After Ctrl-C, or
-    an exception from one of your functions, the same call resumes.
+    `generator` gives the case for a seed, or names built-in generators. `cluster` is a Dask client,
+    cluster, address or scheduler file. Any other option goes by its name, as in `prove=True`.
+    After Ctrl-C, or an exception from one of your functions, the same call resumes.
     """
     words = command_line(
         "fuzz",
@@ -61,18 +61,20 @@ def fuzz(
         functions=functions,
         seed=seed,
         jobs=jobs,
+        generator=None if generator is None or callable(generator) else listed(generator),
         **options,
     )
     job = _calls.Job()
     show = job.relay(lambda *sofar: progress(Progress(*sofar))) if progress else None
-    supply = job.relay(lambda seed: _text_of(generator, seed)) if generator else None
+    supply = job.relay(lambda seed: _text_of(generator, seed)) if callable(generator) else None
     with ExitStack() as stack:
         transport = None
         if cluster is not None:
             from unwindle._cluster import connect
 
             transport = stack.enter_context(connect(cluster, job.call))
-        records = job.run(lambda call: call.fuzz(words, supply, transport, show))
+        # Until it has ended, it holds the folder.
+        records = job.run(lambda call: call.fuzz(words, supply, transport, show), must_end=True)
     return Campaign._from_records(records)
 
 
