@@ -47,7 +47,7 @@ _SECONDS_TO_AWAIT_BETTER_WORKER = 60
 @dataclass
 class _Member:
     threads: int
-    vetting: distributed.Future[None]
+    vetting: distributed.Future[None] | None
     is_accepted: bool = False
     refusal: str = ""
     busy: int = 0
@@ -113,10 +113,12 @@ class Session:
         for address in present.keys() - self._members.keys():
             self._members[address] = _Member(present[address], self._submit(address, _worker.vet))
         for address, member in self._members.items():
-            if member.vetting.status == "error" and not member.refusal:
-                self._refuse(address, member, member.vetting.exception())
-            elif member.vetting.status == "finished" and not member.refusal:
+            if member.vetting and member.vetting.status in ("finished", "error"):
+                vetting, member.vetting = member.vetting, None
                 member.is_accepted = True
+                if vetting.status == "error":
+                    self._refuse(address, member, vetting.exception())
+            if member.is_accepted:
                 self._last_staffed = self._last_look
 
     def _require_hope(self) -> None:
