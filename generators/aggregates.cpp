@@ -41,7 +41,7 @@ const Class& inventAggregate(Unit& unit) {
       type.members.push_back({fmt::format("m{}", type.members.size()), {Type::Number}});
     Member& member = type.members.back();
     if (unit.uses(Feature::DefaultMembers, count == 1 ? 75 : 35))
-      type.cost += addDefaultInitialiser(unit, member);
+      type.cost += addDefaultInitialiser(unit, member, unit.has(Feature::DisputedLifetimes));
     else if (member.type.target)
       type.cost += member.type.target->cost * std::max(member.type.length, 1U);
   }

@@ -124,10 +124,12 @@ Member& addMember(Unit& unit, Class& type) {
                                    isArray ? Type{Type::Array, part, 2} : Type{Type::Object, part});
 }
 
-unsigned addDefaultInitialiser(Unit& unit, Member& member) {
+unsigned addDefaultInitialiser(Unit& unit, Member& member, bool hasTemporaries) {
   Body body(unit, {Type::Void}, initialiserAllowance);
   body.setting = Body::Setting::MemberInitialiser;
-  const Site site{.size = unit.random.between(0, 3), .quietTemporaries = true};
+  const Site site{.size = hasTemporaries ? unit.random.between(0, 3) : 0,
+                  .quietTemporaries = true,
+                  .extends = true};
   member.initialiser = " = " + valueOf(body, site, member.type);
   return body.cost();
 }

@@ -19,7 +19,7 @@ void addBase(Unit& unit, Class& type);
 /// An object, or an array of them.
 Member& addMember(Unit& unit, Class& type);
 /// Returns roughly the most events in it.
-unsigned addDefaultInitialiser(Unit& unit, Member& member);
+unsigned addDefaultInitialiser(Unit& unit, Member& member, bool hasTemporaries);
 /// Each has a different number of parameters, so no call is ambiguous.
 void chooseConstructors(Unit& unit, Class& type, unsigned count);
 const char* destructorSpecifier(const Class& type);

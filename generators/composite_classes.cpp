@@ -105,7 +105,7 @@ private:
         member.variant =
             part.isTemplate ? fmt::format("{}<{}>", part.ownName(), unit.tag()) : part.name;
       else if (needDefaults || unit.uses(Feature::DefaultMembers, 50))
-        defaultsCost += addDefaultInitialiser(unit, member);
+        defaultsCost += addDefaultInitialiser(unit, member, true);
     }
   }
 

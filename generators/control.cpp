@@ -201,7 +201,9 @@ bool rangeLoop(Body& body, Place place) {
   if (!Loop::fits(body))
     return false;
   Loop loop(body);
-  body.code.open(fmt::format("for ({})", *produce(ranges, body, fullExpression(body))));
+  Site site = fullExpression(body);
+  site.extends = true;
+  body.code.open(fmt::format("for ({})", *produce(ranges, body, site)));
   loop.fill(place, false);
   body.code.close();
   return true;

@@ -11,6 +11,15 @@ using enum Feature;
 
 Site withClass(Body& body, Site site) { return site.of(pickClass(body, site)); }
 
+/// For a declaration that can take a bare list.
+Site withAnyClass(Body& body, Site site) { return site.of(pickClass(body, {.size = site.size})); }
+
+Site initialiserSite(Body& body) {
+  Site site = fullExpression(body);
+  site.extends = true;
+  return site;
+}
+
 std::string localObject(Body& body, const Class& type, const std::string& initialiser) {
   const std::string name = body.freshName("o");
   body.add({name, {Type::Object, &type}, true, Variable::Local});
@@ -18,7 +27,7 @@ std::string localObject(Body& body, const Class& type, const std::string& initia
 }
 
 std::string objectInitialiser(Body& body, Site site) {
-  if (body.random.percent(55))
+  if (needsBareList(body, site, *site.type) || body.random.percent(55))
     return constructorArguments(body, site);
   site.isTransient = true;
   return body.random.percent(75) ? " = " + valueOf(body, site, {Type::Object, site.type})
@@ -30,7 +39,7 @@ Expression objectVariable(Body& body, Site site) {
   const Class* returned = body.result.target;
   site = returned && admits(body, site, *returned) && body.random.percent(35)
              ? site.of(*returned)
-             : withClass(body, site);
+             : withAnyClass(body, site);
   return localObject(body, *site.type, objectInitialiser(body, site));
 }
 
@@ -45,7 +54,7 @@ template <Type::Kind Kind> Expression scalarVariable(Body& body, Site site) {
 }
 
 Expression constReference(Body& body, Site site) {
-  site = withClass(body, site);
+  site = withAnyClass(body, site);
   const std::string source = valueOf(body, site, {Type::Reference, site.type});
   const std::string name = body.freshName("r");
   body.add({name, {Type::Object, site.type}});
@@ -93,7 +102,7 @@ Expression numberAlias(Body& body, Site site) {
 }
 
 Expression arrayVariable(Body& body, Site site) {
-  site = withClass(body, site);
+  site = withAnyClass(body, site);
   const Type type{Type::Array, site.type,
                   body.affords(3 * site.type->cost) ? body.random.between(2, 3) : 1};
   const std::string elements = valueOf(body, site, type);
@@ -107,7 +116,7 @@ Expression arrayVariable(Body& body, Site site) {
 }
 
 Expression matrixVariable(Body& body, Site site) {
-  site = withClass(body, site);
+  site = withAnyClass(body, site);
   if (!body.affords(4 * site.type->cost))
     return {};
   const Type row{Type::Array, site.type, 2};
@@ -229,12 +238,12 @@ constexpr ExpressionProduction scalarDeclarations[] = {
 std::string numberDeclaration(Body& body) { return *scalarVariable<Type::Number>(body, {}); }
 
 std::string objectDeclaration(Body& body, const Class& type) {
-  const Site site = fullExpression(body).of(type);
+  const Site site = initialiserSite(body).of(type);
   return localObject(body, type, objectInitialiser(body, site));
 }
 
 std::string anyDeclaration(Body& body) {
-  const Site site = fullExpression(body);
+  const Site site = initialiserSite(body);
   return *(body.isStructured ? produce(scalarDeclarations, body, site)
                              : produce(declarations, body, site));
 }
@@ -242,7 +251,7 @@ std::string anyDeclaration(Body& body) {
 std::string conditionDeclaration(Body& body) {
   if (body.isStructured)
     return *scalarVariable<Type::Bool>(body, fullExpression(body));
-  const Site site = classSite(body);
+  const Site site = withClass(body, initialiserSite(body));
   body.spend(1);
   return localObject(body, *site.type, " = " + object(body, site));
 }

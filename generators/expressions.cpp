@@ -40,6 +40,7 @@ std::string arguments(Body& body, Site site, const Signature& signature) {
   if (!signature.lastDefault.empty() && body.random.percent(65))
     parameters = parameters.first(parameters.size() - 1);
   site.isTransient = true;
+  site.extends = false;
   for (const Type& parameter : parameters)
     text += ", " + valueOf(body, site.operand(parameters.size()), parameter);
   return text;
@@ -64,6 +65,9 @@ Site classSite(Body& body) {
 }
 
 std::string valueOf(Body& body, Site site, Type type) {
+  if ((type.kind == Type::Object || type.kind == Type::Reference) &&
+      needsBareList(body, site, *type.target))
+    return bracedArguments(body, site.of(*type.target));
   switch (type.kind) {
   case Type::Void: return effect(body, site);
   case Type::Bool: return condition(body, site);

@@ -19,6 +19,8 @@ struct Site {
   bool interleaved = false; ///< Inside an operand of a built-in operator whose other has calls.
   /// Nothing uses it after the temporaries are gone, so it need not extend them.
   bool isTransient = false;
+  /// It initialises a variable, so references in it extend their temporaries.
+  bool extends = false;
 
   /// The site of one of `count` operands.
   Site operand(unsigned count = 1) const {
@@ -49,6 +51,8 @@ std::string condition(Body& body, Site site);
 /// Of type `void`.
 std::string effect(Body& body, Site site);
 
+/// Whether `T{...}` here would extend a temporary, for a time that is in dispute.
+bool needsBareList(const Body& body, Site site, const Class& type);
 /// Whether an object of the class may be made here.
 bool admits(const Body& body, Site site, const Class& type);
 const Class& pickClass(Body& body, Site site);

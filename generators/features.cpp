@@ -28,6 +28,8 @@ constexpr FeatureInfo table[] = {
     {Aggregates, "aggregates", 55},
     {ReferenceMembers, "reference-members", 25, {Aggregates}},
     {DefaultMembers, "default-members", 35},
+    // Compilers end these temporaries at different times, which leaves a result unsettled.
+    {DisputedLifetimes, "disputed-lifetimes", 4, {ReferenceMembers, DefaultMembers}},
     {Designators,
      "designators",
      12,

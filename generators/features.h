@@ -25,6 +25,7 @@ enum class Feature : uint8_t {
   Aggregates,
   ReferenceMembers,
   DefaultMembers,
+  DisputedLifetimes,
   Designators,
   ParenthesisedAggregates,
   Arrays,

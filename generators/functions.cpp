@@ -237,7 +237,7 @@ void defineHelper(Unit& unit, Helper kind) {
 void defineGlobal(Unit& unit) {
   Body body(unit, {Type::Void}, helperAllowance);
   body.setting = Body::Setting::DefaultArgument;
-  Site site{.size = unit.random.between(0, 2), .quietTemporaries = true};
+  Site site{.size = unit.random.between(0, 2), .quietTemporaries = true, .extends = true};
   site.type = &pickClass(body, site);
   const Member global{fmt::format("global{}", unit.globals.size()), {Type::Object, site.type}};
   unit.text += fmt::format("static {}{};\n\n", global.type.declare(global.name),

@@ -143,8 +143,12 @@ constexpr ExpressionProduction freshInitialisers[] = {
 
 } // namespace
 
+bool needsBareList(const Body& body, Site site, const Class& type) {
+  return site.extends && type.holdsReferences && !body.unit.has(DisputedLifetimes);
+}
+
 bool admits(const Body& body, Site site, const Class& type) {
-  return !body.isStructured && body.affords(type.cost) &&
+  return !body.isStructured && !needsBareList(body, site, type) && body.affords(type.cost) &&
          !(site.quietTemporaries && (type.destructorThrows || type.refersToThrowers));
 }
 

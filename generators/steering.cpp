@@ -32,8 +32,8 @@ Features bringing(Rule cleanup) {
   case Rule::CatchParameter: return {Handlers};
   case Rule::StaticGuard: return {Statics};
   case Rule::CalleeParameter: return {TrivialAbi};
-  case Rule::DefaultMemberTemporary: return {Aggregates, DefaultMembers};
-  case Rule::PrvalueAggregateExtension: return {ReferenceMembers};
+  case Rule::DefaultMemberTemporary:
+  case Rule::PrvalueAggregateExtension: return {DisputedLifetimes};
   default: return {};
   }
 }

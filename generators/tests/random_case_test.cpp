@@ -146,6 +146,7 @@ TEST(RandomCase, HasAFeatureWhenAskedAndNeverWhenRefused) {
                                              {Aggregates, R"(A[0-9]+\{[0-9])"},
                                              {ReferenceMembers, "& m[0-9]"},
                                              {DefaultMembers, R"(struct A[^}]* m[0-9] = )"},
+                                             {DisputedLifetimes, "features:.* disputed-lifetimes"},
                                              {Designators, R"(\{\.value = )"},
                                              {ParenthesisedAggregates, R"([ (]A[0-9]+\([0-9])"},
                                              {Arrays, R"( o[0-9]+\[2\]\[2\])"},

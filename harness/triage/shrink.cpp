@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <llvm/Support/Regex.h>
 #include <map>
 #include <set>
 
@@ -236,7 +237,8 @@ private:
       std::map<size_t, size_t> byOffset;
       for (const auto& [index, text] : texts) {
         byOffset[batch.text.size()] = index;
-        batch.text += fmt::format("namespace c{} {{\n{}\n}}\n", index, asMember(text));
+        batch.text += fmt::format("namespace c{} {{\n{}\n}}\n", index,
+                                  withTraitsOutside(asMember(text), index));
       }
       std::vector<size_t> errors = syntax::errorsIn(batch, profile);
       if (errors.empty())
@@ -269,6 +271,25 @@ private:
     if (size_t brace = text.rfind('}'); isClosed(text) && brace != std::string::npos)
       text.insert(brace, "return 0;");
     return text;
+  }
+
+  /// A specialisation of a template of the library, such as `tuple_size`, must be at file scope.
+  std::string withTraitsOutside(llvm::StringRef text, size_t index) const {
+    static const llvm::Regex trait("template *<[^>;]*> *struct std::[^}]*} *;");
+    std::string result;
+    for (llvm::SmallVector<llvm::StringRef> found; trait.match(text, &found);) {
+      std::string qualified = found[0].str();
+      for (syntax::NodeId id : draft[0].children)
+        if (const std::string& name = draft[id].name;
+            draft[id].kind == Kind::Class && !name.starts_with("tuple_"))
+          for (llvm::Regex use("([ <,])" + name + "([ >;,])");
+               !name.empty() && use.match(qualified);)
+            qualified = use.sub(fmt::format(R"(\1c{}::{}\2)", index, name), qualified);
+      result += fmt::format("{}}} {} namespace c{} {{",
+                            text.take_front(found[0].data() - text.data()).str(), qualified, index);
+      text = text.drop_front(found[0].end() - text.data());
+    }
+    return result + text.str();
   }
 
   std::string path;

@@ -93,8 +93,12 @@ std::string signatureOf(const reports::Result& result, const std::string& prefix
                        slugOf(generalised(reason.str())));
   }
   const reports::Difference& difference = result.differences[0];
+  // The order of a scope's cleanups does not depend on the statement that leaves it.
+  bool isAnyNormalExit = difference.symptom == "out-of-order" &&
+                         (difference.exit == "return" || difference.exit == "jump");
   return fmt::format("{}{}/{}/{}/{}", prefix, core::describe(difference.rule).name,
-                     difference.symptom, slugOf(difference.object), slugOf(difference.exit));
+                     difference.symptom, slugOf(difference.object),
+                     isAnyNormalExit ? "scope-end" : slugOf(difference.exit));
 }
 
 std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
