@@ -74,7 +74,7 @@ std::string newArrayExpression(Body& body, Site site) {
   std::string length = std::to_string(listed);
   if (site.type->hasDefaultConstructor && body.random.percent(40)) {
     // A length that is too small for the list, or negative, must throw.
-    const bool mayBeBad = body.unit.uses(Feature::Throws, 10);
+    const bool mayBeBad = place.empty() && site.type->allocation != Allocation::OwnOrNull && body.unit.uses(Feature::Throws, 15);
     body.spend(2 * site.type->cost);
     length = fmt::format("int(peek({}) % 3u) + {}", body.unit.tag(), mayBeBad ? -1 : int(listed));
   }
