@@ -10,6 +10,15 @@ namespace unwindle::core {
 
 constexpr uint64_t allValues = ~uint64_t{0};
 
+/// The bytes that a scalar takes in memory.
+constexpr unsigned sizeOn(Platform platform, Type type) {
+  return type == Type::Ptr ? pointerSizeOn(platform) : sizeOf(type);
+}
+/// The type of the offsets in a vtable.
+constexpr Type differenceTypeOn(Platform platform) {
+  return pointerSizeOn(platform) == 4 ? Type::I32 : Type::I64;
+}
+
 /// What the environment puts in a cell of an object that it makes.
 enum class Fill : uint8_t {
   Decided,   ///< A number from the path. Only these cells appear in events.

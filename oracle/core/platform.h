@@ -4,12 +4,22 @@
 
 namespace unwindle::core {
 
-/// The system and ABI that a case is compiled for. All are x86-64.
+/// The system and ABI that a case is compiled for. All but the last are x86-64.
 enum class Platform : uint8_t {
   Linux,
-  Mingw, ///< Windows, with the Itanium C++ ABI.
-  Msvc,  ///< Windows, with Microsoft's C++ ABI and structured exceptions.
+  Mingw,  ///< Windows, with the Itanium C++ ABI.
+  Msvc,   ///< Windows, with Microsoft's C++ ABI and structured exceptions.
+  Wasm32, ///< WebAssembly with no system, and its variant of the Itanium C++ ABI.
 };
+
+constexpr unsigned pointerSizeOn(Platform platform) { return platform == Platform::Wasm32 ? 4 : 8; }
+constexpr bool isWindows(Platform platform) {
+  return platform == Platform::Mingw || platform == Platform::Msvc;
+}
+/// Whether the headers in oracle/library/sdk stand in for its library's.
+constexpr bool usesOurHeaders(Platform platform) {
+  return platform == Platform::Msvc || platform == Platform::Wasm32;
+}
 
 // Codes of structured exceptions.
 constexpr uint32_t accessViolation = 0xc0000005;

@@ -44,7 +44,7 @@ private:
   void check(const Shape& shape) {
     checkLayout(shape.size, shape.alignment);
     for (const Cell& cell : shape.cells) {
-      require(uint64_t{cell.offset} + sizeOf(cell.type) <= shape.size,
+      require(uint64_t{cell.offset} + sizeOn(program.platform, cell.type) <= shape.size,
               "the cell at {} does not fit in shape '{}'", cell.offset, shape.name);
       if (cell.fill == Fill::Null || cell.fill == Fill::Table)
         require(cell.type == Type::Ptr, "a null or table cell must be a ptr");
@@ -61,7 +61,7 @@ private:
     require(global.bytes.size() <= global.size, "the bytes do not fit in global '{}'",
             global.symbol);
     for (const Relocation& relocation : global.relocations) {
-      require(uint64_t{relocation.offset} + sizeOf(Type::Ptr) <= global.size,
+      require(uint64_t{relocation.offset} + pointerSizeOn(program.platform) <= global.size,
               "the relocation at {} does not fit in global '{}'", relocation.offset, global.symbol);
       checkStaticAddress(relocation.target, "a relocation");
     }

@@ -20,7 +20,7 @@ Type Ast::scalarType(QualType type) const {
       type->isMemberFunctionPointerType())
     return Type::Ptr;
   if (type->isMemberDataPointerType())
-    return isMicrosoft() ? Type::I32 : Type::I64;
+    return isMicrosoft() ? Type::I32 : differenceType();
   if (const auto* enumeration = type->getAsEnumDecl(); enumeration && enumeration->isComplete())
     return scalarType(enumeration->getIntegerType());
   if (type->isBooleanType())

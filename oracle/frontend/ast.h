@@ -26,6 +26,14 @@ public:
   explicit Ast(ASTContext& context) : context(context) {}
 
   bool isMicrosoft() const { return context.getTargetInfo().getCXXABI().isMicrosoft(); }
+  bool isWasm() const { return context.getTargetInfo().getTriple().isWasm(); }
+  uint32_t pointerSize() const { return sizeOf(context.VoidPtrTy); }
+  /// `size_t` and `ptrdiff_t`. The translation's own counts and offsets always have 64 bits.
+  Type sizeType() const { return scalarType(context.getSizeType()); }
+  Type differenceType() const { return scalarType(context.getPointerDiffType()); }
+  // Itanium ABI 2.5: what lies before the address point of a vtable.
+  int64_t offsetToTop() const { return 2 * offsetToTypeInfo(); }
+  int64_t offsetToTypeInfo() const { return -int64_t{pointerSize()}; }
   bool isC() const { return !context.getLangOpts().CPlusPlus; }
   /// Whether a C++ exception can pass through the case.
   bool hasExceptions() const {

@@ -36,6 +36,16 @@ bool isPlainData(QualType type, const core::Shape& shape) {
          });
 }
 
+/// WebAssembly drops an empty class, and passes one with a single scalar as that scalar.
+bool tellsHowItTravels(QualType type, const core::Shape& shape) {
+  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (shape.cells.empty())
+    return !record || record->isEmpty();
+  return shape.size > 8 || llvm::none_of(shape.cells, [](const core::Cell& cell) {
+           return cell.type == Type::U8 && cell.fill == core::Fill::Untouched;
+         });
+}
+
 /// A compiler may merge or drop calls with these promises, or the environment cannot keep them.
 void requirePlainFunction(const FunctionDecl* function) {
   for (const Attr* attribute : function->getMostRecentDecl()->attrs())
@@ -63,7 +73,10 @@ Port Module::portFor(QualType type, Direction direction) {
         llvm::any_of(type->getAsRecordDecl()->fields(),
                      [](const FieldDecl* field) { return field->isUnnamedBitField(); }))
       unsupported("passing a class with an unnamed bit-field, on which compilers disagree,");
-    return {.kind = PortKind::Object, .shape = shapeOf(type)};
+    core::ShapeId shape = shapeOf(type);
+    if (isWasm() && isMovable(type) && !tellsHowItTravels(type, program.shapes[shape]))
+      unsupported("passing a small class of bit-fields or empty members, on WebAssembly,");
+    return {.kind = PortKind::Object, .shape = shape};
   }
   if (!type->isPointerType() && !type->isReferenceType())
     return {PortKind::Scalar, scalarType(type), validBitsOf(type)};
@@ -279,8 +292,11 @@ core::FunctionId Module::inventFunction(const std::string& identity, const std::
 core::ShapeId Module::shapeOfValidPointer(const std::string& symbol, const std::string& name,
                                           QualType type) {
   Operand pointee = inventPointee(symbol, name, type->getPointeeType());
-  return program.shapes.add(
-      {name, 8, 8, false, {{0, Type::Ptr, core::Fill::Table, core::allValues, pointee}}});
+  return program.shapes.add({name,
+                             pointerSize(),
+                             pointerSize(),
+                             false,
+                             {{0, Type::Ptr, core::Fill::Table, core::allValues, pointee}}});
 }
 
 void Module::defineUndefinedVariable(core::GlobalId id, QualType type, View view) {

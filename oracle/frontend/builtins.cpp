@@ -101,7 +101,14 @@ Operand FunctionTranslator::perform(Primitive primitive, const CallExpr* node,
   }
   if (rearrange)
     rearrange(list);
+  // A primitive counts in 64 bits, whatever size_t is.
+  const core::PrimitiveInfo& info = core::describe(primitive);
+  for (auto [argument, type] : llvm::zip(list, info.parameters))
+    if (type == Type::U64)
+      argument = out.convert(module.sizeType(), Type::U64, argument);
   Operand result = out.perform(primitive, std::move(list));
+  if (info.result == Type::U64)
+    return out.convert(Type::U64, module.sizeType(), result);
   if (primitive != Primitive::CompareBytes && primitive != Primitive::CompareStrings)
     return result;
   auto isLess = [&](Operand left, Operand right) {

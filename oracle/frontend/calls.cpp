@@ -219,12 +219,12 @@ void FunctionTranslator::fitToCallee(Arguments& passed, size_t declared,
 Operand FunctionTranslator::wayStation(Operand object, QualType type, Operand elsewhere) {
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
   uint32_t size = module.sizeOf(type);
-  bool isInMemory = module.profile.platform == core::Platform::Linux
-                        ? size > 16
-                        : size > 8 || !llvm::isPowerOf2_32(size);
-  if (!record || module.isInLibrary(record) ||
-      (module.classToDestroy(type) && !(module.isMicrosoft() && isInMemory)) ||
-      (!isInMemory && record->isTrivial() && record->isAggregate()))
+  bool isInMemory =
+      core::isWindows(module.profile.platform) ? size > 8 || !llvm::isPowerOf2_32(size) : size > 16;
+  // WebAssembly builds most results in place, and copies most arguments, at any size.
+  bool isEitherWay = module.isWasm() || (module.isMicrosoft() && isInMemory);
+  if (!record || module.isInLibrary(record) || (module.classToDestroy(type) && !isEitherWay) ||
+      (!isInMemory && !module.isWasm() && record->isTrivial() && record->isAggregate()))
     return elsewhere;
   core::Register address = out.newRegister(Type::Ptr);
   out.choose(core::Latitude::TrivialCopy,

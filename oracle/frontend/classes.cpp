@@ -136,7 +136,7 @@ void FunctionTranslator::setTablePointers(const CXXRecordDecl* record) {
     if (usesVtt && (pointer.subobject.getBase()->getNumVBases() != 0 || pointer.virtualBase)) {
       VTTBuilder builder(module.context, record, false);
       int64_t index = builder.getSecondaryVirtualPointerIndices().lookup(pointer.subobject);
-      table = out.load(Type::Ptr, out.offset(vttAddress, 8 * index));
+      table = out.load(Type::Ptr, out.offset(vttAddress, int64_t{module.pointerSize()} * index));
     } else {
       table = module.addressPoint(record, pointer.subobject);
     }
@@ -171,8 +171,8 @@ std::vector<Operand> FunctionTranslator::objectArguments(GlobalDecl callee, Oper
   VTTBuilder builder(module.context, record, false);
   int64_t index = builder.getSubVTTIndices().lookup(
       {base, CharUnits::fromQuantity(module.offsetOfBase(record, base, isVirtual))});
-  return {object,
-          out.offset(module.takesVtt(current) ? vttAddress : module.vtt(record), 8 * index)};
+  return {object, out.offset(module.takesVtt(current) ? vttAddress : module.vtt(record),
+                             int64_t{module.pointerSize()} * index)};
 }
 
 void FunctionTranslator::destroyBase(const CXXRecordDecl* base, bool isVirtual) {
@@ -220,8 +220,9 @@ void FunctionTranslator::destroyElements(Operand array, QualType element, Operan
 Operand FunctionTranslator::adjust(Operand object, int64_t virtualOffset) {
   if (virtualOffset == 0)
     return object;
-  return out.offset(object,
-                    out.load(Type::I64, out.offset(out.load(Type::Ptr, object), virtualOffset)));
+  Type type = module.differenceType();
+  Operand bytes = out.load(type, out.offset(out.load(Type::Ptr, object), virtualOffset));
+  return out.offset(object, out.convert(type, Type::I64, bytes));
 }
 
 Operand FunctionTranslator::unlessNull(Operand pointer, llvm::function_ref<Operand()> convert) {
@@ -241,7 +242,8 @@ Operand FunctionTranslator::virtualFunction(Operand& object, GlobalDecl method) 
   } else {
     index = module.vtables().getMethodVTableIndex(method.getCanonicalDecl());
   }
-  return out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), 8 * index));
+  return out.load(Type::Ptr,
+                  out.offset(out.load(Type::Ptr, object), int64_t{module.pointerSize()} * index));
 }
 
 Operand FunctionTranslator::toVirtualBase(Operand object, const CXXRecordDecl* derived,
@@ -278,7 +280,7 @@ Operand FunctionTranslator::dynamicCast(Operand object, const CastExpr* node) {
   const CXXRecordDecl* from = Ast::classBehind(node->getSubExpr()->getType());
   requireTypeInformation(object, from);
   if (!to)
-    return adjust(object, offsetToTop);
+    return adjust(object, module.offsetToTop());
   return out.call(
       Type::Ptr,
       module.modelFromTypeinfo(node->isGLValue() ? "dynamic_cast_or_throw"

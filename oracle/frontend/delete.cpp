@@ -58,7 +58,7 @@ void FunctionTranslator::deleteVirtually(const CXXDeleteExpr* node, Operand obje
   if (module.isMicrosoft())
     unsupported(
         "::delete with a virtual destructor, whose Microsoft ABI differs between releases,");
-  destroyAndFree(node->getOperatorDelete(), adjust(object, offsetToTop),
+  destroyAndFree(node->getOperatorDelete(), adjust(object, module.offsetToTop()),
                  constant(module.sizeOf(type)), type,
                  [&] { destroyVirtually(destructor, object, false); });
 }
@@ -83,7 +83,10 @@ void FunctionTranslator::translateDeletingDestructor(const CXXDestructorDecl* de
 void FunctionTranslator::deleteArray(const CXXDeleteExpr* node, Operand array) {
   QualType element = module.context.getBaseElementType(node->getDestroyedType());
   uint32_t cookie = cookieSize(element, node->doesUsualArrayDeleteWantSize());
-  Operand count = cookie == 0 ? constant(0) : out.load(Type::U64, countInCookie(array, cookie));
+  Operand count = cookie == 0
+                      ? constant(0)
+                      : out.convert(module.sizeType(), Type::U64,
+                                    out.load(module.sizeType(), countInCookie(array, cookie)));
   if (cookie == 0 && node->doesUsualArrayDeleteWantSize() &&
       isObservable(node->getOperatorDelete()))
     unsupported("a sized operator delete[] with no count to tell the size, in Microsoft's ABI,");

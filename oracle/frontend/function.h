@@ -31,10 +31,6 @@ struct Target {
   llvm::function_ref<void()> beforeConstructor = {};
 };
 
-// Itanium ABI 2.5: what lies before the address point of a vtable.
-constexpr int64_t offsetToTop = -16;
-constexpr int64_t offsetToTypeInfo = -8;
-
 class FunctionTranslator {
 public:
   FunctionTranslator(Module& module, core::Function& function)

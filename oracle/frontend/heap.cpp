@@ -40,10 +40,13 @@ void FunctionTranslator::translateHeapFunction(HeapForm form) {
 Operand FunctionTranslator::callHeapForm(HeapForm form, Operand first, Operand size,
                                          Operand alignment) {
   const FunctionDecl* replacement = module.replacementFor(form);
-  if (!replacement)
-    return out.perform(form.deletes ? Primitive::Free : Primitive::Allocate,
-                       {first, codeOf(form.isArray ? Origin::NewArray : Origin::New)});
-  return callUsual(replacement, first, size, alignment);
+  if (replacement)
+    return callUsual(replacement, first, size, alignment);
+  Operand origin = codeOf(form.isArray ? Origin::NewArray : Origin::New);
+  if (form.deletes)
+    return out.perform(Primitive::Free, {first, origin});
+  return out.perform(Primitive::Allocate,
+                     {out.convert(module.sizeType(), Type::U64, first), origin});
 }
 
 /// Calls a function whose parameters after the first are told apart by their types.
@@ -73,8 +76,9 @@ Operand FunctionTranslator::callAllocator(const FunctionDecl* allocator,
   if (module.heapFormOf(allocator) && module.replacesHeap())
     out.choose(Latitude::OmittedAllocation,
                {callIt, [&] {
-                  out.assign(storage, out.perform(Primitive::Allocate,
-                                                  {passed[0], codeOf(Origin::OmittedNew)}));
+                  Operand size = out.convert(module.sizeType(), Type::U64, passed[0]);
+                  out.assign(storage,
+                             out.perform(Primitive::Allocate, {size, codeOf(Origin::OmittedNew)}));
                 }});
   else
     callIt();
@@ -84,6 +88,7 @@ Operand FunctionTranslator::callAllocator(const FunctionDecl* allocator,
 void FunctionTranslator::deallocate(const FunctionDecl* deallocator, Operand storage, Operand size,
                                     QualType type) {
   Operand alignment = constant(module.alignmentOf(type));
+  size = out.convert(Type::U64, module.sizeType(), size);
   if (std::optional<HeapForm> form = module.heapFormOf(deallocator))
     deallocateGlobally(*form, storage, size, alignment);
   else

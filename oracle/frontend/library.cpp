@@ -65,7 +65,7 @@ bool Module::isLibraryFunction(const FunctionDecl* function) const {
     return false;
   llvm::StringRef name = function->getIdentifier() ? function->getName() : "";
   return name.starts_with("__cxa_") || name.starts_with("_Unwind_") || isInCLibrary(name.str()) ||
-         (name == "RaiseException" && profile.platform != core::Platform::Linux);
+         (name == "RaiseException" && core::isWindows(profile.platform));
 }
 
 DeclContext::lookup_result Module::modelsNamed(llvm::StringRef name) const {

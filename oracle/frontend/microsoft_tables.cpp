@@ -12,7 +12,7 @@ using core::Provider;
 namespace {
 
 // The machine keeps the offset to the top and the type before each table, as in the Itanium ABI.
-constexpr uint32_t prefixSize = -offsetToTop;
+constexpr uint32_t prefixSize = 16;
 
 Provider providerFor(Maker maker) {
   return maker == Maker::Case ? Provider::Nobody : Provider::Environment;
@@ -193,9 +193,9 @@ void FunctionTranslator::requireTypeInformation(Operand object, const CXXRecordD
                      "built, in Microsoft's ABI,";
   if (record->getNumVBases() != 0)
     unsupported(what);
-  out.branch(
-      out.isNull(out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), offsetToTypeInfo))),
-      [&] { out.stop(core::Stop::Kind::Unsupported, what); });
+  out.branch(out.isNull(out.load(
+                 Type::Ptr, out.offset(out.load(Type::Ptr, object), module.offsetToTypeInfo()))),
+             [&] { out.stop(core::Stop::Kind::Unsupported, what); });
 }
 
 } // namespace unwindle::frontend

@@ -101,12 +101,14 @@ Operand FunctionTranslator::elementCount(const CXXNewExpr* node) {
 // Itanium ABI 2.7. Microsoft's keeps a count only for destructors, at the start of the cookie.
 uint32_t FunctionTranslator::cookieSize(QualType element, bool wantsSize) const {
   wantsSize &= !module.isMicrosoft();
-  return wantsSize || module.classToDestroy(element) ? std::max(8U, module.alignmentOf(element))
-                                                     : 0;
+  return wantsSize || module.classToDestroy(element)
+             ? std::max(module.pointerSize(), module.alignmentOf(element))
+             : 0;
 }
 
 Operand FunctionTranslator::countInCookie(Operand array, uint32_t cookie) {
-  return out.offset(array, module.isMicrosoft() ? -int64_t{cookie} : -8);
+  return out.offset(array,
+                    module.isMicrosoft() ? -int64_t{cookie} : -int64_t{module.pointerSize()});
 }
 
 Operand FunctionTranslator::arraySize(QualType element, Operand count, uint32_t cookie) {
@@ -117,7 +119,7 @@ Operand FunctionTranslator::arraySize(QualType element, Operand count, uint32_t 
 
 void FunctionTranslator::allocate(Allocation& allocation) {
   const FunctionDecl* allocator = allocation.node->getOperatorNew();
-  std::vector<Operand> passed{allocation.size};
+  std::vector<Operand> passed{out.convert(Type::U64, module.sizeType(), allocation.size)};
   llvm::append_range(passed, allocation.extraArguments);
   out.assign(allocation.storage, allocator->isReservedGlobalPlacementOperator()
                                      ? passed[1]
@@ -130,8 +132,10 @@ void FunctionTranslator::claimStorage(Allocation& allocation) {
     QualType type = allocation.node->getAllocatedType();
     uint32_t perElement =
         module.sizeOf(type) / module.sizeOf(module.context.getBaseElementType(type));
-    out.store(Type::U64, countInCookie(allocation.object, allocation.cookie),
-              out.compute(Operation::Multiply, Type::U64, allocation.count, constant(perElement)));
+    Operand count =
+        out.compute(Operation::Multiply, Type::U64, allocation.count, constant(perElement));
+    out.store(module.sizeType(), countInCookie(allocation.object, allocation.cookie),
+              out.convert(Type::U64, module.sizeType(), count));
   }
   guardStorage(allocation);
 }

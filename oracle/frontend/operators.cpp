@@ -96,9 +96,10 @@ Operand FunctionTranslator::arithmetic(BinaryOperatorKind kind, QualType leftTyp
   if (BinaryOperator::isAdditiveOp(kind) && leftType->isPointerType()) {
     if (!rightType->isPointerType())
       return advance(left, leftType, rightType, right, kind == BO_Sub);
-    return out.compute(Operation::Divide, Type::I64,
-                       out.compute(Operation::Distance, Type::Ptr, left, right),
-                       constant(module.sizeOf(leftType->getPointeeType())));
+    Operand elements = out.compute(Operation::Divide, Type::I64,
+                                   out.compute(Operation::Distance, Type::Ptr, left, right),
+                                   constant(module.sizeOf(leftType->getPointeeType())));
+    return out.convert(Type::I64, module.differenceType(), elements);
   }
   if (kind == BO_Add && rightType->isPointerType())
     return advance(right, rightType, leftType, left);

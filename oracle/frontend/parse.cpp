@@ -177,6 +177,7 @@ const char* tripleOf(core::Platform platform) {
   switch (platform) {
   case core::Platform::Mingw: return "x86_64-w64-windows-gnu";
   case core::Platform::Msvc: return "x86_64-pc-windows-msvc";
+  case core::Platform::Wasm32: return "wasm32-unknown-unknown";
   case core::Platform::Linux: break;
   }
   return "x86_64-pc-linux-gnu";
@@ -195,7 +196,7 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
   llvm::append_values(command, "-include", libraryFolder + "c_functions.inc");
   if (!source.isC())
     llvm::append_values(command, "-include", libraryFolder + "functions.inc");
-  if (profile.platform == core::Platform::Msvc)
+  if (core::usesOurHeaders(profile.platform))
     llvm::append_values(command, "-nostdlibinc", "-isystem", libraryFolder + "sdk");
   llvm::append_range(command, profile.flags);
   if (!profile.isClang)
@@ -254,8 +255,8 @@ unwindle::Case unwindle::readCase(const Source& source, const Profile& profile) 
   // An error may be the models' own, if the library is not one that they know.
   if (findings.error)
     findings = frontend::parse(source, profile, false);
-  if (findings.lacksHeader && profile.platform == core::Platform::Msvc)
-    *findings.error += "; docs/targets.md lists the headers of the MSVC target";
+  if (findings.lacksHeader && core::usesOurHeaders(profile.platform))
+    *findings.error += "; docs/targets.md lists the headers of this target";
   if (!findings.translated)
     throw InputError(findings.error.value_or(source.path + ": Clang could not read it"));
   Case result = std::move(*findings.translated);

@@ -199,7 +199,7 @@ Operand FunctionTranslator::placeOfTypeid(const CXXTypeidExpr* node) {
           mayBeNull ? module.model("throw_bad_typeid") : std::nullopt)
     out.branch(out.isNull(object), [&] { out.call({}, *raise, {}); });
   requireTypeInformation(object, node->getExprOperand()->getType()->getAsCXXRecordDecl());
-  return out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), offsetToTypeInfo));
+  return out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), module.offsetToTypeInfo()));
 }
 
 // Optimisers rely on references and `this` not being null, so that is checked even with no access.

@@ -36,14 +36,14 @@ std::string Module::mangledName(QualType type) const {
 }
 
 GlobalId Module::addTypeInfo(const std::string& mangled, Provider provider) {
-  GlobalId id = addGlobal("_ZTI" + mangled, 16);
+  GlobalId id = addGlobal("_ZTI" + mangled, 2 * pointerSize());
   GlobalId name = addGlobal("_ZTS" + mangled, mangled.size() + 1);
   for (GlobalId each : {id, name}) {
     program.globals[each].readOnly = true;
     program.globals[each].provider = isMicrosoft() ? Provider::Nobody : provider;
   }
   program.globals[name].bytes = mangled;
-  program.globals[id].relocations = {{8, name}};
+  program.globals[id].relocations = {{pointerSize(), name}};
   return id;
 }
 
@@ -51,11 +51,11 @@ GlobalId Module::addTypeInfo(const std::string& mangled, Provider provider) {
 void Module::setTypeInfo(GlobalId id, llvm::StringRef kind, Image members, uint32_t size) {
   std::string symbol = fmt::format("_ZTVN10__cxxabiv1{}{}E", kind.size(), kind.str());
   if (!globalsBySymbol.contains(symbol)) {
-    core::Global& table = program.globals[addGlobal(symbol, 24)];
+    core::Global& table = program.globals[addGlobal(symbol, 3 * pointerSize())];
     table.provider = Provider::Library;
     table.readOnly = true;
   }
-  members.put(0, Type::Ptr, {globalsBySymbol[symbol], 16});
+  members.put(0, Type::Ptr, {globalsBySymbol[symbol], static_cast<core::Value>(-offsetToTop())});
   llvm::append_range(members.relocations, program.globals[id].relocations);
   setContents(id, std::move(members));
   program.globals[id].size = size;
@@ -63,17 +63,18 @@ void Module::setTypeInfo(GlobalId id, llvm::StringRef kind, Image members, uint3
 
 /// Each base comes with its offset, shifted left by 8, and its flags.
 void Module::describeClass(GlobalId id, llvm::ArrayRef<std::pair<GlobalId, int64_t>> bases) {
-  // The extra word gives the model of dynamic_cast a count of zero bases to read.
+  uint32_t word = pointerSize();
+  // The extra bytes give the model of dynamic_cast a count of zero bases to read.
   if (bases.empty())
-    return setTypeInfo(id, "__class_type_info", {}, 24);
+    return setTypeInfo(id, "__class_type_info", {}, (2 * word) + 8);
   Image members;
-  members.put(16, Type::U32, constant(repeatedOrDiamond));
-  members.put(20, Type::U32, constant(bases.size()));
-  uint32_t offset = 24;
+  members.put(2 * word, Type::U32, constant(repeatedOrDiamond));
+  members.put((2 * word) + 4, Type::U32, constant(bases.size()));
+  uint32_t offset = (2 * word) + 8;
   for (const auto& [base, offsetAndFlags] : bases) {
     members.put(offset, Type::Ptr, base);
-    members.put(offset + 8, Type::I64, constant(offsetAndFlags));
-    offset += 16;
+    members.put(offset + word, differenceType(), constant(offsetAndFlags));
+    offset += 2 * word;
   }
   setTypeInfo(id, "__vmi_class_type_info", std::move(members), offset);
 }
@@ -107,12 +108,12 @@ GlobalId Module::typeInfo(QualType type) {
     QualType pointee = type->getPointeeType();
     Image members;
     members.put(
-        16, Type::U32,
+        2 * pointerSize(), Type::U32,
         constant((pointee.isConstQualified() ? 1 : 0) | (pointee.isVolatileQualified() ? 2 : 0)));
-    members.put(24, Type::Ptr, typeInfo(pointee));
-    setTypeInfo(id, "__pointer_type_info", std::move(members), 32);
+    members.put(3 * pointerSize(), Type::Ptr, typeInfo(pointee));
+    setTypeInfo(id, "__pointer_type_info", std::move(members), 4 * pointerSize());
   } else if (type->isEnumeralType()) {
-    setTypeInfo(id, "__enum_type_info", {}, 16);
+    setTypeInfo(id, "__enum_type_info", {}, 2 * pointerSize());
   } else {
     program.globals[id].provider = Provider::Nobody;
   }

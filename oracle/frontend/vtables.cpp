@@ -83,14 +83,15 @@ Operand Module::addressPoint(const CXXRecordDecl* record, BaseSubobject subobjec
   GlobalId id =
       table(symbol + (standsInForDerived ? ".derived" : ""), record, layout, standsInForDerived);
   VTableLayout::AddressPointLocation point = layout.getAddressPoint(subobject);
-  return {id, 8 * (layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex)};
+  return {id,
+          pointerSize() * (layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex)};
 }
 
 GlobalId Module::table(const std::string& symbol, const CXXRecordDecl* record,
                        const VTableLayout& layout, bool standsInForDerived) {
   if (auto known = globalsBySymbol.find(symbol); known != globalsBySymbol.end())
     return known->second;
-  GlobalId id = addGlobal(symbol, 8 * layout.vtable_components().size());
+  GlobalId id = addGlobal(symbol, pointerSize() * layout.vtable_components().size());
   program.globals[id].readOnly = true;
   program.globals[id].provider = standsInForDerived ? Provider::Environment : tableProvider(record);
   Image image;
@@ -107,7 +108,7 @@ GlobalId Module::table(const std::string& symbol, const CXXRecordDecl* record,
       // A caller meets the same type, and is unsupported itself.
       entry = constant(0);
     }
-    image.put(8 * index, Type::I64, entry);
+    image.put(pointerSize() * index, differenceType(), entry);
   }
   setContents(id, std::move(image));
   return id;
@@ -207,14 +208,14 @@ GlobalId Module::vtt(const CXXRecordDecl* record) {
   if (auto known = globalsBySymbol.find(symbol); known != globalsBySymbol.end())
     return known->second;
   VTTBuilder builder(context, record, true);
-  GlobalId id = addGlobal(symbol, 8 * builder.getVTTComponents().size());
+  GlobalId id = addGlobal(symbol, pointerSize() * builder.getVTTComponents().size());
   program.globals[id].readOnly = true;
   program.globals[id].provider = tableProvider(record);
   Image image;
   for (auto [index, component] : llvm::enumerate(builder.getVTTComponents())) {
     const VTTVTable& source = builder.getVTTVTables()[component.VTableIndex];
     if (source.getBase() == record) {
-      image.put(8 * index, Type::Ptr, addressPoint(record, component.VTableBase));
+      image.put(pointerSize() * index, Type::Ptr, addressPoint(record, component.VTableBase));
       continue;
     }
     std::unique_ptr<VTableLayout> layout = vtables().createConstructionVTableLayout(
@@ -225,9 +226,9 @@ GlobalId Module::vtt(const CXXRecordDecl* record) {
     if (program.globals[construction].provider == Provider::Library)
       program.globals[construction].provider = Provider::Nobody;
     VTableLayout::AddressPointLocation point = layout->getAddressPoint(component.VTableBase);
-    image.put(
-        8 * index, Type::Ptr,
-        {construction, 8 * (layout->getVTableOffset(point.VTableIndex) + point.AddressPointIndex)});
+    image.put(pointerSize() * index, Type::Ptr,
+              {construction, pointerSize() * (layout->getVTableOffset(point.VTableIndex) +
+                                              point.AddressPointIndex)});
   }
   setContents(id, std::move(image));
   return id;

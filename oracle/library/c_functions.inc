@@ -161,7 +161,7 @@ DEFINE(int, fflush)(Stream* stream) { return 0; }
 DEFINE(void, setbuf)(Stream* stream, char* buffer) {}
 DEFINE(int, setvbuf)(Stream* stream, char* buffer, int mode, size_t size) { return 0; }
 
-#ifdef _WIN32
+#if defined _WIN32 || defined __wasm__
 DEFINE(Stream*, __acrt_iob_func)(unsigned number) {
   return number == 1 ? MODEL(stdout) : number == 2 ? MODEL(stderr) : 0;
 }

@@ -113,7 +113,8 @@ void Machine::build(Pointer object, ShapeId shape, const Decision& decision, uin
       break;
     case Fill::Null: memory.store(address, Type::Ptr, 0); break;
     case Fill::Table: memory.store(address, Type::Ptr, evaluate(cell.table)); break;
-    case Fill::Untouched: memory.fill(address, sizeOf(cell.type), 0, Mark::Unknown);
+    case Fill::Untouched:
+      memory.fill(address, sizeOn(program().platform, cell.type), 0, Mark::Unknown);
     }
   }
 }

@@ -19,8 +19,7 @@ class Formatter {
 public:
   Formatter(llvm::StringRef format, llvm::ArrayRef<Value> arguments, const Memory& memory,
             core::Platform platform)
-      : rest(format), arguments(arguments), memory(memory),
-        isWindows(platform != core::Platform::Linux) {}
+      : rest(format), arguments(arguments), memory(memory), platform(platform) {}
 
   std::vector<Piece> run() {
     std::vector<Piece> pieces;
@@ -90,8 +89,12 @@ private:
       return text;
     };
     auto isOneOf = [&](llvm::StringRef set) { return !letter.empty() && set.contains(letter); };
+    bool isWindows = core::isWindows(platform);
+    bool isWasm = platform == core::Platform::Wasm32;
+    if (isWasm && !isOneOf("diuoxXcs"))
+      unsupported("the printf conversion '%" + letter + "' on WebAssembly");
     if (isOneOf("diuoxX")) {
-      if (isWindows && length == "l")
+      if (length == "l" ? isWindows || isWasm : isWasm && (length == "z" || length == "t"))
         length.clear();
       bool isWide = !length.empty() && length[0] != 'h';
       return isWide ? render(nextInteger(8)) : render(static_cast<int>(nextInteger(4)));
@@ -119,7 +122,7 @@ private:
   llvm::StringRef rest;
   llvm::ArrayRef<Value> arguments;
   const Memory& memory;
-  bool isWindows;
+  core::Platform platform;
 };
 
 } // namespace

@@ -60,9 +60,24 @@ uint32_t Memory::Area::add(uint32_t size, Origin origin) {
   if (blocks.size() == Pointer::blockLimit || bytes.size() + size > heapLimit)
     overLimit("more than 64 MiB, or 262144 objects, of static and heap storage");
   blocks.push_back({.start = static_cast<uint32_t>(bytes.size()), .size = size, .origin = origin});
-  bytes.resize(bytes.size() + size);
-  marks.resize(bytes.size());
+  resize(bytes.size() + size);
   return blocks.size() - 1;
+}
+
+void Memory::Area::resize(size_t size) {
+  bytes.resize(size);
+  marks.resize(size);
+  if (hasNarrowPointers())
+    overflow.resize(size);
+}
+
+std::optional<Pointer> Memory::Area::pointerAt(size_t at) const {
+  if (!hasNarrowPointers())
+    return readBits(&marks[at], 8) == pointerMarks ? std::optional(Pointer{readBits(&bytes[at], 8)})
+                                                   : std::nullopt;
+  if (readBits(&marks[at], 4) != static_cast<uint32_t>(pointerMarks))
+    return std::nullopt;
+  return Pointer{readBits(&overflow[at], 4) << 32 | readBits(&bytes[at], 4)};
 }
 
 void Memory::Area::clear(const Block& block) {
@@ -70,8 +85,10 @@ void Memory::Area::clear(const Block& block) {
 }
 
 void Memory::Area::write(size_t at, Type type, Value value) {
-  unsigned size = core::sizeOf(type);
+  unsigned size = core::sizeOn(platform, type);
   writeBits(&bytes[at], size, core::toBits(type, value));
+  if (type == Type::Ptr && hasNarrowPointers())
+    writeBits(&overflow[at], size, value >> 32);
   writeBits(&marks[at], size,
             type == Type::Ptr && value != 0 ? pointerMarks
                                             : dataMarks * core::indexOf(markOf(type)));
@@ -79,6 +96,7 @@ void Memory::Area::write(size_t at, Type type, Value value) {
 
 std::vector<Pointer> Memory::loadGlobals(const core::Program& program) {
   auto shared = std::make_shared<Area>();
+  shared->platform = heap.platform = stack.platform = program.platform;
   std::vector<Pointer> addresses;
   for (const core::Global& global : program.globals) {
     Area& area = global.readOnly ? *shared : heap;
@@ -146,10 +164,8 @@ uint32_t Memory::pushFrame(const core::Table<core::SlotId, core::Slot>& slots) {
   }
   if (top > stackLimit)
     overLimit("more than 16 MiB of stack");
-  if (stack.bytes.size() < top) {
-    stack.bytes.resize(top);
-    stack.marks.resize(top);
-  }
+  if (stack.bytes.size() < top)
+    stack.resize(top);
   std::fill_n(stack.marks.begin() + bottom, top - bottom, Mark::Indeterminate);
   return first;
 }
@@ -224,9 +240,11 @@ Pointer Memory::offset(Pointer pointer, int64_t bytes) const {
 }
 
 std::optional<Value> Memory::peek(Pointer address, Type type) const {
-  unsigned size = core::sizeOf(type);
+  unsigned size = core::sizeOn(heap.platform, type);
   size_t at = locate(address, size);
   const Area& area = areaOf(address);
+  if (std::optional<Pointer> pointer = type == Type::Ptr ? area.pointerAt(at) : std::nullopt)
+    return pointer->bits;
   uint64_t bits = readBits(&area.bytes[at], size);
   uint64_t marks = readBits(&area.marks[at], size);
   // [basic.lval]: optimisers rely on a number not being read as one of another type.
@@ -235,7 +253,7 @@ std::optional<Value> Memory::peek(Pointer address, Type type) const {
                 std::all_of(&area.marks[at], &area.marks[at] + size, [&](Mark mark) {
                   return mark == own || mark == Mark::Data || (size == 1 && isNumber(mark));
                 });
-  if (type == Type::Ptr ? marks == pointerMarks || (isData && bits == 0) : isData)
+  if (isData && (type != Type::Ptr || bits == 0))
     return core::fromBits(type, bits);
   return std::nullopt;
 }
@@ -246,7 +264,7 @@ Value Memory::load(Pointer address, Type type) const {
       undefined("read of a bool that is neither true nor false");
     return *value;
   }
-  std::span marks(&areaOf(address).marks[locate(address, 1)], core::sizeOf(type));
+  std::span marks(&areaOf(address).marks[locate(address, 1)], core::sizeOn(heap.platform, type));
   if (std::ranges::count(marks, Mark::Indeterminate) != 0)
     undefined("read of an indeterminate value");
   if (std::ranges::count(marks, Mark::Unknown) != 0)
@@ -255,7 +273,7 @@ Value Memory::load(Pointer address, Type type) const {
 }
 
 void Memory::store(Pointer address, Type type, Value value) {
-  size_t at = locate(address, core::sizeOf(type));
+  size_t at = locate(address, core::sizeOn(heap.platform, type));
   writableAreaOf(address).write(at, type, value);
 }
 
@@ -267,6 +285,8 @@ void Memory::copy(Pointer to, Pointer from, uint64_t size) {
   Area& area = writableAreaOf(to);
   std::memmove(&area.bytes[target], &areaOf(from).bytes[source], size);
   std::memmove(&area.marks[target], &areaOf(from).marks[source], size);
+  if (area.hasNarrowPointers())
+    std::memmove(&area.overflow[target], &areaOf(from).overflow[source], size);
   // Copying bytes is the proper way to change their type.
   std::replace_if(&area.marks[target], &area.marks[target] + size, isNumber, Mark::Data);
 }
@@ -312,8 +332,10 @@ uint64_t Memory::fingerprint(const Area& area, size_t blockCount) const {
     for (size_t at = block.start; at < end; ++at) {
       if (isNumber(area.marks[at]))
         hash = (hash * 0x100000001b3) ^ (at << 8 | area.bytes[at]);
-      else if (at + 8 <= end && readBits(&area.marks[at], 8) == pointerMarks)
-        hash = core::mix(hash + at, fingerprint(Pointer{readBits(&area.bytes[at], 8)}));
+      else if (area.marks[at] == Mark::PointerHead &&
+               at + core::pointerSizeOn(area.platform) <= end)
+        if (std::optional<Pointer> pointer = area.pointerAt(at))
+          hash = core::mix(hash + at, fingerprint(*pointer));
     }
   }
   return hash;

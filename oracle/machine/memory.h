@@ -77,7 +77,13 @@ private:
     std::vector<Block> blocks;
     std::vector<uint8_t> bytes;
     std::vector<Mark> marks;
+    /// Where a pointer takes four bytes, the other half of each lies here, at the same index.
+    std::vector<uint8_t> overflow;
+    core::Platform platform = core::Platform::Linux;
 
+    bool hasNarrowPointers() const { return core::pointerSizeOn(platform) == 4; }
+    void resize(size_t size);
+    std::optional<Pointer> pointerAt(size_t at) const;
     uint32_t add(uint32_t size, core::Origin origin);
     void clear(const Block& block);
     void write(size_t at, core::Type type, Value value);

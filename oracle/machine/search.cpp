@@ -188,7 +188,8 @@ Value Machine::adjust(const Exception& exception, const Match& match) const {
     return 0;
   if (match.virtualOffset != 0) {
     Pointer table{memory.load(value, Type::Ptr)};
-    value = memory.offset(value, memory.load(memory.offset(table, match.virtualOffset), Type::I64));
+    value = memory.offset(value, memory.load(memory.offset(table, match.virtualOffset),
+                                             differenceTypeOn(program().platform)));
   }
   return memory.offset(value, match.offset).bits;
 }

@@ -110,7 +110,7 @@ void Machine::dropStrandsOutside(Point target) {
 
 // [intro.execution]: a store that is unsequenced with another access to its location is undefined.
 void Machine::noteAccess(Pointer address, Type type, bool writes) {
-  Access access{frame().point, address, sizeOf(type), writes};
+  Access access{frame().point, address, sizeOn(program().platform, type), writes};
   for (const Access& earlier : llvm::ArrayRef(accesses).drop_front(frame().firstAccess))
     if ((earlier.writes || writes) && earlier.address.bits < address.bits + access.size &&
         address.bits < earlier.address.bits + earlier.size &&

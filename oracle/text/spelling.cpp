@@ -46,8 +46,8 @@ template <> Words spellings<RunsOn>() {
 }
 
 template <> Words spellings<Platform>() {
-  static constexpr std::string_view words[] = {"linux", "mingw", "msvc"};
-  return upTo<Platform::Msvc>(words);
+  static constexpr std::string_view words[] = {"linux", "mingw", "msvc", "wasm32"};
+  return upTo<Platform::Wasm32>(words);
 }
 
 template <> Words spellings<Stop::Kind>() {

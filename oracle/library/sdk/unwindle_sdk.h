@@ -1,7 +1,7 @@
 #pragma once
 
-// These headers stand in for the small part of Microsoft's SDK that cases include. The functions
-// are in harness/runtime/windows, and their models in oracle/library.
+// These headers stand in for the small part of Microsoft's SDK that cases include, and for a
+// library on WebAssembly. The functions are in harness/runtime, and their models in oracle/library.
 
 #include <stddef.h>
 
