@@ -6,8 +6,6 @@ find_package(SQLiteCpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
 target_link_libraries(harness PUBLIC oracle lowering generators reports
   PRIVATE runtimes SQLiteCpp tomlplusplus::tomlplusplus)
-set_source_files_properties(runtime_probes.cpp target/windows.cpp PROPERTIES
-  COMPILE_DEFINITIONS UNWINDLE_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
 find_package(CLI11 REQUIRED)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)

@@ -1,9 +1,11 @@
 #include "harness/check.h"
 
 #include "harness/parallel.h"
+#include "harness/reading.h"
 #include "harness/trial.h"
 #include "oracle/input_error.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 #include <deque>
@@ -22,6 +24,7 @@ namespace {
 struct Group {
   std::string text;
   Profile profile;
+  bool needsLowering;
   std::vector<std::pair<size_t, Toolchain>> members = {};
 };
 
@@ -39,22 +42,24 @@ Profile narrow(Profile profile, llvm::StringRef text) {
 
 /// Why the compiler cannot be tried at all, if it cannot.
 std::optional<Failure> join(std::vector<Group>& groups, const Source& source,
-                            const Compiler& compiler, size_t index) {
-  std::variant<Toolchain, Failure> configured = compiler.configure(lowering::flagsOf(source));
+                            const Compiler& compiler, const Route& route, size_t index) {
+  std::variant<Toolchain, Failure> configured = configureFor(source, compiler, route);
   if (const auto* failure = std::get_if<Failure>(&configured))
     return *failure;
   auto& toolchain = std::get<Toolchain>(configured);
-  std::variant<std::string, Failure> decided = toolchain.decideConditions(source);
+  std::variant<std::string, Failure> decided = textFor(source, toolchain);
   const auto* failure = std::get_if<Failure>(&decided);
   // Any other error is the case's or the compiler's, and the usual steps tell which.
   if (failure && failure->kind == Failure::Kind::Lacks)
     return *failure;
   std::string text = failure ? source.text : std::get<std::string>(decided);
   Profile profile = narrow(toolchain.profile, text);
-  auto group = llvm::find_if(
-      groups, [&](const Group& other) { return other.text == text && other.profile == profile; });
+  bool needsLowering = toolchain.isBackEnd || isCoreText(source);
+  auto group = llvm::find_if(groups, [&](const Group& other) {
+    return other.text == text && other.profile == profile && other.needsLowering == needsLowering;
+  });
   if (group == groups.end())
-    group = groups.insert(groups.end(), {text, profile});
+    group = groups.insert(groups.end(), {text, profile, needsLowering});
   group->members.emplace_back(index, std::move(toolchain));
   return std::nullopt;
 }
@@ -69,26 +74,28 @@ bool isValidOnLinux(const Source& source, Profile profile) {
   }
 }
 
-/// A valid case may need more of the library than our stand-ins for Microsoft's headers have.
+/// A valid case may need more of the library than our stand-ins for its headers have.
 std::variant<Case, Failure> readForGroup(const Source& source, const Profile& profile) {
   try {
-    return readCase(source, profile);
+    return readForTarget(source, profile);
   } catch (const InputError& error) {
-
-    if (profile.platform != core::Platform::Msvc ||
+    if (!core::usesOurHeaders(profile.platform) || isCoreText(source) ||
         !llvm::StringRef(source.text).contains("include") || !isValidOnLinux(source, profile))
       throw;
     return Failure{Failure::Kind::Lacks,
-                   "the headers of the MSVC target lack something: " + std::string(error.what())};
+                   fmt::format("the headers of the {} target lack something: {}",
+                               profile.platform == core::Platform::Msvc ? "MSVC" : "WebAssembly",
+                               error.what())};
   }
 }
 
 std::optional<Failure> checkGroup(const Source& source, Group& group,
-                                  std::span<const Compiler> compilers, const Selection& selection,
+                                  std::span<const Compiler> compilers, Selection selection,
                                   unsigned jobs, std::vector<Results>& byCompiler) {
   std::variant<Case, Failure> read = readForGroup({source.path, group.text}, group.profile);
   if (const auto* failure = std::get_if<Failure>(&read))
     return *failure;
+  selection.route.isThroughReference |= group.needsLowering;
   Subject subject(source, std::get<Case>(std::move(read)), selection);
   Environment environment(subject.code.program);
   std::deque<Trial> trials;
@@ -118,7 +125,7 @@ Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
     return *tried;
   Results results;
   try {
-    Case read = readCase(source, lowering::profileFor(source));
+    Case read = readAnyCase(source, lowering::profileFor(source));
     for (const core::Entry& entry : read.program.entries)
       if (selection.entries.empty() || llvm::is_contained(selection.entries, entry.name))
         results.push_back({.entry = entry.name, .location = entry.location});
@@ -132,12 +139,12 @@ Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
 
 Results check(const Source& source, std::span<const Compiler> compilers, const Selection& selection,
               unsigned jobs) {
-  if (source.path.ends_with(".core") || source.path.ends_with(".ll"))
-    throw InputError(source.path + ": only C and C++ can be checked");
+  if (source.path.ends_with(".ll"))
+    throw InputError(source.path + ": only C, C++ and core text can be checked");
   std::vector<Group> groups;
   std::vector<std::optional<Failure>> failures;
   for (auto [index, compiler] : llvm::enumerate(compilers))
-    failures.push_back(join(groups, source, compiler, index));
+    failures.push_back(join(groups, source, compiler, selection.route, index));
   std::vector<Results> byCompiler(compilers.size());
   for (Group& group : groups)
     if (std::optional<Failure> failure =

@@ -42,18 +42,21 @@ reports::Difference describeDifference(const Subject& subject, const core::Entry
 
   using lowering::quoteForShell;
   std::string pathText = paths::printPath(path, code.program);
-  std::string replay = fmt::format("unwindle check {} -c {}", quoteForShell(subject.source.path),
-                                   quoteForShell(compiler));
+  std::string replay = fmt::format("unwindle check {} -c {}{}", quoteForShell(subject.source.path),
+                                   quoteForShell(compiler), subject.route.flags());
   if (!entry.isMain || !seen.decisions.empty())
     replay +=
         fmt::format(" --entry {} --path {}", quoteForShell(entry.name), quoteForShell(pathText));
   judge::Circumstances circumstances = judge::circumstancesOf(code, diagnosis);
-  return {diagnosis.summary,
+  // A place in core text is one in the C++ that it came from, and a cleanup need not name its
+  // object.
+  core::Location location = isCoreText(subject.source) ? core::Location{} : diagnosis.location;
+  return {(diagnosis.summary.starts_with(" ") ? "the object of a cleanup" : "") + diagnosis.summary,
           std::string(judge::nameOf(diagnosis.symptom)),
           diagnosis.rule,
           diagnosis.settled,
-          diagnosis.location,
-          lineOf(subject.source.text, diagnosis.location.line),
+          location,
+          lineOf(subject.source.text, location.line),
           diagnosis.locationNote,
           pathText,
           seen.decisions,

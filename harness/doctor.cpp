@@ -28,7 +28,7 @@ std::vector<std::string> commandsToExamine() {
   for (const lowering::Installed& compiler : installed)
     commands.push_back(compiler.program);
   if (!installed.empty() && installed[0].family == lowering::Family::Clang)
-    for (const char* triple : {"x86_64-pc-windows-msvc", "x86_64-w64-windows-gnu"})
+    for (const char* triple : {"x86_64-pc-windows-msvc", "x86_64-w64-windows-gnu", "wasm32"})
       commands.push_back(installed[0].program + " --target=" + triple);
   commands.emplace_back("x86_64-w64-mingw32-g++");
   return commands;

@@ -30,7 +30,7 @@ void bisect(const Subject& subject, Build& build, llvm::ArrayRef<uint32_t> suspe
 }
 
 Failures compileWhatWorks(const Subject& subject, Build& build, std::vector<uint32_t>& entries) {
-  std::optional<Failure> failure = build.compile(subject.source);
+  std::optional<Failure> failure = build.compile(subject.input);
   Failures found;
   if (failure && isAboutSource(*failure) && subject.code.program.entries.size() > 1 &&
       !build.compile(keepingOnly(subject, {}))) {
@@ -67,6 +67,8 @@ std::optional<Failure> lackOfDefinition(const core::Program& program, const core
 } // namespace
 
 Source keepingOnly(const Subject& subject, const std::vector<uint32_t>& entries) {
+  if (subject.route.isLowered())
+    return subject.lowered(entries);
   const core::Program& program = subject.code.program;
   std::set<core::FunctionId> needed;
   for (uint32_t entry : entries)

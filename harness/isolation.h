@@ -7,7 +7,8 @@
 
 namespace unwindle::harness {
 
-/// The source with the bodies of all other entries made harmless. Lines keep their numbers.
+/// The source with the bodies of all other entries made harmless. Lines keep their numbers. For a
+/// case that goes through the reference lowering, it is the IR of these entries.
 Source keepingOnly(const Subject& subject, const std::vector<uint32_t>& entries);
 
 /// Compiles and links as much of the case as the compiler can take. Gives, by their indexes in the

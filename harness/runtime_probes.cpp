@@ -1,6 +1,7 @@
 #include "harness/runtime_probes.h"
 
 #include "harness/check.h"
+#include "lowering/discovery.h"
 
 #include <fmt/format.h>
 
@@ -67,7 +68,7 @@ Hazards runProbes() {
   for (const Probe& probe : probes)
     source.text +=
         fmt::format("void probe{}() {{ {} }}\n", core::indexOf(probe.hazard), probe.body);
-  lowering::Compiler compiler(lowering::quoteForShell(UNWINDLE_LLVM_TOOLS "/clang++") +
+  lowering::Compiler compiler(lowering::quoteForShell(lowering::llvmTool("clang++")) +
                               " --target=x86_64-pc-windows-msvc");
   Hazards flaws = 0;
   std::vector<reports::Result> results =

@@ -1,6 +1,7 @@
 #include "harness/subject.h"
 
 #include "lowering/process.h"
+#include "lowering/reference/reference.h"
 #include "oracle/input_error.h"
 #include "oracle/judge/execution.h"
 #include "oracle/judge/render.h"
@@ -39,21 +40,49 @@ void collectOutput(const judge::Trace& trace, reports::Traces& into) {
 
 Subject::Subject(Source source, Case translated, const Selection& selection)
     : source(std::move(source)), translated(std::move(translated)), code(this->translated.program),
-      trustsRuntime(selection.trustsRuntime) {
+      trustsRuntime(selection.trustsRuntime), route(selection.route), input(this->source) {
   const core::Program& program = code.program;
   requireEntries(this->source, program, selection);
-  for (auto [index, entry] : llvm::enumerate(program.entries)) {
-    lowering::throwIfInterrupted();
+  std::vector<uint32_t> selected;
+  for (auto [index, entry] : llvm::enumerate(program.entries))
     if (selection.entries.empty() || llvm::is_contained(selection.entries, entry.name))
-      entries.push_back(
-          {static_cast<uint32_t>(index), entry,
-           selection.path ? paths::follow(code, entry, paths::parsePath(*selection.path, program))
-                          : paths::explore(code, entry, selection.budget)});
+      selected.push_back(index);
+  reference::Lowered reference;
+  if (route.isLowered()) {
+    reference = reference::lower(code, {selected, route.stressSeed});
+    input = {this->source.path + ".ll", std::move(reference.text)};
+  }
+  for (uint32_t index : selected) {
+    lowering::throwIfInterrupted();
+    Explored& explored = entries.emplace_back(index, program.entries[index], paths::Exploration{});
+    if (auto found = reference.unsupported.find(index); found != reference.unsupported.end()) {
+      explored.isLowerable = false;
+      explored.exploration.obstacle = {machine::Status::Unsupported,
+                                       "in the reference lowering, " + found->second.what,
+                                       found->second.location};
+    } else {
+      explored.exploration =
+          selection.path
+              ? paths::follow(code, explored.entry, paths::parsePath(*selection.path, program))
+              : paths::explore(code, explored.entry, selection.budget);
+    }
   }
 }
 
+Source Subject::lowered(const std::vector<uint32_t>& some) const {
+  return {input.path, reference::lower(code, {some, route.stressSeed}).text};
+}
+
+std::string Route::flags() const {
+  if (stressSeed)
+    return fmt::format(" --stress {}", *stressSeed);
+  return isThroughReference ? " --reference" : "";
+}
+
+bool isCoreText(const Source& source) { return source.path.ends_with(".core"); }
+
 Case readAnyCase(const Source& source, const Profile& profile) {
-  if (source.path.ends_with(".core"))
+  if (isCoreText(source))
     return {core::parse(source.text, source.path)};
   return readCase(source, profile);
 }
@@ -68,7 +97,7 @@ std::string explain(const paths::Obstacle& obstacle) {
 
 std::vector<reports::Traces> tracesOf(const Subject& subject) {
   std::vector<reports::Traces> all;
-  for (const auto& [index, entry, exploration] : subject.entries) {
+  for (const auto& [index, entry, exploration, isLowerable] : subject.entries) {
     reports::Traces& traces =
         all.emplace_back(reports::Traces{subject.source.path, entry.name, entry.location,
                                          exploration.exhaustive, exploration.undefinedPaths});

@@ -8,6 +8,16 @@
 
 namespace unwindle::harness {
 
+/// What a compiler is given in place of the source. Core text, and `llc`, need the first at least.
+struct Route {
+  bool isThroughReference = false;
+  std::optional<uint64_t> stressSeed = {}; ///< It implies the other.
+
+  bool isLowered() const { return isThroughReference || stressSeed; }
+  /// As on the command line, after a space.
+  std::string flags() const;
+};
+
 /// Which entries and paths of a case to try.
 struct Selection {
   uint32_t budget = paths::defaultBudget;
@@ -15,6 +25,7 @@ struct Selection {
   std::optional<std::string> path = {};
   /// Also run the paths that the target's runtime may get wrong.
   bool trustsRuntime = false;
+  Route route = {};
 };
 
 /// The oracle's work on a case, which every compiler of one profile shares.
@@ -23,6 +34,7 @@ struct Subject {
     uint32_t index; ///< In the program's entries.
     const core::Entry& entry;
     paths::Exploration exploration;
+    bool isLowerable = true; ///< If not, the exploration has only an obstacle.
   };
 
   /// Throws `InputError` if the case has no entry, or the selection names what it lacks.
@@ -34,11 +46,19 @@ struct Subject {
   const Case translated;
   const machine::Code code;
   const bool trustsRuntime;
+  const Route route;
   std::vector<Explored> entries;
+  /// What the compiler is given: the source, or the IR of the selected entries.
+  Source input;
+
+  /// The reference lowering of some entries, by their indexes in the program.
+  Source lowered(const std::vector<uint32_t>& some) const;
 };
 
 /// Reads C++, or core text if the name ends in `.core`.
 Case readAnyCase(const Source& source, const Profile& profile);
+
+bool isCoreText(const Source& source);
 
 /// Such as "undefined behaviour: signed overflow".
 std::string explain(const paths::Obstacle& obstacle);

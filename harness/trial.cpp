@@ -2,10 +2,12 @@
 
 #include "harness/difference.h"
 #include "harness/isolation.h"
+#include "harness/proof/reference_check.h"
 #include "harness/runtime_probes.h"
-#include "harness/target/calling_convention.h"
 #include "lowering/diagnostics.h"
+#include "reports/unimplemented.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace unwindle::harness {
@@ -26,7 +28,7 @@ Trial::Trial(const Subject& subject, const Environment& environment,
              const lowering::Compiler& compiler, lowering::Toolchain toolchain)
     : subject(subject), build(std::move(toolchain), environment) {
   compiler.keepAlive(build.target);
-  for (const auto& [index, entry, exploration] : subject.entries) {
+  for (const auto& [index, entry, exploration, isLowerable] : subject.entries) {
     Progress& progress = entries.emplace_back();
     progress.result = {.file = subject.source.path,
                        .entry = entry.name,
@@ -38,8 +40,8 @@ Trial::Trial(const Subject& subject, const Environment& environment,
                        .unreachedLines = exploration.unreachedLines,
                        .situations = exploration.situations};
     progress.obstacle = exploration.obstacle;
-    progress.runs = canEnter(entry.signature, subject.code.program);
-    if (!progress.runs)
+    progress.runs = isLowerable && canEnter(entry.signature, subject.code.program);
+    if (isLowerable && !progress.runs)
       progress.obstacle = {Status::Unsupported,
                            "an entry with very large or over-aligned arguments", entry.location};
   }
@@ -49,6 +51,8 @@ Trial::Trial(const Subject& subject, const Environment& environment,
 std::optional<std::string> Trial::excuseForRejecting(const Failure& failure) const {
   const lowering::Toolchain& toolchain = build.toolchain;
   bool isClang = toolchain.family == lowering::Family::Clang;
+  if (subject.route.isLowered())
+    return "the IR is that of LLVM 22, and it may not read that";
   if (subject.translated.extension)
     return "the case is not standard C++ (" + *subject.translated.extension + ")";
   if (llvm::StringRef summary = failure.summary;
@@ -79,6 +83,9 @@ void Trial::refuse(Progress& progress, const Failure& failure) const {
     lowering::Crash crash = lowering::readCrash(failure.details);
     result.crashPass = crash.pass;
     result.crashFrames = crash.frames;
+  } else if (failure.kind == Failure::Kind::Unimplemented) {
+    result.verdict = Verdict::Unsupported;
+    result.reason = reports::unimplemented(failure.summary);
   } else if (failure.kind == Failure::Kind::OmitsDefinition) {
     result.verdict = Verdict::Rejected;
   } else if (failure.kind == Failure::Kind::Rejected) {
@@ -104,7 +111,8 @@ void Trial::run() {
   std::map<uint32_t, Failure> failures = buildWhatWorks(subject, build);
   std::vector<NativeRun> runs;
   for (auto [explored, progress] : llvm::zip(subject.entries, entries)) {
-    if (auto failure = failures.find(explored.index); failure != failures.end())
+    if (auto failure = failures.find(explored.index);
+        failure != failures.end() && explored.isLowerable)
       refuse(progress, failure->second);
     for (auto [path, hazards] : llvm::zip(explored.exploration.paths, explored.exploration.hazards))
       if (progress.runs && canTrustRuntime(progress, hazards))
@@ -169,7 +177,7 @@ void Trial::confirmSuspects(judge::Judge& judge) {
     return;
   std::variant<TraceReader, Failure> outcome = build.run(runs, true);
   auto* reader = std::get_if<TraceReader>(&outcome);
-  for (auto [run, owner] : llvm::zip(runs, owners)) {
+  for (auto [number, run, owner] : llvm::enumerate(runs, owners)) {
     if (!reader || !reader->next(observed))
       return;
     const core::Entry& entry = subject.entries[owner].entry;
@@ -183,6 +191,11 @@ void Trial::confirmSuspects(judge::Judge& judge) {
     reports::Result& result = entries[owner].result;
     reports::Difference difference =
         describeDifference(subject, entry, *run.path, observed, diagnosis, result.compiler);
+    if (const std::string* configuration = build.engineFaultIn(number)) {
+      difference.symptom = reports::engineSymptom;
+      difference.summary = fmt::format("Cranelift ({}) is at fault, and not the compiler: {}",
+                                       *configuration, difference.summary);
+    }
     if (llvm::none_of(result.differences, [&](const reports::Difference& other) {
           return other.cause() == difference.cause();
         }))
@@ -213,8 +226,17 @@ void Trial::settle(Progress& progress) {
 std::vector<reports::Result> Trial::conclude(judge::Judge& judge) {
   confirmSuspects(judge);
   std::vector<reports::Result> results;
-  for (Progress& progress : entries) {
+  for (auto [explored, progress] : llvm::zip(subject.entries, entries)) {
     settle(progress);
+    if (subject.route.isLowered() && progress.result.verdict == Verdict::Miscompiled)
+      if (std::optional<std::string> doubt = doubtAboutReference(subject, explored)) {
+        progress.result.verdict = Verdict::Inconclusive;
+        progress.result.reason = *doubt;
+        for (reports::Difference& difference : progress.result.differences)
+          difference.settled = false;
+      }
+    if (isCoreText(subject.source))
+      progress.result.location = {};
     results.push_back(std::move(progress.result));
   }
   return results;

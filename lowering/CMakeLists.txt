@@ -1,8 +1,8 @@
 unwindle_library(lowering)
 
-# The prover's files share heavy headers, so each folder is compiled as one.
+# The files of each of these folders share heavy headers, so they are compiled as one.
 set_target_properties(lowering PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder ir smt proof proof/core proof/ir)
+foreach(folder ir reference smt proof proof/core proof/ir)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
@@ -12,5 +12,7 @@ endforeach()
 # Debian's libLLVM loads the system's Z3, so a second one must not be linked.
 find_library(Z3_LIBRARY z3 REQUIRED)
 target_link_libraries(lowering PUBLIC oracle PRIVATE ${Z3_LIBRARY})
+set_source_files_properties(discovery.cpp PROPERTIES
+  COMPILE_DEFINITIONS UNWINDLE_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")
 
 unwindle_tests(lowering)

@@ -21,6 +21,7 @@ struct Failure {
     Rejected,
     OmitsDefinition, ///< Its object needs a function that the case defines.
     Lacks,           ///< It does not have a feature that the case needs.
+    Unimplemented,   ///< ClangIR says so of a feature, which is the summary.
     NoAnswer,        ///< It ran out of time, memory or disk, or did not do as it was asked.
   };
   Kind kind;
@@ -34,6 +35,8 @@ struct Toolchain {
   Family family = Family::Gcc;
   unsigned majorVersion = 0;
   Profile profile;
+  /// It is `llc`, and takes only IR.
+  bool isBackEnd = false;
 
   /// The command that reads a copy of the source, in `folder`. `more` is in Clang's own style.
   Flags commandToRead(const Source& source, const TemporaryFolder& folder, const Flags& more) const;
@@ -57,9 +60,11 @@ public:
   bool hasExceptions() const { return exceptions; }
   /// It has /EHa.
   bool hasAsynchronousExceptions() const { return asynchronous; }
+  /// It is `llc`, which gets a case through the reference lowering.
+  bool isBackEnd() const { return backEnd; }
   /// That of the command alone. A case may name another.
   core::Platform platform() const { return ownPlatform; }
-  /// "linux", "msvc" or "mingw".
+  /// "linux", "msvc", "mingw" or "wasm32".
   std::string_view targetName() const;
   /// Holds something that its checks share, such as a Wine server, until its last copy is gone.
   void keepAlive(std::shared_ptr<void> resource) const;
@@ -73,11 +78,15 @@ private:
     std::set<std::shared_ptr<void>> resources;
   };
 
+  void probeBackEnd(const Flags& words);
+  Toolchain configureBackEnd(const Flags& caseFlags) const;
+
   std::string typed;
   Family family = Family::Gcc;
   std::string versionText;
   bool exceptions = true;
   bool asynchronous = false;
+  bool backEnd = false;
   core::Platform ownPlatform = core::Platform::Linux;
   std::shared_ptr<Probes> probes = std::make_shared<Probes>();
 };

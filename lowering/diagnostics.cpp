@@ -1,5 +1,7 @@
 #include "lowering/diagnostics.h"
 
+#include "lowering/clang_ir.h"
+
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -102,6 +104,9 @@ Failure readFailure(const Outcome& outcome) {
     return {Kind::NoAnswer, fmt::format("it was stopped by SIG{}", sigabbrev_np(outcome.code)),
             details};
 
+  // ClangIR may go on after this, and then crash.
+  if (std::optional<std::string> feature = unimplementedFeatureIn(outcome.errors))
+    return {Kind::Unimplemented, *feature, details};
   // The machine's troubles come first, since compilers report them as crashes.
   static constexpr std::pair<const char*, Kind> signs[] = {
       {"No space left|[Qq]uota exceeded|out of memory|memory exhausted|[Cc]annot allocate memory|"

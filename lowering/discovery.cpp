@@ -54,4 +54,6 @@ std::vector<std::string> defaultCommands() {
   return commands;
 }
 
+std::string llvmTool(std::string_view name) { return UNWINDLE_LLVM_TOOLS "/" + std::string(name); }
+
 } // namespace unwindle::lowering

@@ -16,4 +16,7 @@ std::vector<Installed> findCompilers();
 /// The newest Clang and GCC, at -O0 and -O2. Throws `InputError` if there is neither.
 std::vector<std::string> defaultCommands();
 
+/// The path of a program of the LLVM that we are built with.
+std::string llvmTool(std::string_view name);
+
 } // namespace unwindle::lowering

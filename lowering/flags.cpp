@@ -113,6 +113,8 @@ std::string forCl(const std::string& flag) {
 
 std::optional<core::Platform> platformOf(std::string_view targetFlag) {
   llvm::Triple triple(llvm::Triple::normalize(llvm::StringRef(targetFlag).split('=').second));
+  if (triple.getArch() == llvm::Triple::wasm32 && triple.isOSUnknown())
+    return core::Platform::Wasm32;
   if (triple.getArch() != llvm::Triple::x86_64 || triple.isX32())
     return std::nullopt;
   if (triple.isWindowsGNUEnvironment())
@@ -199,7 +201,8 @@ Profile profileFor(const Source& source, const Flags& extraFlags) {
     std::optional<core::Platform> platform =
         flag.starts_with("--target=") ? platformOf(flag) : profile.platform;
     if (flag == "-m32" || !platform)
-      throw InputError(fmt::format("'{}': the targets are x86-64 Linux, MSVC and MinGW", flag));
+      throw InputError(
+          fmt::format("'{}': the targets are x86-64 Linux, MSVC and MinGW, and wasm32", flag));
     profile.platform = *platform;
   }
   if (cannotThrowFromC)

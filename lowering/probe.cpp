@@ -1,5 +1,6 @@
 // Finds out what a compiler command is, and how it reads C++, from its predefined macros.
 
+#include "lowering/clang_ir.h"
 #include "lowering/compiler.h"
 #include "lowering/diagnostics.h"
 #include "oracle/input_error.h"
@@ -8,6 +9,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Path.h>
 
 namespace unwindle::lowering {
 
@@ -29,6 +31,9 @@ struct Answer {
   bool passes(llvm::StringRef flag) const { return llvm::is_contained(frontEndFlags, flag); }
 
   std::optional<core::Platform> platform() const {
+    if (macros.contains("__wasm32__") && !macros.contains("__wasi__") &&
+        !macros.contains("__EMSCRIPTEN__"))
+      return core::Platform::Wasm32;
     if (!macros.contains("__x86_64__") || number("__SIZEOF_POINTER__") != 8)
       return std::nullopt;
     if (macros.contains("__MINGW64__"))
@@ -99,13 +104,28 @@ Profile profileFrom(const Answer& answer, const Flags& command) {
 
 std::variant<Toolchain, Failure> toolchainFrom(const Answer& answer, const Flags& command) {
   if (!answer.platform())
-    return Failure{Failure::Kind::Lacks,
-                   "its target cannot be run: those that can are x86-64 Linux, MSVC and MinGW"};
+    return Failure{
+        Failure::Kind::Lacks,
+        "its target cannot be run: those that can are x86-64 Linux, MSVC and MinGW, and wasm32"};
   if (answer.passes("-fasync-exceptions") && answer.number("__clang_major__") < 19)
     return Failure{Failure::Kind::Lacks, "Clang before release 19 accepts /EHa, but lacks it"};
   auto version = static_cast<unsigned>(
       answer.number(answer.family() == Family::Clang ? "__clang_major__" : "__GNUC__"));
-  return Toolchain{command, answer.family(), version, profileFrom(answer, command)};
+  Toolchain toolchain{command, answer.family(), version, profileFrom(answer, command)};
+  // By default Clang drops every cleanup for this target, or uses instructions that Wasmtime lacks.
+  if (answer.platform() == core::Platform::Wasm32 && answer.passes("-fexceptions")) {
+    if (version < 20 || llvm::any_of(
+                            command,
+                            [](llvm::StringRef flag) {
+                              return flag.contains("-wasm-use-legacy-eh") &&
+                                     !flag.ends_with("=false");
+                            }))
+      return Failure{Failure::Kind::Lacks,
+                     "Wasmtime needs the try_table form of exceptions, which came with Clang 20"};
+    llvm::append_values(toolchain.command, "-fwasm-exceptions", "-mllvm",
+                        "-wasm-use-legacy-eh=false");
+  }
+  return toolchain;
 }
 
 } // namespace
@@ -115,6 +135,11 @@ Compiler::Compiler(std::string command) : typed(std::move(command)) {
   if (words.empty() || words[0].empty())
     throw InputError("a compiler command is empty");
   requireModelled(words);
+  if (llvm::StringRef program = llvm::sys::path::filename(words[0]);
+      program == "llc" || program.starts_with("llc-")) {
+    probeBackEnd(words);
+    return;
+  }
   words = combine(words, {});
   std::variant<Answer, std::string> reply = ask(words);
   if (const auto* problem = std::get_if<std::string>(&reply))
@@ -125,6 +150,7 @@ Compiler::Compiler(std::string command) : typed(std::move(command)) {
   exceptions = answer.macros.contains("__cpp_exceptions");
   asynchronous = answer.passes("-fasync-exceptions");
   ownPlatform = answer.platform().value_or(core::Platform::Linux);
+  requireClangIrIfAsked(words);
   probes->byFlags.emplace(words, toolchainFrom(answer, words));
 }
 
@@ -136,6 +162,8 @@ void Compiler::keepAlive(std::shared_ptr<void> resource) const {
 }
 
 std::variant<Toolchain, Failure> Compiler::configure(const Flags& caseFlags) const {
+  if (backEnd)
+    return configureBackEnd(caseFlags);
   // GCC has one target, and no flag for it.
   Flags needed = caseFlags;
   std::erase_if(needed, [&](const std::string& flag) {

@@ -2,6 +2,8 @@
 
 #include "lowering/compiler.h"
 #include "lowering/diagnostics.h"
+#include "lowering/discovery.h"
+#include "lowering/reference/text.h"
 #include "oracle/conditions.h"
 #include "oracle/library/headers.h"
 
@@ -22,11 +24,36 @@ std::string writeSdk(const TemporaryFolder& folder) {
 
 std::string markerFor(size_t index) { return fmt::format("__unwindle_taken_{}_", index); }
 
+Flags withInput(Flags command, const Flags& added, const std::string& input) {
+  bool isCl = isClStyle(command);
+  for (const std::string& flag : added)
+    command.push_back(isCl ? forCl(flag) : flag);
+  // To clang-cl, a path looks like a flag.
+  if (isCl)
+    command.emplace_back("--");
+  command.push_back(input);
+  return command;
+}
+
+Flags commandForIr(const Toolchain& toolchain, const Source& source, const TemporaryFolder& folder,
+                   const Flags& more) {
+  writeFile(folder / "input.ll", source.text);
+  Flags command = toolchain.command;
+  std::erase_if(command, [](const std::string& flag) { return flag == "-xc" || flag == "/TC"; });
+  Flags added = toolchain.isBackEnd ? Flags{"-filetype=obj", "-relocation-model=pic"}
+                                    : Flags{"-w", "-fno-crash-diagnostics"};
+  llvm::copy_if(more, std::back_inserter(added),
+                [&](const std::string& flag) { return !toolchain.isBackEnd || flag != "-c"; });
+  return withInput(command, added, folder / "input.ll");
+}
+
 } // namespace
 
 // The copy keeps its own name, and its own folder's headers.
 Flags Toolchain::commandToRead(const Source& source, const TemporaryFolder& folder,
                                const Flags& more) const {
+  if (source.path.ends_with(".ll"))
+    return commandForIr(*this, source, folder, more);
   std::string name;
   for (unsigned char byte : source.path)
     name += llvm::isPrint(byte) && byte != '"' && byte != '\\' && byte != '?'
@@ -37,23 +64,15 @@ Flags Toolchain::commandToRead(const Source& source, const TemporaryFolder& fold
   Flags added{"-w", "-iquote", std::filesystem::absolute(source.path).parent_path().string()};
   if (family == Family::Clang)
     added.emplace_back("-fno-crash-diagnostics");
-  if (profile.platform == core::Platform::Msvc && llvm::StringRef(source.text).contains("include"))
+  if (core::usesOurHeaders(profile.platform) && llvm::StringRef(source.text).contains("include"))
     llvm::append_values(added, "-isystem", writeSdk(folder));
   llvm::append_range(added, more);
-  Flags arguments = command;
-  bool isCl = isClStyle(command);
-  for (const std::string& flag : added)
-    arguments.push_back(isCl ? forCl(flag) : flag);
-  // To clang-cl, a path looks like a flag.
-  if (isCl)
-    arguments.emplace_back("--");
-  arguments.push_back(copy);
-  return arguments;
+  return withInput(command, added, copy);
 }
 
 std::variant<std::string, Failure> Toolchain::decideConditions(const Source& source) const {
   std::vector<Condition> conditions = conditionsOf(source.text);
-  if (conditions.empty())
+  if (conditions.empty() || isBackEnd)
     return source.text;
   Source marked = source;
   for (size_t index = conditions.size(); index-- != 0;)
@@ -91,6 +110,9 @@ std::optional<Failure> Toolchain::compile(const Source& source, const TemporaryF
 Outcome Toolchain::link(const Flags& inputs, const TemporaryFolder& folder,
                         const std::string& program) const {
   Flags arguments = command;
+  if (isBackEnd)
+    arguments = {llvmTool("clang++"),
+                 fmt::format("--target={}", reference::tripleOf(profile.platform))};
   // The target says how the libraries are linked.
   std::erase_if(arguments, [](llvm::StringRef flag) { return flag.starts_with("-static"); });
   llvm::append_values(arguments, "-w", "-x", "none", "-o", program);

@@ -38,10 +38,11 @@ std::string forFileName(std::string text) {
 // A path is named only so that nothing is explored.
 Pairing::Pairing(Source source, Case translated, const ProofOptions& options)
     : subject(std::move(source), std::move(translated),
-              {.entries = options.entries, .path = "seed=0"}),
+              {.entries = options.entries, .path = "seed=0", .route = options.route}),
       border(subject.code), options(options) {
   for (Subject::Explored& explored : subject.entries)
-    explored.exploration = {};
+    if (explored.isLowerable)
+      explored.exploration = {};
 }
 
 std::vector<Proof> Pairing::blankProofs(const std::string& file,

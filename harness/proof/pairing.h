@@ -6,6 +6,9 @@
 
 namespace unwindle::harness {
 
+constexpr std::string_view noWasmProofs =
+    "proofs know only 64-bit pointers, and so not WebAssembly";
+
 /// A left side with its border, against which right sides are proved entry by entry.
 class Pairing {
 public:

@@ -3,12 +3,15 @@
 #include "harness/isolation.h"
 #include "harness/parallel.h"
 #include "harness/proof/pairing.h"
+#include "harness/proof/reference_check.h"
+#include "harness/reading.h"
 #include "harness/trial.h"
 #include "lowering/ir/module.h"
 #include "lowering/ir/stages.h"
 #include "lowering/proof/core/core_runner.h"
 #include "lowering/proof/ir/ir_program.h"
 #include "oracle/input_error.h"
+#include "reports/unimplemented.h"
 
 #include <fmt/format.h>
 
@@ -35,18 +38,40 @@ public:
         left(subject.code, pairing.border), number(number), proofs(proofs) {}
 
   void run() {
-    for (ir::Stage stage : ir::stagesOf(subject.code.program.platform)) {
+    for (ir::Stage stage : ir::stagesOf(toolchain, subject.route.isLowered())) {
       std::vector<size_t> open;
-      for (auto [index, proof] : llvm::enumerate(proofs))
-        if (proof.verdict != ProofVerdict::Refuted)
+      for (size_t index = 0; index < proofs.size(); ++index)
+        if (isOpen(index))
           open.push_back(index);
       if (!open.empty())
-        compile(stage, subject.source, open);
+        compile(stage, subject.input, open);
+      if (stage == ir::Stage::Reference)
+        disownReference();
     }
   }
 
 private:
   using Indexes = llvm::ArrayRef<size_t>;
+
+  /// A compiler answers only for what it makes of IR that is right.
+  bool isOpen(size_t index) const {
+    const Proof& proof = proofs[index];
+    return subject.entries[index].isLowerable && proof.verdict != ProofVerdict::Refuted &&
+           (proof.stage != nameOf(ir::Stage::Reference) || proof.verdict == ProofVerdict::Bounded);
+  }
+
+  void disownReference() {
+    for (auto [explored, proof] : llvm::zip(subject.entries, proofs))
+      if (!explored.isLowerable) {
+        recordFor(&proof - proofs.data(), ProofVerdict::Unsupported, ir::Stage::Reference,
+                  explain(*explored.exploration.obstacle));
+      } else if (proof.verdict == ProofVerdict::Refuted) {
+        proof.verdict = ProofVerdict::Unknown;
+        proof.reason = wrongReference;
+        if (proof.difference)
+          proof.difference->settled = false;
+      }
+  }
 
   void recordFor(Indexes indexes, ProofVerdict verdict, ir::Stage stage,
                  const std::string& reason = "") {
@@ -59,8 +84,12 @@ private:
     const auto* failure = std::get_if<Failure>(&text);
     if (!failure)
       return settle(stage, std::move(std::get<std::string>(text)), indexes);
-    if (failure->kind != Failure::Kind::Crashed ||
-        (indexes.size() == 1 && &source != &subject.source))
+    bool isAlone = indexes.size() == 1 && &source != &subject.input;
+    bool isUnimplemented = failure->kind == Failure::Kind::Unimplemented;
+    if (isAlone && isUnimplemented)
+      return recordFor(indexes, ProofVerdict::Unsupported, stage,
+                       reports::unimplemented(failure->summary));
+    if (isAlone || (failure->kind != Failure::Kind::Crashed && !isUnimplemented))
       return recordFor(
           indexes, ProofVerdict::Unknown, stage,
           "the compiler gives no IR, and 'unwindle check' tells whether it is at fault: " +
@@ -138,22 +167,25 @@ void runNatively(const Subject& subject, const Compiler& compiler, const Toolcha
 }
 
 Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
-                 const ProofOptions& options) {
-  std::variant<Toolchain, Failure> configured = compiler.configure(lowering::flagsOf(source));
+                 ProofOptions options) {
+  options.route.isThroughReference |= compiler.isBackEnd() || isCoreText(source);
+  std::variant<Toolchain, Failure> configured = configureFor(source, compiler, options.route);
   const auto* toolchain = std::get_if<Toolchain>(&configured);
   std::variant<std::string, Failure> text =
-      toolchain ? toolchain->decideConditions(source) : std::get<Failure>(configured);
+      toolchain ? textFor(source, *toolchain) : std::get<Failure>(configured);
   const auto* failure = std::get_if<Failure>(&text);
-  Pairing pairing(source,
-                  failure
-                      ? readCase(source, lowering::profileFor(source))
-                      : readCase({source.path, std::get<std::string>(text)}, toolchain->profile),
-                  options);
+  Pairing pairing(
+      source,
+      failure ? readAnyCase(source, lowering::profileFor(source))
+              : readForTarget({source.path, std::get<std::string>(text)}, toolchain->profile),
+      options);
   Proofs proofs = pairing.blankProofs(source.path, compiler.command());
   if (compiler.familyName() != "clang")
     recordForAll(proofs, "GCC has no LLVM IR to prove; use 'unwindle check'");
   else if (failure)
     recordForAll(proofs, failure->summary);
+  else if (toolchain->profile.platform == core::Platform::Wasm32)
+    recordForAll(proofs, std::string(noWasmProofs));
   else
     StagedProof(*toolchain, pairing, number, proofs).run();
   if (options.runsNatively &&
@@ -162,9 +194,10 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
   for (Proof& proof : proofs) {
     proof.family = compiler.familyName();
     if (proof.difference && proof.native != reports::NativeRun::Shows)
-      proof.difference->replay = fmt::format(
-          "unwindle prove {} -c {} --entry {}", lowering::quoteForShell(source.path),
-          lowering::quoteForShell(compiler.command()), lowering::quoteForShell(proof.entry));
+      proof.difference->replay =
+          fmt::format("unwindle prove {} -c {}{} --entry {}", lowering::quoteForShell(source.path),
+                      lowering::quoteForShell(compiler.command()), options.route.flags(),
+                      lowering::quoteForShell(proof.entry));
   }
   return proofs;
 }
@@ -173,10 +206,10 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
 
 Proofs prove(const Source& source, std::span<const Compiler> compilers,
              const ProofOptions& options) {
-  if (source.path.ends_with(".core") || source.path.ends_with(".ll"))
+  if (source.path.ends_with(".ll"))
     throw InputError(
         source.path +
-        ": a compiler can be proved only on C or C++; to compare two files, name both");
+        ": a compiler can be proved only on C, C++ or core text; to compare two files, name both");
   std::vector<Proofs> byCompiler(compilers.size());
   inParallel(compilers.size(), options.jobs, [&](size_t index) {
     byCompiler[index] = proveWith(source, compilers[index], index + 1, options);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/subject.h"
 #include "lowering/compiler.h"
 #include "reports/proof.h"
 
@@ -13,6 +14,7 @@ struct ProofOptions {
   /// Whether the path of a refutation is also run natively.
   bool runsNatively = true;
   unsigned jobs = 1;
+  Route route = {};
 };
 
 /// Proves each stage of each compiler's IR against the case. Gives one proof for each entry and

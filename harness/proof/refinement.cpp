@@ -58,6 +58,8 @@ std::vector<Proof> compare(const Source& left, const Source& right, const ProofO
   if (!leftModule && !rightModule)
     rightCode.emplace(rightCase.emplace(readBeside(right, {})).program);
   core::Platform platform = pairing.subject.code.program.platform;
+  if (platform == core::Platform::Wasm32)
+    throw Unsupported{std::string(noWasmProofs)};
   if ((leftModule && leftModule->platform() != platform) ||
       (rightModule && rightModule->platform() != platform) ||
       (rightCase && rightCase->program.platform != platform))
@@ -80,11 +82,7 @@ std::vector<Proof> compare(const Source& left, const Source& right, const ProofO
     proof.difference->replay =
         fmt::format("unwindle prove {} {} --entry {}", lowering::quoteForShell(left.path),
                     lowering::quoteForShell(right.path), lowering::quoteForShell(proof.entry));
-    // A cleanup in core text need not say what it is for.
-    if (proof.difference->summary.starts_with(" "))
-      proof.difference->summary.insert(0, "the object of a cleanup");
-    // A place in core text is one in the C++ that it came from.
-    if (leftModule || left.path.ends_with(".core")) {
+    if (leftModule) {
       proof.difference->sourceLine.clear();
       proof.difference->location = {};
     }

@@ -26,6 +26,11 @@ compile_runtime(mingw "--target=x86_64-w64-windows-gnu;${sdk}" ${common} ${windo
   windows/mingw_start.cpp)
 compile_runtime(msvc "--target=x86_64-pc-windows-msvc;${sdk}" ${common} ${windows}
   windows/microsoft_exceptions.cpp windows/microsoft_heap.cpp windows/microsoft_start.cpp)
+compile_runtime(wasm
+  "--target=wasm32;-fwasm-exceptions;-mllvm;-wasm-use-legacy-eh=false;-ffreestanding;${sdk}"
+  ${common} itanium.cpp wasm/entry.S wasm/exceptions.cpp wasm/library.cpp wasm/printing.cpp
+  wasm/type_matching.cpp wasm/worker.cpp)
+compile_runtime(host "-fPIE;-fno-exceptions" wasmtime/host.cpp)
 
 foreach(dll kernel32 ntdll ucrtbase vcruntime140)
   add_custom_command(OUTPUT ${dll}.lib
@@ -35,13 +40,15 @@ foreach(dll kernel32 ntdll ucrtbase vcruntime140)
   list(APPEND imports ${dll}.lib)
 endforeach()
 
-add_custom_command(OUTPUT elf.bin mingw.bin msvc.bin imports.bin
-  COMMAND ${CMAKE_COMMAND} -E rm -f mingw.bin
+add_custom_command(OUTPUT elf.bin mingw.bin msvc.bin imports.bin wasm.bin host.bin
+  COMMAND ${CMAKE_COMMAND} -E rm -f mingw.bin wasm.bin
   COMMAND ${CMAKE_LINKER} -r -o elf.bin ${linux_objects}
   COMMAND ${tools}/llvm-ar rcs mingw.bin ${mingw_objects}
   COMMAND ${tools}/llvm-lib /out:msvc.bin ${msvc_objects}
   COMMAND ${tools}/llvm-lib /out:imports.bin ${imports}
-  DEPENDS ${linux_objects} ${mingw_objects} ${msvc_objects} ${imports})
-add_library(runtimes STATIC embedded.S elf.bin mingw.bin msvc.bin imports.bin)
+  COMMAND ${tools}/llvm-ar rcs wasm.bin ${wasm_objects}
+  COMMAND ${tools}/clang -o host.bin ${host_objects}
+  DEPENDS ${linux_objects} ${mingw_objects} ${msvc_objects} ${imports} ${wasm_objects} ${host_objects})
+add_library(runtimes STATIC embedded.S elf.bin mingw.bin msvc.bin imports.bin wasm.bin host.bin)
 target_include_directories(runtimes PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(embedded.S PROPERTIES OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/elf.bin)

@@ -38,7 +38,10 @@ struct Passed {
   alignas(16) uint64_t words[2] = {};
 };
 
-Bytes asPointer(uint64_t word) { return __builtin_bit_cast(Bytes, word); }
+Bytes asPointer(uint64_t word) { return __builtin_bit_cast(Bytes, static_cast<uintptr_t>(word)); }
+size_t sizeInMemory(core::Type type) {
+  return type == core::Type::Ptr ? sizeof(void*) : core::sizeOf(type);
+}
 uint64_t asWord(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 const plan::Shape& shapeAt(uint32_t index) { return rows(state->plan->shapes)[index]; }
 
@@ -96,7 +99,7 @@ void showCells(uint32_t shape, const unsigned char* object) {
   for (const plan::Cell& cell : rows(shapeAt(shape).cells))
     if (cell.fill == Fill::Decided) {
       uint64_t bits = 0;
-      std::memcpy(&bits, object + cell.offset, core::sizeOf(cell.type));
+      std::memcpy(&bits, object + cell.offset, sizeInMemory(cell.type));
       addWord(core::fromBits(cell.type, bits));
     }
 }
@@ -111,8 +114,9 @@ void show(const Port& port, uint64_t value) {
   case PortKind::Freed: return addWord(value);
   case PortKind::Text:
     addWord(value);
-    return addWord(
-        isInImage(asPointer(value)) ? core::hashText(__builtin_bit_cast(const char*, value)) : 0);
+    return addWord(isInImage(asPointer(value))
+                       ? core::hashText(reinterpret_cast<const char*>(asPointer(value)))
+                       : 0);
   case PortKind::Reference:
   case PortKind::Object:
   case PortKind::Built:
@@ -137,7 +141,7 @@ void build(Bytes object, uint32_t shape, const Decision& decision, uint32_t firs
       bits = core::toBits(cell.type, decision.value(first + cell.offset, cell.type, cell.mask));
     else if (cell.fill == Fill::Table)
       bits = asWord(unwindleAddresses[cell.table]);
-    std::memcpy(object + cell.offset, &bits, core::sizeOf(cell.type));
+    std::memcpy(object + cell.offset, &bits, sizeInMemory(cell.type));
   }
 }
 

@@ -17,5 +17,7 @@
         embed unwindleMingwRuntime, mingw.bin
         embed unwindleMsvcRuntime, msvc.bin
         embed unwindleMsvcImports, imports.bin
+        embed unwindleWasmRuntime, wasm.bin
+        embed unwindleWasmtimeHost, host.bin
 
         .section .note.GNU-stack, "", @progbits

@@ -12,6 +12,7 @@ struct Embedded {
 };
 
 extern "C" __attribute__((visibility("hidden"))) const Embedded unwindleLinuxRuntime,
-    unwindleMingwRuntime, unwindleMsvcRuntime, unwindleMsvcImports;
+    unwindleMingwRuntime, unwindleMsvcRuntime, unwindleMsvcImports, unwindleWasmRuntime,
+    unwindleWasmtimeHost;
 
 } // namespace unwindle::harness

@@ -4,6 +4,7 @@
 // block of bytes, and the traces come back as another. Both sides are built from this header, and
 // neither is ever stored.
 
+#include "lowering/place.h"
 #include "oracle/core/border.h"
 
 #include <cstddef>
@@ -27,11 +28,7 @@ struct Registers {
   unsigned char* stack;
 };
 
-struct Place {
-  enum class Kind : uint8_t { Nowhere, Integer, Vector, Stack };
-  Kind kind = Kind::Nowhere;
-  uint32_t index = 0; ///< Of the register, or of the byte on the stack.
-};
+using lowering::Place;
 
 struct Cell {
   uint32_t offset;

@@ -45,14 +45,15 @@ std::optional<Failure> Build::link() {
 
 std::variant<TraceReader, Failure> Build::run(const std::vector<NativeRun>& runs, bool alone) {
   lowering::writeFile(folder / "plan", environment.plan(runs, alone));
-  lowering::Outcome outcome = target->run(folder);
-  if (outcome.succeeded())
-    return TraceReader(folder / "traces", environment.program);
-  return Failure{Failure::Kind::NoAnswer,
-                 "the program did not run: " +
-                     (outcome.errors.empty()
-                          ? lowering::classify(outcome).summary
-                          : outcome.errors.substr(0, outcome.errors.find('\n')))};
+  lastExecution = target->run(folder, alone);
+  if (lastExecution.failure)
+    return *lastExecution.failure;
+  return TraceReader(folder / "traces", environment.program);
+}
+
+const std::string* Build::engineFaultIn(size_t run) const {
+  auto found = lastExecution.engineFaults.find(run);
+  return found == lastExecution.engineFaults.end() ? nullptr : &found->second;
 }
 
 } // namespace unwindle::harness

@@ -20,13 +20,16 @@ public:
 
   /// The reader is good until the next run.
   std::variant<TraceReader, lowering::Failure> run(const std::vector<NativeRun>& runs, bool alone);
+  /// The configuration of an engine that got this one of the last runs wrong, or null.
+  const std::string* engineFaultIn(size_t run) const;
 
   const lowering::Toolchain toolchain;
   const std::shared_ptr<Target> target;
+  const lowering::TemporaryFolder folder;
 
 private:
   const Environment& environment;
-  lowering::TemporaryFolder folder;
+  Execution lastExecution;
   SymbolSet missing;
 };
 

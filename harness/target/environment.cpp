@@ -1,6 +1,6 @@
 #include "harness/target/environment.h"
 
-#include "harness/target/calling_convention.h"
+#include "lowering/convention.h"
 #include "oracle/core/walk.h"
 
 #include <llvm/Support/MathExtras.h>
@@ -10,6 +10,8 @@
 namespace unwindle::harness {
 
 using namespace core;
+using lowering::Convention;
+using lowering::Passing;
 using plan::absent;
 
 namespace {
@@ -29,6 +31,11 @@ bool performs(const Program& program, Primitive primitive) {
 }
 
 } // namespace
+
+bool canEnter(const Signature& signature, const Program& program) {
+  Convention convention = lowering::conventionOf(signature, program);
+  return convention.stackSize <= plan::stackArgumentLimit && convention.stackAlignment <= 16;
+}
 
 template <class Row>
 plan::List<Row> Environment::append(std::string& bytes, const std::vector<Row>& rows) {
@@ -63,7 +70,7 @@ plan::Signature Environment::describe(const Signature& signature) {
                       {passing.places[0], passing.places[1]},
                       port.skew};
   };
-  Convention convention = conventionOf(signature, program);
+  Convention convention = lowering::conventionOf(signature, program);
   std::vector<plan::Port> ports;
   for (auto [port, passing] : llvm::zip(signature.parameters, convention.parameters))
     ports.push_back(describePort(port, passing));

@@ -11,6 +11,9 @@ struct NativeRun {
   const paths::Path* path;
 };
 
+/// Whether the runtime can call an entry with this signature.
+bool canEnter(const core::Signature& signature, const core::Program& program);
+
 /// What a case leaves undefined, made by mangled name and never by the compiler under test: an
 /// object file of symbols, and a plan that tells the runtime what each of them does.
 class Environment {

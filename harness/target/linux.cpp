@@ -27,12 +27,13 @@ public:
                           folder, folder / "program");
   }
 
-  lowering::Outcome run(const lowering::TemporaryFolder& folder) override {
-    return lowering::run({.arguments = {folder / "program"},
-                          .limits = {.time = std::chrono::minutes(10), .memory = uint64_t{2} << 30},
-                          .temporaryFolder = folder.path(),
-                          .inputFile = folder / "plan",
-                          .outputFile = folder / "traces"});
+  Execution run(const lowering::TemporaryFolder& folder, bool /*alone*/) override {
+    return Execution::from(
+        lowering::run({.arguments = {folder / "program"},
+                       .limits = {.time = std::chrono::minutes(10), .memory = uint64_t{2} << 30},
+                       .temporaryFolder = folder.path(),
+                       .inputFile = folder / "plan",
+                       .outputFile = folder / "traces"}));
   }
 
   Runtime runtime() const override { return {"this system's runtime", ""}; }

@@ -1,8 +1,9 @@
 #include "harness/target/symbols.h"
 
 #include "harness/target/assembler.h"
-#include "harness/target/calling_convention.h"
 #include "harness/target/throw_info.h"
+#include "harness/target/wasm_symbols.h"
+#include "lowering/convention.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -84,8 +85,9 @@ private:
 
   void writeThunk(const std::string& symbol, const Forwarder& forwarder) {
     const std::optional<Stub>& stub = program.functions[forwarder.target].stub;
-    bool isSecond = stub && !stub->signature.parameters.empty() &&
-                    conventionOf(stub->signature, program).parameters[0].places[0].index == 1;
+    bool isSecond =
+        stub && !stub->signature.parameters.empty() &&
+        lowering::conventionOf(stub->signature, program).parameters[0].places[0].index == 1;
     const char* self = isElf() ? (isSecond ? "%rsi" : "%rdi") : (isSecond ? "%rdx" : "%rcx");
     std::string contents = fmt::format("addq ${}, {}\n", forwarder.offset, self);
     if (forwarder.virtualOffset != 0)
@@ -127,6 +129,8 @@ private:
 } // namespace
 
 std::string environmentObject(const Program& program, const Tables& tables, const Extras& extras) {
+  if (program.platform == Platform::Wasm32)
+    return compileForWasm(wasmEnvironment(program, tables, extras));
   return assemble(Writer(program, extras).write(tables), program.platform);
 }
 

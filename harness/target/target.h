@@ -13,6 +13,16 @@ struct Runtime {
   std::string advice; ///< How to get a better one, if there is one.
 };
 
+/// How the run of a plan went.
+struct Execution {
+  std::optional<lowering::Failure> failure = {};
+  /// The runs that an engine, and not the compiler, got wrong, with its configuration.
+  std::map<size_t, std::string> engineFaults = {};
+
+  /// Of a native program.
+  static Execution from(const lowering::Outcome& outcome);
+};
+
 /// A system on which cases can be linked and run. One is shared by all checks, on any thread.
 class Target {
 public:
@@ -25,8 +35,8 @@ public:
   virtual lowering::Outcome link(const lowering::Toolchain& toolchain,
                                  const Environment& environment, Extras extras,
                                  const lowering::TemporaryFolder& folder) = 0;
-  /// Runs the program on the folder's `plan`, and leaves `traces` there.
-  virtual lowering::Outcome run(const lowering::TemporaryFolder& folder) = 0;
+  /// Runs the program on the folder's `plan`, and leaves `traces` there. `alone` is as in the plan.
+  virtual Execution run(const lowering::TemporaryFolder& folder, bool alone) = 0;
   virtual Runtime runtime() const = 0;
 
   /// The hazards that its runtime gets wrong. `probe` finds them, and is called only once.

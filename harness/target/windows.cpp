@@ -3,6 +3,7 @@
 #include "harness/runtime/embedded.h"
 #include "harness/target/target.h"
 #include "harness/target/wine.h"
+#include "lowering/discovery.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
@@ -86,7 +87,7 @@ public:
     }
     lowering::writeFile(folder / "runtime.lib", unwindleMsvcRuntime);
     lowering::writeFile(folder / "imports.lib", unwindleMsvcImports);
-    const char* linker = UNWINDLE_LLVM_TOOLS "/lld-link";
+    std::string linker = lowering::llvmTool("lld-link");
     return lowering::run(
         {.arguments = {linker, "/nodefaultlib", "/entry:unwindleStart", "/subsystem:console",
                        fmt::format("/stack:{}", stackSize), "/opt:noicf", "/threads:1",
@@ -96,7 +97,7 @@ public:
   }
 
   // A path that crashes or hangs ends its process, and the next process goes on after it.
-  Outcome run(const TemporaryFolder& folder) override {
+  Execution run(const TemporaryFolder& folder, bool /*alone*/) override {
     for (const char* stale : {"progress", "traces", "vcruntime140.dll"})
       std::filesystem::remove(folder / stale);
     if (vcruntime)
@@ -109,7 +110,7 @@ public:
         return {};
       if (!hasExited || progressIn(folder) <= std::exchange(before, progressIn(folder))) {
         outcome.code = outcome.code == 0 ? 1 : outcome.code;
-        return outcome;
+        return Execution::from(outcome);
       }
     }
   }

@@ -29,6 +29,8 @@ public:
       : source(source), compiler(compiler), fault(fault) {}
 
   reports::Blame run() {
+    if (blameEngine())
+      return std::move(verdict);
     for (const char* level : {"-O0", "-Og", "-O1", "-Os", "-O2", "-O3"})
       if (verdict.lowestLevel.empty() && failsWith({level}))
         verdict.lowestLevel = level;
@@ -38,6 +40,11 @@ public:
       readCrash();
     else if (compiler.familyName() == "clang")
       bisectPasses();
+    if (fault.result.verdict == Verdict::Miscompiled &&
+        profileOf(source, compiler).platform == core::Platform::Wasm32)
+      verdict.evidence +=
+          ". It is not Cranelift: the module runs alike at each of its levels, with "
+          "each allocator, and in the Pulley interpreter";
     tryReleases();
     return std::move(verdict);
   }
@@ -56,6 +63,20 @@ private:
     verdict.stage = std::move(stage);
     verdict.pass = std::move(pass);
     verdict.evidence = std::move(evidence);
+  }
+
+  /// The target has run the module under each configuration already.
+  bool blameEngine() {
+    const reports::Result& result = fault.result;
+    bool differs =
+        !result.differences.empty() && result.differences[0].symptom == reports::engineSymptom;
+    llvm::StringRef account = differs ? result.differences[0].summary : result.reason;
+    if (!account.consume_front("Cranelift ("))
+      return false;
+    name("Cranelift", account.split(')').first.str(),
+         differs ? "the same module runs in another way in the Pulley interpreter"
+                 : "Wasmtime finds the module valid, and then fails to compile it");
+    return true;
   }
 
   void readCrash() {

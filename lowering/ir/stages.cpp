@@ -21,6 +21,7 @@ std::string irInside(llvm::StringRef yaml) {
 
 std::string_view nameOf(Stage stage) {
   switch (stage) {
+  case Stage::Reference: return "reference lowering";
   case Stage::FrontEnd: return "front end";
   case Stage::Optimiser: return "optimiser";
   case Stage::FuncletPreparation: break;
@@ -28,14 +29,19 @@ std::string_view nameOf(Stage stage) {
   return "win-eh-prepare";
 }
 
-std::vector<Stage> stagesOf(core::Platform platform) {
-  if (platform == core::Platform::Msvc)
-    return {Stage::FrontEnd, Stage::Optimiser, Stage::FuncletPreparation};
-  return {Stage::FrontEnd, Stage::Optimiser};
+std::vector<Stage> stagesOf(const lowering::Toolchain& toolchain, bool startsFromReference) {
+  std::vector<Stage> stages{startsFromReference ? Stage::Reference : Stage::FrontEnd};
+  if (!toolchain.isBackEnd)
+    stages.push_back(Stage::Optimiser);
+  if (toolchain.profile.platform == core::Platform::Msvc)
+    stages.push_back(Stage::FuncletPreparation);
+  return stages;
 }
 
 std::variant<std::string, Failure> textAfter(Stage stage, lowering::Toolchain toolchain,
                                              const Source& source) {
+  if (stage == Stage::Reference)
+    return source.text;
   lowering::Flags flags{"-S", "-g0"};
   if (stage == Stage::FrontEnd)
     llvm::append_values(flags, "-Xclang", "-disable-llvm-passes");
@@ -45,6 +51,8 @@ std::variant<std::string, Failure> textAfter(Stage stage, lowering::Toolchain to
     llvm::append_values(flags, "-mllvm",
                         toolchain.majorVersion >= 18 ? "-stop-after=win-eh-prepare"
                                                      : "-stop-after=winehprepare");
+  if (toolchain.isBackEnd)
+    flags = {flags.back()};
   for (const std::string& flag : flags)
     toolchain.command.push_back(lowering::isClStyle(toolchain.command) ? lowering::forCl(flag)
                                                                        : flag);

@@ -6,10 +6,10 @@
 
 namespace unwindle::ir {
 
-enum class Stage : uint8_t { FrontEnd, Optimiser, FuncletPreparation };
+enum class Stage : uint8_t { Reference, FrontEnd, Optimiser, FuncletPreparation };
 std::string_view nameOf(Stage stage);
 
-std::vector<Stage> stagesOf(core::Platform platform);
+std::vector<Stage> stagesOf(const lowering::Toolchain& toolchain, bool startsFromReference);
 
 std::variant<std::string, lowering::Failure> textAfter(Stage stage, lowering::Toolchain toolchain,
                                                        const Source& source);

@@ -1,14 +1,14 @@
-#include "harness/target/calling_convention.h"
+#include "lowering/convention.h"
 
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
 #include <array>
 
-namespace unwindle::harness {
+namespace unwindle::lowering {
 
 using namespace core;
-using Kind = plan::Place::Kind;
+using Kind = Place::Kind;
 
 namespace {
 
@@ -61,9 +61,8 @@ Convention windowsConvention(const Signature& signature, const Program& program)
     Kind kind =
         port.kind == PortKind::Scalar && isFloating(port.type) ? Kind::Vector : Kind::Integer;
     return Passing{size <= 8 && llvm::isPowerOf2_32(size) && !port.inMemory,
-                   {position < registerCount
-                        ? plan::Place{kind, position}
-                        : plan::Place{Kind::Stack, 8 * (position - registerCount)}}};
+                   {position < registerCount ? Place{kind, position}
+                                             : Place{Kind::Stack, 8 * (position - registerCount)}}};
   };
   Convention convention;
   if (signature.result.kind != PortKind::Void)
@@ -105,16 +104,39 @@ Convention systemVConvention(const Signature& signature, const Program& program)
   return convention;
 }
 
+// WebAssembly has no registers. The runtime keeps the first argument and the result where it would
+// keep those of the first integer register, and the other arguments on a stack.
+Convention wasmConvention(const Signature& signature, const Program& program) {
+  auto passingAt = [&](const Port& port, Place place) {
+    if (!travelsByValue(port, program))
+      return Passing{false, {place}};
+    const Shape& shape = program.shapes[*port.shape];
+    if (shape.cells.empty())
+      return Passing{true};
+    return Passing{shape.cells.size() == 1 &&
+                       sizeOn(program.platform, shape.cells[0].type) == shape.size,
+                   {place}};
+  };
+  Convention convention;
+  if (signature.result.kind != PortKind::Void)
+    convention.result = passingAt(signature.result, {Kind::Integer, 0});
+  if (signature.result.kind == PortKind::Object && !convention.result.isDirect)
+    convention = {.resultAddress = {Kind::Integer, 1}};
+  for (const Port& port : signature.parameters) {
+    convention.parameters.push_back(
+        passingAt(port, convention.parameters.empty() ? Place{Kind::Integer, 0}
+                                                      : Place{Kind::Stack, convention.stackSize}));
+    convention.stackSize += 8;
+  }
+  return convention;
+}
+
 } // namespace
 
 Convention conventionOf(const Signature& signature, const Program& program) {
-  return (program.platform == Platform::Linux ? systemVConvention : windowsConvention)(signature,
-                                                                                       program);
+  if (program.platform == Platform::Wasm32)
+    return wasmConvention(signature, program);
+  return (isWindows(program.platform) ? windowsConvention : systemVConvention)(signature, program);
 }
 
-bool canEnter(const Signature& signature, const Program& program) {
-  Convention convention = conventionOf(signature, program);
-  return convention.stackSize <= plan::stackArgumentLimit && convention.stackAlignment <= 16;
-}
-
-} // namespace unwindle::harness
+} // namespace unwindle::lowering

@@ -1,0 +1,29 @@
+#include "harness/proof/reference_check.h"
+
+#include "lowering/ir/module.h"
+#include "lowering/proof/core/core_runner.h"
+#include "lowering/proof/ir/ir_program.h"
+#include "lowering/proof/prover.h"
+
+namespace unwindle::harness {
+
+std::optional<std::string> doubtAboutReference(const Subject& subject,
+                                               const Subject::Explored& entry) {
+  constexpr double seconds = 20;
+  auto module = std::get<ir::Module>(ir::Module::read(subject.lowered({entry.index})));
+  proof::Border border(subject.code);
+  proof::CoreProgram left(subject.code, border);
+  proof::IrProgram right(module.get(), border);
+  smt::Engine engine;
+  proof::Preferences preferences;
+  proof::Conclusion conclusion =
+      proof::prove({border, left, right, entry.entry, seconds}, engine, preferences);
+  if (conclusion.verdict == proof::Conclusion::Verdict::Proved)
+    return std::nullopt;
+  if (conclusion.verdict == proof::Conclusion::Verdict::Refuted)
+    return std::string(wrongReference);
+  return "the reference lowering could not be proved, so the fault may be its own: " +
+         conclusion.reason;
+}
+
+} // namespace unwindle::harness

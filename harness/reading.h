@@ -1,0 +1,21 @@
+#pragma once
+
+// How a compiler and the oracle come to read one case alike, be it C++ or core text.
+
+#include "harness/subject.h"
+#include "lowering/compiler.h"
+
+namespace unwindle::harness {
+
+/// The compiler with the case's flags. For core text, that is its platform.
+std::variant<lowering::Toolchain, lowering::Failure>
+configureFor(const Source& source, const lowering::Compiler& compiler, const Route& route);
+
+/// What the oracle must read to see the case as the toolchain does.
+std::variant<std::string, lowering::Failure> textFor(const Source& source,
+                                                     const lowering::Toolchain& toolchain);
+
+/// Core text is also completed for the profile's platform. Throws `InputError`.
+Case readForTarget(const Source& source, const Profile& profile);
+
+} // namespace unwindle::harness

@@ -1,0 +1,128 @@
+#include "harness/stress.h"
+
+#include "harness/check.h"
+#include "harness/parallel.h"
+#include "harness/proof/prove.h"
+#include "harness/reading.h"
+#include "harness/triage/reduce_ir.h"
+#include "harness/triage/signature.h"
+#include "lowering/discovery.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::harness {
+
+using lowering::Compiler;
+using reports::Result;
+using reports::StressReport;
+using reports::Verdict;
+
+namespace {
+
+constexpr unsigned functionsPerCase = 20;
+constexpr double proofSeconds = 10;
+
+/// One case under one compiler.
+struct Job {
+  const Compiler& compiler;
+  uint64_t number;
+  Route route;
+  Source source = {};
+  std::vector<Result> results = {};
+  std::vector<reports::Proof> proofs = {};
+};
+
+Source generate(const Job& job, const StressOptions& options) {
+  generators::CaseOptions cases = options.cases;
+  cases.seed += job.number;
+  cases.functions =
+      std::min<uint64_t>(functionsPerCase, cases.functions - (job.number * functionsPerCase));
+  cases.structured = job.compiler.platform() == core::Platform::Msvc;
+  return {fmt::format("{}/case-{}-{}.cpp", options.folder, cases.seed, job.compiler.targetName()),
+          generators::generateCase(cases)};
+}
+
+void work(Job& job, const StressOptions& options) {
+  job.source = options.sources.empty() ? generate(job, options) : options.sources[job.number];
+  job.results =
+      check(job.source, {&job.compiler, 1}, {.budget = options.paths, .route = job.route});
+  // A proof can add something only where no run has shown a fault.
+  ProofOptions proving{.seconds = proofSeconds, .runsNatively = false, .route = job.route};
+  for (const Result& result : job.results)
+    if (result.verdict == Verdict::Agrees)
+      proving.entries.push_back(result.entry);
+  if (job.compiler.platform() == core::Platform::Msvc && !proving.entries.empty())
+    job.proofs = prove(job.source, {&job.compiler, 1}, proving);
+}
+
+/// Writes the IR of a finding's entry alone, and gives its path.
+std::string save(const Job& job, const Result& result, size_t number,
+                 const StressOptions& options) {
+  std::filesystem::create_directories(options.folder);
+  if (options.sources.empty())
+    lowering::writeFile(job.source.path, job.source.text);
+  auto toolchain = std::get<lowering::Toolchain>(configureFor(job.source, job.compiler, job.route));
+  Source read{job.source.path, std::get<std::string>(textFor(job.source, toolchain))};
+  Subject subject(job.source, readForTarget(read, toolchain.profile),
+                  {.entries = {result.entry}, .path = "seed=0", .route = job.route});
+  std::string path = fmt::format("{}/finding-{}.ll", options.folder, number);
+  lowering::writeFile(path, result.verdict == Verdict::CompilerCrash
+                                ? reduceCrash(subject.input, toolchain, result.compilerOutput)
+                                : subject.input.text);
+  return path;
+}
+
+void note(StressReport& report, const Job& job, const Result& result,
+          const StressOptions& options) {
+  if (!reports::blamesCompiler(result.verdict)) {
+    if (result.verdict != Verdict::Agrees && !report.doubt)
+      report.doubt = result;
+    return;
+  }
+  std::string signature = signatureOf(result, fmt::format("llvm/{}/", job.compiler.targetName()));
+  auto known = std::ranges::find(report.findings, signature, &StressReport::Finding::signature);
+  if (known != report.findings.end())
+    ++known->count;
+  else
+    report.findings.push_back(
+        {signature, result, 1, save(job, result, report.findings.size() + 1, options)});
+}
+
+} // namespace
+
+std::vector<std::string> defaultBackEnds() {
+  std::vector<std::string> commands;
+  for (const char* triple : {"x86_64-pc-linux-gnu", "x86_64-pc-windows-msvc"})
+    for (const char* level : {"-O0", "-O2"})
+      commands.push_back(fmt::format(
+          "{} {} -mtriple={}", lowering::quoteForShell(lowering::llvmTool("llc")), level, triple));
+  return commands;
+}
+
+StressReport stress(std::span<const Compiler> compilers, const StressOptions& options) {
+  uint64_t cases = options.sources.empty()
+                       ? (options.cases.functions + functionsPerCase - 1) / functionsPerCase
+                       : options.sources.size();
+  StressReport report;
+  // A few cases at a time keep every core busy, and memory flat.
+  for (uint64_t first = 0; first < cases; first += options.jobs) {
+    std::vector<Job> jobs;
+    for (uint64_t number = first; number < std::min(cases, first + options.jobs); ++number)
+      for (const Compiler& compiler : compilers)
+        jobs.push_back({compiler, number, {.stressSeed = options.cases.seed + number}});
+    inParallel(jobs.size(), options.jobs, [&](size_t index) { work(jobs[index], options); });
+    for (const Job& job : jobs) {
+      for (const Result& result : job.results) {
+        ++report.checks[result.verdict];
+        note(report, job, result, options);
+      }
+      for (const reports::Proof& proof : job.proofs) {
+        ++report.proofs[proof.verdict];
+        note(report, job, reports::asResult(proof), options);
+      }
+    }
+  }
+  return report;
+}
+
+} // namespace unwindle::harness

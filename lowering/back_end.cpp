@@ -1,0 +1,58 @@
+// `llc` as a compiler under test. It has no macros to ask for, and no say in how a case is read.
+
+#include "lowering/compiler.h"
+#include "lowering/diagnostics.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::lowering {
+
+namespace {
+
+/// The last flag with this name, after its dashes.
+std::optional<std::string> lastFlag(const Flags& flags, std::string_view name) {
+  for (llvm::StringRef flag : llvm::reverse(flags))
+    if (flag.ltrim('-').starts_with(name))
+      return flag.str();
+  return std::nullopt;
+}
+
+} // namespace
+
+void Compiler::probeBackEnd(const Flags& words) {
+  backEnd = true;
+  family = Family::Clang;
+  std::optional<std::string> triple = lastFlag(words, "mtriple");
+  std::optional<core::Platform> platform = triple ? platformOf(*triple) : core::Platform::Linux;
+  if (!platform || platform == core::Platform::Wasm32)
+    throw InputError(
+        fmt::format("'{}': llc is tested with -mtriple= for x86-64 Linux, MSVC or MinGW", typed));
+  ownPlatform = *platform;
+  // It reads an empty module, which shows whether it takes its flags.
+  Flags trial = words;
+  trial.emplace_back("-filetype=null");
+  Outcome outcome = run({trial, {.time = std::chrono::seconds(60)}});
+  std::string banner = run({{words[0], "--version"}, {.time = std::chrono::seconds(60)}}).output;
+  versionText = llvm::StringRef(banner).split("LLVM version ").second.split('\n').first.str();
+  if (!outcome.succeeded() || versionText.empty())
+    throw InputError(fmt::format("the compiler command '{}' does not work: {}", typed,
+                                 outcome.succeeded()
+                                     ? "it does not answer as llc does"
+                                     : llvm::StringRef(outcome.errors).split('\n').first.str()));
+  versionText.insert(0, "LLVM ");
+}
+
+Toolchain Compiler::configureBackEnd(const Flags& caseFlags) const {
+  Flags words = splitCommand(typed);
+  Toolchain toolchain{words, family, 0, {languageFlags(combine({}, caseFlags))}, true};
+  llvm::StringRef(versionText).split(' ').second.consumeInteger(10, toolchain.majorVersion);
+  std::optional<std::string> target = lastFlag(caseFlags, "target=");
+  toolchain.profile.platform = target && !lastFlag(words, "mtriple")
+                                   ? platformOf(*target).value_or(ownPlatform)
+                                   : ownPlatform;
+  return toolchain;
+}
+
+} // namespace unwindle::lowering

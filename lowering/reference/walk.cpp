@@ -1,0 +1,224 @@
+// The passes over a function, and its plain control flow.
+
+#include "oracle/core/walk.h"
+#include "lowering/reference/function_writer.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::reference {
+
+using machine::Role;
+
+namespace {
+
+// Each cleanup inside a cleanup's body is written twice, so nesting could go on for ever.
+constexpr size_t copyLimit = 20'000;
+
+std::string labelAt(const std::string& suffix, Point point) {
+  return fmt::format("point.{}{}", point, suffix);
+}
+
+} // namespace
+
+FunctionWriter::FunctionWriter(ModuleWriter& module, core::FunctionId id, std::string name)
+    : module(module), survey(module.survey), id(id), function(module.program.functions[id]),
+      name(std::move(name)), whole(survey.rangeOf(id)) {
+  findHandlers();
+  noteMentions();
+}
+
+const std::vector<Point>& FunctionWriter::branchesOf(Point point) const {
+  return survey.code.branches[at(point).target];
+}
+
+void FunctionWriter::refuse(std::string what, Point point) const {
+  const core::Statement* statement = at(point).statement;
+  throw Obstacle{std::move(what), statement ? statement->location : core::Location{}};
+}
+
+// A jump to the end of the `try` stands before each handler.
+void FunctionWriter::findHandlers() {
+  innermostHandlers.assign(whole.end - whole.begin, none);
+  for (Point point = whole.begin; point < whole.end; ++point) {
+    if (!survey.nodeAt<core::Try>(point))
+      continue;
+    std::vector<Point> starts = handlerStarts(point);
+    for (auto [index, start] : llvm::enumerate(starts)) {
+      Point end = index + 1 < starts.size() ? starts[index + 1] : at(start - 1).target;
+      std::fill(innermostHandlers.begin() + (start - whole.begin),
+                innermostHandlers.begin() + (end - whole.begin), handlers.size());
+      handlers.push_back({point, {start, end}, {start, branchesOf(point)[index]}});
+    }
+  }
+}
+
+void FunctionWriter::noteMentions() {
+  mentions.assign(function.registers.size(), {none, 0});
+  for (Point point = whole.begin; point < whole.end; ++point) {
+    if (at(point).role != Role::Statement)
+      continue;
+    auto mention = [&](std::optional<core::Register> which) {
+      if (which) {
+        Range& range = mentions[core::indexOf(*which)];
+        range = {std::min(range.begin, point), point + 1};
+      }
+    };
+    for (const core::Operand& operand : core::operandsOf(*at(point).statement))
+      if (operand.kind == core::Operand::Kind::Register)
+        mention(core::Register{operand.id});
+    std::visit(
+        [&](const auto& node) {
+          if constexpr (requires { node.result; })
+            mention(node.result);
+        },
+        at(point).statement->node);
+  }
+  std::fill_n(mentions.begin(), function.parameterCount, whole);
+}
+
+uint32_t FunctionWriter::handlerAt(const Copy& copy, Point point) const {
+  uint32_t handler = point == none ? none : innermostHandlers[point - whole.begin];
+  return handler != none && handlers[handler].attempt >= copy.range.begin ? handler : none;
+}
+
+std::string FunctionWriter::write() {
+  if (const auto* stop = survey.nodeAt<core::Stop>(whole.begin);
+      stop && stop->kind == core::Stop::Kind::Unsupported)
+    refuse(stop->reason, whole.begin);
+  choosePersonality();
+  std::string text;
+  do {
+    hasLearnt = false;
+    text = writePass();
+  } while (hasLearnt);
+  return text;
+}
+
+std::string FunctionWriter::writePass() {
+  copies.clear();
+  routines.clear();
+  escaped.clear();
+  helpers.clear();
+  Routine& main = routines.emplace_back(Routine::Kind::Main, name, whole);
+  for (uint32_t index = 0; index < function.parameterCount; ++index)
+    assign(main, core::Register{index}, fmt::format("%argument.{}", index));
+  Copy& body = copies.emplace_back(Copy::Kind::Whole, main, whole, "", "", "none");
+  walk(body, {}, "return");
+  main.text.begin("return");
+  std::string_view type = typeName(function.result);
+  main.text.line("ret {} {}", type,
+                 function.result
+                     ? main.text.value("load {}, ptr {}", type, variable(body, "result", type))
+                     : "");
+  writePads(main);
+  std::string prologue = escaped.empty()
+                             ? ""
+                             : fmt::format("  call void (...) @llvm.localescape(ptr {})\n",
+                                           llvm::join(escaped, ", ptr "));
+  std::string header = (module.isExported(id) ? "" : "internal ") + headerOf(function, name);
+  return finishRoutine(main, header, prologue) + helpers;
+}
+
+std::string FunctionWriter::finishRoutine(Routine& routine, const std::string& header,
+                                          std::string prologue) {
+  // A filter inside a helper is told only the helper's frame, and finds the main one there.
+  if (routine.kind != Routine::Kind::Main && routine.hasFilters)
+    prologue += "  %main.frame = alloca ptr\n  call void (...) @llvm.localescape(ptr %main.frame)\n"
+                "  store ptr %frame, ptr %main.frame\n";
+  std::string personality =
+      routine.pads.empty()
+          ? ""
+          : " personality ptr " +
+                module.runtime(isStructured ? "__C_specific_handler" : "personality");
+  return routine.text.finish("define " + header + " uwtable" + personality, prologue);
+}
+
+void FunctionWriter::learn(const std::string& facts, Point point, const Registered& registered) {
+  auto [known, isNew] = joins.try_emplace({facts, point}, registered);
+  hasLearnt |= isNew || known->second.join(registered);
+}
+
+std::string FunctionWriter::reach(Copy& copy, uint32_t fromHandler, Point target,
+                                  const Registered& registered) {
+  learn(copy.facts, target, registered);
+  return edge(copy, fromHandler, handlerAt(copy, target), labelAt(copy.suffix, target));
+}
+
+void FunctionWriter::jump(Cursor& cursor, Point target) {
+  cursor.text().line("br label %{}", reach(cursor.copy, handlerAt(cursor.copy, cursor.point),
+                                           target, *cursor.registered));
+  cursor.registered.reset();
+}
+
+void FunctionWriter::walk(Copy& copy, Registered registered, const std::string& done) {
+  if (copies.size() > copyLimit)
+    refuse("a function that needs more than 20,000 copies of its cleanups", copy.range.begin);
+  Cursor cursor{copy, copy.range.begin, std::move(registered)};
+  for (Point point = copy.range.begin; point < copy.range.end; ++point) {
+    bool isJoin = joins.contains({copy.facts, point});
+    if (cursor.registered && (isJoin || handlerAt(copy, cursor.point) != handlerAt(copy, point)))
+      jump(cursor, point);
+    if (auto known = joins.find({copy.facts, point}); known != joins.end()) {
+      cursor.text().begin(labelAt(copy.suffix, point));
+      cursor.registered = known->second;
+    }
+    cursor.point = point;
+    if (cursor.registered)
+      step(cursor, done);
+    if (survey.nodeAt<core::Cleanup>(point))
+      point = at(point).target - 1;
+  }
+  for (const auto& [site, block] : copy.shared)
+    writeSharedBlock(copy, site, block);
+}
+
+void FunctionWriter::branch(Cursor& cursor, const core::If& node) {
+  Point otherwise = at(cursor.point).target;
+  if (isAlwaysZero(node.condition))
+    return jump(cursor, otherwise);
+  std::string condition = read(cursor, node.condition, core::Type::Bool);
+  std::string then = cursor.text().newLabel("then");
+  cursor.text().line(
+      "br i1 {}, label %{}, label %{}", condition, then,
+      reach(cursor.copy, handlerAt(cursor.copy, cursor.point), otherwise, *cursor.registered));
+  cursor.text().begin(then);
+}
+
+void FunctionWriter::step(Cursor& cursor, const std::string& done) {
+  const machine::Instruction& instruction = at(cursor.point);
+  if (instruction.role == Role::Jump)
+    return jump(cursor, instruction.target);
+  if (instruction.role == Role::EndScope)
+    return leave(cursor, cursor.point + 1);
+  if (instruction.role == Role::EndFunction && function.result)
+    return endBlock(cursor);
+  if (cursor.point + 1 == cursor.copy.range.end) {
+    cursor.registered.reset();
+    return cursor.text().line("br label %{}", done);
+  }
+  if (instruction.role != Role::Statement)
+    return;
+  std::visit(core::Overloaded{
+                 [&](const core::Cleanup&) { registerCleanup(cursor); },
+                 [&](const core::Cancel&) { cancel(cursor); },
+                 [&](const core::If& node) { branch(cursor, node); },
+                 [&](const core::Goto&) { leave(cursor, instruction.target); },
+                 [&](const core::Return& node) {
+                   if (std::string_view type = typeName(function.result); node.value)
+                     cursor.text().line("store {} {}, ptr {}", type,
+                                        read(cursor, *node.value, *function.result),
+                                        variable(cursor.copy, "result", type));
+                   leave(cursor, none, instruction.target);
+                 },
+                 [&]<class Node>(const Node& node) {
+                   // These only give structure. The first option of a choice comes next in the
+                   // layout.
+                   if constexpr (!llvm::is_one_of<Node, core::Scope, core::Live, core::Loop,
+                                                  core::Label, core::Try, core::Guarded, core::Wall,
+                                                  core::Choose, core::Unordered, core::Rely>::value)
+                     this->lower(cursor, node);
+                 }},
+             instruction.statement->node);
+}
+
+} // namespace unwindle::reference

@@ -1,0 +1,64 @@
+#include "reports/stress.h"
+
+#include "reports/json_values.h"
+#include "reports/terminal.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::reports {
+
+using llvm::json::Object;
+
+namespace {
+
+template <class Kind>
+std::string describeTally(const std::map<Kind, uint64_t>& tally, std::string_view noun) {
+  uint64_t total = 0;
+  std::vector<std::string> parts;
+  for (auto [verdict, count] : tally) {
+    total += count;
+    parts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
+  }
+  return total == 0 ? "" : fmt::format("{}: {}\n", counted(total, noun), llvm::join(parts, ", "));
+}
+
+template <class Kind> Object tallyAsObject(const std::map<Kind, uint64_t>& tally) {
+  Object object;
+  for (auto [verdict, count] : tally)
+    object[std::string(nameOf(verdict))] = count;
+  return object;
+}
+
+} // namespace
+
+ExitCode exitCodeFor(const StressReport& report) {
+  if (!report.findings.empty())
+    return ExitCode::CompilerWrong;
+  return report.doubt ? ExitCode::NotSettled : ExitCode::Right;
+}
+
+std::string describe(const StressReport& report) {
+  std::string text;
+  for (const auto& [signature, result, count, ir] : report.findings)
+    text += fmt::format("{}, {}\n{}  {:<10}{}\n\n", printable(signature), counted(count, "time"),
+                        describe(result), "IR", printable(ir));
+  if (report.doubt)
+    text += "The first that is not settled:\n" + describe(*report.doubt);
+  return text + describeTally(report.checks, "run") + describeTally(report.proofs, "proof");
+}
+
+std::string toJson(const StressReport& report) {
+  llvm::json::Array findings;
+  for (const auto& [signature, result, count, ir] : report.findings)
+    findings.push_back(Object{{"signature", toValue(signature)},
+                              {"count", count},
+                              {"case", toValue(result.file)},
+                              {"ir", toValue(ir)},
+                              {"result", toValue(result)}});
+  return print(Object{{"runs", tallyAsObject(report.checks)},
+                      {"proofs", tallyAsObject(report.proofs)},
+                      {"findings", std::move(findings)}});
+}
+
+} // namespace unwindle::reports
