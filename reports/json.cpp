@@ -1,6 +1,7 @@
 #include "reports/json.h"
 
 #include "reports/json_values.h"
+#include "reports/unimplemented.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -87,7 +88,13 @@ std::string print(const Value& value) { return llvm::formatv("{0:2}\n", value); 
 
 std::string toJson(const Result& result) { return print(toValue(result)); }
 std::string toJson(std::span<const Result> results) {
-  return print(Object{{"results", toArray(results)}});
+  Object object{{"results", toArray(results)}};
+  Object features;
+  for (const auto& [feature, count] : tallyUnimplemented(results))
+    features[feature] = count;
+  if (!features.empty())
+    object["unimplemented"] = std::move(features);
+  return print(std::move(object));
 }
 std::string toJson(std::span<const Traces> entries) {
   return print(Object{{"entries", toArray(entries)}});

@@ -1,6 +1,7 @@
 #include "reports/terminal.h"
 
 #include "reports/alignment.h"
+#include "reports/unimplemented.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/MapVector.h>
@@ -71,7 +72,9 @@ std::string describe(const Result& result, const Difference& difference,
                      const std::string& compilers) {
   std::string text = printable(fmt::format(
       "{}: {} {}: {}", place(result.file, difference.location),
-      difference.settled ? "miscompiled by" : "inconclusive for", compilers, difference.summary));
+      difference.settled ? "miscompiled by" : "inconclusive for",
+      (difference.symptom == engineSymptom ? "Cranelift, in the module from " : "") + compilers,
+      difference.summary));
   text += "\n" + quoteSource(difference);
   auto row = [&](std::string_view name, const std::string& value) {
     if (!value.empty())
@@ -196,7 +199,8 @@ std::string describe(std::span<const Result> results) {
   counts.reserve(tally.size());
   for (auto [verdict, count] : tally)
     counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
-  return text + fmt::format("{}: {}\n", counted(results.size(), "result"), fmt::join(counts, ", "));
+  return text + describeUnimplemented(results) +
+         fmt::format("{}: {}\n", counted(results.size(), "result"), fmt::join(counts, ", "));
 }
 
 std::string describe(const Traces& traces) {
@@ -225,6 +229,7 @@ std::string describe(std::span<const Health> compilers) {
          "To get more on Debian 12: apt-get install g++-11 g++-12 clang-16 clang-19 clang-22\n"
          "For the Windows targets: apt-get install wine wine64 g++-mingw-w64-x86-64-win32, then "
          "scripts/fetch-vcruntime\n"
+         "For WebAssembly: scripts/fetch-wasmtime\n"
          "To test any other build: unwindle check FILE -c '/path/to/clang++ -O2'\n";
 }
 

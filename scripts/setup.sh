@@ -9,7 +9,7 @@ build_packages=(clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev c
 windows_packages=(wine wine64 g++-mingw-w64-x86-64-win32)
 # The corpus records what these older compilers get wrong.
 test_packages=(g++-11 clang-16 clang-19 chromium csmith libcsmith-dev)
-python_packages=(python3-dev python3-venv)
+python_packages=(python3-dev python3-pip python3-venv)
 python=build/venv/bin/python
 
 install_missing() {

@@ -6,7 +6,7 @@
 namespace unwindle::cli {
 
 harness::Selection Arguments::selection() const {
-  return {paths.value_or(paths::defaultBudget), entries, path};
+  return {paths.value_or(paths::defaultBudget), entries, path, false, route};
 }
 
 unsigned Arguments::jobCount() const {
@@ -18,6 +18,14 @@ std::vector<lowering::Compiler> Arguments::compilersToTest() const {
   for (const std::string& command : compilers.empty() ? lowering::defaultCommands() : compilers)
     if (std::ranges::count(distinct, command, &lowering::Compiler::command) == 0)
       distinct.emplace_back(command);
+  // Only Clang reads the reference lowering.
+  bool isLowered =
+      route.isLowered() || (!files.empty() && llvm::all_of(files, [](llvm::StringRef file) {
+        return file.ends_with(".core");
+      }));
+  auto isGcc = [](const lowering::Compiler& each) { return each.familyName() != "clang"; };
+  if (compilers.empty() && isLowered && !llvm::all_of(distinct, isGcc))
+    std::erase_if(distinct, isGcc);
   return distinct;
 }
 

@@ -81,13 +81,15 @@ ExitCode check(const Arguments& arguments) {
 }
 
 ExitCode prove(const Arguments& arguments) {
-  harness::ProofOptions options{
-      .entries = arguments.entries, .smtFolder = arguments.smtFolder, .jobs = arguments.jobCount()};
+  harness::ProofOptions options{.entries = arguments.entries,
+                                .smtFolder = arguments.smtFolder,
+                                .jobs = arguments.jobCount(),
+                                .route = arguments.route};
   options.seconds = arguments.proofSeconds.value_or(options.seconds);
   Source source = lowering::readSource(arguments.files[0]);
   std::vector<reports::Proof> proofs;
   if (arguments.files.size() == 2) {
-    if (!arguments.compilers.empty())
+    if (!arguments.compilers.empty() || arguments.route.isLowered())
       throw InputError("prove takes one file with -c, or two files without it");
     proofs = harness::proveRefinement(source, lowering::readSource(arguments.files[1]), options);
   } else {
@@ -102,6 +104,10 @@ ExitCode prove(const Arguments& arguments) {
 }
 
 ExitCode lower(const Arguments& arguments) {
+  if (arguments.form != "core")
+    return lowerToIr(arguments);
+  if (arguments.route.stressSeed)
+    throw InputError("--stress needs --to itanium or --to funclets");
   Source source = lowering::readSource(arguments.files[0]);
   core::Program program = readAlone(source, arguments).program;
   show(core::print(program));

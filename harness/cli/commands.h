@@ -36,6 +36,8 @@ struct Arguments {
   std::optional<std::string> output;
   std::optional<unsigned> jobs;
   bool json = false;
+  harness::Route route;
+  std::string form = "core";
 
   std::optional<uint64_t> seed;
   std::optional<uint64_t> functions;
@@ -74,6 +76,10 @@ reports::ExitCode prove(const Arguments& arguments);
 reports::ExitCode lower(const Arguments& arguments);
 reports::ExitCode gen(const Arguments& arguments);
 reports::ExitCode doctor(const Arguments& arguments);
+// lowering_commands.cpp
+reports::ExitCode lowerToIr(const Arguments& arguments);
+reports::ExitCode quality(const Arguments& arguments);
+reports::ExitCode stress(const Arguments& arguments);
 // triage_commands.cpp
 reports::ExitCode reduce(const Arguments& arguments);
 reports::ExitCode blame(const Arguments& arguments);

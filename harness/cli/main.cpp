@@ -32,6 +32,7 @@ public:
     app.require_subcommand(0, 1);
     app.footer("Exit status: 0 all is right, 1 a compiler is wrong, 2 bad input, 3 not settled.");
     addCaseCommands();
+    addLoweringCommands();
     addTriageCommands();
     addCampaignCommands();
     CLI::App& examining =
@@ -84,7 +85,8 @@ private:
     addJson(running);
 
     CLI::App& checking = add("check", "Compile, run and judge cases", check);
-    checking.add_option("FILE", arguments.files, "C++ cases")->required();
+    checking.add_option("FILE", arguments.files, "C++ or .core cases")->required();
+    addRoute(checking);
     addCompilers(checking);
     addSelection(checking);
     addJson(checking);
@@ -101,6 +103,7 @@ private:
         ->required()
         ->expected(1, 2);
     addCompilers(proving);
+    addRoute(proving);
     addEntries(proving);
     addJson(proving);
     proving.add_option("--emit-smt", arguments.smtFolder,
@@ -110,9 +113,11 @@ private:
                     "CPU seconds for each entry and stage (default 60)")
         ->check(CLI::PositiveNumber);
 
-    CLI::App& lowering = add("lower", "Print a case in the core language", lower);
+    CLI::App& lowering = add("lower", "Print a case in the core language, or as LLVM IR", lower);
     addFileAndFlags(lowering);
-    lowering.add_option("--to", "The form to print")->check(CLI::IsMember({"core"}));
+    lowering.add_option("--to", arguments.form, "The form to print (default core)")
+        ->check(CLI::IsMember({"core", "itanium", "funclets"}));
+    addStress(lowering);
 
     CLI::App& generating = add("gen", "Print a generated case", gen);
     addGeneration(generating);
@@ -122,6 +127,41 @@ private:
                                                   "For the MSVC target, with __try");
     generating.add_flag("--null-stores", arguments.nullStores, "Hardware faults too, for /EHa")
         ->needs(structured);
+  }
+
+  void addLoweringCommands() {
+    CLI::App& counting = add(
+        "quality", "Count pads and copies of cleanups, beside the reference lowering's", quality);
+    counting.add_option("FILE", arguments.files, "C++ cases")->required();
+    counting
+        .add_option("-c,--compiler", arguments.compilers,
+                    "A Clang command; may be repeated (default: the newest, at -O0)")
+        ->allow_extra_args(false);
+    addJson(counting);
+
+    CLI::App& stressing = add("stress", "Test a back end on IR that no front end emits", stress);
+    stressing.add_option("FILE", arguments.files, "C++ or .core cases (default: generated ones)");
+    addCompilers(stressing, "llc at -O0 and -O2, for Linux and MSVC");
+    addGeneration(stressing);
+    addBudget(stressing);
+    addJson(stressing);
+    stressing.add_option("--functions", arguments.functions, "Functions to generate (default 100)")
+        ->check(CLI::Range(1, 1'000'000'000));
+    stressing.add_option("-o,--output", arguments.output,
+                         "The folder for findings (default unwindle-stress)");
+  }
+
+  void addRoute(CLI::App& command) {
+    command.add_flag("--reference", arguments.route.isThroughReference,
+                     "Give the compiler the reference lowering's IR, and not the source");
+    addStress(command);
+  }
+
+  void addStress(CLI::App& command) {
+    command
+        .add_option("--stress", arguments.route.stressSeed,
+                    "Reshape the reference lowering for back-end stress, with this seed")
+        ->check(CLI::NonNegativeNumber);
   }
 
   void addTriageCommands() {
@@ -230,11 +270,11 @@ private:
     addBudget(command);
   }
 
-  void addCompilers(CLI::App& command) {
+  void addCompilers(CLI::App& command,
+                    const std::string& usual = "the newest Clang and GCC, at -O0 and -O2") {
     command
         .add_option("-c,--compiler", arguments.compilers,
-                    "A compiler command; may be repeated (default: the newest Clang and GCC, at "
-                    "-O0 and -O2)")
+                    "A compiler command; may be repeated (default: " + usual + ")")
         ->allow_extra_args(false);
     command.add_option("-j,--jobs", arguments.jobs, "Jobs at once (default: one for each core)")
         ->check(CLI::Range(1, 4096));
