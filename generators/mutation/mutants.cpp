@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace unwindle::generators {
 
@@ -67,6 +67,19 @@ Draft startCopy(const Stock& stock, bool isControl) {
   if (entry.name == "main")
     draft.wrap({entry.range.end - 1, entry.range.end}, "return 0; ");
   return draft;
+}
+
+/// A header that only one of them needs would slow down every reduction of the others' mutants.
+bool canShareCase(const Parent& left, const Parent& right) {
+  auto headersOf = [](StringRef text) {
+    Names headers;
+    for (StringRef line : llvm::split(text, '\n'))
+      if (line.consume_front("#include"))
+        headers.emplace(line.trim());
+    return headers;
+  };
+  return left.flags == right.flags && left.isC == right.isC &&
+         headersOf(left.text) == headersOf(right.text);
 }
 
 class Breeder {
@@ -181,8 +194,7 @@ RewrittenCase mutate(std::vector<Parent> parents, const CaseOptions& options, ui
     std::vector<Parent> rest;
     for (Parent& parent : parents) {
       bool fits =
-          chosen.empty() || (chosen.size() < parentsPerCase && parent.flags == chosen[0].flags &&
-                             parent.isC == chosen[0].isC);
+          chosen.empty() || (chosen.size() < parentsPerCase && canShareCase(chosen[0], parent));
       (fits ? chosen : rest).push_back(std::move(parent));
     }
     Breeder breeder(chosen[0], options, paths, random);

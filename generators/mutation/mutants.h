@@ -8,8 +8,7 @@ namespace unwindle::generators {
 struct Parent {
   std::string_view text;
   bool isC;
-  /// All that its mutants need, the compiler's kind included. Parents share a case only if these
-  /// are equal.
+  /// All that its mutants need, the compiler's kind included.
   std::vector<std::string> flags;
   Profile profile;
 };

@@ -50,9 +50,9 @@ std::vector<Entry> entriesOf(const std::string& text) {
   return entries;
 }
 
-std::string manyCases(CaseOptions options) {
+std::string manyCases(CaseOptions options, uint64_t count = seeds) {
   std::string text;
-  for (options.seed = 0; options.seed < seeds; ++options.seed)
+  for (options.seed = 0; options.seed < count; ++options.seed)
     text += generateCase(options);
   return text;
 }
@@ -118,7 +118,8 @@ TEST(RandomCase, DestructorsThrowOnlyWhenAllowed) {
 
 TEST(RandomCase, UsesStructuredExceptionsOnlyWhenAsked) {
   std::string plain = manyCases({});
-  std::string structured = manyCases({.structured = true});
+  // Few files have odd frames.
+  std::string structured = manyCases({.structured = true}, 3 * seeds);
   for (const char* construct :
        {"__try", "__finally", "__except", "__leave", "_abnormal_termination()", "_exception_code()",
         "? -1 :", "RaiseException(0x", "alignas(64", "__builtin_alloca("}) {

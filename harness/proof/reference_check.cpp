@@ -9,7 +9,7 @@ namespace unwindle::harness {
 
 std::optional<std::string> doubtAboutReference(const Subject& subject,
                                                const Subject::Explored& entry) {
-  constexpr double seconds = 20;
+  constexpr double seconds = 10;
   auto module = std::get<ir::Module>(ir::Module::read(subject.lowered({entry.index})));
   proof::Border border(subject.code);
   proof::CoreProgram left(subject.code, border);

@@ -181,6 +181,7 @@ private:
   void callOutlined(Routine& routine, const Pad& pad, const std::string& token);
   void writeExceptPad(Copy& copy, const std::string& dispatch, Point guarded);
   std::string outline(Routine::Kind kind, Routine& host, Range range);
+  bool isPrivateTo(const Routine& routine, core::Register which) const;
   /// A variable of the core function, wherever it is used.
   std::string inFrame(Routine& routine, const std::string& local, const std::string& allocation);
 

@@ -17,6 +17,21 @@ bool FunctionWriter::needsOutlining(Point site) const {
   return module.usesFunclets && survey.holds<core::Try>(body);
 }
 
+// A filter may be asked again while it runs, so what only it uses must be its own. For a cleanup,
+// that only keeps the frame small, and must not part a register from a helper further in.
+bool FunctionWriter::isPrivateTo(const Routine& routine, core::Register which) const {
+  Range range = mentions[core::indexOf(which)];
+  if (routine.kind == Routine::Kind::Main || range.begin < routine.range.begin ||
+      range.end > routine.range.end)
+    return false;
+  for (Point point = range.begin; point < range.end && routine.kind == Routine::Kind::Cleanup;
+       ++point)
+    if (survey.nodeAt<core::Cleanup>(point) || survey.nodeAt<core::Guarded>(point) ||
+        at(point).role == machine::Role::EndCleanup || at(point).role == machine::Role::EndSearch)
+      return false;
+  return true;
+}
+
 std::string FunctionWriter::inFrame(Routine& routine, const std::string& local,
                                     const std::string& allocation) {
   routines.front().text.inEntry(local, allocation);

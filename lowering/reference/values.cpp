@@ -61,10 +61,7 @@ std::string FunctionWriter::variable(Copy& copy, const std::string& name, std::s
 std::string FunctionWriter::addressOf(Routine& routine, core::Register which) {
   std::string local = fmt::format("%register.{}", core::indexOf(which));
   std::string allocation = fmt::format("alloca {}", typeName(function.registers[which]));
-  // A filter may be asked again while it runs, so what only it uses must be its own.
-  Range range = mentions[core::indexOf(which)];
-  if (routine.kind == Routine::Kind::Filter && range.begin >= routine.range.begin &&
-      range.end <= routine.range.end)
+  if (isPrivateTo(routine, which))
     return routine.text.inEntry(local, allocation);
   return inFrame(routine, local, allocation);
 }
