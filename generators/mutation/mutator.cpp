@@ -16,9 +16,13 @@ constexpr unsigned longestRun = 4;
 const Pattern* pickPattern(Patterns patterns, unsigned traits, Random& random) {
   const Pattern* picked = nullptr;
   unsigned total = 0;
-  for (const Pattern& pattern : patterns)
-    if ((pattern.needs & ~traits) == 0 && random.below(total += pattern.weight) < pattern.weight)
+  for (const Pattern& pattern : patterns) {
+    if ((pattern.needs & ~traits) != 0)
+      continue;
+    total += pattern.weight;
+    if (random.below(total) < pattern.weight)
       picked = &pattern;
+  }
   return picked;
 }
 

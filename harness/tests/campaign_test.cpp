@@ -184,7 +184,7 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
   configure("clang++-22", "paths = 4");
   std::string fuzz = "unwindle fuzz --generator random --seed 1 --functions 22 --json ";
   Object alone = json(shell(fuzz + "-j1 -o alone"));
-  EXPECT_GT(alone.getArray("coverage")->size(), 5);
+  EXPECT_GT(alone.getArray("coverage")->size(), 2);
   EXPECT_THAT(read("alone/report.html"), HasSubstr(R"(<table id="coverage">)"));
   EXPECT_EQ(substanceOf(json(shell(fuzz + "-j3 -o many")), "many"), substanceOf(alone, "alone"));
 

@@ -125,7 +125,7 @@ stub @work() throws
 entry @f() {
   scope {
     cleanup { call @write(-1) }
-    try { call @work() } catch Base %caught {
+    try { call @work() } catch Base %caught: ptr {
       scope {
         begin_catch()
         cleanup { end_catch() }

@@ -63,7 +63,7 @@ TEST_F(Triage, ReducesTemplatesAndAggregates) {
     void f() { body<T>(); })");
   EXPECT_EQ(shell("unwindle reduce case.cpp -c clang++-22 --entry f").code, 0);
   std::string reduced = read("case.reduced.cpp");
-  EXPECT_THAT(reduced, Not(testing::ContainsRegex("template|using|nodiscard|int m|return")));
+  EXPECT_THAT(reduced, Not(testing::ContainsRegex("template|using|nodiscard|= 2|return")));
   EXPECT_LE(llvm::count(reduced, '\n'), 12) << reduced;
 }
 

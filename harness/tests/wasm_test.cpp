@@ -1,6 +1,6 @@
 // The WebAssembly target. scripts/test installs Wasmtime, so nothing here is skipped.
 
-#include "generators/random_case.h"
+#include "generators/tests/basic_case.h"
 #include "harness/check.h"
 #include "harness/target/build.h"
 #include "harness/target/wasm.h"
@@ -98,8 +98,15 @@ int main() { try { Noisy local{"local"}; throw Noisy{"thrown"}; } catch (...) { 
 
 TEST(Wasm, GeneratedCasesAgree) {
   expectAllAgree({"case.cpp",
-                  generators::generateCase(
+                  generators::basicCase(
                       {.seed = 5, .functions = 4, .statements = 15, .throwingDestructors = false})},
+                 unoptimised);
+}
+
+TEST(Wasm, AnArrayMemberIsCopiedWithANarrowIndex) {
+  expectAllAgree({"case.cpp", R"(struct A { A(); A(const A&); ~A(); };
+    struct Row { A items[2]; };
+    void f() { Row first; Row second = first; })"},
                  unoptimised);
 }
 

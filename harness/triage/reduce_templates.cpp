@@ -24,14 +24,34 @@ std::optional<Range> argumentsAfter(const Draft& draft, size_t token) {
   return std::nullopt;
 }
 
+/// The items between the angle brackets.
+llvm::SmallVector<llvm::StringRef> itemsOf(llvm::StringRef list) {
+  llvm::SmallVector<llvm::StringRef> items;
+  list.trim().drop_front().drop_back().split(items, ',');
+  return items;
+}
+
+/// Its parameters become the arguments of its first use.
 Edit withoutTemplate(const Draft& draft, const Node& whole) {
   Edit edit;
+  std::vector<Range> lists;
   for (auto [index, token] : llvm::enumerate(draft.tokens)) {
     bool isHeader = token.begin == whole.range.begin;
     if (isHeader || draft.at(token) == whole.name)
-      if (std::optional<Range> arguments = argumentsAfter(draft, index))
+      if (std::optional<Range> arguments = argumentsAfter(draft, index)) {
         edit.changes.push_back({{isHeader ? token.begin : token.end, arguments->end}, " "});
+        lists.push_back(*arguments);
+      }
   }
+  if (lists.size() < 2)
+    return edit;
+  for (auto [parameter, argument] :
+       llvm::zip(itemsOf(draft.at(lists[0])), itemsOf(draft.at(lists[1]))))
+    for (Range token : draft.tokens)
+      if (whole.range.contains(token) &&
+          llvm::StringRef(draft.at(token)) == parameter.rtrim().rsplit(' ').second &&
+          llvm::none_of(lists, [&](Range list) { return list.contains(token); }))
+        edit.changes.push_back({token, argument.str()});
   return edit;
 }
 

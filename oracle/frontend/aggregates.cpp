@@ -111,7 +111,8 @@ void FunctionTranslator::copyArray(const Target& target, const ArrayInitLoopExpr
   evaluated[node->getCommonExpr()] = place(node->getCommonExpr()->getSourceExpr());
   fillArray({target.address}, node->getSubExpr()->getType(),
             constant(node->getArraySize().getZExtValue()), {}, [&](Operand address, Operand index) {
-              llvm::SaveAndRestore outer(arrayIndex, index);
+              llvm::SaveAndRestore outer(arrayIndex,
+                                         out.convert(Type::U64, module.sizeType(), index));
               initialize({address}, node->getSubExpr());
             });
 }

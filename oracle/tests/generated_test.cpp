@@ -112,12 +112,17 @@ TEST(Generated, EachAutomaticObjectIsDestroyedOnce) {
         machine::Machine machine(loaded.code);
         machine.start(entry);
         // Orders and the stops of unwinding vary. An elision would move an object without an event.
-        for (uint64_t state = seed; machine.run(ledger) == machine::Status::Choosing;) {
+        machine::Status status{};
+        for (uint64_t state = seed; (status = machine.run(ledger)) == machine::Status::Choosing;) {
           state = mix(state, machine.choice().site);
           machine.choose(machine.choice().kind == machine::Choice::Kind::Option
                              ? 0
                              : state % machine.choice().options);
         }
+        // Random choices can give one closure's members two orders.
+        if (status == machine::Status::Impossible)
+          continue;
+        ASSERT_EQ(status, machine::Status::Finished) << machine.reason();
         objects += ledger.balances.size();
         for (auto [address, balance] : ledger.balances)
           ASSERT_TRUE(balance == 0 || ledger.isTerminated) << "an object is never destroyed";
