@@ -172,6 +172,7 @@ private:
     Flat flat = *flatten(id, program);
     Text text;
     std::vector<std::string> arguments;
+    arguments.reserve(flat.parameters.size());
     for (size_t index = 0; index < flat.parameters.size(); ++index)
       arguments.push_back(fmt::format("%argument.{}", index));
     auto load = [&](const std::string& address) {

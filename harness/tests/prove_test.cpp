@@ -86,6 +86,44 @@ TEST_P(ProveOnEachTarget, ProvesArraysStaticsAndValuesInRegisters) {
     void owned(Lock* lock) { delete lock; })");
 }
 
+TEST_P(ProveOnEachTarget, KeepsPointersIntoATableWithoutSplitting) {
+  expectProved(GetParam(), R"(
+    extern const unsigned table[4] = {3, 5, 7, 11};
+    unsigned next(); void show(unsigned); void point(const unsigned*);
+    #define ROW(p) const unsigned *p##0 = table + next() % 4, *p##1 = table + next() % 4
+    void many() {
+      ROW(a); ROW(b); ROW(c); ROW(d); ROW(e); ROW(f);
+      show(*a0 + *b0 + *c0 + *d0 + *e0 + *f0);
+      show(*a1), show(*b1), show(*c1), show(*d1), show(*e1), show(*f1);
+    }
+    void walk() { for (auto* p = table + next() % 4; p != table + 4; ++p) show(*p), point(p); })");
+}
+
+TEST(Prove, AWrongEntryOfATableIsRefuted) {
+  auto reading = [](const std::string& index) {
+    return Source{"case.cpp", "const int table[4] = {3, 5, 7, 7}; unsigned next();\n"
+                              "int f() { unsigned n = next() % 4; return table[" +
+                                  index + "]; }"};
+  };
+  EXPECT_EQ(proveRefinement(reading("n"), reading("n == 3 ? 2 : n")).at(0).verdict,
+            ProofVerdict::Proved);
+  EXPECT_EQ(proveRefinement(reading("n"), reading("n ^ 1")).at(0).verdict, ProofVerdict::Refuted);
+}
+
+TEST(Prove, FollowsAnExceptionPointer) {
+  for (const char* level : {"-O0", "-O2"})
+    expectProved(level, R"(#include <exception>
+      struct E { E(); E(const E&); ~E(); };
+      void work(); void note(int) noexcept;
+      void f() {
+        std::exception_ptr kept;
+        try { work(); throw E(); } catch (...) { kept = std::current_exception(); }
+        std::exception_ptr copy = kept;
+        try { std::rethrow_exception(copy); } catch (E&) { note(1); }
+        note(2);
+      })");
+}
+
 TEST_P(ProveOnEachTarget, SettlesGeneratedFunctions) {
   std::vector<Proof> proofs = proveWith(
       "clang++-22 " + GetParam(),

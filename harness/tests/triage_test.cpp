@@ -126,7 +126,8 @@ TEST(Shrink, AsksOnlyAboutValidCodeAndKeepsEachImprovement) {
 TEST_F(Triage, ExitsAsCViseAndGitBisectExpect) {
   write("case.cpp", leak);
   write("broken.cpp", "void f() { int }");
-  for (auto [arguments, cvise, bisect] : std::initializer_list<std::tuple<std::string, int, int>>{
+  for (const auto& [arguments, cvise, bisect] :
+       std::initializer_list<std::tuple<std::string, int, int>>{
            {"case.cpp -c clang++-22 --signature '*/unwinding/missing/*'", 0, 1},
            {"case.cpp -c clang++-22 --signature '*/crash/*'", 1, 125},
            {"case.cpp -c g++-12", 1, 0},

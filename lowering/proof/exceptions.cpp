@@ -110,6 +110,10 @@ void Runner::beginCatch(Block object) {
   side->caught.push_back(object);
 }
 
+Value Runner::currentException() {
+  return side->caught.empty() ? number(64, 0) : pointerTo({side->caught.back()});
+}
+
 bool Runner::release(Block object, Caller caller) {
   Exception& exception = exceptionAt(object);
   if (--exception.references != 0)

@@ -38,6 +38,8 @@ Key keyOf(Place place) { return {Kind::Memory, place.block, static_cast<uint64_t
 
 Place Runner::placeOf(Value pointer) {
   Term bits = defined(pointer, "an address that is");
+  if (terms[bits].op == Op::Add)
+    bits = withSettledIndex(bits);
   if (terms[bits].op == Op::Address)
     return Place::of(terms[bits].value);
   if (terms[bits].hasAddress || !course.decide(terms.equal(bits, 0)))

@@ -136,6 +136,17 @@ protected:
   void writeImageOf(const core::Global& global, Block block, Cells& cells,
                     llvm::function_ref<Block(const core::Operand&)> blockOf);
 
+  // tables.cpp
+  struct TablePointer {
+    Block table;
+    Term offset;
+  };
+  std::optional<TablePointer> tablePointerOf(Term bits);
+  /// Any other term stays as it is.
+  Term withSettledIndex(Term bits);
+  /// What a load gives, if it is of a number in a table at an index that is not constant.
+  std::optional<Value> lookUp(Value address, unsigned size);
+
   // storage.cpp
   Allocation* allocationOf(Block block);
   Block allocate(Term size, core::Origin origin, Block name = Block::None);
@@ -183,6 +194,7 @@ protected:
   void terminate(Block exception = Block::None);
   Value setTerminate(Value handler);
   void beginCatch(Block object);
+  Value currentException();
   /// True if that was the last reference and the destructor is now running.
   bool release(Block object, Caller caller);
   bool endCatch(Caller caller);

@@ -83,6 +83,7 @@ std::string ModuleWriter::nativeStub(FunctionId stub) {
 void ModuleWriter::defineAdapter(FunctionId stub, const std::string& name) {
   const core::Function& function = program.functions[stub];
   std::vector<std::string> arguments;
+  arguments.reserve(function.parameterCount);
   for (uint32_t index = 0; index < function.parameterCount; ++index)
     arguments.push_back(fmt::format("%argument.{}", index));
   Text text;

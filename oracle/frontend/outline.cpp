@@ -99,6 +99,7 @@ private:
 
   std::string headOf(const FunctionDecl* function, const Prototype& prototype) const {
     std::vector<std::string> parameters;
+    parameters.reserve(prototype.parameters.size() + 1);
     for (const Prototype::Parameter& parameter : prototype.parameters)
       parameters.push_back(parameter.type + (parameter.isNumber ? " " + parameter.name : ""));
     if (function->isVariadic())

@@ -243,7 +243,9 @@ private:
     for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
       size_t begin = sources.getFileOffset(token.getLocation());
       Range range{begin, begin + token.getLength()};
-      if (token.isAtStartOfLine() && (inDirective = token.is(tok::hash)))
+      if (token.isAtStartOfLine())
+        inDirective = token.is(tok::hash);
+      if (token.isAtStartOfLine() && inDirective)
         tree.directives.push_back(range);
       if (token.is(tok::comment))
         tree.comments.push_back(range);

@@ -84,7 +84,8 @@ private:
   std::string literal(uint64_t hash) const {
     for (const Global& global : program.globals)
       if (global.readOnly && hash != 0 && hashText(global.bytes.c_str()) == hash)
-        return fmt::format("{:?}", std::string_view(global.bytes.c_str()));
+        return fmt::format("{:?}",
+                           std::string_view(global.bytes).substr(0, global.bytes.find('\0')));
     return "";
   }
 

@@ -60,7 +60,8 @@ public:
     // Output can agree by chance for a while, so the cleanup may have begun before the divergence.
     for (Symptom symptom : {Symptom::Early, Symptom::Repeated})
       for (const Span* span : nearby)
-        for (size_t to = at + 1; to-- > first && at - to < span->end - span->begin;) {
+        for (size_t back = 0; first + back <= at && back < span->end - span->begin; ++back) {
+          size_t to = at - back;
           if (symptom == Symptom::Repeated)
             keep({symptom, span, to, explained(to, {{span->begin, span->end}}, {{to, last}})});
           else if (to < span->begin)

@@ -15,11 +15,12 @@ bool printsFrom(const Program& program, const Operand& text, const Trace& observ
     return false;
   std::string_view bytes = program.globals[GlobalId{text.id}].bytes;
   std::string_view literal = bytes.substr(0, std::min(bytes.find('%'), bytes.find('\0')));
-  return !literal.empty() && item + literal.size() <= observed.size() &&
-         llvm::all_of(literal, [&](char byte) {
-           const Trace::Item& next = observed[item++];
-           return next.kind == EventKind::Output && static_cast<char>(next.id) == byte;
-         });
+  if (literal.empty() || item + literal.size() > observed.size())
+    return false;
+  return llvm::all_of(literal, [&](char byte) {
+    const Trace::Item& next = observed[item++];
+    return next.kind == EventKind::Output && static_cast<char>(next.id) == byte;
+  });
 }
 
 bool makes(const Program& program, const Statement& statement, const Trace& observed, size_t item) {

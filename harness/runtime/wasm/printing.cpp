@@ -21,7 +21,11 @@ public:
   }
 
 private:
-  bool takes(char character) { return *rest == character && *rest++ != 0; }
+  bool takes(char character) {
+    bool isNext = *rest == character;
+    rest += isNext ? 1 : 0;
+    return isNext;
+  }
 
   void put(const char* text, int size) {
     writeOutput(text, size);

@@ -43,7 +43,7 @@ Term CoreRunner::convert(Type from, Type to, Term value) {
   Term zero = terms.constant(widthOf(from), 0);
   if (to == Type::Bool)
     return terms.invert(core::isFloating(from) ? terms.floating(FloatOp::Equal, 1, value, zero)
-                                               : terms.equal(value, zero));
+                                               : terms.equal(withSettledIndex(value), zero));
   if (terms[value].hasAddress && to != Type::Ptr)
     unsupported("a conversion of a pointer to an integer");
   if (!core::isFloating(from) && !core::isFloating(to))
@@ -123,6 +123,12 @@ Term CoreRunner::computeFloating(Operation operation, Term left, Term right) {
 }
 
 Term CoreRunner::computePointer(Operation operation, Term left, Term right) {
+  if (auto table = operation == Operation::Offset ? tablePointerOf(left) : std::nullopt) {
+    forbid(terms.binary(Op::UnsignedLess, sizeOf(table->table),
+                        terms.binary(Op::Add, table->offset, right)),
+           "pointer arithmetic outside an object");
+    return terms.binary(Op::Add, left, right);
+  }
   Place first = placeOf({left});
   if (operation == Operation::Offset) {
     if (course.decide(terms.equal(right, 0)))
@@ -149,7 +155,8 @@ Term CoreRunner::computePointer(Operation operation, Term left, Term right) {
         (meets(first, second) || meets(second, first) ||
          (isConstant(first.block) && isConstant(second.block))))
       unsupported("a comparison of addresses that may or may not be equal");
-    return terms.constant(1, (left == right) == (operation == Operation::Equal));
+    return terms.constant(1,
+                          (first.address() == second.address()) == (operation == Operation::Equal));
   }
   if (first.block != second.block)
     unsupported("the order or distance of pointers into different objects");

@@ -93,8 +93,11 @@ Value CoreRunner::evaluate(const Operand& operand, Type type) {
 void CoreRunner::execute(const core::Load& node, const Instruction& /*instruction*/) {
   Type type = typeOfRegister(node.result);
   unsigned size = core::sizeOf(type);
-  Term bits = defined(read(locate(pointer(node.address), size), size), "read of");
-  if (terms[bits].hasAddress && (type != Type::Ptr || terms[bits].op != Op::Address))
+  Value address = pointer(node.address);
+  std::optional<Value> listed = lookUp(address, size);
+  Term bits = defined(listed ? *listed : read(locate(address, size), size), "read of");
+  if (terms[bits].hasAddress &&
+      (type != Type::Ptr || (terms[bits].op != Op::Address && !tablePointerOf(bits))))
     unsupported("a read of an object as one of another type");
   if (type == Type::Bool)
     forbid(terms.invert(terms.binary(Op::UnsignedLess, bits, terms.constant(8, 2))),
@@ -186,7 +189,10 @@ std::optional<Value> CoreRunner::perform(const core::Perform& node, Values argum
     return compareBytes(arguments[0], arguments[1], size(2),
                         node.primitive == Primitive::CompareStrings);
   case Primitive::StringLength: return number(64, readString(arguments[0], size(1)).size());
-  case Primitive::CheckObject: sizeOf(blockAt(0)); break;
+  case Primitive::CheckObject:
+    if (!tablePointerOf(arguments[0].bits))
+      sizeOf(blockAt(0));
+    break;
   case Primitive::SameBlock: return number(1, blockAt(0) == blockAt(1));
   case Primitive::Protect: break;
   case Primitive::Allocate:
@@ -243,6 +249,10 @@ std::optional<Value> CoreRunner::performOnExceptions(Primitive primitive, Values
     return number(1, !side->inFlight.empty() &&
                          !exceptionAt(side->inFlight.back()).isStructured() &&
                          typeOf(side->inFlight.back()) == typeWithInfo(arguments[0]));
+  case Primitive::CurrentException: return currentException();
+  case Primitive::RetainException: ++exceptionAt(object()).references; return Value{};
+  case Primitive::ReleaseException:
+    return release(object(), Caller::Code) ? std::nullopt : std::optional(Value{});
   case Primitive::RethrowException: raise(object()); return std::nullopt;
   case Primitive::RaiseStructured: raiseStructured(arguments); return std::nullopt;
   case Primitive::ExceptionCode: requireFilter(); return exceptionCode();

@@ -109,6 +109,8 @@ Value IrRunner::computeLane(const Instruction& instruction, Values operands, uns
             poison};
   case Instruction::ICmp: {
     const auto& comparison = llvm::cast<llvm::ICmpInst>(instruction);
+    left = withSettledIndex(left);
+    right = withSettledIndex(right);
     if (comparison.hasSameSign())
       poison = terms.either(
           poison, terms.binary(Op::Xor, isNegative(terms, left), isNegative(terms, right)));
@@ -172,7 +174,7 @@ Value IrRunner::convert(const Instruction& instruction, Value from, unsigned wid
             from.poison};
   default: break;
   }
-  Term resized = terms.resize(from.bits, width, isSigned);
+  Term resized = terms.resize(withSettledIndex(from.bits), width, isSigned);
   if (const auto* cut = dyn_cast<llvm::TruncInst>(&instruction))
     for (bool wrapsSigned : {false, true})
       if (wrapsSigned ? cut->hasNoSignedWrap() : cut->hasNoUnsignedWrap())

@@ -101,6 +101,7 @@ private:
 
   // landing_pads.cpp
   bool callItanium(llvm::StringRef name, Values arguments);
+  bool callExceptionPointer(llvm::StringRef name, Values arguments);
   void beginSearch(Block exception, Search::Cause cause) override;
   void unwindToLandingPad(Block exception);
   std::optional<uint32_t> selectorAt(const llvm::LandingPadInst& pad, Block exception);

@@ -67,6 +67,29 @@ bool IrRunner::callItanium(llvm::StringRef name, Values arguments) {
   } else if (name == "_ZSt19uncaught_exceptionsv") {
     resume(number(32, side->inFlight.size()));
   } else {
+    return callExceptionPointer(name, arguments);
+  }
+  return true;
+}
+
+// libstdc++'s `exception_ptr` holds only the address of the object.
+bool IrRunner::callExceptionPointer(llvm::StringRef name, Values arguments) {
+  auto held = [&] { return placeOf(read(locate(arguments[0], 8), 8)).block; };
+  if (name == "_ZSt17current_exceptionv") {
+    write(locate(arguments[0], 8, true), currentException());
+    if (!side->caught.empty())
+      ++exceptionAt(side->caught.back()).references;
+    resume({});
+  } else if (name == "_ZNSt15__exception_ptr13exception_ptr9_M_addrefEv") {
+    if (held() != Block::None)
+      ++exceptionAt(held()).references;
+    resume({});
+  } else if (name == "_ZNSt15__exception_ptr13exception_ptr10_M_releaseEv") {
+    if (held() == Block::None || !release(held(), Caller::Code))
+      resume({});
+  } else if (name == "_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE") {
+    raise(held());
+  } else {
     return false;
   }
   return true;

@@ -87,6 +87,10 @@ void IrRunner::executeAccess(const Instruction& instruction) {
   if (border.program.platform == core::Platform::Msvc && instruction.isVolatile() &&
       placeOf(pointer).block == Block::None)
     machine::unsupported("a hardware fault, in a proof,");
+  if (!stored && (type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
+      llvm::is_contained({8, 16, 32, 64}, type->getScalarSizeInBits()))
+    if (std::optional<Value> listed = lookUp(pointer, type->getScalarSizeInBits() / 8))
+      return assign(&instruction, *listed);
   Place place = locate(pointer, layout.getTypeStoreSize(type), stored != nullptr);
   if (stored)
     store(place, type, lanesOf(stored->getValueOperand()));
@@ -110,11 +114,13 @@ void IrRunner::executeAlloca(const llvm::AllocaInst& instruction) {
   assign(&instruction, pointerTo({block}));
 }
 
-// A pointer is a concrete place, so an index that is not constant is taken value by value.
+// Outside a table, a pointer is a concrete place, so its index is taken value by value.
 Value IrRunner::elementAddress(const llvm::GetElementPtrInst& instruction) {
   if (instruction.getType()->isVectorTy())
     machine::unsupported("a vector of addresses");
   Value base = scalar(instruction.getPointerOperand());
+  if (!instruction.hasAllConstantIndices())
+    base.bits = withSettledIndex(base.bits);
   Term offset = terms.constant(64, 0);
   for (auto step = llvm::gep_type_begin(instruction); step != llvm::gep_type_end(instruction);
        ++step) {
@@ -135,7 +141,9 @@ Value IrRunner::elementAddress(const llvm::GetElementPtrInst& instruction) {
          spaceOf(place.block) != Space::Function &&
          course.decide(terms.binary(Op::UnsignedLess, sizeOf(place.block), moved))))
       return {terms.constant(64, 0), Term::True};
-    offset = terms.constant(64, course.settle(offset, "an index"));
+    base.poison = Term::False;
+    if (!tablePointerOf(base.bits))
+      offset = terms.constant(64, course.settle(offset, "an index"));
   }
   return {terms.binary(Op::Add, base.bits, offset), base.poison};
 }
