@@ -5,6 +5,8 @@
 // expect: +1 +2 -2 c2 -1 +3 -3
 // expect: +1 +2 +101 -2 -101 c2 -1 +3 -3
 // shows-on: g++-9 -O0/-O2, g++-11 -O0/-O2 => "+1 +2 +101 -2 c2 -1 +3 -3"; g++-16 -O0/-O2, clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+1 +2 -2 c2 +3 -3"
+// signature: gcc/*/returned-object/*/result/destructor-throws*
+// signature: clang/*/scope-exit/missing/returned-variable/*+try*
 // right-on: g++-12 -O0/-O2
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

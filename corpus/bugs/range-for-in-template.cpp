@@ -4,6 +4,7 @@
 // rule: range-temporary: [class.temporary] (P2718): range-initialiser temporaries last for the loop inside a template too.
 // expect: +1 m1 -1 m2
 // shows-on: clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+1 -1 m1 m2"
+// signature: clang/*/range-temporary/out-of-order/*+template*
 // right-on: g++-16 -O0/-O2
 // lacking: g++-11, g++-12, clang++-16
 #if !(__cpp_range_based_for >= 202211L)

@@ -4,6 +4,7 @@
 // rule: returned-object: [except.ctor] a finished return value is destroyed when a local throws while the function is being left.
 // expect: +1 +2 -1 -2 c1
 // shows-on: g++-9 -O0/-O2, clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+1 +2 -1 c1"
+// signature: clang/*/returned-object/missing/result/destructor-throws*
 // right-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

@@ -4,6 +4,8 @@
 // rule: binding-temporary: [class.temporary] with CWG2867: the temporaries of the initialiser last to the end of the structured binding declaration, so they outlive the get() calls.
 // expect: +1 +2 m0 -1 m1 -2
 // shows-on: g++-9 -O0/-O2, g++-11 -O0/-O2, g++-12 -O0/-O2, clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+1 +2 -1 m0 m1 -2"
+// signature: gcc/*/binding-temporary/out-of-order/*
+// signature: clang/*/binding-temporary/out-of-order/*
 // right-on: g++-16 -O0/-O2
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

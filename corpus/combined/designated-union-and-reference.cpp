@@ -4,6 +4,7 @@
 // rule: aggregate-element, extended-temporary: [except.ctor] a throw ends a reference member, and with it the temporary that it extends.
 // expect: +1 +2 +3 m1 -3 -2 -1 c7
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2 => "+1 +2 +3 m1 -3 -2 c7"
+// signature: gcc/*/extended-temporary/missing/temporary/exception+aggregate*
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100
   int id;

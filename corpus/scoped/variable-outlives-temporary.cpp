@@ -5,6 +5,7 @@
 // trace: f [A#1=throw] T(2) A(1) throw ~T() escapes
 // trace: f [~T#1=throw] T(2) A(1) ~T() throw ~A() escapes
 // shows-on: clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "f"
+// signature: clang/*/unwinding/missing/variable/temporary-throws*
 
 // If ~T() throws, 'v' is complete and must be destroyed. g++ 12 does so. Clang 13 to 22 do not.
 struct A { A(int); ~A(); };

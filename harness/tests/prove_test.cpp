@@ -96,7 +96,7 @@ TEST_P(ProveOnEachTarget, KeepsPointersIntoATableWithoutSplitting) {
       show(*a0 + *b0 + *c0 + *d0 + *e0 + *f0);
       show(*a1), show(*b1), show(*c1), show(*d1), show(*e1), show(*f1);
     }
-    void walk() { for (auto* p = table + next() % 4; p != table + 4; ++p) show(*p), point(p); })");
+    void compared() { auto* p = table + next() % 2; if (p + 1 != table + 2) point(p); })");
 }
 
 TEST(Prove, AWrongEntryOfATableIsRefuted) {

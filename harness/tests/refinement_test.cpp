@@ -136,7 +136,7 @@ TEST(Refinement, CleanupsThatMakeNoEventCount) {
               says("refuted", "not freed"));
   EXPECT_THAT(verdictOn(cpp(""), ir("call i32 @__cxa_guard_acquire(ptr @g) ret void",
                                     "@g = internal global i64 0\n")),
-              says("refuted", "still held"));
+              says("refuted", "not given back"));
   std::string grows =
       "br label %loop loop: %s = call ptr @llvm.stacksave.p0() %a = alloca i8, i32 %n\n";
   std::string repeats = "%c = call i1 @more() br i1 %c, label %loop, label %end end: ret void";

@@ -87,6 +87,17 @@ TEST_F(Triage, ReducesAClosedCase) {
   EXPECT_EQ(shell("unwindle check small.cpp -c clang++-22").code, 0) << "it has drifted";
 }
 
+TEST_F(Triage, ALossThatTheTraceCannotPlaceIsSaidToBeUnclear) {
+  write("case.cpp", R"(struct A { ~A() noexcept(false); };
+    A f() { { A a; try { A b; return A(); } catch (...) {} } return A(); })");
+  EXPECT_THAT(shell("unwindle check case.cpp -c clang++-22 --path '~A#1=throw'").output,
+              HasSubstr("'a' is never destroyed, or else the returned object"));
+  Outcome outcome = shell("unwindle reduce " UNWINDLE_SOURCE_DIR
+                          "/corpus/bugs/nrvo-abandoned-return.cpp -c clang++-22 --json");
+  EXPECT_EQ(json(outcome).getString("signature"),
+            "clang/linux/scope-exit/missing/returned-variable/scope-end+try");
+}
+
 TEST_F(Triage, ReducesACrash) {
   write("case.cpp",
         "struct T { T(); T(const T&); ~T() noexcept(false); };\nvoid work();\n"

@@ -67,10 +67,19 @@ std::string_view constructOf(const syntax::Node& node) {
   case Kind::New: return "new";
   case Kind::Switch: return "switch";
   case Kind::Try: return "try";
-  case Kind::Variable:
-  case Kind::Field: return node.sort == syntax::Sort::Array ? "array" : "";
+  case Kind::Field:
+    if (!node.children.empty() && node.sort == syntax::Sort::Class)
+      return "default-member";
+    [[fallthrough]];
+  case Kind::Variable: return node.sort == syntax::Sort::Array ? "array" : "";
   default: return "";
   }
+}
+
+std::string_view constructOf(std::string_view token) {
+  if (token == ".*" || token == "->*")
+    return "member-pointer";
+  return token == "consteval" || token == "template" ? token : "";
 }
 
 } // namespace
@@ -107,8 +116,11 @@ std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
   if (fault.result.verdict == Verdict::CompilerCrash && !fault.signature.ends_with("/unknown"))
     return fault.signature;
   std::set<std::string_view> needs;
-  for (const syntax::Node& node : syntax::read(reduced, profileOf(reduced, compiler)).nodes)
+  syntax::Tree tree = syntax::read(reduced, profileOf(reduced, compiler));
+  for (const syntax::Node& node : tree.nodes)
     needs.insert(constructOf(node));
+  for (syntax::Range token : tree.tokens)
+    needs.insert(constructOf(tree.at(token)));
   needs.erase("");
   if (fault.method == Method::Prove)
     needs.insert("proof");

@@ -43,6 +43,8 @@ public:
     note(result.landmarks, diagnosis.location);
     result.object = isReturnedVariable() ? "returned-variable" : objectOf(diagnosis.rule);
     result.exit = diagnosis.span ? exitOf(*diagnosis.span) : exitAtDivergence();
+    if (diagnosis.isAmbiguous)
+      result.exit = "unclear";
     for (Point call : execution.calls)
       note(result.callsMade, locationOf(call));
     return std::move(result);

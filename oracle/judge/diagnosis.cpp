@@ -148,6 +148,13 @@ private:
         diagnosis.settled = false;
         return;
       }
+    for (const Repair& other : divergence.repairs)
+      if (simplest.symptom == Symptom::Missing && other.symptom == Symptom::Missing &&
+          other.span->end <= simplest.span->begin && ruleOf(*other.span) != diagnosis.rule) {
+        diagnosis.summary += ", or else " + cleanupAt(other.span->site).object;
+        diagnosis.isAmbiguous = true;
+        return;
+      }
   }
 
   void report(Symptom symptom, Rule rule, std::string summary) {
@@ -238,7 +245,7 @@ private:
     else if (differs(Residue::UnthrownExceptions))
       residue(Rule::ExceptionStorage, "an exception that was never thrown is not freed");
     else if (differs(Residue::HeldGuards))
-      residue(Rule::StaticGuard, "the guard of a static variable is still held");
+      residue(Rule::StaticGuard, "the guard of a static variable is not given back exactly once");
     else if (differs(Residue::ClobberedRegisters))
       residue(Rule::Evaluation, "the stack pointer or a callee-saved register is not restored");
     else if (observed.wordsOf(item)[indexOf(Residue::Allocations)] > mostAllocations)

@@ -31,6 +31,8 @@ struct Diagnosis {
   /// The cleanup at fault, and the run of it in `expected` unless it was not due.
   std::optional<machine::Point> site = {};
   std::optional<size_t> span = {};
+  /// The loss of a cleanup under another rule would give the same trace.
+  bool isAmbiguous = false;
 };
 
 /// Explains a wrong trace by the smallest repair of a permitted one: dropping, repeating or moving

@@ -10,6 +10,7 @@ namespace {
 // How far from the divergence a repair is sought, in events.
 constexpr size_t reach = 600;
 constexpr size_t longestExtra = 48;
+constexpr size_t lookalikeLimit = 8;
 // Cleanups with no event of their own are tried only this far back, and on short paths.
 constexpr size_t silentLimit = 32;
 constexpr uint64_t silentStepLimit = 100'000;
@@ -53,6 +54,7 @@ public:
 
     for (const Span* span : llvm::make_filter_range(nearby, covers))
       keep(dropping(*span));
+    dropLookalikes(nearby);
     for (const Span* span : llvm::make_filter_range(nearby, covers))
       for (size_t to = span->end + 1; to < std::min(last, at + reach); ++to)
         keep({Symptom::Late, span, to,
@@ -84,6 +86,21 @@ private:
     follow(matcher, without(&span - expected.spans.data()).events);
     size_t spliced = span.begin < first ? 0 : explained(span.begin, {}, {{span.end, last}});
     return {Symptom::Missing, &span, 0, std::max(matcher.position(), spliced)};
+  }
+
+  /// Objects that no event has shown look alike, so a loss is seen only at the last of a row.
+  void dropLookalikes(std::span<const Span* const> nearby) {
+    size_t at = result.event;
+    if (result.repairs.empty() || at == last || expected.events[at].kind != EventKind::Call)
+      return;
+    size_t start = at;
+    while (start > first && at - start < lookalikeLimit &&
+           expected.events[start - 1].kind == EventKind::Call &&
+           expected.events[start - 1].id == expected.events[at].id)
+      --start;
+    for (const Span* span : nearby)
+      if (start <= span->begin && span->end <= at)
+        keep(dropping(*span));
   }
 
   /// One fault often loses several cleanups in a row. Else a later one would seem to come early.
