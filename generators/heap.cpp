@@ -74,9 +74,11 @@ std::string newArrayExpression(Body& body, Site site) {
   std::string length = std::to_string(listed);
   if (site.type->hasDefaultConstructor && body.random.percent(40)) {
     // A length that is too small for the list, or negative, must throw.
-    const bool mayBeBad = place.empty() && site.type->allocation != Allocation::OwnOrNull && body.unit.uses(Feature::Throws, 15);
+    const bool mayBeBad = place.empty() && site.type->allocation != Allocation::OwnOrNull &&
+                          body.unit.uses(Feature::Throws, 30);
     body.spend(2 * site.type->cost);
-    length = fmt::format("int(peek({}) % 3u) + {}", body.unit.tag(), mayBeBad ? -1 : int(listed));
+    const std::string computed = number(body, site.operand(2));
+    length = fmt::format("int({} % 3u) + {}", computed, mayBeBad ? -1 : int(listed));
   }
   return fmt::format("(new {}{}[{}]{})", place, site.type->name, length,
                      elementList(body, site, listed, true));

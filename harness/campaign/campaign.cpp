@@ -112,15 +112,15 @@ private:
       std::rethrow_exception(failure);
   }
 
-  /// Triage gets half of the time at most, or a compiler with many bugs would see few cases. When
-  /// time is up, the overtime goes to each bucket's first reduction. The rest wait for the next
+  /// Triage gets half of the time at most, or a compiler with many bugs would see few cases. The
+  /// first reduction of each bucket gets two thirds, and the overtime. The rest wait for the next
   /// run.
   bool isDue(const Chore& chore, bool hasCasesLeft) const {
     if (chore.kind == Chore::Kind::Replay)
       return true;
     if (isOutOfTime())
       return chore.isFirstOfItsKind && timeForTriage() > Seconds(0);
-    return !hasCasesLeft || choreTime < caseTime;
+    return !hasCasesLeft || choreTime < caseTime * (chore.isFirstOfItsKind ? 2 : 1);
   }
 
   bool doChore(Lock& lock, bool hasCasesLeft) {

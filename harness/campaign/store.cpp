@@ -133,7 +133,10 @@ void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
   }
   // The functions of one case share its classes, so one specimen from each case is enough.
   std::map<Key, const Survey::Sighting*> shortest;
-  for (const Survey::Sighting& sighting : survey.sightings) {
+  std::vector<Survey::Sighting> sightings = survey.sightings;
+  for (Survey::Sighting& sighting : sightings)
+    sighting.bucket = bucketFor(database, sighting.bucket, source);
+  for (const Survey::Sighting& sighting : sightings) {
     for (const Contender* contender : sighting.compilers)
       database.change("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?)", sighting.bucket, id,
                       sighting.fault.result.entry, contender->build);
@@ -171,19 +174,21 @@ std::vector<Store::Chore> Store::chores(const Roster& roster) {
   auto collect = [&](Chore::Kind kind, const Contender& contender, SQLite::Statement rows) {
     while (rows.executeStep())
       due.push_back({kind, rows.getColumn(0).getInt64(), &contender,
-                     rows.getColumn(1).getInt() == 1, mayBeKnown(rows.getColumn(2))});
+                     rows.getColumn(1).getInt() == 1, mayBeKnown(rows.getColumn(2)),
+                     rows.getColumn(3).getInt64()});
   };
   for (const Contender& contender : roster)
     collect(Chore::Kind::Replay, contender,
             database.query(
-                "SELECT id, 1, signature FROM ranked WHERE rank_for_compiler = 1 AND state <> "
+                "SELECT id, 1, signature, 0 FROM ranked WHERE rank_for_compiler = 1 AND state <> "
                 "'waiting' AND instr(signature, ?) = 1 AND id NOT IN (SELECT specimen "
                 "FROM replays WHERE build = ?)",
                 signaturePrefixOf(contender.compiler), contender.build));
   for (const Contender& contender : roster)
     collect(
         Chore::Kind::Study, contender,
-        database.query("SELECT id, turn, signature FROM (SELECT s.id, signature, state, compiler, "
+        database.query("SELECT id, turn, signature, (SELECT count(*) FROM sightings WHERE bucket = "
+                       "kind) FROM (SELECT s.id, bucket AS kind, signature, state, compiler, "
                        "row_number() OVER "
                        "(PARTITION BY bucket ORDER BY state = 'waiting', position) AS turn FROM "
                        "specimens s JOIN cases c ON c.id = case_id) WHERE state = 'waiting' AND "
@@ -193,14 +198,15 @@ std::vector<Store::Chore> Store::chores(const Roster& roster) {
     collect(
         Chore::Kind::Explain, contender,
         database.query(
-            "SELECT id, 1, signature FROM ranked WHERE rank = 1 AND state = 'reduced' AND blame "
+            "SELECT id, 1, signature, 0 FROM ranked WHERE rank = 1 AND state = 'reduced' AND blame "
             "IS NULL AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
             "outcome = 'fails') AND compiler = ?",
             contender.build, contender.name));
-  // Each kind of fault is reduced once before any is reduced twice, and unknown kinds come first.
+  // Each kind of fault is reduced once before any is reduced twice. Unknown kinds come first, and
+  // then frequent ones.
   std::ranges::sort(due, {}, [](const Chore& chore) {
-    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.mayBeKnown, chore.specimen,
-                      chore.contender);
+    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.mayBeKnown, -chore.sightings,
+                      chore.specimen, chore.contender);
   });
   return due;
 }

@@ -26,6 +26,7 @@ public:
     /// For a study: no other specimen of its bucket comes before it.
     bool isFirstOfItsKind = true;
     bool mayBeKnown = false;
+    int64_t sightings = 0; ///< In its bucket.
   };
 
   explicit Store(const Settings& settings);

@@ -1,5 +1,6 @@
 #include "harness/campaign/contender.h"
 #include "harness/campaign/database.h"
+#include "harness/campaign/history.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 
@@ -199,6 +200,23 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
     steered += isUsual ? 0 : 1;
   }
   EXPECT_GT(steered, 0);
+}
+
+TEST_F(Campaign, AFaultThatComesWithoutItsUsualFeatureGetsABucketOfItsOwn) {
+  Database database(folder / "night", Database::IfAbsent::Create);
+  auto caseWith = [](const std::string& names) {
+    return Source{"case.cpp", "// features: " + names + "\n"};
+  };
+  constexpr Key usual = 7;
+  for (int64_t id = 0; id < 3; ++id) {
+    EXPECT_EQ(bucketFor(database, usual, caseWith("goto")), usual) << "too few to tell";
+    database.change("INSERT INTO features VALUES (?, 'loops, unions')", id);
+    database.change("INSERT INTO sightings VALUES (?, ?, 'f', 1)", usual, id);
+  }
+  EXPECT_EQ(bucketFor(database, usual, caseWith("unions")), usual) << "loops are common";
+  EXPECT_NE(bucketFor(database, usual, caseWith("loops")), usual);
+  EXPECT_EQ(bucketFor(database, usual, caseWith("loops")),
+            bucketFor(database, usual, caseWith("goto")));
 }
 
 TEST(Contender, LacksTheFeaturesThatItsProbesRefuse) {

@@ -71,6 +71,9 @@ public:
     else
       explainOtherwise(expected.events[at],
                        observed[std::min(divergence.item, observed.size() - 1)]);
+    if (diagnosis.symptom == Symptom::Missing && diagnosis.span &&
+        isOnlyPutOff(expected.spans[*diagnosis.span]))
+      blame(Symptom::Late, expected.spans[*diagnosis.span], diagnosis.rule);
     if (std::optional<Rule> rule = unsettledRuleInPlay(); rule && diagnosis.settled) {
       diagnosis.rule = *rule;
       diagnosis.settled = false;
@@ -106,6 +109,20 @@ private:
   void blame(Symptom symptom, const Span& span, Rule rule) {
     blame(symptom, span.site, rule);
     diagnosis.span = &span - expected.spans.data();
+  }
+
+  /// Several cleanups may move at once, which no single repair explains. None is lost if its callee
+  /// is called as often as it must be.
+  bool isOnlyPutOff(const Span& span) const {
+    if (span.begin == span.end || expected.events[span.begin].kind != EventKind::Call ||
+        explained() == observed.size())
+      return false;
+    auto isSameCall = [&](const auto& event) {
+      return event.kind == EventKind::Call && event.id == expected.events[span.begin].id;
+    };
+    return llvm::count_if(expected.events, isSameCall) ==
+           llvm::count_if(llvm::seq(observed.size()),
+                          [&](size_t item) { return isSameCall(observed[item]); });
   }
 
   /// The rule, if any, that leaves it open whether the repair is a fault.
@@ -318,7 +335,24 @@ private:
     for (const Span& span : expected.spans)
       if (!isExplained && basisOf(span) >= Basis::OpenTiming)
         return ruleOf(span);
-    return std::nullopt;
+    bool isMoved = diagnosis.symptom == Symptom::Late || diagnosis.symptom == Symptom::Early;
+    return isMoved && !isExplained ? openOrderAtDivergence() : std::nullopt;
+  }
+
+  /// A rule that leaves open the order of the rest of the unwinding under way, if there is one.
+  std::optional<Rule> openOrderAtDivergence() const {
+    std::optional<Rule> open;
+    bool hasTemporary = false;
+    size_t reach = divergence.event;
+    for (const Span& span : expected.spans) {
+      if (span.end <= divergence.event || span.begin > reach || !span.unwinding)
+        continue;
+      reach = std::max(reach, span.end);
+      hasTemporary |= isTemporary(ruleOf(span));
+      if (basisOf(span) == Basis::OpenAmongTemporaries)
+        open = ruleOf(span);
+    }
+    return hasTemporary ? open : std::nullopt;
   }
 
   const machine::Code& code;

@@ -67,6 +67,16 @@ TEST(Judge, NamesTheSmallestRepair) {
   EXPECT_EQ(hearing.verdict("+1 +2 ", Ending::Crash), "evaluation crash");
 }
 
+TEST(Judge, SeveralMovesWithinAnOpenOrderAreNoFault) {
+  Hearing hearing("struct Row { T a, b, c, d; };"
+                  "void run() { Row row{(T(1), 2), (T(3), 4), (T(5), 6), boom()}; }");
+  std::string built = "+1 +2 +3 +4 +5 +6 ";
+  EXPECT_EQ(hearing.verdict(built + "-6 -5 -4 -3 -2 -1 c "), "right");
+  EXPECT_THAT(hearing.verdict(built + "-6 -4 -2 -5 -3 -1 c "), testing::StartsWith("unsettled"));
+  EXPECT_THAT(hearing.verdict(built + "-5 -3 -1 -6 -4 -2 c "), testing::StartsWith("unsettled"));
+  EXPECT_EQ(hearing.verdict(built + "-6 -5 -3 -2 -1 c "), "aggregate-element missing");
+}
+
 TEST(Judge, BlamesACleanupThatMakesNoEventOfItsOwn) {
   Hearing hearing("int n; struct G { ~G() { ++n; } }; void run() { { G g; } e(n); }");
   EXPECT_EQ(hearing.verdict("e0 "), "scope-exit missing");
