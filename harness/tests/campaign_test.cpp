@@ -203,7 +203,7 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
 }
 
 TEST_F(Campaign, AFaultThatComesWithoutItsUsualFeatureGetsABucketOfItsOwn) {
-  Database database(folder / "night", Database::IfAbsent::Create);
+  Database database(folder.path(), Database::IfAbsent::Create);
   auto caseWith = [](const std::string& names) {
     return Source{"case.cpp", "// features: " + names + "\n"};
   };

@@ -87,11 +87,16 @@ TEST_F(Triage, ReducesAClosedCase) {
   EXPECT_EQ(shell("unwindle check small.cpp -c clang++-22").code, 0) << "it has drifted";
 }
 
-TEST_F(Triage, ALossThatTheTraceCannotPlaceIsSaidToBeUnclear) {
-  write("case.cpp", R"(struct A { ~A() noexcept(false); };
-    A f() { { A a; try { A b; return A(); } catch (...) {} } return A(); })");
-  EXPECT_THAT(shell("unwindle check case.cpp -c clang++-22 --path '~A#1=throw'").output,
-              HasSubstr("'a' is never destroyed, or else the returned object"));
+TEST_F(Triage, ObjectsThatLookAlikeAreNotMistakenForEachOther) {
+  write("case.cpp", R"(struct A { ~A(); }; struct T { ~T() noexcept(false); }; struct C { A n; };
+    void unclear() { C c; A v = (T(), A()); }
+    struct B { ~B() noexcept(false); };
+    B clear() { { B a; try { B b; return B(); } catch (...) {} } return B(); })");
+  EXPECT_THAT(shell("unwindle check case.cpp -c clang++-22 --entry unclear").output,
+              HasSubstr("'c' is never destroyed, or else 'v'"));
+  EXPECT_THAT(
+      shell("unwindle check case.cpp -c clang++-22 --entry clear --path '~B#1=throw'").output,
+      HasSubstr("the returned object is never destroyed"));
   Outcome outcome = shell("unwindle reduce " UNWINDLE_SOURCE_DIR
                           "/corpus/bugs/nrvo-abandoned-return.cpp -c clang++-22 --json");
   EXPECT_EQ(json(outcome).getString("signature"),

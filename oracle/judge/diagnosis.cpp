@@ -167,7 +167,7 @@ private:
       }
     for (const Repair& other : divergence.repairs)
       if (simplest.symptom == Symptom::Missing && other.symptom == Symptom::Missing &&
-          other.span->end <= simplest.span->begin && ruleOf(*other.span) != diagnosis.rule) {
+          other.span->end <= simplest.span->begin && other.span->site != simplest.span->site) {
         diagnosis.summary += ", or else " + cleanupAt(other.span->site).object;
         diagnosis.isAmbiguous = true;
         return;

@@ -31,7 +31,7 @@ struct Diagnosis {
   /// The cleanup at fault, and the run of it in `expected` unless it was not due.
   std::optional<machine::Point> site = {};
   std::optional<size_t> span = {};
-  /// The loss of a cleanup under another rule would give the same trace.
+  /// The loss of another cleanup would give the same trace.
   bool isAmbiguous = false;
 };
 

@@ -91,7 +91,7 @@ private:
   /// Objects that no event has shown look alike, so a loss is seen only at the last of a row.
   void dropLookalikes(std::span<const Span* const> nearby) {
     size_t at = result.event;
-    if (result.repairs.empty() || at == last || expected.events[at].kind != EventKind::Call)
+    if (at == last || expected.events[at].kind != EventKind::Call)
       return;
     size_t start = at;
     while (start > first && at - start < lookalikeLimit &&
