@@ -42,6 +42,17 @@ function(unwindle_library name)
   target_precompile_headers(${name} REUSE_FROM library_headers)
 endfunction()
 
+# Adds subfolders to a library, each compiled as one file.
+function(unwindle_joined name)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    target_sources(${name} PRIVATE ${sources})
+  endforeach()
+endfunction()
+
 # Gives a target the function `getter`, declared in `header`, which lists the text of some files.
 function(unwindle_embed target getter header folder)
   list(TRANSFORM ARGN PREPEND ${folder}/)

@@ -78,7 +78,9 @@ std::string newArrayExpression(Body& body, Site site) {
                           body.unit.uses(Feature::Throws, 30);
     body.spend(2 * site.type->cost);
     const std::string computed = number(body, site.operand(2));
-    length = fmt::format("int({} % 3u) + {}", computed, mayBeBad ? -1 : int(listed));
+    // A constant that is too small would not compile.
+    length = fmt::format("int(({} + peek({})) % 3u) + {}", computed, body.unit.tag(),
+                         mayBeBad ? -1 : int(listed));
   }
   return fmt::format("(new {}{}[{}]{})", place, site.type->name, length,
                      elementList(body, site, listed, true));

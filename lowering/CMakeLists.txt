@@ -1,13 +1,7 @@
 unwindle_library(lowering)
 
-# The files of each of these folders share heavy headers, so they are compiled as one.
-set_target_properties(lowering PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder ir reference smt proof proof/core proof/ir)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  string(MAKE_C_IDENTIFIER ${folder} group)
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
-  target_sources(lowering PRIVATE ${sources})
-endforeach()
+# The files of each of these folders share heavy headers.
+unwindle_joined(lowering ir reference smt proof proof/core proof/ir)
 
 # Debian's libLLVM loads the system's Z3, so a second one must not be linked.
 find_library(Z3_LIBRARY z3 REQUIRED)

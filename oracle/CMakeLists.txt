@@ -8,7 +8,9 @@ target_compile_options(oracle_frontend PRIVATE -O1)
 target_compile_definitions(oracle_frontend PRIVATE
   UNWINDLE_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++")
 
-unwindle_library(oracle core text machine paths judge)
+unwindle_library(oracle core text paths judge)
+# These files share the heavy header of the machine.
+unwindle_joined(oracle machine)
 # The models of the library are source that is read with each case, so the program carries them.
 unwindle_embed(oracle libraryHeaders oracle/library/headers.h ${CMAKE_CURRENT_SOURCE_DIR}/library
   *.inc sdk/*)

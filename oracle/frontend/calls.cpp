@@ -186,7 +186,8 @@ Operand FunctionTranslator::argument(const Expr* expression, std::vector<Cleanup
   if (!module.isMicrosoft() && (record->hasAttr<TrivialABIAttr>() || record->canPassInRegisters()))
     lifetime.rule = Rule::CalleeParameter;
   else if (full.temporaries.rule == Rule::DefaultMemberTemporary ||
-           full.temporaries.rule == Rule::StatementExpression)
+           full.temporaries.rule == Rule::StatementExpression ||
+           full.temporaries.rule == Rule::BindingTemporary)
     lifetime.rule = full.temporaries.rule;
   if (module.isDestroyedByCallee(type))
     handedOver.push_back(destroyTemporary(object, type, lifetime, name));
