@@ -75,11 +75,16 @@ std::string aggregateList(Body& body, Site site, bool mayUseParentheses) {
       items.push_back((isDesignated ? "." + member.name + " = " : "") +
                       valueOf(body, site.operand(2), member.type));
   }
-  // In a template, Clang 22 refuses an array in parentheses, and so the oracle could not read it.
+  // In a template, Clang 22 refuses an array in parentheses, and gives a list there no type. The
+  // oracle could read neither.
+  const bool hasList =
+      unit.has(Feature::Templates) &&
+      std::ranges::any_of(items, [](const std::string& item) { return item.starts_with('{'); });
   const bool hasArray = std::ranges::any_of(
       type.members, [](const Member& each) { return each.type.kind == Type::Array; });
   const bool isParenthesised = mayUseParentheses && !isDesignated && type.bases.empty() &&
-                               !hasArray && unit.uses(Feature::ParenthesisedAggregates, 50);
+                               !hasArray && !hasList &&
+                               unit.uses(Feature::ParenthesisedAggregates, 50);
   return isParenthesised ? "(" + joined(items) + ")" : "{" + joined(items) + "}";
 }
 

@@ -36,6 +36,20 @@ void expectAgreement(const std::string& text) {
           << command << ", " << result.entry << ": " << result.reason;
 }
 
+TEST(Check, SeveralLossesOrMovesAreNamedAsSuch) {
+  auto summaryOf = [](const char* command, const std::string& text) {
+    return checkWith(command, text).at(0).differences.at(0).symptom;
+  };
+  EXPECT_EQ(summaryOf("g++-11", R"(struct A { ~A(); }; struct B { B(const A& = A()) noexcept; };
+    struct C { B m[2]; B n[2]; }; void f() { C{}; })"),
+            "out-of-order");
+  lowering::Compiler clang("clang++-22");
+  Source losses{"case.cpp", R"(struct A { A(int); ~A(); }; struct B : A { B(A); };
+    struct C { const A &m, &n, &o; }; void f() { C a[2]{{1, B(0), 0}, {1, 1, 1}}; })"};
+  EXPECT_EQ(check(losses, {&clang, 1}, {.path = "A#4=throw"}).at(0).differences.at(0).symptom,
+            "missing");
+}
+
 TEST(Check, ValuesCrossTheBorderInEveryWayThatTheAbiHas) {
   expectAgreement(R"(
     struct Empty {}; struct Mixed { float f; int n; double d; }; struct Floats { float a, b, c; };

@@ -4,6 +4,7 @@
 #include "harness/triage/reduce.h"
 #include "harness/triage/shrink.h"
 #include "harness/triage/variants.h"
+#include "oracle/syntax.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -101,6 +102,15 @@ TEST_F(Triage, ObjectsThatLookAlikeAreNotMistakenForEachOther) {
                           "/corpus/bugs/nrvo-abandoned-return.cpp -c clang++-22 --json");
   EXPECT_EQ(json(outcome).getString("signature"),
             "clang/linux/scope-exit/missing/returned-variable/scope-end+try");
+}
+
+TEST(Reduce, SeesTheBodyOfAnUnusedTemplateOnEachTarget) {
+  Source source{"case.cpp", "template <class U> U same(U u) { return u; }"};
+  for (core::Platform platform : {core::Platform::Linux, core::Platform::Msvc}) {
+    Profile profile;
+    profile.platform = platform;
+    EXPECT_EQ(syntax::read(source, profile).nodes.at(1).range.end, source.text.size());
+  }
 }
 
 TEST_F(Triage, ReducesACrash) {

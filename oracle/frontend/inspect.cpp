@@ -58,7 +58,10 @@ private:
 std::vector<size_t> frontend::inspect(const Source& source, const Profile& profile, Use use) {
   Errors errors(source.text.size());
   Inspection inspection(use);
-  runClang(source, profile, errors, inspection);
+  // For the MSVC target, the body of a template that nothing uses would not be in the tree.
+  Profile whole = profile;
+  whole.flags.emplace_back("-fno-delayed-template-parsing");
+  runClang(source, whole, errors, inspection);
   return errors.offsets;
 }
 

@@ -71,9 +71,8 @@ public:
     else
       explainOtherwise(expected.events[at],
                        observed[std::min(divergence.item, observed.size() - 1)]);
-    if (diagnosis.symptom == Symptom::Missing && diagnosis.span &&
-        isOnlyPutOff(expected.spans[*diagnosis.span]))
-      blame(Symptom::Late, expected.spans[*diagnosis.span], diagnosis.rule);
+    if (diagnosis.span && explained() != observed.size())
+      correctByCounting();
     if (std::optional<Rule> rule = unsettledRuleInPlay(); rule && diagnosis.settled) {
       diagnosis.rule = *rule;
       diagnosis.settled = false;
@@ -111,18 +110,34 @@ private:
     diagnosis.span = &span - expected.spans.data();
   }
 
-  /// Several cleanups may move at once, which no single repair explains. None is lost if its callee
-  /// is called as often as it must be.
-  bool isOnlyPutOff(const Span& span) const {
-    if (span.begin == span.end || expected.events[span.begin].kind != EventKind::Call ||
-        explained() == observed.size())
-      return false;
+  const Span* dueSpan() const {
+    auto due = llvm::find_if(expected.spans, [&](const Span& span) {
+      return span.begin == divergence.event && span.begin < span.end;
+    });
+    return due == expected.spans.end() ? nullptr : &*due;
+  }
+
+  /// How many more calls the expected trace has, of the callee that a cleanup begins with.
+  std::optional<ptrdiff_t> callsLacking(const Span& span) const {
+    if (span.begin == span.end || expected.events[span.begin].kind != EventKind::Call)
+      return std::nullopt;
     auto isSameCall = [&](const auto& event) {
       return event.kind == EventKind::Call && event.id == expected.events[span.begin].id;
     };
-    return llvm::count_if(expected.events, isSameCall) ==
+    return llvm::count_if(expected.events, isSameCall) -
            llvm::count_if(llvm::seq(observed.size()),
                           [&](size_t item) { return isSameCall(observed[item]); });
+  }
+
+  /// No single repair explains several moves or losses. The number of calls tells which they were.
+  void correctByCounting() {
+    const Span& blamed = expected.spans[*diagnosis.span];
+    const Span* due = dueSpan();
+    if (diagnosis.symptom == Symptom::Missing && callsLacking(blamed) == 0)
+      blame(Symptom::Late, blamed, diagnosis.rule);
+    else if (diagnosis.symptom == Symptom::Early && diagnosis.settled && due &&
+             callsLacking(*due) > 0)
+      blame(Symptom::Missing, *due, ruleOf(*due));
   }
 
   /// The rule, if any, that leaves it open whether the repair is a fault.
@@ -183,14 +198,12 @@ private:
   void explainOtherwise(const machine::Event& event, const Trace::Item& item) {
     bool isExtra = !divergence.repairs.empty() && divergence.repairs[0].symptom == Symptom::Extra;
     bool isSameEvent = event.kind == item.kind && event.id == item.id && !isExtra;
-    auto due = llvm::find_if(expected.spans, [&](const Span& span) {
-      return span.begin == divergence.event && span.begin < span.end;
-    });
+    const Span* due = dueSpan();
     auto underWay = llvm::find_if(llvm::reverse(expected.spans), [&](const Span& span) {
       return span.begin < divergence.event && divergence.event < span.end;
     });
     // If a cleanup is due and nothing fits, the observed event is most likely a later one.
-    bool isDue = due != expected.spans.end() && divergence.repairs.empty();
+    bool isDue = due && divergence.repairs.empty();
     if (item.kind == EventKind::End && item.id == indexOf(Ending::Crash)) {
       report(
           Symptom::Crash, Rule::Evaluation,
