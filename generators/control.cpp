@@ -130,6 +130,18 @@ bool nestedBlock(Body& body, Place place) {
   return true;
 }
 
+/// A variable may be the returned object though the function has other returns, outside its scope.
+bool resultBlock(Body& body, Place place) {
+  if (body.result.kind != Type::Object || place.isSealed || !admits(body, {}, *body.result.target))
+    return false;
+  const VariableScope scope(body);
+  body.code.open("");
+  body.code.declaration(objectDeclaration(body, *body.result.target));
+  block(body, place.inside(body.random));
+  body.code.close();
+  return true;
+}
+
 bool ifStatement(Body& body, Place place) {
   const VariableScope scope(body);
   const std::string init = initStatement(body);

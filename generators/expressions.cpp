@@ -120,7 +120,7 @@ Expression conditionalThrow(Body& body, Site site, ExpressionMaker make) {
 
   const std::string test = condition(body, site.operand(3));
   std::string first = make(body, site.operand(2));
-  std::string second = throwExpression(body, site.operand(3));
+  std::string second = throwExpression(body, site);
   if (body.random.percent(50))
     first.swap(second);
   return fmt::format("({} ? {} : {})", test, first, second);

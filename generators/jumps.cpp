@@ -32,6 +32,10 @@ bool earlyReturn(Body& body, Place) {
   return true;
 }
 
+bool earlyReturnOfObject(Body& body, Place place) {
+  return body.result.kind == Type::Object && earlyReturn(body, place);
+}
+
 bool throwStatement(Body& body, Place) {
   if (!body.unit.has(Feature::Throws))
     return false;
@@ -41,6 +45,7 @@ bool throwStatement(Body& body, Place) {
 
 constexpr StatementProduction jumps[] = {
     {"return", 3, 0, earlyReturn},
+    {"return-object", 15, 0, earlyReturnOfObject},
     {"goto", 10, 0, forwardGoto, {Feature::Goto}},
     {"break", 10, 0, breakStatement},
     {"continue", 10, 0, continueStatement},
@@ -52,10 +57,15 @@ constexpr StatementProduction jumps[] = {
 /// Only a local or a parameter is returned by name: compilers disagree on whether C++17 moves from
 /// anything else.
 std::string returnedObject(Body& body) {
-  const Variable* own = body.random.pickIf(body.variables, [&](const Variable& variable) {
+  const auto fits = [&](const Variable& variable) {
     return variable.type == body.result && variable.origin != Variable::Indirect;
-  });
-  if (own && body.random.percent(70)) {
+  };
+  const Variable* own = body.random.pickIf(body.variables, fits);
+  // Compilers elide only if every return in a variable's scope names it.
+  if (own && body.random.percent(70))
+    own = &*std::ranges::find_if(std::views::reverse(body.variables), fits);
+
+  if (own && body.random.percent(80)) {
     body.spend(body.result.target->cost);
     return own->text;
   }

@@ -57,7 +57,7 @@ constexpr ExpressionProduction numbers[] = {
     {"member-value", 5, 1, memberValue, {}, true},
     {"arithmetic", 5, 1, arithmetic},
     {"conditional", 4, 2, over<conditional, number>, {Conditionals}},
-    {"conditional-throw", 1, 2, over<conditionalThrow, number>, {Conditionals, Throws}},
+    {"conditional-throw", 2, 2, over<conditionalThrow, number>, {Conditionals, Throws}},
     {"comma", 3, 1, over<comma, number>},
     {"consteval", 12, 0, immediateCall, {Consteval}},
     {"uncaught", 3, 0, uncaughtCount, {ExceptionLibrary}},
@@ -130,7 +130,7 @@ constexpr ExpressionProduction conditions[] = {
     {"negation", 1, 1, negation},
     {"object-test", 3, 1, objectTest, {}, true},
     {"conditional", 2, 2, over<conditional, condition>, {Conditionals}},
-    {"conditional-throw", 1, 2, over<conditionalThrow, condition>, {Conditionals, Throws}},
+    {"conditional-throw", 2, 2, over<conditionalThrow, condition>, {Conditionals, Throws}},
     {"comma", 2, 1, over<comma, condition>},
 };
 
@@ -160,7 +160,7 @@ constexpr ExpressionProduction effects[] = {
     {"logical", 3, 2, discardedCondition, {Conditionals}},
     {"new", 2, 1, deletion, {New}, true},
     {"conditional", 3, 2, over<conditional, effect>, {Conditionals}},
-    {"conditional-throw", 1, 2, over<conditionalThrow, effect>, {Conditionals, Throws}},
+    {"conditional-throw", 2, 2, over<conditionalThrow, effect>, {Conditionals, Throws}},
     {"comma", 3, 2, over<comma, effect>},
     {"leak", 1, 1, leak, {New}, true},
     {"callable", 10, 0, giving<callOfVariable, Type::Void>, {Lambdas}},

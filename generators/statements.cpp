@@ -83,6 +83,7 @@ constexpr StatementProduction productions[] = {
     {"jump", 11, 2, conditionalJump},
     {"backward-goto", 4, 3, backwardGoto, {Goto}},
     {"block", 3, 3, nestedBlock},
+    {"result-block", 14, 6, resultBlock, {}, true},
     {"if", 10, 2, ifStatement},
     {"switch", 5, 5, switchStatement, {Switch}},
     {"for", 5, 3, forLoop, {Loops}},

@@ -48,6 +48,7 @@ std::string conditionDeclaration(Body& body);
 bool heapObject(Body& body, Place place);
 bool placedObject(Body& body, Place place);
 bool nestedBlock(Body& body, Place place);
+bool resultBlock(Body& body, Place place);
 bool ifStatement(Body& body, Place place);
 bool switchStatement(Body& body, Place place);
 bool forLoop(Body& body, Place place);

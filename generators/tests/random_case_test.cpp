@@ -71,8 +71,8 @@ TEST(RandomCase, DependsOnTheSeedAlone) {
 // Changing a production changes these. Take new values only if a GCC build and a Clang build agree:
 // they differ when one expression of the generator draws twice.
 TEST(RandomCase, IsTheSameOnEveryMachine) {
-  EXPECT_EQ(fingerprint(manyCases({})), 5560560781491195879U);
-  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 14912835883666529120U);
+  EXPECT_EQ(fingerprint(manyCases({})), 16918430689346242918U);
+  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 5593085292153641995U);
 }
 
 TEST(RandomCase, HasTheEntriesAskedFor) {

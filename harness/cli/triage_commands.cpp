@@ -56,7 +56,7 @@ ExitCode reduce(const Arguments& arguments) {
   replaceFile(output, source.text);
   auto keep = [&](const Source& best) {
     replaceFile(output, best.text);
-    show(fmt::format("{} bytes\n", best.text.size()), stderr);
+    show(fmt::format("the best case so far has {} bytes\n", best.text.size()), stderr);
   };
   auto [reduced, kept, isFinished] =
       harness::reduce(source, compiler, fault, {.selection = arguments.selection(), .keep = keep});

@@ -36,6 +36,29 @@ void expectAgreement(const std::string& text) {
           << command << ", " << result.entry << ": " << result.reason;
 }
 
+TEST(Check, AnOverloadThatADefectReportChangedBlamesNobody) {
+  const std::string classes = R"(#include <initializer_list>
+    extern "C" int puts(const char*);
+    struct A { A() {} A(const A&) { puts("copy"); } A(A&&) { puts("move"); } };
+    struct D : A {};
+    struct L { L() {} L(const L&) { puts("copy"); } L(std::initializer_list<L>) { puts("list"); } };)";
+  for (auto [command, code] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"g++-12", "A f(A&& a) { return a; } int main() { f(A()); }"},
+           {"g++-12", "A f() { D d; return (d); } int main() { f(); }"},
+           {"g++-12", "void f(A a) { throw a; } int main() { try { f(A()); } catch (...) {} }"},
+           {"g++-12", "int main() { A a; const A b; A r = puts(\"\") ? static_cast<A&&>(a) : b; }"},
+           {"clang++-16", "int main() { L a; L b{a}; }"}}) {
+    Result result = checkWith(command, classes + code).at(0);
+    EXPECT_EQ(nameOf(result.verdict), "inconclusive") << code;
+    EXPECT_EQ(result.differences.at(0).rule, core::Rule::DisputedOverload) << code;
+  }
+  // The move of a parameter on return was never in dispute.
+  FakeCompiler copying = rewriting("return a;", "return A(a);");
+  EXPECT_THAT(verdictsOf(checkWith(copying.command(),
+                                   classes + "A f(A a) { return a; } int main() { f(A()); }")),
+              ElementsAre("miscompiled"));
+}
+
 TEST(Check, SeveralLossesOrMovesAreNamedAsSuch) {
   auto summaryOf = [](const char* command, const std::string& text) {
     return checkWith(command, text).at(0).differences.at(0).symptom;

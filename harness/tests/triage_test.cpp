@@ -68,6 +68,14 @@ TEST_F(Triage, ReducesTemplatesAndAggregates) {
   EXPECT_LE(llvm::count(reduced, '\n'), 12) << reduced;
 }
 
+TEST_F(Triage, ALambdaOrAnArrayThatDoesNotMatterIsNotInTheSignature) {
+  write("case.cpp", R"(struct A { A(int); A(); ~A() noexcept(false); };
+    void f() { [](int) -> A { A a[1] = {}; return 1; }(1); })");
+  EXPECT_EQ(json(shell("unwindle reduce case.cpp -c clang++-22 --json")).getString("signature"),
+            "clang/linux/returned-object/missing/result/destructor-throws")
+      << read("case.reduced.cpp");
+}
+
 TEST(Reduce, StopsAtItsDeadlineWithACaseThatStillFails) {
   Source source{"case.cpp", twoBugs};
   lowering::Compiler compiler("clang++-22");

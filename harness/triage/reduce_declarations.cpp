@@ -1,5 +1,6 @@
 #include "harness/triage/reducers.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <map>
 
 namespace unwindle::harness {
@@ -121,6 +122,11 @@ void dropWords(const Draft& draft, Edits& edits) {
       each.push_back(
           {{{{token.begin,
               std::min(draft.text.find("]]", token.begin), draft.text.size() - 2) + 2}}}});
+    // An array becomes one object.
+    if (draft.at(token) == "[" && index + 2 < draft.tokens.size() &&
+        llvm::isDigit(draft.at(draft.tokens[index + 1])[0]) &&
+        draft.at(draft.tokens[index + 2]) == "]")
+      each.push_back({{{{token.begin, draft.tokens[index + 2].end}}}});
     auto word = plainer.find(draft.at(token));
     if (word == plainer.end())
       continue;

@@ -61,6 +61,18 @@ void dropBodies(const Draft& draft, Edits& edits) {
   llvm::append_range(edits, each);
 }
 
+/// Gives the entry the result and body of a lambda.
+static void promoteLambda(const Draft& draft, NodeId id, const Node& entry, Edits& edits) {
+  for (NodeId body : draft.children(id, Kind::Block)) {
+    llvm::StringRef head = draft.at({draft[id].range.begin, draft[body].range.begin});
+    llvm::StringRef result = head.rsplit(')').second.split("->").second;
+    Edit edit{{{entry.range, (result.empty() ? "void" : result).str() + " " + entry.name + "() "}}};
+    edit.changes[0].text += draft.at(draft[body].range);
+    llvm::append_range(edit.needed, draft.ids());
+    edits.push_back(std::move(edit));
+  }
+}
+
 void promoteCallees(const Draft& draft, Edits& edits) {
   auto entry = llvm::find_if(draft.nodes, [&](const Node& node) {
     return node.isEntry && node.range.contains(draft.entry);
@@ -68,6 +80,8 @@ void promoteCallees(const Draft& draft, Edits& edits) {
   if (entry == draft.nodes.end())
     return;
   for (NodeId id : draft.ids()) {
+    if (draft[id].kind == Kind::Lambda)
+      promoteLambda(draft, id, *entry, edits);
     std::optional<NodeId> body = draft.bodyOf(id);
     if (!body || draft[id].isEntry)
       continue;

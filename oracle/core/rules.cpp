@@ -85,6 +85,9 @@ std::span<const RuleInfo> allRules() {
        "initialiser throws"},
       {ThreadLocalStart, "thread-local-start", "[basic.start.dynamic]", Unsettled,
        "the thread-local globals of a file are initialised together, when one is first used"},
+      {DisputedOverload, "disputed-overload", "[over.match], P1825, CWG2137", Unsettled,
+       "where a defect report has changed which overload is chosen, it is the one that Clang 22 "
+       "chooses"},
       {CleanupAttribute, "cleanup-attribute", "GNU extension", Unsettled,
        "the last cleanup attribute of a variable runs on every exit, before its destructor"},
       {StatementExpression, "statement-expression", "GNU extension", Unsettled,

@@ -42,6 +42,8 @@ enum class Rule : uint8_t {
   ThrowingExceptionDestructor,
   AbandonedStaticTemporary,
   ThreadLocalStart,
+  DisputedOverload,
+
   CleanupAttribute,
   StatementExpression,
   IndirectJump,

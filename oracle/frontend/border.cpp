@@ -52,7 +52,7 @@ void requirePlainFunction(const FunctionDecl* function) {
     if (isa<PureAttr, ConstAttr, ReturnsTwiceAttr, WeakAttr, WeakRefAttr, AliasAttr, IFuncAttr,
             RestrictAttr, AllocSizeAttr, AllocAlignAttr, AssumeAlignedAttr>(attribute) &&
         !attribute->isImplicit())
-      unsupported(fmt::format("the function '{}', with the attribute {}",
+      unsupported(fmt::format("the function '{}', with the attribute {},",
                               function->getNameAsString(), attribute->getSpelling()));
   if (function->getType()->castAs<FunctionType>()->getCallConv() != CC_C)
     unsupported(fmt::format("the calling convention of '{}'", function->getNameAsString()));

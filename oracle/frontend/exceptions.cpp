@@ -1,6 +1,7 @@
 // [except]
 
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/overloads.h"
 
 namespace unwindle::frontend {
 
@@ -24,6 +25,8 @@ void FunctionTranslator::throwExpression(const CXXThrowExpr* node) {
   const Expr* operand = node->getSubExpr();
   if (!operand)
     return out.add(core::Rethrow{});
+  if (isDisputedMove(module.context, operand, Mover::Throw))
+    out.add(core::Rely{Rule::DisputedOverload});
   QualType type = operand->getType();
   core::Throw raise{module.thrownType(type),
                     out.perform(Primitive::AllocateException, {constant(module.sizeOf(type))}),

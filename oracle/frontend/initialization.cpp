@@ -1,6 +1,7 @@
 // [dcl.init]: a prvalue initialises its target directly.
 
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/overloads.h"
 
 namespace unwindle::frontend {
 
@@ -147,6 +148,8 @@ void FunctionTranslator::withDefaultMember(Emit contents) {
 
 void FunctionTranslator::construct(const Target& target, const CXXConstructExpr* node) {
   QualType type = node->getType();
+  if (isDisputedList(node))
+    out.add(core::Rely{Rule::DisputedOverload});
   if (!type->isArrayType()) {
     if (!constructOrElide(target, node))
       constructOne(target, node);

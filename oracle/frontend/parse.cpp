@@ -100,7 +100,7 @@ private:
       return;
     SourceLocation place = sources.getExpansionLoc(token.getLocation());
     findings.compilerMacro = {
-        fmt::format("the macro {}, which each compiler defines in its own way", name.str())};
+        fmt::format("the macro {}, which each compiler defines in its own way,", name.str())};
     if (sources.isWrittenInMainFile(place))
       findings.compilerMacro->location = {sources.getExpansionLineNumber(place),
                                           sources.getExpansionColumnNumber(place)};

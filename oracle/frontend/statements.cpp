@@ -1,6 +1,7 @@
 // [stmt]
 
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/overloads.h"
 
 namespace unwindle::frontend {
 
@@ -220,6 +221,8 @@ void FunctionTranslator::returnStatement(const ReturnStmt* node) {
     out.add(core::Rely{Rule::StatementExpression});
   if (enclosingFinally)
     out.add(core::Rely{Rule::JumpOutOfFinally});
+  if (operand && !isLibraryCode && isDisputedMove(module.context, operand, Mover::Return))
+    out.add(core::Rely{Rule::DisputedOverload});
   fullExpression([&] {
     if (!operand)
       return finish({});

@@ -1,6 +1,7 @@
 // Scalar prvalues: [expr] and [conv].
 
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/overloads.h"
 
 namespace unwindle::frontend {
 
@@ -128,6 +129,8 @@ void FunctionTranslator::conditional(const AbstractConditionalOperator* node,
         common->isGLValue() || Ast::isComposite(common->getType()) ? place(common) : value(common);
     evaluated[shared->getOpaqueValue()] = once;
   }
+  if (hasDisputedConversion(node))
+    out.add(core::Rely{Rule::DisputedOverload});
   auto side = [&](const Expr* expression) {
     // [expr.cond]: an arm that throws has no value.
     if (expression->getType()->isVoidType())

@@ -224,6 +224,10 @@ private:
     } else if (std::optional<machine::Point> site =
                    withdrawnCleanupBehind(code, expected, observed, divergence)) {
       blame(Symptom::Extra, *site, cleanupAt(*site).rule);
+    } else if (isOtherOverload(event, item)) {
+      report(Symptom::WrongCourse, Rule::DisputedOverload,
+             "another overload of " + code.program.callees[CalleeId{item.id}].name + " is called");
+      diagnosis.settled = false;
     } else if (isExtra) {
       report(Symptom::Extra, Rule::Evaluation, "something runs that is not due");
     } else if (underWay != expected.spans.rend() && event.kind == EventKind::Output) {
@@ -231,6 +235,15 @@ private:
     } else {
       explainCourse();
     }
+  }
+
+  /// It takes the same object, so the two differ only in how they refer to it.
+  bool isOtherOverload(const machine::Event& event, const Trace::Item& item) const {
+    auto nameOf = [&](uint32_t id) { return code.program.callees[CalleeId{id}].name; };
+    return event.kind == EventKind::Call && item.kind == EventKind::Call &&
+           nameOf(event.id) == nameOf(item.id) && event.words.size() == item.wordCount &&
+           event.words.size() > 1 && event.words[1].kind == machine::Word::Kind::Address &&
+           observed.size() == expected.events.size();
   }
 
   /// A `__finally` block that is seen where it is not under way, and not next to come.

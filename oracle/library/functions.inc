@@ -55,6 +55,18 @@ void forEachSubobject(const ClassInfo* type, char* object, bool isPublic, Visit 
 
 namespace model {
 
+// std::sort counts bits.
+inline int clzll(unsigned long long bits) {
+  if (bits == 0)
+    __builtin_unreachable();
+  int zeros = 0;
+  for (; bits >> 63 == 0; bits <<= 1)
+    ++zeros;
+  return zeros;
+}
+inline int clzl(unsigned long bits) { return clzll(bits) - 64 + 8 * int(sizeof bits); }
+inline int clz(unsigned bits) { return clzll(bits) - 32; }
+
 // [expr.dynamic.cast]
 inline void* dynamic_cast_or_null(char* source, const ClassInfo* from, const ClassInfo* to) {
   struct Unique {

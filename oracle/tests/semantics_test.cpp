@@ -101,6 +101,8 @@ TEST(Semantics, ValuesAndOutput) {
       {R"(int main() { printf("%03d|%-3s|%.1f|%c", -4, "a", 0.25, 'x'); return 260; })", "",
        "-04|a  |0.2|x exit(4)"},
       {"struct V { virtual ~V() {} }; void f(V* v) { delete v; }", "", "~V() returns"},
+      {"int f() { unsigned n = next(); return __builtin_clz(n) * 100 + __builtin_clzl(n); }",
+       "next#1=5", "next()=5 returns(2961)"},
   });
 }
 
