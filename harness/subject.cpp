@@ -40,7 +40,8 @@ void collectOutput(const judge::Trace& trace, reports::Traces& into) {
 
 Subject::Subject(Source source, Case translated, const Selection& selection)
     : source(std::move(source)), translated(std::move(translated)), code(this->translated.program),
-      trustsRuntime(selection.trustsRuntime), route(selection.route), input(this->source) {
+      trustsRuntime(selection.trustsRuntime), trustsEngine(selection.trustsEngine),
+      route(selection.route), input(this->source) {
   const core::Program& program = code.program;
   requireEntries(this->source, program, selection);
   std::vector<uint32_t> selected;

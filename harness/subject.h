@@ -26,6 +26,8 @@ struct Selection {
   /// Also run the paths that the target's runtime may get wrong.
   bool trustsRuntime = false;
   Route route = {};
+  /// On a target with an engine, leave out the configurations that only test the engine.
+  bool trustsEngine = false;
 };
 
 /// The oracle's work on a case, which every compiler of one profile shares.
@@ -46,6 +48,7 @@ struct Subject {
   const Case translated;
   const machine::Code code;
   const bool trustsRuntime;
+  const bool trustsEngine;
   const Route route;
   std::vector<Explored> entries;
   /// What the compiler is given: the source, or the IR of the selected entries.

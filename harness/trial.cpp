@@ -28,6 +28,7 @@ Trial::Trial(const Subject& subject, const Environment& environment,
              const lowering::Compiler& compiler, lowering::Toolchain toolchain)
     : subject(subject), build(std::move(toolchain), environment) {
   compiler.keepAlive(build.target);
+  build.trustsEngine = subject.trustsEngine;
   for (const auto& [index, entry, exploration, isLowerable] : subject.entries) {
     Progress& progress = entries.emplace_back();
     progress.result = {.file = subject.source.path,

@@ -45,7 +45,7 @@ std::optional<Failure> Build::link() {
 
 std::variant<TraceReader, Failure> Build::run(const std::vector<NativeRun>& runs, bool alone) {
   lowering::writeFile(folder / "plan", environment.plan(runs, alone));
-  lastExecution = target->run(folder, alone);
+  lastExecution = trustsEngine ? target->runOnce(folder, alone) : target->run(folder, alone);
   if (lastExecution.failure)
     return *lastExecution.failure;
   return TraceReader(folder / "traces", environment.program);

@@ -26,6 +26,7 @@ public:
   const lowering::Toolchain toolchain;
   const std::shared_ptr<Target> target;
   const lowering::TemporaryFolder folder;
+  bool trustsEngine = false;
 
 private:
   const Environment& environment;

@@ -37,6 +37,10 @@ public:
                                  const lowering::TemporaryFolder& folder) = 0;
   /// Runs the program on the folder's `plan`, and leaves `traces` there. `alone` is as in the plan.
   virtual Execution run(const lowering::TemporaryFolder& folder, bool alone) = 0;
+  /// The same, under only one configuration of the target's engine.
+  virtual Execution runOnce(const lowering::TemporaryFolder& folder, bool alone) {
+    return run(folder, alone);
+  }
   virtual Runtime runtime() const = 0;
 
   /// The hazards that its runtime gets wrong. `probe` finds them, and is called only once.

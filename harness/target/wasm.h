@@ -15,6 +15,7 @@ public:
   lowering::Outcome link(const lowering::Toolchain& toolchain, const Environment& environment,
                          Extras extras, const lowering::TemporaryFolder& folder) override;
   Execution run(const lowering::TemporaryFolder& folder, bool alone) override;
+  Execution runOnce(const lowering::TemporaryFolder& folder, bool alone) override;
   Runtime runtime() const override;
 
   /// Has Cranelift compile the folder's module, and leaves its ELF file there as `compiled`.

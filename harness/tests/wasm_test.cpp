@@ -103,6 +103,13 @@ TEST(Wasm, GeneratedCasesAgree) {
                  unoptimised);
 }
 
+TEST(Wasm, HasTheNothrowFormsOfNew) {
+  expectAllAgree({"case.cpp", R"(#include <new>
+    struct A { A(); ~A(); };
+    void f() { delete new (std::nothrow) A; delete[] new (std::nothrow) A[2]; })"},
+                 unoptimised);
+}
+
 TEST(Wasm, AnArrayMemberIsCopiedWithANarrowIndex) {
   expectAllAgree({"case.cpp", R"(struct A { A(); A(const A&); ~A(); };
     struct Row { A items[2]; };

@@ -99,6 +99,9 @@ public:
   Referee(const lowering::Compiler& compiler, const Fault& wanted, Selection selection)
       : compiler(compiler), wanted(wanted), selection(std::move(selection)) {
     this->selection.entries.clear();
+    const auto& differences = wanted.result.differences;
+    this->selection.trustsEngine =
+        !differences.empty() && differences[0].symptom != reports::engineSymptom;
   }
 
   /// The faults like the wanted one, in entries that are no less sound than the original.

@@ -119,8 +119,12 @@ std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
     return fault.signature;
   std::set<std::string_view> needs;
   syntax::Tree tree = syntax::read(reduced, profileOf(reduced, compiler));
-  for (const syntax::Node& node : tree.nodes)
+  static const llvm::Regex computedLength(R"(^new[^[{]*\[[0-9]*[^]0-9])");
+  for (const syntax::Node& node : tree.nodes) {
     needs.insert(constructOf(node));
+    if (node.kind == Kind::New && computedLength.match(tree.at(node.range)))
+      needs.insert("computed-length");
+  }
   for (syntax::Range token : tree.tokens)
     needs.insert(constructOf(tree.at(token)));
   needs.erase("");

@@ -105,6 +105,22 @@ UNWINDLE_WEAK void* operator new(size_t size, Alignment alignment) {
 UNWINDLE_WEAK void* operator new[](size_t size, Alignment alignment) {
   return operator new(size, alignment);
 }
+UNWINDLE_WEAK void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept try {
+  return operator new(size);
+} catch (...) {
+  return nullptr;
+}
+UNWINDLE_WEAK void* operator new[](size_t size, const std::nothrow_t& /*tag*/) noexcept try {
+  return operator new[](size);
+} catch (...) {
+  return nullptr;
+}
+UNWINDLE_WEAK void operator delete(void* block, const std::nothrow_t& /*tag*/) noexcept {
+  operator delete(block);
+}
+UNWINDLE_WEAK void operator delete[](void* block, const std::nothrow_t& /*tag*/) noexcept {
+  operator delete[](block);
+}
 UNWINDLE_WEAK void operator delete(void* block) noexcept { unwindleDelete(block); }
 UNWINDLE_WEAK void operator delete[](void* block) noexcept { operator delete(block); }
 UNWINDLE_WEAK void operator delete(void* block, size_t /*size*/) noexcept {

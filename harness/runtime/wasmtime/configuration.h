@@ -20,6 +20,7 @@ constexpr Configuration configurations[] = {
     // It has a back end of its own, and so a say in which of the others is wrong.
     {"the Pulley interpreter", false, false, true},
 };
+constexpr uint32_t quickest = 1;
 constexpr uint32_t interpreter = 4;
 
 /// The exit status of the host, other than 0.
