@@ -56,6 +56,7 @@ public:
   const Type result;
   Listing code;
   std::vector<Variable> variables;
+  bool isEntry = false;      ///< It never runs while the program exits.
   bool isStructured = false; ///< It may use `__try`, and so has no objects and no handlers.
   /// Where its expressions stand. Each kind can hold less than the one before.
   enum class Setting { Statements, MemberInitialiser, DefaultArgument };

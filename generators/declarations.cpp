@@ -156,7 +156,8 @@ Expression staticVariable(Body& body, Site site) {
   const std::string initialiser = objectInitialiser(body, site);
   const std::string name = body.freshName("s");
   body.add({name, {Type::Object, site.type}, true});
-  return fmt::format("{} {} {}{}", body.unit.uses(ThreadLocals, 40) ? "thread_local" : "static",
+  return fmt::format("{} {} {}{}",
+                     body.isEntry && body.unit.uses(ThreadLocals, 60) ? "thread_local" : "static",
                      site.type->name, name, initialiser);
 }
 

@@ -44,6 +44,12 @@ constexpr FeatureInfo table[] = {
      "static_assert(__cpp_aggregate_paren_init > 0);"},
     {Arrays, "arrays", 40},
     {ArrayNew, "array-new", 25, {New}},
+    {BadArrayLengths,
+     "bad-array-lengths",
+     8,
+     {ArrayNew, Throws},
+     {},
+     "#include <new>\nstd::bad_array_new_length e;"},
     {InitializerLists, "initializer-lists", 20},
     {DefaultArguments, "default-arguments", 30},
     {Lambdas, "lambdas", 35},
@@ -152,6 +158,9 @@ Features drawFeatures(const CaseOptions& options) {
       drawn.add({info.feature});
   drawn = withNeeds(drawn);
   drawn.remove(options.without);
+  // The headers that stand in for Microsoft's have neither.
+  if (options.structured)
+    drawn.remove({BadArrayLengths, ExceptionLibrary});
   if (!options.exceptions)
     drawn.remove({Handlers, Throws});
   if (!options.exceptions || !options.throwingDestructors)

@@ -30,6 +30,8 @@ enum class Feature : uint8_t {
   ParenthesisedAggregates,
   Arrays,
   ArrayNew,
+  BadArrayLengths,
+
   InitializerLists,
   DefaultArguments,
   Lambdas,

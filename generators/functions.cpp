@@ -256,6 +256,7 @@ void defineEntry(Unit& unit, unsigned index) {
     type.kind = random.percent(75) ? Type::Number : Type::Bool;
 
   Body body(unit, result, size * eventsPerStatement);
+  body.isEntry = true;
   body.isStructured = isStructured;
   const std::string parameters = body.addParameters(types);
   std::vector<std::string> arguments;

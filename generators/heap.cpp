@@ -75,7 +75,7 @@ std::string newArrayExpression(Body& body, Site site) {
   if (site.type->hasDefaultConstructor && body.random.percent(40)) {
     // A length that is too small for the list, or negative, must throw.
     const bool mayBeBad = place.empty() && site.type->allocation != Allocation::OwnOrNull &&
-                          body.unit.uses(Feature::Throws, 30);
+                          body.unit.uses(Feature::BadArrayLengths, 50);
     body.spend(2 * site.type->cost);
     const std::string computed = number(body, site.operand(2));
     // A constant that is too small would not compile.

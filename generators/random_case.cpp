@@ -29,7 +29,7 @@ std::string preamble(const Unit& unit) {
   static constexpr std::pair<Features, std::string_view> headers[] = {
       {{ExceptionLibrary}, "exception"},
       {{InitializerLists}, "initializer_list"},
-      {{ArrayNew, PlacementNew, DestroyingDelete}, "new"},
+      {{BadArrayLengths, PlacementNew, DestroyingDelete}, "new"},
       {{TupleBindings}, "utility"},
   };
   for (const auto& [users, header] : headers)

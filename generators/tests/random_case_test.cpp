@@ -71,8 +71,8 @@ TEST(RandomCase, DependsOnTheSeedAlone) {
 // Changing a production changes these. Take new values only if a GCC build and a Clang build agree:
 // they differ when one expression of the generator draws twice.
 TEST(RandomCase, IsTheSameOnEveryMachine) {
-  EXPECT_EQ(fingerprint(manyCases({})), 16918430689346242918U);
-  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 5593085292153641995U);
+  EXPECT_EQ(fingerprint(manyCases({})), 14628534046217569615U);
+  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 12029958905074608597U);
 }
 
 TEST(RandomCase, HasTheEntriesAskedFor) {
@@ -152,6 +152,7 @@ TEST(RandomCase, HasAFeatureWhenAskedAndNeverWhenRefused) {
                                              {ParenthesisedAggregates, R"([ (]A[0-9]+\([0-9])"},
                                              {Arrays, R"( o[0-9]+\[2\]\[2\])"},
                                              {ArrayNew, R"(delete\[\] p)"},
+                                             {BadArrayLengths, R"( \+ -1\])"},
                                              {InitializerLists, "> l[0-9]+ = "},
                                              {DefaultArguments, R"(use[0-9]+\(int, [^;]* = )"},
                                              {Lambdas, R"(\[&, c[0-9]+ = )"},

@@ -276,7 +276,7 @@ bool beginPath() {
     if (global.callee != absent)
       build(static_cast<Bytes>(unwindleAddresses[global.address]), global.shape,
             ask(core::CalleeId{global.callee}), 0);
-  return state->shared->lossOfEntry < Shared::lossLimit;
+  return !state->shared->leavesEntryOut();
 }
 
 void recordEscape(uint64_t nameHash, const void* object) {

@@ -38,7 +38,11 @@ struct Shared : plan::Progress {
   static constexpr size_t capacity = 1 << 18;
   /// The time lost to an entry's hangs and crashes. At the limit, its other paths are left out.
   static constexpr uint32_t lossLimit = 9;
+  /// Once a whole run has lost this much, an entry is left at its first hang or crash.
+  static constexpr uint32_t patience = 10 * lossLimit;
   uint32_t lossOfEntry;
+  uint32_t lossOfRun;
+  bool leavesEntryOut() const { return lossOfEntry >= (lossOfRun < patience ? lossLimit : 1); }
   bool hasFailed; ///< The traces could not be written.
   int64_t outputRead;
   int64_t outputBeforePath;

@@ -74,7 +74,9 @@ void recordEnd(core::Ending ending, uint64_t detail) {
   addWord(detail);
   Shared& shared = *state->shared;
   Rows runs = rows(state->plan->runs);
-  shared.lossOfEntry += lossFrom(ending);
+  uint32_t loss = shared.leavesEntryOut() ? 0 : lossFrom(ending);
+  shared.lossOfEntry += loss;
+  shared.lossOfRun += loss;
   ++shared.run;
   if (shared.run < runs.size() && runs[shared.run].entry != runs[shared.run - 1].entry)
     shared.lossOfEntry = 0;
