@@ -80,6 +80,7 @@ public:
     type.isTemplate &= std::ranges::all_of(
         type.bases, [](const Class* base) { return base->allocation == Allocation::Global; });
     const bool inherits = type.bases.size() == 1 && type.virtualBases().empty() &&
+                          mayInherit(*type.bases[0]) &&
                           unit.uses(Feature::InheritedConstructors, 70);
     chooseMembers(inherits);
     type.isPolymorphic |= unit.uses(Feature::VirtualFunctions, 60);
@@ -96,6 +97,15 @@ public:
   }
 
 private:
+  /// For Microsoft's ABI, the oracle does not say who destroys an inherited constructor's
+  /// parameter.
+  bool mayInherit(const Class& base) const {
+    return !unit.options.structured ||
+           std::ranges::none_of(base.constructors, [](const Signature& each) {
+             return std::ranges::count(each.parameters, Type::Object, &Type::kind) != 0;
+           });
+  }
+
   void chooseMembers(bool needDefaults) {
     for (unsigned count = random.between(type.bases.empty() && random.percent(70) ? 1 : 0, 2);
          count > 0; --count) {

@@ -29,8 +29,16 @@ Expression thrownLocal(Body& body, Site site) {
   return local->text;
 }
 
+/// For Microsoft's ABI, the oracle does not convert a thrown pointer to a virtual base.
+bool mayThrowPointerTo(const Body& body, const Class& type) {
+  return !body.unit.options.structured || type.virtualBases().empty();
+}
+
 Expression thrownPointer(Body& body, Site site) {
-  return allocation(body, site.of(pickClass(body, site)));
+  const Class& type = pickClass(body, site);
+  if (!mayThrowPointerTo(body, type))
+    return {};
+  return allocation(body, site.of(type));
 }
 
 constexpr ExpressionProduction operands[] = {
@@ -91,7 +99,10 @@ template <bool ByValue> Expression catchClass(Body& body, HandlerSite site) {
 Expression catchPointer(Body& body, HandlerSite site) {
   if (std::exchange(site.caught->pointer, true))
     return {};
-  return Type{Type::Pointer, &pickClass(body, {})}.spelling();
+  const Class& type = pickClass(body, {});
+  if (!mayThrowPointerTo(body, type))
+    return {};
+  return Type{Type::Pointer, &type}.spelling();
 }
 
 Expression catchAll(Body&, HandlerSite site) {

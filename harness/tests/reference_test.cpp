@@ -106,6 +106,18 @@ TEST(Reference, GeneratedCasesAgreeOnWindows) {
       onWindows);
 }
 
+TEST(Reference, AClassWithAVtableAndAConstantBindingLinkOnWindows) {
+  UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
+  expectAllAgree({"case.cpp", R"(#include <utility>
+    int next();
+    struct V { virtual ~V() { next(); } template <int> int get() const { return next(); } };
+    template <> struct std::tuple_size<V> { static constexpr int value = 2; };
+    template <decltype(sizeof 0) I> struct std::tuple_element<I, V> { using type = int; };
+    struct Plain { int n; };
+    int f() { V v; const auto& [a, b] = v; const auto [c] = Plain{1}; return a - b + c; })"},
+                 onWindows);
+}
+
 TEST(Reference, CoreTextNeedsNoFrontEnd) {
   UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
   Source source{"types.core", R"(core 1

@@ -121,8 +121,10 @@ void ModuleWriter::defineFunction(FunctionId id) {
 void ModuleWriter::defineGlobal(GlobalId id) {
   const core::Global& global = program.globals[id];
   bool isShared = global.provider == Provider::Case || isTableOfEnvironment(global);
+  // Microsoft's library has none of the tables that the oracle's type information points to.
   std::string definition =
-      isLibraryTable(global) || (global.provider == Provider::Environment && !isShared)
+      (isLibraryTable(global) && !usesFunclets) ||
+              (global.provider == Provider::Environment && !isShared)
           ? fmt::format("external global [{} x i8]", global.size)
           : (isShared || global.shape ? "" : "internal ") +
                 globalDefinition(global, program.platform,

@@ -31,7 +31,7 @@ constexpr Imported imported[] = {
     {"__cxa_end_catch", "declare void @()"},
     {"_CxxThrowException", "declare void @(ptr, ptr)"},
     {"RaiseException", "declare void @(i32, i32, i32, ptr)"},
-    {"terminate", "declare void @() nounwind", {"_ZSt9terminatev", "", "?terminate@@YAXXZ"}},
+    {"terminate", "declare void @() nounwind", {"_ZSt9terminatev", "", "__std_terminate"}},
     {"uncaught_exceptions",
      "declare i32 @() nounwind",
      {"_ZSt19uncaught_exceptionsv", "", "?uncaught_exceptions@std@@YAHXZ"}},
