@@ -13,6 +13,8 @@ namespace unwindle::harness {
 
 namespace {
 
+constexpr uint32_t leastSharedBudget = 4;
+
 void requireEntries(const Source& source, const core::Program& program,
                     const Selection& selection) {
   if (program.entries.empty())
@@ -48,6 +50,10 @@ Subject::Subject(Source source, Case translated, const Selection& selection)
   for (auto [index, entry] : llvm::enumerate(program.entries))
     if (selection.entries.empty() || llvm::is_contained(selection.entries, entry.name))
       selected.push_back(index);
+  // Under Wine a process costs as much as a thousand paths, so there the entries share the budget.
+  uint32_t budget = selection.budget;
+  if (program.needsFreshProcess && core::isWindows(program.platform) && !selected.empty())
+    budget = std::max<uint32_t>(budget / selected.size(), std::min(budget, leastSharedBudget));
   reference::Lowered reference;
   if (route.isLowered()) {
     reference = reference::lower(code, {selected, route.stressSeed});
@@ -65,7 +71,7 @@ Subject::Subject(Source source, Case translated, const Selection& selection)
       explored.exploration =
           selection.path
               ? paths::follow(code, explored.entry, paths::parsePath(*selection.path, program))
-              : paths::explore(code, explored.entry, selection.budget);
+              : paths::explore(code, explored.entry, budget);
     }
   }
 }

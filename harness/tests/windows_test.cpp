@@ -268,5 +268,15 @@ TEST(Windows, CommandsShareANewCacheFolderAndLeaveNothingRunning) {
   EXPECT_TRUE(std::filesystem::is_empty(temporaries.path()));
 }
 
+TEST(Windows, EntriesThatNeedAProcessForEachPathShareTheBudget) {
+  lowering::Compiler compiler("clang++-22 --target=x86_64-w64-windows-gnu");
+  Source source{"case.cpp", R"(struct A { A() noexcept; }; A global; int next();
+    int f() { return next() < 3; } int g() { return next() < 5; })"};
+  for (const reports::Result& result : check(source, {&compiler, 1}, {.budget = 10})) {
+    EXPECT_EQ(nameOf(result.verdict), "agrees");
+    EXPECT_EQ(result.paths, 5);
+  }
+}
+
 } // namespace
 } // namespace unwindle::harness
