@@ -5,7 +5,7 @@
 // expect: +1 +101 -1 m1 -101
 // expect: +1 m1 -1
 // shows-on: g++-9 -O0/-O2, g++-11 -O0/-O2, g++-12 -O0/-O2 => "+1 -1 m1 -1"
-// signature: gcc/*/repeated/*+conditional* gcc/*/temporary/extra/*+conditional*
+// signature: gcc/*+elvis*
 // right-on: g++-16 -O0/-O2, clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

@@ -5,9 +5,16 @@
 
 namespace unwindle::harness {
 
+constexpr size_t partsUpToSymptom = 4;
+
 bool KnownBug::describes(const std::string& signature, bool isRefined) const {
   return llvm::any_of(signatures, [&](const std::string& pattern) {
-    return isRefined ? matches(pattern, signature) : matchesUnrefined(pattern, signature);
+    if (isRefined)
+      return matches(pattern, signature);
+    // What is left of `gcc/*+elvis` would excuse every fault that has not been reduced yet.
+    auto [coarse, needs] = llvm::StringRef(pattern).split('+');
+    return (needs.empty() || coarse.count('/') >= partsUpToSymptom) &&
+           matchesUnrefined(pattern, signature);
   });
 }
 

@@ -8,9 +8,9 @@ R"toml(
 title = "A finished variable leaks when a temporary of its initialiser throws from its destructor"
 tracker = "LLVM Discourse topic 23529"
 signature = [
-  "clang/*/unwinding/missing/variable/temporary-throws",
-  "clang/*/unwinding/missing/variable/temporary-throws+aggregate",
-  "clang/*/extended-temporary/missing/temporary/temporary-throws",
+  "clang/*/unwinding/missing/*variable/temporary-throws*",
+  "clang/*/extended-temporary/missing/temporary/temporary-throws*",
+  "clang/*/range-temporary/missing/temporary/temporary-throws*",
 ]
 
 [[known]]
@@ -18,6 +18,7 @@ title = "The returned object leaks when a destructor throws during the return"
 tracker = "llvm/llvm-project #12658"
 signature = [
   "clang/*/returned-object/missing/result/destructor-throws",
+  "clang/*/returned-object/missing/result/destructor-throws+lambda",
   "clang/*/unwinding/missing/returned-variable/destructor-throws",
 ]
 
@@ -37,6 +38,7 @@ tracker = "corpus/bugs/finished-new-is-freed.cpp"
 signature = [
   "clang/*/new-storage/extra/storage/any+new",
   "clang/*/new-storage/extra/storage/any+conditional+new",
+  "clang/*/delete-storage/repeated/storage/*+new",
 ]
 
 [[known]]
@@ -46,14 +48,47 @@ signature = "clang/linux/rejected/the-link-fails"
 fixed_in = 22
 
 [[known]]
-title = "A temporary of a default member initialiser, or one beside a consteval call, ends at the wrong time"
-tracker = "llvm/llvm-project #85601, #60709"
-signature = "clang/*/temporary/out-of-order/temporary/scope-end"
+title = "A temporary of a default member initialiser ends at the wrong time"
+tracker = "llvm/llvm-project #85601"
+signature = [
+  "clang/*/temporary/out-of-order/temporary/scope-end*+default-member*",
+  "clang/*/extended-temporary/out-of-order/temporary/scope-end*+default-member*",
+  "clang/*/scope-exit/out-of-order/variable/scope-end*+default-member*",
+]
+
+[[known]]
+title = "A cleanup beside a consteval call runs at the wrong time"
+tracker = "llvm/llvm-project #60709"
+signature = "clang/*+consteval*"
+fixed_in = 19
+
+[[known]]
+title = "An extended temporary in a nested list leaks when a later element throws"
+tracker = "no report found"
+signature = [
+  "clang/*/extended-temporary/missing/temporary/exception+a*",
+  "clang/*/prvalue-aggregate-extension/missing/temporary/exception+a*",
+]
+
+[[known]]
+title = "An erroneous array length goes to the allocation function"
+tracker = "corpus/combined/array-new-bad-length.cpp"
+signature = [
+  "clang/*/evaluation/wrong-value/none/any+computed-length+new",
+  "clang/*/temporary/missing/temporary/exception+computed-length+new",
+  "gcc/*/evaluation/extra/none/any+computed-length+new",
+]
+
+[[known]]
+title = "A finished array from new is destroyed by a later throw"
+tracker = "corpus/combined/open-array-new-and-closure.cpp"
+signature = "clang/*/aggregate-element/extra/element/any+new"
+fixed_in = 19
 
 [[known]]
 title = "A closure that a default member initialiser makes is never destroyed"
 tracker = "llvm/llvm-project #196469"
-signature = "clang/*/default-member-temporary/missing/temporary/scope-end+lambda"
+signature = "clang/*/default-member-temporary/missing/temporary/scope-end*+lambda*"
 
 [[known]]
 title = "A temporary of a range initialiser ends before the loop"
@@ -70,6 +105,7 @@ title = "A parameter is destroyed twice when a conditional call throws"
 tracker = "llvm/llvm-project #60112"
 signature = [
   "clang/*/callee-parameter/repeated/parameter/exception*",
+  "clang/*/callee-parameter/extra/parameter/any+conditional",
   "clang/msvc/parameter/repeated/parameter/exception*",
 ]
 fixed_in = 19
@@ -152,7 +188,10 @@ fixed_in = 12
 [[known]]
 title = "An extended temporary leaks when the rest of its aggregate throws"
 tracker = "no report found"
-signature = "gcc/*/extended-temporary/missing/temporary/exception+aggregate"
+signature = [
+  "gcc/*/extended-temporary/missing/temporary/exception+a*",
+  "gcc/*/prvalue-aggregate-extension/missing/temporary/exception+a*",
+]
 fixed_in = 13
 
 [[known]]
@@ -160,6 +199,7 @@ title = "The arguments of a new-expression are evaluated before its allocation"
 tracker = "corpus/bugs/finished-new-is-freed.cpp"
 signature = [
   "gcc/*/evaluation/wrong-course/none/any+new",
+  "gcc/*/evaluation/wrong-course/none/any+aggregate+new",
   "gcc/*/evaluation/extra/none/any+new",
 ]
 fixed_in = 12
@@ -167,13 +207,19 @@ fixed_in = 12
 [[known]]
 title = "A finished array from new is destroyed by a later throw"
 tracker = "GCC Bugzilla PR117827"
-signature = "gcc/*/evaluation/extra/none/any+new"
+signature = [
+  "gcc/*/evaluation/extra/none/any+new",
+  "gcc/*/aggregate-element/extra/element/any+new",
+]
 fixed_in = 16
 
 [[known]]
 title = "A temporary in an aggregate's initialiser ends with its element"
 tracker = "corpus/bugs/aggregate-temp-dtor-throws.cpp"
-signature = "gcc/*/temporary/out-of-order/temporary/scope-end+aggregate"
+signature = [
+  "gcc/*/temporary/out-of-order/temporary/scope-end+a*",
+  "gcc/*/parameter/out-of-order/parameter/scope-end+a*",
+]
 fixed_in = 12
 
 [[known]]
@@ -191,13 +237,16 @@ fixed_in = 12
 [[known]]
 title = "A failed constructor calls a destroying operator delete"
 tracker = "GCC Bugzilla PR100588"
-signature = "gcc/*/new-storage/wrong-course/storage/exception+new"
+signature = "gcc/*+destroying-delete+new"
 fixed_in = 12
 
 [[known]]
 title = "An extended temporary ends before the aggregate that refers to it"
 tracker = "corpus/bugs/extended-temp-dies-before-aggregate.cpp"
-signature = "gcc/*/scope-exit/out-of-order/variable/scope-end+aggregate"
+signature = [
+  "gcc/*/scope-exit/out-of-order/variable/scope-end+aggregate*",
+  "gcc/*/scope-exit/out-of-order/variable/scope-end+default-member",
+]
 
 [[known]]
 title = "The condition variable of a for loop ends before the increment"
@@ -206,9 +255,9 @@ signature = "gcc/*/scope-exit/out-of-order/variable/scope-end+loop"
 fixed_in = 16
 
 [[known]]
-title = "The shared operand of ?: is destroyed twice"
+title = "The shared operand of ?: is copied as bytes, and destroyed twice"
 tracker = "corpus/bugs/gnu-elvis-class-operand.cpp"
-signature = "gcc/*/scope-exit/repeated/variable/scope-end+conditional"
+signature = "gcc/*+elvis*"
 fixed_in = 16
 
 [[known]]
@@ -216,4 +265,14 @@ title = "A temporary of a structured binding ends before its calls of get"
 tracker = "CWG2867"
 signature = "gcc/*/binding-temporary/out-of-order/temporary/scope-end*"
 fixed_in = 16
+
+[[known]]
+title = "A finished row of an array is destroyed twice when a later element throws"
+tracker = "no report found"
+signature = "gcc/*/aggregate-element/repeated/element/exception+array"
+
+[[known]]
+title = "A member of an aggregate leaks when that is the right operand of a comma"
+tracker = "no report found"
+signature = "gcc/*/aggregate-element/missing/element/exception+aggregate+array"
 )toml"

@@ -68,14 +68,22 @@ TEST(KnownBugs, SurviveBeingPrinted) {
 }
 
 TEST(KnownBugs, ExcuseOnlyWhatTheyName) {
-  KnownBug bug{.signatures = {"gcc/*/missing+goto"}, .compilers = {"g++-*"}, .fixedIn = 13};
-  EXPECT_TRUE(bug.describes("gcc/linux/missing+goto", true));
-  EXPECT_FALSE(bug.describes("gcc/linux/missing+goto+try", true));
-  EXPECT_FALSE(bug.describes("gcc/linux/missing", true));
-  EXPECT_TRUE(bug.describes("gcc/linux/missing", false));
+  KnownBug bug{
+      .signatures = {"gcc/*/scope-exit/missing/*+goto"}, .compilers = {"g++-*"}, .fixedIn = 13};
+  EXPECT_TRUE(bug.describes("gcc/linux/scope-exit/missing/variable/jump+goto", true));
+  EXPECT_FALSE(bug.describes("gcc/linux/scope-exit/missing/variable/jump+goto+try", true));
+  EXPECT_FALSE(bug.describes("gcc/linux/scope-exit/missing/variable/jump", true));
+  EXPECT_TRUE(bug.describes("gcc/linux/scope-exit/missing/variable/jump", false));
   EXPECT_TRUE(bug.excuses("g++-12 -O2", 12));
   EXPECT_FALSE(bug.excuses("g++-13", 13));
   EXPECT_FALSE(bug.excuses("trunk", 12));
+}
+
+TEST(KnownBugs, APatternOfConstructsAloneExcusesOnlyWhatWasReduced) {
+  KnownBug bug{.signatures = {"gcc/*+elvis*", "gcc/*/temporary/missing/*+loop"}};
+  EXPECT_TRUE(bug.describes("gcc/linux/unwinding/missing/variable/exception+elvis", true));
+  EXPECT_FALSE(bug.describes("gcc/linux/unwinding/missing/variable/exception", false));
+  EXPECT_TRUE(bug.describes("gcc/linux/temporary/missing/temporary/return", false));
 }
 
 TEST(KnownBugs, EachShippedOneHasATitleAndAReference) {

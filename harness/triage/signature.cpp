@@ -125,8 +125,12 @@ std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
     if (node.kind == Kind::New && computedLength.match(tree.at(node.range)))
       needs.insert("computed-length");
   }
-  for (syntax::Range token : tree.tokens)
-    needs.insert(constructOf(tree.at(token)));
+  std::string_view previous;
+  for (syntax::Range range : tree.tokens) {
+    std::string_view token = tree.at(range);
+    needs.insert(previous == "?" && token == ":" ? "elvis" : constructOf(token));
+    previous = token;
+  }
   needs.erase("");
   if (fault.method == Method::Prove)
     needs.insert("proof");
