@@ -58,6 +58,10 @@ public:
   std::vector<Variable> variables;
   bool isEntry = false;      ///< It never runs while the program exits.
   bool isStructured = false; ///< It may use `__try`, and so has no objects and no handlers.
+  const Task* task =
+      nullptr; ///< If it is a coroutine. Its `result` is then what `co_return` takes.
+  bool mayAwait = false;
+  bool hasAwaited = false;
   /// Where its expressions stand. Each kind can hold less than the one before.
   enum class Setting { Statements, MemberInitialiser, DefaultArgument };
   Setting setting = Setting::Statements;

@@ -3,6 +3,7 @@
 #include "generators/statements.h"
 
 #include <fmt/format.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace unwindle::generators {
 namespace {
@@ -149,6 +150,7 @@ Expression closureVariable(Body& body, Site site) {
 
 /// Temporaries that throw would leave it open whether the variable is initialised.
 Expression staticVariable(Body& body, Site site) {
+  const llvm::SaveAndRestore outside(body.mayAwait, false);
   site.quietTemporaries = true;
   site = withClass(body, site);
   if (site.type->holdsReferences)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace unwindle::generators {
 namespace {
@@ -131,6 +132,7 @@ bool tryStatement(Body& body, Place place) {
   block(body, inner.split(body.random, 2));
 
   inner.inHandler = true;
+  const llvm::SaveAndRestore outside(body.mayAwait, false);
   Caught caught;
   const unsigned count = std::clamp(inner.size, 1U, body.random.pick({1U, 1U, 2U, 2U, 3U}));
   for (unsigned left = count; left > 0 && !caught.everything; --left) {
@@ -171,6 +173,7 @@ void functionHandler(Body& body, bool returns) {
   note(body, "0u");
   // One statement alone cannot jump. A statement expression could, so there is none.
   body.setting = Body::Setting::MemberInitialiser;
+  body.mayAwait = false;
   block(body, {.size = body.random.below(2), .inHandler = true});
   if (returns)
     returnStatement(body);

@@ -87,7 +87,11 @@ std::string valueOf(Body& body, Site site, Type type) {
 }
 
 Expression call(Body& body, Site site, Type result) {
-  const Signature* callee = body.random.pickIf(body.unit.functions, [&](const Signature& function) {
+  return callAmong(body, site, result, body.unit.functions);
+}
+
+Expression callAmong(Body& body, Site site, Type result, std::span<const Signature> functions) {
+  const Signature* callee = body.random.pickIf(functions, [&](const Signature& function) {
     return function.result == result && callable(body, site, function) &&
            (site.size > 0 || function.parameters.empty());
   });

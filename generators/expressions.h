@@ -85,7 +85,7 @@ struct Lambda {
   std::string text;
   unsigned cost;
 };
-std::optional<Lambda> lambda(Body& body, Site site, Type result);
+std::optional<Lambda> lambda(Body& body, Site site, Type result, const Task* task = nullptr);
 /// Calls a lambda, new or in scope, or a virtual function.
 Expression callOfLambda(Body& body, Site site, Type result);
 Expression callOfVariable(Body& body, Site site, Type result);
@@ -95,6 +95,12 @@ Expression statementExpression(Body& body, Site site, Type result);
 std::string valueOf(Body& body, Site site, Type type);
 /// Declines if no function that may be called here has that result.
 Expression call(Body& body, Site site, Type result);
+Expression callAmong(Body& body, Site site, Type result, std::span<const Signature> functions);
+/// These two decline where no await may stand.
+Expression await(Body& body, Site site, Type result);
+Expression yield(Body& body, Site site);
+/// Runs a coroutine, as far as the path says, and destroys it.
+Expression drive(Body& body, Site site);
 /// The one expression that is not parenthesised.
 std::string throwExpression(Body& body, Site site);
 

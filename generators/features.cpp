@@ -14,6 +14,8 @@ using enum Feature;
 
 // A feature comes after those that it needs.
 constexpr FeatureInfo table[] = {
+    // Neither a proof nor the reference lowering takes them, so only a campaign adds them unasked.
+    {Coroutines, "coroutines", 0, {}, "c++20", "#include <coroutine>\nstd::suspend_never never;"},
     {Loops, "loops", 65},
     {Switch, "switch", 50},
     {Goto, "goto", 60},

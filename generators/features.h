@@ -61,6 +61,7 @@ enum class Feature : uint8_t {
   CleanupAttribute,
   StatementExpressions,
   IndirectGoto,
+  Coroutines,
 };
 
 class Features {

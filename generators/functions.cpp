@@ -72,7 +72,8 @@ public:
 
   void finish() {
     body.code.placeLabel();
-    if (body.result.kind != Type::Void)
+    // It is a coroutine only if it says so.
+    if (body.result.kind != Type::Void || (body.task && !body.hasAwaited))
       returnStatement(body);
     if (isTry) {
       body.variables.resize(parameters);
@@ -203,20 +204,28 @@ void declareFunctionsOn(Unit& unit, const Class& type) {
 
 void defineHelper(Unit& unit, Helper kind) {
   Random& random = unit.random;
-  const bool isScalar = kind != Helper::Any;
-  Signature signature{fmt::format("helper{}", unit.functions.size()),
-                      randomResult(unit, isScalar ? 0 : 55, [](const Class&) { return true; })};
+  const bool isScalar = kind >= Helper::Scalar;
+  const Task* task = kind == Helper::Coroutine ? unit.tasks.data() : nullptr;
+  std::vector<Signature>& others = task ? unit.coroutines : unit.functions;
+  Signature signature{
+      fmt::format("{}{}", task ? "coroutine" : "helper", others.size()),
+      task ? task->returned
+           : randomResult(unit, isScalar ? 0 : 55, [](const Class&) { return true; })};
   for (unsigned count = random.between(0, 2); count > 0; --count)
     signature.parameters.push_back(isScalar ? Type{Type::Number} : unit.randomValueType());
-  const bool isNoexcept = !isScalar && signature.result.kind != Type::Object && random.percent(30);
+  const bool isNoexcept =
+      kind == Helper::Any && signature.result.kind != Type::Object && random.percent(30);
 
   Body body(unit, signature.result, helperAllowance);
   body.isStructured = kind == Helper::Structured;
+  body.task = task;
+  body.mayAwait = task != nullptr;
   const std::string parameters = body.addParameters(signature.parameters);
   const Class* dependent = perhapsDependent(body);
   Definition definition(body,
-                        fmt::format("static {} {}(int tag{}{}){}", signature.result.spelling(),
-                                    signature.name, parameters.empty() ? "" : ", ", parameters,
+                        fmt::format("static {} {}(int tag{}{}){}",
+                                    task ? task->name : signature.result.spelling(), signature.name,
+                                    parameters.empty() ? "" : ", ", parameters,
                                     isNoexcept ? " noexcept" : ""),
                         dependent);
   note(body, "unsigned(tag)");
@@ -231,7 +240,11 @@ void defineHelper(Unit& unit, Helper kind) {
   signature.cost = body.cost();
   if (dependent)
     signature.name += "<" + dependent->name + ">";
-  unit.functions.push_back(std::move(signature));
+  if (task) {
+    signature.result = {};
+    unit.awaitables.push_back(signature);
+  }
+  others.push_back(std::move(signature));
 }
 
 void defineGlobal(Unit& unit) {
@@ -247,10 +260,14 @@ void defineGlobal(Unit& unit) {
 
 void defineEntry(Unit& unit, unsigned index) {
   Random& random = unit.random;
+  const Task* task =
+      unit.uses(Feature::Coroutines, 80) ? &unit.tasks[random.below(unit.tasks.size())] : nullptr;
+  const bool isStructured = unit.options.structured && !task && random.percent(50);
+  const Type result =
+      task ? task->returned : randomResult(unit, isStructured ? 0 : 25, [](const Class& type) {
+        return type.form == Class::Traced;
+      });
   const unsigned size = unit.options.statements;
-  const bool isStructured = unit.options.structured && random.percent(50);
-  const Type result = randomResult(unit, isStructured ? 0 : 25,
-                                   [](const Class& type) { return type.form == Class::Traced; });
   std::vector<Type> types(random.between(0, 2));
   for (Type& type : types)
     type.kind = random.percent(75) ? Type::Number : Type::Bool;
@@ -258,17 +275,18 @@ void defineEntry(Unit& unit, unsigned index) {
   Body body(unit, result, size * eventsPerStatement);
   body.isEntry = true;
   body.isStructured = isStructured;
+  body.task = task;
+  body.mayAwait = task != nullptr;
   const std::string parameters = body.addParameters(types);
   std::vector<std::string> arguments;
   for (const Variable& parameter : body.variables)
     if (parameter.origin == Variable::Parameter)
       arguments.push_back(parameter.text);
-  const std::string header = fmt::format("{} f{}({})", result.spelling(), index, parameters);
+  const std::string returned = task ? task->name : result.spelling();
+  const std::string header = fmt::format("{} f{}({})", returned, index, parameters);
   const Class* dependent = perhapsDependent(body);
   Definition definition(
-      body,
-      dependent ? fmt::format("static {} body{}({})", result.spelling(), index, parameters)
-                : header,
+      body, dependent ? fmt::format("static {} body{}({})", returned, index, parameters) : header,
       dependent);
   const std::vector<Variable> live = declareLiveValues(body, size);
   perhapsDeclareResult(body);

@@ -5,7 +5,7 @@
 namespace unwindle::generators {
 
 /// A function with `__try` can call the last two, which take and return only numbers.
-enum class Helper { Any, Scalar, Structured };
+enum class Helper { Any, Coroutine, Scalar, Structured };
 
 /// The undefined functions on scalars that every case has. Productions count on finding a function
 /// of each scalar result that takes only a tag.

@@ -84,12 +84,13 @@ void jump(Body& body, Place place) {
 }
 
 void returnStatement(Body& body) {
+  const std::string keyword = body.task ? "co_return" : "return";
   if (body.result.kind == Type::Void)
-    body.code.statement("return");
+    body.code.statement(keyword);
   else if (body.result.kind == Type::Object)
-    body.code.statement("return " + returnedObject(body));
+    body.code.statement(keyword + " " + returnedObject(body));
   else
-    body.code.statement("return " + valueOf(body, fullExpression(body), body.result));
+    body.code.statement(keyword + " " + valueOf(body, fullExpression(body), body.result));
 }
 
 bool conditionalJump(Body& body, Place place) {

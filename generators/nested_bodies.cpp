@@ -33,14 +33,17 @@ std::string captures(Body& outer, Body& inner, Site site) {
 
 } // namespace
 
-std::optional<Lambda> lambda(Body& body, Site site, Type result) {
+std::optional<Lambda> lambda(Body& body, Site site, Type result, const Task* task) {
   if (body.setting == Body::Setting::DefaultArgument || body.overspent() || body.isStructured)
     return {};
   Body inner(body, result);
   const std::string introducer = captures(body, inner, site);
-  inner.code.openPart(fmt::format("{}(int) -> {}", introducer, result.spelling()));
+  inner.task = task;
+  inner.mayAwait = task != nullptr;
+  inner.code.openPart(
+      fmt::format("{}(int) -> {}", introducer, task ? task->name : result.spelling()));
   statements(inner, {body.random.between(0, std::min(site.size + 1, 4U))});
-  if (result.kind != Type::Void)
+  if (result.kind != Type::Void || task)
     returnStatement(inner);
   inner.code.close();
   return Lambda{inner.code.oneLine(), inner.cost()};
@@ -70,6 +73,8 @@ Expression statementExpression(Body& body, Site site, Type result) {
   if (body.setting != Body::Setting::Statements || body.overspent() || body.isStructured)
     return {};
   Body inner(body, body.result);
+  inner.task = body.task;
+  inner.mayAwait = body.mayAwait;
   inner.code.openPart("");
   statements(inner, {body.random.between(1, 3)});
   inner.code.statement(result.kind == Type::Object ? prvalue(inner, site.operand())

@@ -92,6 +92,7 @@ Expression elvis(Body& body, Site site) {
 constexpr ExpressionProduction prvalues[] = {
     {"construction", 14, 0, construction},
     {"call", 8, 0, giving<call, Type::Object>},
+    {"await", 4, 0, giving<await, Type::Object>, {Coroutines}},
     {"copy", 2, 0, copyOf<named>},
     {"move", 1, 0, copyOf<moved>},
     {"conditional", 5, 1, over<conditional, prvalue>, {Conditionals}},

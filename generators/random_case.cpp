@@ -1,6 +1,7 @@
 #include "generators/random_case.h"
 
 #include "generators/classes.h"
+#include "generators/coroutines.h"
 #include "generators/functions.h"
 
 #include <fmt/core.h>
@@ -27,6 +28,7 @@ std::string preamble(const Unit& unit) {
 
   using enum Feature;
   static constexpr std::pair<Features, std::string_view> headers[] = {
+      {{Coroutines}, "coroutine"},
       {{ExceptionLibrary}, "exception"},
       {{InitializerLists}, "initializer_list"},
       {{BadArrayLengths, PlacementNew, DestroyingDelete}, "new"},
@@ -56,6 +58,8 @@ void inventLibrary(Unit& unit) {
       for (const Helper kind : {Helper::Structured, Helper::Scalar})
         defineHelper(unit, kind);
   }
+  if (unit.has(Feature::Coroutines))
+    inventCoroutineLibrary(unit);
   if (unit.has(Feature::Globals))
     for (unsigned count = unit.random.between(1, 2); count > 0; --count)
       defineGlobal(unit);

@@ -54,6 +54,7 @@ constexpr ExpressionProduction numbers[] = {
     {"literal", 1, 0, literal},
     {"variable", 10, 0, variable<Type::Number>},
     {"call", 12, 0, giving<call, Type::Number>},
+    {"await", 5, 0, giving<await, Type::Number>, {Coroutines}},
     {"member-value", 5, 1, memberValue, {}, true},
     {"arithmetic", 5, 1, arithmetic},
     {"conditional", 4, 2, over<conditional, number>, {Conditionals}},
@@ -124,6 +125,7 @@ Expression objectTest(Body& body, Site site) {
 
 constexpr ExpressionProduction conditions[] = {
     {"call", 14, 0, giving<call, Type::Bool>},
+    {"await", 2, 0, giving<await, Type::Bool>, {Coroutines}},
     {"variable", 1, 0, variable<Type::Bool>},
     {"comparison", 4, 1, comparison},
     {"logical", 9, 1, logical, {Conditionals}},
@@ -156,6 +158,9 @@ Expression leak(Body& body, Site site) {
 
 constexpr ExpressionProduction effects[] = {
     {"call", 14, 0, giving<call, Type::Void>},
+    {"await", 4, 0, giving<await, Type::Void>, {Coroutines}},
+    {"yield", 2, 0, yield, {Coroutines}},
+    {"drive", 2, 0, drive, {Coroutines}, true},
     {"discarded-object", 7, 0, discardedObject, {}, true},
     {"logical", 3, 2, discardedCondition, {Conditionals}},
     {"new", 2, 1, deletion, {New}, true},

@@ -122,7 +122,7 @@ void statements(Body& body, Place place) {
       body.code.placeLabel();
     body.code.markReturnPoint();
     place.size = place.depth < deepestNesting ? end - body.code.statementCount() : 1;
-    if (!body.unit.options.structured || !structuredStatement(body, place))
+    if (!body.unit.options.structured || body.task || !structuredStatement(body, place))
       produce(productions, body, place);
   }
   body.code.placeLabel();

@@ -32,6 +32,7 @@ Features bringing(Rule cleanup) {
   case Rule::CatchParameter: return {Handlers};
   case Rule::StaticGuard: return {Statics};
   case Rule::CalleeParameter: return {TrivialAbi};
+  case Rule::CoroutineState: return {Coroutines};
   case Rule::DefaultMemberTemporary:
   case Rule::PrvalueAggregateExtension: return {DisputedLifetimes};
   default: return {};
@@ -43,6 +44,7 @@ Features bringing(Departure exit) {
   case Departure::Jump: return {Goto, Loops};
   case Departure::JumpBack: return {Goto};
   case Departure::DestructorThrows: return {ThrowingDestructors};
+  case Departure::Destroy: return {Coroutines};
   default: return {};
   }
 }

@@ -87,6 +87,13 @@ struct Class {
   std::vector<const Class*> virtualBases() const;
 };
 
+/// The result type of a coroutine. Its handle is the member `h`.
+struct Task {
+  std::string name;
+  Type returned; ///< What `co_return` takes.
+  Type yielded;
+};
+
 struct Unit {
   explicit Unit(const CaseOptions& options);
 
@@ -107,6 +114,11 @@ struct Unit {
   bool hasOddFrames;
   std::deque<Class> classes; ///< Types point into it, so it must not relocate.
   std::vector<Signature> functions;
+  /// Functions whose result can be awaited. The result here is that of the await.
+  std::vector<Signature> awaitables;
+  /// The first can be awaited and driven, since it waits at its end to be destroyed.
+  std::vector<Task> tasks;
+  std::vector<Signature> coroutines; ///< Each gives the first task.
   std::vector<Member> globals;
   std::string text;
   unsigned lastTag = 0;

@@ -19,7 +19,7 @@ namespace {
 constexpr std::string_view languageFeatures =
     "exceptions|rtti|wrapv|strict-overflow|(un)?signed-char|short-enums|short-wchar|char8_t|"
     "sized-deallocation|aligned-new|check-new|access-control|operator-names|ms-extensions|"
-    "pack-struct(=[0-9]+)?|async-exceptions|ms-compatibility|delayed-template-parsing";
+    "pack-struct(=[0-9]+)?|async-exceptions|ms-compatibility|delayed-template-parsing|coroutines";
 
 bool mayBeInCase(const std::string& flag) {
   static const llvm::Regex allowed(fmt::format(
@@ -30,7 +30,7 @@ bool mayBeInCase(const std::string& flag) {
       "inline(-functions)?|omit-frame-pointer|optimize-sibling-calls|unroll-loops|builtin|"
       "permissive|"
       "non-call-exceptions|asynchronous-unwind-tables|stack-protector(-strong|-all)?|"
-      "lifetime-dse|coroutines|PI[CE]|pi[ce]))$",
+      "lifetime-dse|PI[CE]|pi[ce]))$",
       languageFeatures));
   return allowed.match(flag);
 }

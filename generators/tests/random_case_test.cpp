@@ -181,7 +181,8 @@ TEST(RandomCase, HasAFeatureWhenAskedAndNeverWhenRefused) {
                                              {Elvis, R"( \?: )"},
                                              {CleanupAttribute, R"(cleanup\(tidy\))"},
                                              {StatementExpressions, R"(; \}\)[^(])"},
-                                             {IndirectGoto, R"(goto \*)"}};
+                                             {IndirectGoto, R"(goto \*)"},
+                                             {Coroutines, R"(\(co_await wait)"}};
   for (const FeatureInfo& info : allFeatures()) {
     const auto shows = [&](CaseOptions options) {
       options.functions = 4;

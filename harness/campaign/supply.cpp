@@ -26,6 +26,7 @@ using reports::Verdict;
 namespace {
 
 constexpr uint64_t casesPerPlainCase = 8;
+constexpr uint64_t casesPerCoroutineCase = 7;
 // A case holds a copy of its parent for each mutant.
 constexpr uintmax_t largestParent = 32 << 10;
 
@@ -135,8 +136,13 @@ Generator Supply::generatorFor(uint64_t seed) const {
   return static_cast<Generator>(index);
 }
 
-bool Supply::isPlain(uint64_t seed) const {
-  return !sources.custom && usesFeatures(seed) && seed % casesPerPlainCase == casesPerPlainCase - 1;
+CaseOptions Supply::withShares(CaseOptions options) const {
+  if (sources.custom || !usesFeatures(options.seed))
+    return options;
+  options.exceptions &= options.seed % casesPerPlainCase != casesPerPlainCase - 1;
+  if (options.seed % casesPerCoroutineCase == casesPerCoroutineCase - 1)
+    options.with.add({generators::Feature::Coroutines});
+  return options;
 }
 
 bool Supply::usesFeatures(uint64_t seed) const {

@@ -29,8 +29,8 @@ public:
   /// Reads the folders that are to be mutated. Throws `InputError` if a source cannot be used.
   explicit Supply(const Settings& settings);
 
-  /// Whether this seed's case is for -fno-exceptions, whatever the compiler commands say.
-  bool isPlain(uint64_t seed) const;
+  /// Some seeds are for -fno-exceptions, whatever the commands say, and some for coroutines.
+  generators::CaseOptions withShares(generators::CaseOptions options) const;
   /// Whether it depends on `with` and `without`, and so on what a compiler lacks.
   bool usesFeatures(uint64_t seed) const;
   /// For an enumeration: the budget of functions after which its cases repeat.

@@ -79,9 +79,10 @@ void addSighting(std::vector<Survey::Sighting>& sightings, const Contender& cont
 
 } // namespace
 
-std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& wanted,
+std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& asked,
                                        const Roster& roster) {
-  bool mayThrow = wanted.exceptions && !supply.isPlain(wanted.seed);
+  generators::CaseOptions wanted = supply.withShares(asked);
+  bool mayThrow = wanted.exceptions;
   generators::Features drawn =
       supply.usesFeatures(wanted.seed) ? generators::drawFeatures(wanted) : generators::Features();
   std::map<std::tuple<bool, bool, bool, generators::Features>, std::vector<const Contender*>> kinds;

@@ -16,7 +16,7 @@ struct Assignment : SuppliedCase {
 };
 
 /// A seed gives one case for each kind of compiler in the roster.
-std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& wanted,
+std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& asked,
                                        const Roster& roster);
 
 /// At least one, so that a case that cannot be read still uses up some of a budget.

@@ -1,5 +1,5 @@
 // The native side of the border: stubs and entries, driven by the plan's signatures. Each step has
-// its twin in oracle/machine/environment.cpp.
+// its twin in oracle/machine/environment.cpp or coroutines.cpp.
 
 #include "harness/runtime/state.h"
 
@@ -221,12 +221,57 @@ void respond(const plan::Stub& stub, Registers& registers, const Decision& decis
   deliver(result, registers, value);
 }
 
+void hold(void* handle) {
+  size_t kept = 0;
+  for (void* other : Rows{state->coroutines, state->coroutineCount})
+    if (other != handle)
+      state->coroutines[kept++] = other;
+  if (handle && kept < core::coroutineLimit)
+    state->coroutines[kept++] = handle;
+  state->coroutineCount = kept;
+}
+
+void holdCoroutinesIn(const Port& port, uint64_t value) {
+  if (state->plan->driver == absent || currentEntry().isMain)
+    return;
+  if (port.promiseOffset != 0)
+    hold(asPointer(value - port.promiseOffset));
+  if (port.kind == PortKind::Object)
+    for (const plan::Cell& cell : rows(shapeAt(port.shape).cells))
+      if (void* handle = nullptr; cell.isHandle) {
+        std::memcpy(static_cast<void*>(&handle), asPointer(value) + cell.offset, sizeof handle);
+        hold(handle);
+      }
+}
+
+bool isToResume() {
+  Registers registers{};
+  Passed scratch;
+  unwindleCallStub(state->plan->driver, &registers);
+  return fetch(rows(state->plan->stubs)[state->plan->driver].signature.result, registers,
+               scratch) != 0;
+}
+
+void driveCoroutines() {
+  while (state->coroutineCount != 0) {
+    void* handle = state->coroutines[state->coroutineCount - 1];
+    auto* functions = static_cast<void (**)(void*)>(handle);
+    bool isAlive = isAllocated(handle);
+    bool resumes = isAlive && functions[0] && isToResume();
+    state->coroutineCount -= resumes ? 0 : 1;
+    if (isAlive)
+      functions[resumes ? 0 : 1](handle);
+  }
+}
+
 void reportReturn(const plan::Entry& entry, Registers& registers, Bytes resultObject) {
   const Port& result = entry.signature.result;
   Passed scratch;
   uint64_t value = result.kind == PortKind::Object && !result.isDirect
                        ? asWord(resultObject)
                        : fetch(result, registers, scratch);
+  holdCoroutinesIn(result, value);
+  driveCoroutines();
   beginRecord(EventKind::Return);
   if (result.kind == PortKind::Reference)
     addWord(value);
@@ -264,6 +309,7 @@ bool beginPath() {
   state->run = &rows(state->plan->runs)[state->shared->run];
   state->shared->isRunning = true;
   state->stubCalls = 0;
+  state->coroutineCount = 0;
   state->lastResume = nullptr;
   state->mustExit = state->plan->needsFreshProcess || currentEntry().isMain;
   state->tracksHeap = !currentEntry().isMain;
@@ -313,7 +359,9 @@ void unwindleCallStub(uint32_t index, Registers* registers) {
   beginRecord(EventKind::Call, static_cast<uint32_t>(stub.callee));
   for (const Port& port : rows(stub.signature.parameters)) {
     Passed scratch;
-    show(port, fetch(port, *registers, scratch));
+    uint64_t value = fetch(port, *registers, scratch);
+    show(port, value);
+    holdCoroutinesIn(port, value);
   }
   if (const uint64_t* address = wordAt(*registers, stub.signature.resultAddress))
     showBuilt(stub.signature.result, *address);

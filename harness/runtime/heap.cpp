@@ -12,6 +12,13 @@ void resetHeap() {
   state->allocationCount = 0;
 }
 
+bool isAllocated(const void* block) {
+  for (size_t index = state->allocationCount; index-- != 0;)
+    if (state->allocations[index].block == block)
+      return !state->allocations[index].isFreed;
+  return false;
+}
+
 void* unwindleNewAligned(size_t size, size_t alignment) {
   void* block = obtainBlock(size == 0 ? 1 : size, alignment < 16 ? 16 : alignment);
   if (!block)

@@ -36,6 +36,7 @@ struct Cell {
   core::Fill fill;
   uint64_t mask;
   uint32_t table; ///< In the table of addresses.
+  bool isHandle;
 };
 
 struct Shape {
@@ -57,6 +58,7 @@ struct Port {
   bool isDirect = false;
   Place places[2] = {};
   uint32_t skew = 0;
+  uint32_t promiseOffset = 0;
 };
 
 struct Signature {
@@ -111,6 +113,7 @@ struct Header {
   List<Global> globals;
   List<Entry> entries;
   List<Run> runs;
+  uint32_t driver; ///< A stub.
   bool isMicrosoft;
   bool capturesOutput;
   bool needsFreshProcess;

@@ -78,6 +78,8 @@ struct State {
   size_t allocationCount;
   Allocation allocations[allocationLimit];
   void* unthrown[unthrownLimit];
+  size_t coroutineCount;
+  void* coroutines[core::coroutineLimit]; ///< Those that the environment holds, the newest last.
 };
 
 extern State* state;
@@ -107,6 +109,7 @@ void recordEscape(uint64_t nameHash, const void* object);
 
 // heap.cpp
 void resetHeap();
+bool isAllocated(const void* block);
 extern "C" {
 void* unwindleNewAligned(size_t size, size_t alignment);
 void* unwindleNew(size_t size);

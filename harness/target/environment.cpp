@@ -68,7 +68,8 @@ plan::Signature Environment::describe(const Signature& signature) {
                       port.writable,
                       passing.isDirect,
                       {passing.places[0], passing.places[1]},
-                      port.skew};
+                      port.skew,
+                      port.promiseOffset};
   };
   Convention convention = lowering::conventionOf(signature, program);
   std::vector<plan::Port> ports;
@@ -85,7 +86,7 @@ void Environment::describeShapes() {
     cells.reserve(shape.cells.size());
     for (const Cell& cell : shape.cells)
       cells.push_back({cell.offset, cell.type, cell.fill, cell.mask,
-                       cell.fill == Fill::Table ? addressOf(cell.table) : absent});
+                       cell.fill == Fill::Table ? addressOf(cell.table) : absent, cell.isHandle});
     shapes.push_back({shape.size, shape.alignment, shape.movable, append(description, cells)});
   }
   header.shapes = append(description, shapes);
@@ -93,11 +94,14 @@ void Environment::describeShapes() {
 
 void Environment::describeStubs() {
   std::vector<plan::Stub> described;
+  header.driver = absent;
   for (FunctionId id : program.functions.ids()) {
     const Function& function = program.functions[id];
     bool deletes = function.forwarder && function.forwarder->deletes;
     if (const std::optional<Stub>& stub =
             deletes ? program.functions[function.forwarder->target].stub : function.stub) {
+      if (id == program.driver)
+        header.driver = described.size();
       tables.stubs.push_back(id);
       described.push_back({stub->callee, describe(stub->signature), stub->mayThrow, stub->mayReturn,
                            stub->mayRaise, deletes});

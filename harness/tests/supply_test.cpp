@@ -36,7 +36,7 @@ TEST(Supply, ACustomGeneratorReplacesTheOthers) {
     return std::to_string(options.seed);
   };
   EXPECT_EQ(Supply(settings).caseFor({19}).source.text, "19");
-  EXPECT_FALSE(Supply(settings).isPlain(7));
+  EXPECT_TRUE(Supply(settings).withShares({7}).exceptions);
 }
 
 TEST(Supply, AMutantCountsOnlyIfItIsSettledAndItsParentsAreRight) {

@@ -135,4 +135,12 @@ void dropResults(const Draft& draft, Edits& edits) {
   }
 }
 
+// An awaiter of the library's lets the case's own class go.
+void simplifyPromises(const Draft& draft, Edits& edits) {
+  for (const Node& node : draft.nodes)
+    if (node.name == "initial_suspend" || node.name == "final_suspend")
+      for (std::string awaiter : {"std::suspend_always ", "std::suspend_never "})
+        edits.push_back({{{node.range, awaiter + node.name + "() noexcept { return {}; }"}}});
+}
+
 } // namespace unwindle::harness

@@ -79,6 +79,8 @@ std::string_view constructOf(const syntax::Node& node) {
 std::string_view constructOf(std::string_view token) {
   if (token == ".*" || token == "->*")
     return "member-pointer";
+  if (token == "co_await" || token == "co_yield" || token == "co_return")
+    return "coroutine";
   if (token == "destroying_delete_t")
     return "destroying-delete";
   return token == "consteval" || token == "template" ? token : "";

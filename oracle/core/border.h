@@ -33,6 +33,7 @@ struct Cell {
   Fill fill = Fill::Decided;
   uint64_t mask = allValues; ///< The bits that a valid value may have.
   Operand table = {};
+  bool isHandle = false; ///< Of a coroutine. It comes to the environment in an object by value.
   constexpr bool operator==(const Cell&) const = default;
 };
 
@@ -153,5 +154,8 @@ constexpr uint32_t opaqueSize = 256;
 
 /// A path is cut when it is about to make more calls of stubs than this.
 constexpr uint32_t callLimit = 1000;
+
+/// The environment holds no more coroutines than this.
+constexpr uint32_t coroutineLimit = 1024;
 
 } // namespace unwindle::core

@@ -19,10 +19,11 @@ enum class Departure : uint8_t {
   DestructorThrows, ///< An exception that has replaced another exit.
   Structured,
   Terminate,
+  Destroy, ///< Of a suspended coroutine.
 };
-inline constexpr std::array<std::string_view, 8> departureNames{
+inline constexpr std::array<std::string_view, 9> departureNames{
     "scope-end",         "jump",       "jump-back", "return", "exception",
-    "destructor-throws", "structured", "terminate"};
+    "destructor-throws", "structured", "terminate", "destroy"};
 
 /// The innermost construct around a registration.
 enum class Construct : uint8_t {

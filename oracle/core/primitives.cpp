@@ -38,6 +38,10 @@ std::span<const PrimitiveInfo> allPrimitives() {
       {HardwareFault, "hardware_fault", {U32}},
       {ExceptionCode, "exception_code", {}, U32}, // of the exception that a filter is asked about
       {ExceptionPointers, "exception_pointers", {}, Ptr},
+      {SaveFrame, "save_frame", {Ptr}, Bool}, // under a key; false now, and true when resumed
+      {LeaveFrame, "leave_frame", {Ptr}},     // returns this, and runs no cleanup
+      {ResumeFrame, "resume_frame", {Ptr}, Ptr},
+      {DestroyFrame, "destroy_frame", {Ptr}, Ptr}, // resumes it as if at a `return null`
       {SetTerminate, "set_terminate", {Ptr}, Ptr}, // null is the default handler
       {Terminate, "terminate", {}},
       {AtExit, "at_exit", {Ptr}},

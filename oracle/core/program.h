@@ -41,6 +41,9 @@ struct Port {
   bool isThis = false;
   bool inMemory = false; ///< A result that has a hidden pointer even if it is small and movable.
   uint32_t skew = 0;     ///< The native pointer lies this many bytes into the object.
+  // For coroutines.
+  bool isAnyValue = false;    ///< A scalar that the implementation chooses.
+  uint32_t promiseOffset = 0; ///< If set, the environment gets the handle this far before it.
   bool operator==(const Port&) const = default;
 };
 
@@ -98,6 +101,8 @@ struct Function {
   std::optional<Forwarder> forwarder = {};
   /// Its cleanups and `catch (...)` also see structured exceptions, as under /EHa.
   bool asynchronous = false;
+  /// Its frame can be saved, and its slots last until it returns or an exception leaves it.
+  bool resumable = false;
   bool operator==(const Function&) const = default;
 };
 
@@ -174,6 +179,8 @@ struct Program {
   std::vector<Entry> entries;
   /// Runs before the entry: the dynamic initialisation of globals.
   std::optional<FunctionId> startup;
+  /// A stub that says whether the environment resumes a coroutine that it holds, or destroys it.
+  std::optional<FunctionId> driver;
   /// A path may change state that a native run cannot restore, such as a thread-local variable.
   bool needsFreshProcess = false;
   bool operator==(const Program&) const = default;

@@ -59,6 +59,9 @@ std::span<const RuleInfo> allRules() {
        "a program makes the calls, with the values and in the order, of the abstract machine"},
       {Finally, "finally", "Microsoft's try-finally statement", Firm,
        "a __finally block runs once on every way out of its __try block, and at no other time"},
+      {CoroutineState, "coroutine-state", "[dcl.fct.def.coroutine]", Firm,
+       "when a coroutine ends, is destroyed or fails to start, its promise is destroyed, then the "
+       "copies of its parameters, and then its storage is freed"},
       {CalleeParameter, "callee-parameter", "Clang's trivial_abi", OpenTiming,
        "a trivial_abi parameter is destroyed once, by the callee; the attribute is void on a class "
        "with a non-trivial member or base"},
@@ -88,6 +91,15 @@ std::span<const RuleInfo> allRules() {
       {DisputedOverload, "disputed-overload", "[over.match], P1825, CWG2137", Unsettled,
        "where a defect report has changed which overload is chosen, it is the one that Clang 22 "
        "chooses"},
+      {CoroutineEscape, "coroutine-escape", "[dcl.fct.def.coroutine], CWG2934, CWG2935", Unsettled,
+       "an exception that leaves the call of a coroutine destroys its returned object, and its "
+       "state only if the body has not begun; a destructor that throws while a coroutine is "
+       "destroyed does so as in any other exit"},
+      {AbandonedAllocation, "abandoned-allocation", "[dcl.fct.def.coroutine], by intent", Unsettled,
+       "destroying a coroutine inside a new-expression or a throw frees the storage that it has "
+       "obtained"},
+      {CoroutineSize, "coroutine-size", "[dcl.fct.def.coroutine]", Unsettled,
+       "nothing that a case does depends on the size of a coroutine's state"},
       {CleanupAttribute, "cleanup-attribute", "GNU extension", Unsettled,
        "the last cleanup attribute of a variable runs on every exit, before its destructor"},
       {StatementExpression, "statement-expression", "GNU extension", Unsettled,
@@ -165,6 +177,14 @@ std::span<const LatitudeInfo> allLatitudes() {
        "the destructor of a variable that was destroyed at compile time may or may not run again"},
       {ComparisonResult, "comparison-result", "[cstring.syn]",
        "only the sign of the result of memcmp or strcmp is fixed"},
+      {CoroutineAllocation, "coroutine-allocation", "[dcl.fct.def.coroutine]",
+       "the state of a coroutine may need no call of an allocation function, nor of its "
+       "deallocation function"},
+      {CoroutineConversion, "coroutine-conversion", "[dcl.fct.def.coroutine], CWG2563",
+       "a result of get_return_object of another type is converted at once, or as the call "
+       "returns; a coroutine that has ended by then may keep its state so long"},
+      {ParameterCopyElision, "parameter-copy-elision", "[class.copy.elision]",
+       "a coroutine need not copy a parameter that it never uses"},
   };
   return table;
 }

@@ -33,6 +33,7 @@ enum class Rule : uint8_t {
   Handler,
   Evaluation,
   Finally,
+  CoroutineState,
   CalleeParameter,
   DefaultMemberTemporary,
   InitializerTemporaryThrows,
@@ -43,7 +44,9 @@ enum class Rule : uint8_t {
   AbandonedStaticTemporary,
   ThreadLocalStart,
   DisputedOverload,
-
+  CoroutineEscape,
+  AbandonedAllocation,
+  CoroutineSize,
   CleanupAttribute,
   StatementExpression,
   IndirectJump,
@@ -93,6 +96,9 @@ enum class Latitude : uint8_t {
   StaticRetry,
   ConstantDestruction,
   ComparisonResult,
+  CoroutineAllocation,
+  CoroutineConversion,
+  ParameterCopyElision,
 };
 
 struct LatitudeInfo {

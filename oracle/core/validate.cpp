@@ -30,6 +30,12 @@ public:
     if (program.startup)
       require(definition(*program.startup).parameterCount == 0,
               "the startup function must take no parameters");
+    enter({Kind::Driver});
+    if (program.driver) {
+      const Function& driver = row(program.functions, *program.driver, "function");
+      require(driver.stub && typeOf(driver) == FunctionType{{}, Type::Bool},
+              "the driver must be a stub that takes nothing and gives a bool");
+    }
   }
 
 private:
@@ -48,6 +54,7 @@ private:
               "the cell at {} does not fit in shape '{}'", cell.offset, shape.name);
       if (cell.fill == Fill::Null || cell.fill == Fill::Table)
         require(cell.type == Type::Ptr, "a null or table cell must be a ptr");
+      require(!cell.isHandle || cell.type == Type::Ptr, "a handle must be a ptr");
       if (cell.fill == Fill::Table)
         checkStaticAddress(cell.table, "a table cell");
       else

@@ -6,8 +6,6 @@ namespace unwindle::frontend {
 
 void unsupported(const Stmt& construct) {
   switch (construct.getStmtClass()) {
-  case Stmt::CoroutineBodyStmtClass: unsupported("a coroutine");
-
   case Stmt::GCCAsmStmtClass: unsupported("inline assembly");
   case Stmt::VAArgExprClass: unsupported("va_arg");
   case Stmt::CompoundLiteralExprClass: unsupported("a compound literal");

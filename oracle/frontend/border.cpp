@@ -340,6 +340,32 @@ Operand Module::inventPointee(const std::string& symbol, const std::string& name
   return id;
 }
 
+void Module::noteCoroutine(const FunctionDecl* allocator, const FunctionDecl* deallocator,
+                           const FunctionDecl* returnObjectGetter, uint32_t promiseOffset) {
+  if (!program.driver && !isClosed())
+    addDriver();
+  auto adjust = [&](const FunctionDecl* called, std::function<void(Port&)> change) {
+    // It comes after the definition of the function.
+    pending.emplace_back([this, id = function(called), change = std::move(change)] {
+      if (std::optional<core::Stub>& stub = program.functions[id].stub)
+        llvm::for_each(stub->signature.parameters, change);
+    });
+  };
+  for (const FunctionDecl* heapFunction : {allocator, deallocator})
+    adjust(heapFunction, [isFirst = true](Port& port) mutable {
+      port.isAnyValue |= port.kind == PortKind::Scalar && std::exchange(isFirst, false);
+    });
+  if (const auto* method = dyn_cast_or_null<CXXMethodDecl>(returnObjectGetter);
+      method && method->isInstance())
+    adjust(method, [=](Port& port) { port.promiseOffset = promiseOffset; });
+}
+
+void Module::addDriver() {
+  program.driver = declare("environment.resumes", Provider::Environment, {}, Type::Bool);
+  program.functions[*program.driver].stub = {callee(this, "resumes"),
+                                             {{}, {PortKind::Scalar, Type::Bool}}};
+}
+
 void Module::addEntry(const FunctionDecl* definition, Case& result) {
   core::Entry entry{.name = nameOf(definition),
                     .isMain = definition->isMain(),

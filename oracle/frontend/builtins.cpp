@@ -61,6 +61,8 @@ std::optional<Operand> FunctionTranslator::callBuiltin(const CallExpr* node,
   }
   if (std::optional<Operand> result = structuredBuiltin(node, callee))
     return result;
+  if (std::optional<Operand> result = coroutineBuiltin(node, callee))
+    return result;
   // MinGW's headers define printf and its relatives, over a va_list.
   const FunctionDecl* definition = callee->getDefinition();
   if (!module.isLibraryFunction(callee) ||

@@ -44,6 +44,7 @@ void FunctionTranslator::throwExpression(const CXXThrowExpr* node) {
     CleanupId storage = out.cleanup(module.isMicrosoft() ? RunsOn::Always : RunsOn::All, full.scope,
                                     Rule::ExceptionStorage, "the storage of the exception",
                                     [&] { out.perform(Primitive::FreeException, {raise.object}); });
+    llvm::SaveAndRestore outer(holdsStorage, true);
     initializeException(raise.object, operand);
     out.add(core::Cancel{storage});
     out.assign(*full.hasThrown, constant(1));
@@ -120,6 +121,15 @@ core::Handler FunctionTranslator::handle(const CXXCatchStmt* node, bool rethrows
     });
   });
   return handler;
+}
+
+core::Handler FunctionTranslator::handleAll(Emit contents) {
+  return {std::nullopt, out.newRegister(Type::Ptr), out.block([&] {
+            block([&] {
+              activateHandler();
+              module.isMicrosoft() ? relayRethrow(contents) : contents();
+            });
+          })};
 }
 
 // Microsoft's runtime itself ends a handler, for any exception, and lets nothing be thrown there.

@@ -97,11 +97,7 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
     self = *next++;
   if (module.takesVtt(current))
     vttAddress = *next++;
-  if (method && isLambdaCallOperator(method)) {
-    method->getParent()->getCaptureFields(captures, capturedThis);
-    if (method->isExplicitObjectMemberFunction() && (!captures.empty() || capturedThis))
-      unsupported("a lambda with captures and an explicit object parameter");
-  }
+  bindCaptures(definition);
   // [class.inhctor.init]: these belong to the constructor that is inherited.
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);
       constructor && constructor->isInheritingConstructor()) {
@@ -136,6 +132,15 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
   destroyParameters(definition);
 }
 
+void FunctionTranslator::bindCaptures(const FunctionDecl* definition) {
+  const auto* method = dyn_cast<CXXMethodDecl>(definition);
+  if (!method || !isLambdaCallOperator(method))
+    return;
+  method->getParent()->getCaptureFields(captures, capturedThis);
+  if (method->isExplicitObjectMemberFunction() && (!captures.empty() || capturedThis))
+    unsupported("a lambda with captures and an explicit object parameter");
+}
+
 // Microsoft's ABI builds arguments from the right, and so destroys parameters from the left.
 void FunctionTranslator::destroyParameters(const FunctionDecl* definition) {
   llvm::SmallVector<const ParmVarDecl*> oldestFirst(definition->parameters());
@@ -155,9 +160,7 @@ void FunctionTranslator::destroyParameters(const FunctionDecl* definition) {
                 module.isMicrosoft() ? Rule::Parameter : Rule::CalleeParameter, name, [&] {
                   out.scope([&](ScopeId scope) {
                     if (mayLoseObject)
-                      out.cleanup(RunsOn::Unwinding, scope, Rule::ConstructorParameter,
-                                  "the finished object",
-                                  [&] { out.add(core::Rely{Rule::ConstructorParameter}); });
+                      relyIfUnwinding(scope, Rule::ConstructorParameter, "the finished object");
                     destroy(variables[parameter], type);
                   });
                 });
@@ -175,6 +178,8 @@ std::vector<Operand> FunctionTranslator::argumentsOfMain(const FunctionDecl* def
 }
 
 void FunctionTranslator::translateBody(const FunctionDecl* definition) {
+  if (const auto* replacement = dyn_cast_or_null<CoroutineBodyStmt>(body))
+    return block([&] { startCoroutine(replacement); });
   const auto* attempt = dyn_cast_or_null<CXXTryStmt>(body);
   const Stmt* statements = attempt ? attempt->getTryBlock() : body;
   const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);

@@ -86,6 +86,15 @@ private:
     const SEHFinallyStmt* finally; ///< The innermost one that holds the label.
   };
 
+  /// The coroutine that this function starts, runs or serves.
+  struct Coroutine {
+    const CoroutineBodyStmt* node = nullptr;
+    Operand handle = {};
+    core::LabelId finalAwait = {};
+    core::Register hasBegun = {};
+    unsigned awaits = 0;
+  };
+
   /// How the operands of a call are sequenced.
   enum class Order : uint8_t { Indeterminate, Unsequenced, LeftToRight, RightToLeft };
 
@@ -111,6 +120,7 @@ private:
 
   // function.cpp
   void bindParameters(const FunctionDecl* definition);
+  void bindCaptures(const FunctionDecl* definition);
   void destroyParameters(const FunctionDecl* definition);
   std::vector<Operand> argumentsOfMain(const FunctionDecl* definition);
   void translateBody(const FunctionDecl* definition);
@@ -168,6 +178,7 @@ private:
   std::optional<CleanupId> destroyLater(RunsOn runsOn, ScopeId owner, Rule rule, std::string name,
                                         Operand object, QualType type);
   void discard(const Expr* expression);
+  void relyIfUnwinding(ScopeId owner, Rule rule, std::string object);
 
   // initialization.cpp
   void initialize(const Target& target, const Expr* initializer);
@@ -320,8 +331,35 @@ private:
   void tryStatement(const CXXTryStmt* node, Emit contents, bool rethrows);
   core::Handler handle(const CXXCatchStmt* node, bool rethrows);
   void activateHandler();
+  core::Handler handleAll(Emit contents);
   void relayRethrow(Emit contents);
   std::optional<core::Register> bindCaught(const VarDecl* parameter, core::Register caught);
+
+  // coroutines.cpp
+  void startCoroutine(const CoroutineBodyStmt* node);
+  void allocateState();
+  void relyOnSizeUnlessPassedOn(const FunctionDecl* heapFunction);
+  std::vector<Operand> copyParameters();
+  void convertReturnObject(Emit runBody);
+  Operand initializeResult(const Expr* initializer);
+  core::FunctionId stateDestroyer();
+  void destroyState();
+  void translateCoroutineBody(GlobalDecl declaration);
+  void tryCoroutineBody();
+  void coreturnStatement(const CoreturnStmt* node);
+
+  // awaits.cpp
+  /// Evaluates an await up to its call of `await_resume`, which it returns.
+  const Expr* await(const CoroutineSuspendExpr* node);
+  void suspend(const CoroutineSuspendExpr* node, Operand awaiter);
+  core::FunctionId suspender(const CoroutineSuspendExpr* node);
+  void setEntryPoints(Operand handle, Operand resume, Operand destroy);
+  void markRunning(Operand handle);
+  core::FunctionId runningMarker();
+  core::FunctionId resumer();
+  core::FunctionId frameDestroyer();
+  void resumeHandle(Operand handle);
+  std::optional<Operand> coroutineBuiltin(const CallExpr* node, const FunctionDecl* callee);
 
   // structured.cpp
   void structuredTry(const SEHTryStmt* node);
@@ -376,6 +414,10 @@ private:
   std::optional<JumpTarget> breakTarget;
   std::optional<JumpTarget> continueTarget;
   const StmtExpr* enclosingStatementExpression = nullptr;
+
+  Coroutine coroutine;
+  /// Inside a new-expression or a throw, whose storage has been obtained.
+  bool holdsStorage = false;
 
   std::optional<JumpTarget> leaveTarget;
   const SEHFinallyStmt* enclosingFinally = nullptr;

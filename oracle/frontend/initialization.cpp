@@ -29,6 +29,8 @@ void FunctionTranslator::initializeComposite(const Target& target, const Expr* i
     return construct(target, node);
   if (const auto* node = dyn_cast<CallExpr>(initializer))
     return static_cast<void>(call(node, target.address));
+  if (const auto* node = dyn_cast<CoroutineSuspendExpr>(initializer))
+    return initialize({target.address}, await(node));
   if (const auto* node = dyn_cast<CastExpr>(initializer))
     return initializeByCast(target, node);
   if (const auto* node = dyn_cast<BinaryConditionalOperator>(initializer);

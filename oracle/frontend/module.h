@@ -144,6 +144,11 @@ public:
   const FunctionDecl* replacementFor(HeapForm form) const;
   bool replacesHeap() const { return !heapReplacements.empty(); }
 
+  // border.cpp
+  /// Tells what the undefined functions among these are given by a coroutine.
+  void noteCoroutine(const FunctionDecl* allocator, const FunctionDecl* deallocator,
+                     const FunctionDecl* returnObjectGetter, uint32_t promiseOffset);
+
   const Profile& profile;
   core::Program program;
   /// What makes every entry unsupported.
@@ -204,6 +209,7 @@ private:
                                   QualType type);
   Operand inventPointee(const std::string& symbol, const std::string& name, QualType pointee);
   void addEntry(const FunctionDecl* function, Case& result);
+  void addDriver();
 
   // vtables.cpp
   core::GlobalId table(const std::string& symbol, const CXXRecordDecl* record,

@@ -161,6 +161,7 @@ void FunctionTranslator::guardStorage(Allocation& allocation) {
 void FunctionTranslator::initializeNew(Allocation& allocation, Emit beforeConstructor) {
   const CXXNewExpr* node = allocation.node;
   const Expr* initializer = node->getInitializer();
+  llvm::SaveAndRestore outer(holdsStorage, holdsStorage || !allocation.guards.empty());
   auto withdraw = [&] {
     for (CleanupId guard : allocation.guards)
       out.add(core::Cancel{guard});

@@ -21,6 +21,8 @@ Operand FunctionTranslator::place(const Expr* expression, const Extension& exten
   if (const Expr* inner = unwrap(expression))
     return place(inner, extension);
 
+  if (const auto* node = dyn_cast<CoroutineSuspendExpr>(expression))
+    return place(await(node));
   if (const auto* node = dyn_cast<CastExpr>(expression))
     return placeOfCast(node, extension);
   if (const auto* node = dyn_cast<CallExpr>(expression))

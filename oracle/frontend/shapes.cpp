@@ -71,6 +71,10 @@ void Module::addClassCells(std::vector<Cell>& cells, uint32_t offset, const CXXR
                            View view, Fill numbers) {
   if (record->isInStdNamespace() && record->getIdentifier() && record->getName() == "__cow_string")
     return cells.push_back({offset, Type::Ptr, Fill::Table, core::allValues, environmentText()});
+  if (record->isInStdNamespace() && record->getIdentifier() &&
+      record->getName() == "coroutine_handle")
+    return cells.push_back(
+        {.offset = offset, .type = Type::Ptr, .fill = Fill::Untouched, .isHandle = true});
   // Made-up numbers would break the invariants that a library class's inline members rely on.
   if (record->isUnion() || (isInLibrary(record) && !record->isAggregate()))
     numbers = Fill::Untouched;

@@ -78,6 +78,7 @@ void FunctionTranslator::plainStatement(const Stmt* node) {
   case Stmt::IndirectGotoStmtClass: return computedGoto(cast<IndirectGotoStmt>(node));
   case Stmt::GCCAsmStmtClass: return assembly(cast<GCCAsmStmt>(node));
   case Stmt::ReturnStmtClass: return returnStatement(cast<ReturnStmt>(node));
+  case Stmt::CoreturnStmtClass: return coreturnStatement(cast<CoreturnStmt>(node));
   case Stmt::CXXTryStmtClass: {
     const auto* attempt = cast<CXXTryStmt>(node);
     return tryStatement(attempt, [&] { statement(attempt->getTryBlock()); }, false);

@@ -58,7 +58,8 @@ Kind kindOf(const Stmt* statement) {
   if (isa<AbstractConditionalOperator>(statement) || (binary && binary->isLogicalOp()))
     return Kind::Conditional;
   const auto* cast = dyn_cast<CXXFunctionalCastExpr>(statement);
-  if (isa<CallExpr, CXXConstructExpr>(statement) || (cast && cast->getType()->isRecordType()))
+  if (isa<CallExpr, CXXConstructExpr, CoroutineSuspendExpr>(statement) ||
+      (cast && cast->getType()->isRecordType()))
     return Kind::Call;
   return isa<Expr>(statement) ? Kind::OtherExpression : Kind::OtherStatement;
 }
@@ -117,6 +118,8 @@ public:
       note(inherited->getConstructor(), inherited->getLocation());
     else if (const auto* call = dyn_cast<CXXMemberCallExpr>(statement))
       note(call->getMethodDecl(), call->getBeginLoc());
+    else if (const auto* coroutine = dyn_cast<CoroutineBodyStmt>(statement))
+      note(coroutine->getPromiseDecl()->getType()->getAsCXXRecordDecl(), coroutine->getBeginLoc());
     else if (auto* list = dyn_cast<InitListExpr>(statement); list && list->hasArrayFiller())
       TraverseStmt(list->getArrayFiller());
     return true;
@@ -179,6 +182,8 @@ public:
   }
 
   bool TraverseStmt(Stmt* statement) override {
+    if (const auto* coroutine = dyn_cast_or_null<CoroutineBodyStmt>(statement))
+      statement = coroutine->getBody();
     if (!statement)
       return true;
     Range range = rangeOf(statement->getSourceRange());
@@ -334,6 +339,7 @@ private:
       setType(node, value->getType());
     } else if (const auto* record = dyn_cast<RecordDecl>(declaration)) {
       setType(node, context.getCanonicalTagType(record));
+      node.hasFixedName = node.name == "promise_type";
     }
   }
 

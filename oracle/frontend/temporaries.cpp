@@ -44,8 +44,7 @@ Operand FunctionTranslator::materializeStatic(const Expr* initializer, const Lif
     return object;
   std::string name = "the temporary " + module.describe(initializer);
   destroyAtExit(object, type, name, lifetime.staticVariable);
-  out.cleanup(RunsOn::Unwinding, lifetime.owner, Rule::AbandonedStaticTemporary, name,
-              [&] { out.add(core::Rely{Rule::AbandonedStaticTemporary}); });
+  relyIfUnwinding(lifetime.owner, Rule::AbandonedStaticTemporary, name);
   return object;
 }
 
@@ -72,6 +71,11 @@ std::optional<CleanupId> FunctionTranslator::destroyLater(RunsOn runsOn, ScopeId
   if (type->isReferenceType() || !module.classToDestroy(type))
     return std::nullopt;
   return out.cleanup(runsOn, owner, rule, std::move(name), [&] { destroy(object, type); });
+}
+
+void FunctionTranslator::relyIfUnwinding(ScopeId owner, Rule rule, std::string object) {
+  out.cleanup(RunsOn::Unwinding, owner, rule, std::move(object),
+              [&] { out.add(core::Rely{rule}); });
 }
 
 // [expr.context]: a discarded prvalue is materialised.

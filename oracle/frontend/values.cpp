@@ -39,6 +39,8 @@ Operand FunctionTranslator::value(const Expr* expression) {
   if (const Expr* inner = unwrap(expression))
     return value(inner);
 
+  if (const auto* node = dyn_cast<CoroutineSuspendExpr>(expression))
+    return value(await(node));
   if (const auto* node = dyn_cast<CastExpr>(expression))
     return valueOfCast(node);
   if (const auto* node = dyn_cast<CallExpr>(expression))

@@ -28,6 +28,7 @@ std::string_view objectOf(Rule rule) {
   case Rule::ExceptionObject:
   case Rule::Handler: return "exception";
   case Rule::Finally: return "finally";
+  case Rule::CoroutineState: return "coroutine";
   case Rule::StaticObject:
   case Rule::StaticGuard: return "static";
   default: return isTemporary(rule) ? "temporary" : "none";
@@ -75,7 +76,18 @@ private:
     const Span& span = execution.spans[index];
     for (Point caller : llvm::drop_end(span.stack))
       note(result.landmarks, locationOf(caller));
+    if (span.destroysCoroutine) {
+      note(result.landmarks, suspensionOf(index));
+      return "destroy";
+    }
     return span.unwinding && span.firstRaise != 0 ? throwerFor(index) : normalExitOf(index);
+  }
+
+  Location suspensionOf(size_t index) const {
+    for (const Span& span : llvm::reverse(llvm::ArrayRef(execution.spans).take_front(index + 1)))
+      if (span.destroysCoroutine && nodeAt<Perform>(span.stack.back()))
+        return locationOf(span.stack.back());
+    return {};
   }
 
   /// Only the first cleanup of an exit begins at the statement that leaves.

@@ -30,6 +30,7 @@ Wording wordingFor(Rule rule) {
   case Rule::DeleteStorage: return {"freed", "deleted here"};
   case Rule::CleanupAttribute: return {"cleaned up", "declared here"};
   case Rule::Finally: return {"run", "this block"};
+  case Rule::CoroutineState: return {"destroyed", "of this coroutine"};
   case Rule::ExceptionObject: return {"destroyed", "caught here"};
   case Rule::DestroyedSubobject:
   case Rule::ArrayElement: return {"destroyed", "part of what is destroyed here"};
@@ -153,7 +154,7 @@ private:
     size_t end = std::max(moved.begin, repair.destination);
     bool staysInUnwinding = llvm::all_of(llvm::seq(begin, end), [&](size_t event) {
       return llvm::any_of(expected.spans, [&](const Span& span) {
-        return span.unwinding && span.begin <= event && event < span.end;
+        return span.interrupts() && span.begin <= event && event < span.end;
       });
     });
     for (const Span& crossed : expected.spans) {
@@ -371,7 +372,7 @@ private:
     bool hasTemporary = false;
     size_t reach = divergence.event;
     for (const Span& span : expected.spans) {
-      if (span.end <= divergence.event || span.begin > reach || !span.unwinding)
+      if (span.end <= divergence.event || span.begin > reach || !span.interrupts())
         continue;
       reach = std::max(reach, span.end);
       hasTemporary |= isTemporary(ruleOf(span));

@@ -29,7 +29,8 @@ public:
     if (runs)
       open.push_back(execution.spans.size());
     size_t raises = execution.raises.size();
-    execution.spans.push_back({site, here(), here(), unwinding, machine.points(), raises, raises});
+    execution.spans.push_back({site, here(), here(), unwinding, machine.points(), raises, raises,
+                               machine.departureOver(site) == Departure::Destroy});
     return runs;
   }
   void cleanupEnds() override {

@@ -16,6 +16,10 @@ struct Execution {
     /// The raises `firstRaise` up to `endRaise` happened while it ran.
     size_t firstRaise;
     size_t endRaise;
+    bool destroysCoroutine = false;
+
+    /// It belongs to an exit that may cut an initialisation short.
+    bool interrupts() const { return unwinding || destroysCoroutine; }
   };
   template <class What> struct Mark {
     size_t position; ///< The number of events before it.

@@ -77,7 +77,9 @@ void Machine::show(Event& event, const Port& port, Value value) {
   switch (port.kind) {
   case PortKind::Void:
   case PortKind::Hidden: return;
-  case PortKind::Scalar: return event.words.push_back(numberWord(port.type, value));
+  case PortKind::Scalar:
+    return event.words.push_back(port.isAnyValue ? Word{Word::Kind::Anything}
+                                                 : numberWord(port.type, value));
   case PortKind::Pointer:
   case PortKind::Storage:
   case PortKind::Freed: return showAddress(event, address);
@@ -153,8 +155,10 @@ void Machine::callStub(const Stub& stub) {
   const Value* arguments = registers.data() + frame().firstRegister + (buildsResult ? 1 : 0);
 
   Event event{EventKind::Call, indexOf(stub.callee)};
-  for (size_t index = 0; index < ports.size(); ++index)
+  for (size_t index = 0; index < ports.size(); ++index) {
     show(event, ports[index], arguments[index]);
+    holdCoroutinesIn(ports[index], Pointer{arguments[index]});
+  }
   if (buildsResult)
     show(event, {.kind = PortKind::Built, .shape = result.shape}, arguments[-1]);
   emit(event);

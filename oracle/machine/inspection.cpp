@@ -21,6 +21,9 @@ uint64_t Machine::callSite() const {
   uint64_t hash = 0;
   for (const Frame& inner : llvm::ArrayRef(frames).take_back(12))
     hash = mix(hash, inner.point);
+  // One decision to resume or destroy is another for each point of suspension.
+  if (!savedFrames.empty())
+    hash = mix(hash, savedFrames.back().frame.point);
   if (!exits.empty())
     hash = mix(hash, exits.back().kind == Exit::Kind::Unwind ? 0 : exits.back().target);
   return hash >> 1;
@@ -31,7 +34,8 @@ Departure Machine::departureOver(Point site) const {
   switch (exit.kind) {
   case Exit::Kind::FallOut: return Departure::ScopeEnd;
   case Exit::Kind::Goto: return exit.target <= site ? Departure::JumpBack : Departure::Jump;
-  case Exit::Kind::Return: return Departure::Return;
+  case Exit::Kind::Return:
+    return frames.back().isBeingDestroyed ? Departure::Destroy : Departure::Return;
   case Exit::Kind::Unwind: break;
   }
   if (exit.doomed)
@@ -57,24 +61,42 @@ uint64_t Machine::fingerprint() const {
     for (Pointer pointer : list)
       add(memory.fingerprint(pointer));
   };
-  add(pendingChoice.site, terminateHandler.bits, exitStatus.value_or(-1), stubCalls, hazardsMet,
-      hasSkippedCleanups);
-  for (size_t depth = 0; depth < frames.size(); ++depth) {
-    const Frame& current = frames[depth];
-    add(current.point, current.firstCleanup, current.firstExit, current.firstStrand);
-    size_t exitsEnd = depth + 1 < frames.size() ? frames[depth + 1].firstExit : exits.size();
+  add(pendingChoice.site, terminateHandler.bits, exitStatus.value_or(-1), returned.value_or(0),
+      stubCalls, hazardsMet, hasSkippedCleanups);
+  // The registers of a cleanup that is `due` may be read where control is outside their scope.
+  auto addFrame = [&](const Frame& current, const Value* values, llvm::ArrayRef<Point> due) {
+    add(current.point, current.isSuperseded, current.isBeingDestroyed);
     const auto& types = program().functions[current.function].registers;
     const std::vector<Range>& ranges = code->bodies[current.function].registerRanges;
-    for (uint32_t index = 0; index < types.size(); ++index) {
-      bool mayBeRead =
-          ranges[index].contains(current.point) ||
-          std::any_of(cleanups.begin() + current.firstCleanup, cleanups.end(), [&](Point site) {
-            return exitsEnd > current.firstExit && ranges[index].contains(site);
-          });
-      Value value = registers[current.firstRegister + index];
-      if (mayBeRead)
-        add(types[Register{index}] == Type::Ptr ? memory.fingerprint(Pointer{value}) : value);
-    }
+    for (uint32_t index = 0; index < types.size(); ++index)
+      if (ranges[index].contains(current.point) ||
+          llvm::any_of(due, [&](Point site) { return ranges[index].contains(site); }))
+        add(types[Register{index}] == Type::Ptr ? memory.fingerprint(Pointer{values[index]})
+                                                : values[index]);
+  };
+  // Strands are listed in the order in which they began, which must not count.
+  auto addStrands = [&](const std::vector<Strand>& list) {
+    uint64_t sum = 0;
+    for (const Strand& strand : list)
+      if (strand.state != Strand::State::Done)
+        sum += mix(mix(strand.child, indexOf(strand.state)),
+                   strand.state == Strand::State::Ready ? strand.point : 0);
+    add(sum);
+  };
+  for (size_t depth = 0; depth < frames.size(); ++depth) {
+    const Frame& current = frames[depth];
+    add(current.firstCleanup, current.firstExit, current.firstStrand);
+    size_t exitsEnd = depth + 1 < frames.size() ? frames[depth + 1].firstExit : exits.size();
+    addFrame(current, registers.data() + current.firstRegister,
+             llvm::ArrayRef(cleanups).drop_front(exitsEnd > current.firstExit ? current.firstCleanup
+                                                                              : cleanups.size()));
+  }
+  for (const SavedFrame& saved : savedFrames) {
+    add(memory.fingerprint(saved.key), saved.frame.firstBlock);
+    addFrame(saved.frame, saved.registers.data(), {});
+    addStrands(saved.strands);
+    for (Point site : saved.cleanups)
+      add(site);
   }
   for (Point site : cleanups)
     add(site);
@@ -83,13 +105,7 @@ uint64_t Machine::fingerprint() const {
     add(exit.kind, exit.target, exit.frame, exit.spared, exit.running, exit.doomed,
         isPointer ? memory.fingerprint(Pointer{exit.value}) : exit.value);
   }
-  // Strands are listed in the order in which they began, which must not count.
-  uint64_t strandSum = 0;
-  for (const Strand& strand : strands)
-    if (strand.state != Strand::State::Done)
-      strandSum += mix(mix(strand.child, indexOf(strand.state)),
-                       strand.state == Strand::State::Ready ? strand.point : 0);
-  add(strandSum);
+  addStrands(strands);
   for (const Exception& exception : exceptions)
     add(exception.object.block(), exception.type, exception.references, exception.code.value_or(0),
         exception.destructor.bits);
@@ -98,6 +114,7 @@ uint64_t Machine::fingerprint() const {
         search.wall ? search.wall->target : none);
   addPointers(inFlight);
   addPointers(caught);
+  addPointers(heldCoroutines);
   addPointers(exitHandlers);
   addPointers(threadExitHandlers);
   return hash;

@@ -18,7 +18,8 @@ void Machine::start(const Entry& of) {
   [](auto&... stacks) {
     (stacks.clear(), ...);
   }(frames, registers, cleanups, exits, strands, accesses, automatics, exceptions, searches,
-    inFlight, caught, exitHandlers, threadExitHandlers);
+    inFlight, caught, exitHandlers, threadExitHandlers, savedFrames, heldCoroutines);
+  returned.reset();
   terminateHandler = entryResult = {};
   exitStatus.reset();
   callCounts.assign(program().callees.size(), 0);
@@ -58,8 +59,15 @@ void Machine::entryReturned(Value result) {
     exitStatus = result;
     return reportResidue();
   }
-  Event event{EventKind::Return};
   const auto& [ports, port] = entry->signature;
+  if (!returned) {
+    returned = result;
+    holdCoroutinesIn(port, entryResult);
+  }
+  if (driveCoroutine())
+    return;
+  result = *returned;
+  Event event{EventKind::Return};
   if (port.kind == PortKind::Reference)
     showAddress(event, Pointer{result});
   else
@@ -113,6 +121,9 @@ void Machine::reportResidue() {
   // Microsoft's exceptions live on the stack, and its guards stay held if their cleanup is skipped.
   if (program().platform == Platform::Msvc)
     event.words[indexOf(Residue::UnthrownExceptions)].value = 0;
+  // A throw whose operand is suspended may or may not have obtained its storage.
+  if (!savedFrames.empty())
+    event.words[indexOf(Residue::UnthrownExceptions)] = {Word::Kind::Anything};
   if (hasSkippedCleanups)
     event.words[indexOf(Residue::HeldGuards)] = {Word::Kind::Anything};
   // A whole program has the library's own allocations among its own.

@@ -98,7 +98,8 @@ private:
   enum class Caller : uint8_t {
     Code,
     Startup,
-    Entry,
+    Entry, ///< The environment, also where it goes on with a coroutine.
+    Driver,
     EscapeRelease,
     ExitHandler,
     TerminateHandler,
@@ -121,6 +122,9 @@ private:
     uint32_t strand = none;
     /// The exception whose destructor this is.
     Pointer frees = {};
+    /// A saved copy of it has been resumed, so all that it may do is leave.
+    bool isSuperseded = false;
+    bool isBeingDestroyed = false;
   };
 
   /// A transfer of control that has cleanups to run on its way.
@@ -196,6 +200,16 @@ private:
     uint32_t frame;
   };
 
+  /// A frame with its parts of the shared stacks. Its strands are numbered as they were there.
+  struct SavedFrame {
+    Pointer key;
+    Frame frame;
+    std::vector<Value> registers;
+    std::vector<Point> cleanups;
+    std::vector<Strand> strands;
+    std::vector<Access> accesses;
+  };
+
   Frame& frame() { return frames.back(); }
   const Instruction& at(Point point) const { return code->instructions[point]; }
   const core::Program& program() const { return code->program; }
@@ -218,7 +232,8 @@ private:
   void enter(core::FunctionId function, llvm::ArrayRef<Value> arguments, Caller caller);
   core::FunctionId functionAt(Pointer address, size_t argumentCount) const;
   void pushFrame(core::FunctionId function, Point point, uint32_t firstBlock, Caller caller);
-  Caller popFrame();
+  /// With `keepsSlots`, they go on to serve a saved copy.
+  Caller popFrame(bool keepsSlots = false);
   void leave(Value result);
   void resume(Value result);
 
@@ -288,6 +303,16 @@ private:
   void dropStrandsOutside(Point target);
   void noteAccess(Pointer address, core::Type type, bool writes);
 
+  // coroutines.cpp
+  void saveFrame(Pointer key);
+  void forgetSavedFrame();
+  void leaveFrame(Value result);
+  void restoreFrame(Pointer key);
+  void destroyFrame(Pointer key);
+  void holdCoroutinesIn(const core::Port& port, Pointer value);
+  bool driveCoroutine();
+  void obeyDriver(bool resumes);
+
   // environment.cpp
   void emit(const Event& event);
   void end(core::Ending ending, Value detail = 0);
@@ -336,6 +361,8 @@ private:
   std::vector<Strand> strands;
   std::vector<Access> accesses;
   std::vector<Automatic> automatics;
+  std::vector<SavedFrame> savedFrames;
+  std::vector<Pointer> heldCoroutines; ///< By the environment, the newest last.
 
   std::vector<Exception> exceptions;
   std::vector<Search> searches;
@@ -347,6 +374,7 @@ private:
   std::vector<Pointer> threadExitHandlers;
   std::optional<Value> exitStatus;
   Pointer entryResult;
+  std::optional<Value> returned; ///< By the entry.
   std::vector<uint32_t> callCounts;
   uint32_t stubCalls = 0;
   uint64_t bytesWritten = 0;

@@ -2,6 +2,8 @@
 
 #include "oracle/machine/fault.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -175,10 +177,34 @@ void Memory::popFrame(uint32_t firstBlock) {
     nextGeneration(stack.blocks[stackDepth - 1]);
 }
 
+uint32_t Memory::allocateFrame(const core::Table<core::SlotId, core::Slot>& slots) {
+  uint32_t first = heap.blocks.size();
+  if (auto freed =
+          llvm::find_if(freedFrames, [&](const auto& each) { return each.second == &slots; });
+      freed != freedFrames.end()) {
+    first = freed->first;
+    freedFrames.erase(freed);
+  } else {
+    for (const core::Slot& slot : slots)
+      heap.add(slot.size, Origin::Automatic);
+    // Its first block identifies a frame, so it must have one.
+    heap.add(0, Origin::Automatic);
+  }
+  return firstHeapSlot + first;
+}
+
+void Memory::releaseFrame(uint32_t firstBlock, const core::Table<core::SlotId, core::Slot>& slots) {
+  for (uint32_t index = 0; index < slots.size(); ++index)
+    renewSlot(firstBlock + index);
+  freedFrames.emplace_back(firstBlock - firstHeapSlot, &slots);
+}
+
 void Memory::renewSlot(uint32_t block) {
-  stack.clear(stack.blocks[block]);
-  nextGeneration(stack.blocks[block]);
-  stack.blocks[block].readOnly = false;
+  Area& area = block < firstHeapSlot ? stack : heap;
+  Block& renewed = area.blocks[block % firstHeapSlot];
+  area.clear(renewed);
+  nextGeneration(renewed);
+  renewed.readOnly = false;
 }
 
 const Memory::Area& Memory::areaOf(Pointer pointer) const {
@@ -212,10 +238,9 @@ const Memory::Block& Memory::blockOf(Pointer pointer) const {
 }
 
 void Memory::setReadOnly(Pointer pointer, bool readOnly) {
-  if (blockOf(pointer).origin == Origin::Automatic)
-    stack.blocks[pointer.block()].readOnly = readOnly;
-  else if (pointer.space() == Space::Heap)
-    heap.blocks[pointer.block()].readOnly = readOnly;
+  blockOf(pointer);
+  if (pointer.space() != Space::Constant)
+    (pointer.space() == Space::Stack ? stack : heap).blocks[pointer.block()].readOnly = readOnly;
 }
 
 void Memory::noteShown(Pointer pointer) {

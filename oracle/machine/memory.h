@@ -45,8 +45,13 @@ public:
   /// Returns the number of the first of the new blocks.
   uint32_t pushFrame(const core::Table<core::SlotId, core::Slot>& slots);
   void popFrame(uint32_t firstBlock);
+  /// The same for a frame that may outlive those below it.
+  uint32_t allocateFrame(const core::Table<core::SlotId, core::Slot>& slots);
+  void releaseFrame(uint32_t firstBlock, const core::Table<core::SlotId, core::Slot>& slots);
   Pointer slot(uint32_t block) const {
-    return Pointer::to(Space::Stack, block, stack.blocks[block].generation);
+    return block < firstHeapSlot ? Pointer::to(Space::Stack, block, stack.blocks[block].generation)
+                                 : Pointer::to(Space::Heap, block - firstHeapSlot,
+                                               heap.blocks[block - firstHeapSlot].generation);
   }
   /// Every pointer to the slot now dangles, and its bytes are indeterminate.
   void renewSlot(uint32_t block);
@@ -73,6 +78,9 @@ public:
   uint64_t fingerprint(Pointer pointer) const;
 
 private:
+  /// Slots are numbered from here if they are on the heap.
+  static constexpr uint32_t firstHeapSlot = Pointer::blockLimit;
+
   struct Area {
     std::vector<Block> blocks;
     std::vector<uint8_t> bytes;
@@ -97,6 +105,8 @@ private:
   std::shared_ptr<const Area> constants;
   Area heap;
   std::vector<uint32_t> freedBlocks;
+  /// Their first blocks, and the slots that they were made for.
+  std::vector<std::pair<uint32_t, const void*>> freedFrames;
   /// Blocks past `stackDepth` are kept for their generations.
   Area stack;
   uint32_t stackDepth = 0;

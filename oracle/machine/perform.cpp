@@ -126,6 +126,10 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
   case Primitive::HardwareFault: hardwareFault(arguments[0]); break;
   case Primitive::ExceptionCode: return exceptionCode();
   case Primitive::ExceptionPointers: return exceptionPointers().bits;
+  case Primitive::SaveFrame: saveFrame(address(0)); return 0;
+  case Primitive::LeaveFrame: leaveFrame(arguments[0]); break;
+  case Primitive::ResumeFrame: restoreFrame(address(0)); return 1;
+  case Primitive::DestroyFrame: destroyFrame(address(0)); break;
   case Primitive::SetTerminate: return std::exchange(terminateHandler, address(0)).bits;
   case Primitive::Terminate: terminate(); break;
 

@@ -119,6 +119,8 @@ bool Machine::leavesFrame() {
   if (searched.caller == Caller::Code || searched.caller == Caller::Search) {
     search.exitsLeft = searched.firstExit;
     search.guard = at(frames[--search.frame].point).guard;
+    if (frames[search.frame].isSuperseded)
+      undefined("an exception from await_suspend, after its coroutine was resumed or destroyed");
     return false;
   }
   bool escapes = searched.caller == Caller::Entry && !entry->isMain;
@@ -161,6 +163,8 @@ void Machine::unwind(Exit exit) {
   if (exception.isTrap)
     observer->relies(Rule::HardwareFault);
   exit = search.wall.value_or(exit);
+  if (llvm::any_of(llvm::drop_begin(frames, exit.frame), std::mem_fn(&Frame::isBeingDestroyed)))
+    observer->relies(Rule::CoroutineEscape);
   exit.exception = exception.object;
   exit.isStructured = exception.code.has_value();
   beginExit(exit);

@@ -194,8 +194,10 @@ FunctionId Machine::functionAt(Pointer address, size_t argumentCount) const {
 }
 
 void Machine::enter(FunctionId function, llvm::ArrayRef<Value> arguments, Caller caller) {
+  const Function& callee = program().functions[function];
   pushFrame(function, code->bodies[function].start,
-            memory.pushFrame(program().functions[function].slots), caller);
+            callee.resumable ? memory.allocateFrame(callee.slots) : memory.pushFrame(callee.slots),
+            caller);
   std::ranges::copy(arguments, registers.begin() + frame().firstRegister);
 }
 
@@ -208,11 +210,18 @@ void Machine::pushFrame(FunctionId function, Point point, uint32_t firstBlock, C
   registers.resize(registers.size() + program().functions[function].registers.size());
 }
 
-Machine::Caller Machine::popFrame() {
+Machine::Caller Machine::popFrame(bool keepsSlots) {
   const Frame& top = frame();
   registers.resize(top.firstRegister);
-  if (top.caller != Caller::Search)
+  const Function& function = program().functions[top.function];
+  if (top.caller != Caller::Search && !function.resumable) {
     memory.popFrame(top.firstBlock);
+  } else if (top.caller != Caller::Search && !keepsSlots) {
+    if (top.isSuperseded)
+      undefined("a return from a frame whose copy has been resumed");
+    forgetSavedFrame();
+    memory.releaseFrame(top.firstBlock, function.slots);
+  }
   for (; !automatics.empty() && automatics.back().frame + 1 == frames.size(); automatics.pop_back())
     memory.release(automatics.back().block);
   cleanups.resize(top.firstCleanup);
@@ -230,6 +239,7 @@ void Machine::leave(Value result) {
   case Caller::Code: return resume(result);
   case Caller::Startup: return startEntry();
   case Caller::Entry: return entryReturned(result);
+  case Caller::Driver: return obeyDriver(result != 0);
   case Caller::EscapeRelease: return reportResidue();
   case Caller::ExitHandler:
     return runExitHandler();

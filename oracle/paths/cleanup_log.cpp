@@ -31,7 +31,7 @@ std::optional<Construct> constructOf(const Statement& statement, size_t position
 
 class SituationFinder {
 public:
-  llvm::DenseMap<const Statement*, uint8_t> exits;
+  llvm::DenseMap<const Statement*, uint16_t> exits;
   std::set<Situation> found;
 
   /// The scopes from `firstInside` on are inside the construct.
@@ -67,8 +67,8 @@ private:
 } // namespace
 
 void CleanupLog::note(machine::Point site, Departure exit) {
-  static_assert(departureNames.size() <= 8);
-  if (uint8_t bit = 1U << indexOf(exit); (exitsAt[site] & bit) == 0)
+  static_assert(departureNames.size() <= 16);
+  if (uint16_t bit = 1U << indexOf(exit); (exitsAt[site] & bit) == 0)
     pending.emplace_back(site, bit);
 }
 

@@ -16,8 +16,8 @@ public:
 
 private:
   const machine::Code& code;
-  std::vector<uint8_t> exitsAt; ///< For each point, a bit for each `Departure`.
-  std::vector<std::pair<machine::Point, uint8_t>> pending;
+  std::vector<uint16_t> exitsAt; ///< For each point, a bit for each `Departure`.
+  std::vector<std::pair<machine::Point, uint16_t>> pending;
 };
 
 } // namespace unwindle::paths

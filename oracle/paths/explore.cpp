@@ -1,4 +1,5 @@
 #include "oracle/paths/explore.h"
+#include "oracle/core/walk.h"
 #include "oracle/paths/cleanup_log.h"
 #include "oracle/paths/reached_calls.h"
 
@@ -151,6 +152,13 @@ private:
         result.obstacle = run.obstacle;
     result.situations = cleanups.situations();
     result.unreachedLines = reached.missedAfter(code.bodies[entry.function].start);
+    // The body of a coroutine is a function of its own.
+    forEachStatement(code.program.functions[entry.function].body, [&](const Statement& statement) {
+      const auto* call = std::get_if<Call>(&statement.node);
+      if (call && call->callee.kind == Operand::Kind::Function &&
+          code.program.functions[FunctionId{call->callee.id}].resumable)
+        result.unreachedLines = reached.missedAfter(code.bodies[FunctionId{call->callee.id}].start);
+    });
     return std::move(result);
   }
 

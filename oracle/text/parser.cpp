@@ -138,6 +138,7 @@ private:
         {"entry", &ProgramParser::readEntry},
         {"platform", &ProgramParser::readPlatform},
         {"startup", &ProgramParser::readStartup},
+        {"driver", &ProgramParser::readDriver},
         {"fresh-process", &ProgramParser::readFreshProcess}};
     start = &reader.peek();
     for (auto [keyword, read] : declarations)
@@ -177,7 +178,7 @@ private:
       cell.fill = reader.acceptOneOf<Fill>().value_or(Fill::Decided);
       if (cell.fill == Fill::Table)
         cell.table = names.readAddress(reader);
-      reader.readAttributes({number("mask", Type::U64, cell.mask)});
+      reader.readAttributes({number("mask", Type::U64, cell.mask), flag("handle", cell.isHandle)});
       shape.cells.push_back(cell);
     });
   }
@@ -248,6 +249,11 @@ private:
     program.startup = readFunctionName();
   }
 
+  void readDriver() {
+    locateHere(Declaration::Kind::Driver, 0);
+    program.driver = readFunctionName();
+  }
+
   void readPlatform() { program.platform = reader.readOneOf<Platform>("a platform"); }
 
   void readFreshProcess() { program.needsFreshProcess = true; }
@@ -272,6 +278,8 @@ private:
     attributes.push_back(flag("this", port.isThis));
     attributes.push_back(flag("in-memory", port.inMemory));
     attributes.push_back(number("skew", Type::U32, port.skew));
+    attributes.push_back(flag("any", port.isAnyValue));
+    attributes.push_back(number("promise", Type::U32, port.promiseOffset));
     attributes.push_back({"supplies", [&] { port.function = readFunctionName(); }});
     reader.acceptAttributes(attributes);
     return port;
@@ -332,7 +340,8 @@ private:
       type.result = reader.readType();
     Function& function = define(id, type);
     reader.readAttributes({provider(function.provider), forwarder(function.forwarder),
-                           flag("asynchronous", function.asynchronous)});
+                           flag("asynchronous", function.asynchronous),
+                           flag("resumable", function.resumable)});
     deferBody(id, std::move(parameters));
   }
 
@@ -371,6 +380,7 @@ private:
       attributes.push_back(provider(function.provider));
       attributes.push_back(forwarder(function.forwarder));
       attributes.push_back(flag("asynchronous", function.asynchronous));
+      attributes.push_back(flag("resumable", function.resumable));
     }
     reader.readAttributes(attributes);
     if (hasBody) {

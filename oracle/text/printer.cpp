@@ -54,6 +54,8 @@ public:
       out += fmt::format("platform {}\n", spell(program.platform));
     if (program.startup)
       out += fmt::format("startup {}\n", names.functions[*program.startup]);
+    if (program.driver)
+      out += fmt::format("driver {}\n", names.functions[*program.driver]);
     if (program.needsFreshProcess)
       out += "fresh-process\n";
     std::string whole = fmt::format("core {}\n\n{}{}", formatVersion, printCallees(), out);
@@ -99,7 +101,7 @@ private:
       cells += fmt::format("  {}: {}", cell.offset, spell(cell.type));
       cells += flag(cell.fill != Fill::Decided, spell(cell.fill));
       cells += flag(cell.fill == Fill::Table, printAddress(names, cell.table));
-      cells += printMask(cell.mask) + '\n';
+      cells += printMask(cell.mask) + flag(cell.isHandle, "handle") + '\n';
     }
     out += "shape " + names.shapes[id] + printLayout(shape.size, shape.alignment);
     out += flag(shape.movable, "movable") + bracedIfAny(cells);
@@ -188,12 +190,14 @@ private:
            printMask(port.mask) + flag(port.nullable, "nullable") +
            flag(port.writable, "writable") + flag(port.isThis, "this") +
            flag(port.inMemory, "in-memory") + attribute(port.skew != 0, "skew", port.skew) +
+           flag(port.isAnyValue, "any") +
+           attribute(port.promiseOffset != 0, "promise", port.promiseOffset) +
            (port.function ? fmt::format(" supplies {}", names.functions[*port.function]) : "");
   }
 
   void printProvision(const Function& function, Provider usual) {
     out += attribute(function.provider != usual, "provider", spell(function.provider));
-    out += flag(function.asynchronous, "asynchronous");
+    out += flag(function.asynchronous, "asynchronous") + flag(function.resumable, "resumable");
     if (const std::optional<Forwarder>& forwarder = function.forwarder)
       out += fmt::format(" forwards({}{}{})", names.functions[forwarder->target],
                          printAdjustment(forwarder->offset, forwarder->virtualOffset),
