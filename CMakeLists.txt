@@ -14,10 +14,25 @@ endif()
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 include_directories(${PROJECT_SOURCE_DIR})
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-find_library(CLANG_CPP clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
+# With a version here, CMake would pass over an LLVM_DIR that has another, in silence.
+find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "unwindle reads C++ and IR with LLVM 22, and ${LLVM_DIR} has LLVM "
+    "${LLVM_PACKAGE_VERSION}. Point LLVM_DIR at release 22. The compiler under test may be of any "
+    "release: it is named with -c.")
+endif()
+find_library(CLANG_CPP clang-cpp HINTS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH)
+if(NOT CLANG_CPP OR NOT TARGET LLVM OR NOT LLVM_ENABLE_RTTI)
+  message(FATAL_ERROR "The LLVM in ${LLVM_DIR} must be built with Clang, and with "
+    "-DLLVM_LINK_LLVM_DYLIB=ON -DLLVM_ENABLE_RTTI=ON.")
+endif()
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+if(LLVM_BUILD_MAIN_SRC_DIR AND EXISTS ${LLVM_BINARY_DIR}/tools/clang/include)
+  # It is not installed, so Clang's headers lie apart.
+  target_include_directories(llvm SYSTEM INTERFACE
+    ${LLVM_BUILD_MAIN_SRC_DIR}/../clang/include ${LLVM_BINARY_DIR}/tools/clang/include)
+endif()
 target_link_libraries(llvm INTERFACE LLVM)
 find_package(fmt REQUIRED)
 

@@ -1,7 +1,7 @@
 enable_language(ASM)
 add_subdirectory(runtime)
 
-unwindle_library(harness target campaign triage proof)
+unwindle_library(harness target campaign triage proof remote)
 find_package(SQLiteCpp REQUIRED)
 find_package(tomlplusplus REQUIRED)
 target_link_libraries(harness PUBLIC oracle lowering generators reports

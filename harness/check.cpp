@@ -1,12 +1,18 @@
 #include "harness/check.h"
 
+#include "harness/comparison.h"
+#include "harness/crashes.h"
+#include "harness/differential.h"
+#include "harness/ir_check.h"
 #include "harness/parallel.h"
+#include "harness/proof/prove.h"
 #include "harness/reading.h"
 #include "harness/trial.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
 
 #include <deque>
 
@@ -41,12 +47,8 @@ Profile narrow(Profile profile, llvm::StringRef text) {
 }
 
 /// Why the compiler cannot be tried at all, if it cannot.
-std::optional<Failure> join(std::vector<Group>& groups, const Source& source,
-                            const Compiler& compiler, const Route& route, size_t index) {
-  std::variant<Toolchain, Failure> configured = configureFor(source, compiler, route);
-  if (const auto* failure = std::get_if<Failure>(&configured))
-    return *failure;
-  auto& toolchain = std::get<Toolchain>(configured);
+std::optional<Failure> join(std::vector<Group>& groups, const Source& source, Toolchain toolchain,
+                            size_t index) {
   std::variant<std::string, Failure> decided = textFor(source, toolchain);
   const auto* failure = std::get_if<Failure>(&decided);
   // Any other error is the case's or the compiler's, and the usual steps tell which.
@@ -132,20 +134,56 @@ Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
   } catch (const InputError&) {
     results.clear();
   }
-  return results.empty() ? Results{{.entry = "(whole file)"}} : results;
+  return results.empty() ? Results{{.entry = reports::wholeFile}} : results;
 }
 
-} // namespace
+/// A target that cannot be run is compiled for crashes, and proved where that can be done.
+Results checkForeign(const Source& source, const Compiler& compiler, const Toolchain& toolchain,
+                     const Selection& selection) {
+  std::string reason =
+      fmt::format("the target {} cannot be run here", toolchain.profile.foreignTriple);
+  Result whole = lookForCrash(source, compiler, reason);
+  if (whole.isFault())
+    return {whole};
+  Results results;
+  if (!whole.hasCompiled || !toolchain.hasModelledIr() || compiler.familyName() != "clang") {
+    for (const Result& known : entriesOf(source, {}, selection)) {
+      results.push_back(whole);
+      std::tie(results.back().entry, results.back().location) =
+          std::tie(known.entry, known.location);
+    }
+    return results;
+  }
+  for (const reports::Proof& proof :
+       prove(source, {&compiler, 1}, {.entries = selection.entries, .seconds = 10})) {
+    Result& result = results.emplace_back(reports::asResult(proof));
+    result.hasCompiled = true;
+    if (result.verdict == reports::Verdict::Miscompiled)
+      continue;
+    result.reason =
+        reason + "; " +
+        (result.verdict == reports::Verdict::Agrees ? "its IR is proved right" : result.reason);
+    result.verdict = reports::Verdict::Inconclusive;
+    result.exhaustive = false;
+  }
+  return results;
+}
 
-Results check(const Source& source, std::span<const Compiler> compilers, const Selection& selection,
-              unsigned jobs) {
-  if (source.path.ends_with(".ll"))
-    throw InputError(source.path + ": only C, C++ and core text can be checked");
+std::vector<Results> checkWithOracle(const Source& source, std::span<const Compiler> compilers,
+                                     const Selection& selection, unsigned jobs) {
   std::vector<Group> groups;
-  std::vector<std::optional<Failure>> failures;
-  for (auto [index, compiler] : llvm::enumerate(compilers))
-    failures.push_back(join(groups, source, compiler, selection.route, index));
+  std::vector<std::optional<Failure>> failures(compilers.size());
   std::vector<Results> byCompiler(compilers.size());
+  for (auto [index, compiler] : llvm::enumerate(compilers)) {
+    std::variant<Toolchain, Failure> configured = configureFor(source, compiler, selection.route);
+    auto* toolchain = std::get_if<Toolchain>(&configured);
+    if (!toolchain)
+      failures[index] = std::get<Failure>(configured);
+    else if (!toolchain->profile.foreignTriple.empty())
+      byCompiler[index] = checkForeign(source, compiler, *toolchain, selection);
+    else
+      failures[index] = join(groups, source, std::move(*toolchain), index);
+  }
   for (Group& group : groups)
     if (std::optional<Failure> failure =
             checkGroup(source, group, compilers, selection, jobs, byCompiler))
@@ -160,6 +198,55 @@ Results check(const Source& source, std::span<const Compiler> compilers, const S
                          .location = known.location,
                          .verdict = reports::Verdict::Inconclusive,
                          .reason = failure->summary});
+  return byCompiler;
+}
+
+bool mayBeRunUnvetted(const Source& source, const Selection& selection) {
+  static const llvm::Regex main("(^|[^A-Za-z0-9_:])main[[:space:]]*\\(");
+  return selection.isDifferential && !source.isIr() && main.match(source.text);
+}
+
+/// A crash needs no oracle, and nor does a differential run.
+std::vector<Results> checkAnyhow(const Source& source, std::span<const Compiler> compilers,
+                                 const Selection& selection, unsigned jobs) {
+  std::vector<Results> byCompiler(compilers.size());
+  try {
+    if (!source.isIr())
+      return checkWithOracle(source, compilers, selection, jobs);
+    inParallel(compilers.size(), jobs, [&](size_t index) {
+      byCompiler[index] = checkIr(source, compilers[index], selection);
+    });
+  } catch (const InputError& error) {
+    if (isCoreText(source))
+      throw;
+    inParallel(compilers.size(), jobs, [&](size_t index) {
+      byCompiler[index] = {lookForCrash(source, compilers[index],
+                                        std::string("the oracle cannot take it: ") + error.what())};
+    });
+    if (llvm::none_of(byCompiler, [&](const Results& one) {
+          return one[0].isFault() || (one[0].hasCompiled && mayBeRunUnvetted(source, selection));
+        }))
+      throw;
+  }
+  return byCompiler;
+}
+
+} // namespace
+
+Results check(const Source& source, std::span<const Compiler> compilers, const Selection& selection,
+              unsigned jobs) {
+  if (llvm::any_of(compilers, std::mem_fn(&Compiler::baseline)))
+    return checkAgainstBaselines(source, compilers, selection, jobs);
+  std::vector<Results> byCompiler = checkAnyhow(source, compilers, selection, jobs);
+  std::vector<Result*> unjudged;
+  for (Results& results : byCompiler)
+    if (Result& only = results.front();
+        only.hasCompiled &&
+        ((only.entry == "main" && only.verdict == reports::Verdict::Unsupported) ||
+         only.entry == reports::wholeFile))
+      unjudged.push_back(&only);
+  if (mayBeRunUnvetted(source, selection))
+    compareOutputs(source, compilers, unjudged);
 
   Results all;
   for (size_t position = 0, before = 1; std::exchange(before, all.size()) != all.size(); ++position)

@@ -6,7 +6,7 @@
 namespace unwindle::harness {
 
 /// Compiles, runs and judges a case. Gives one result for each entry and compiler, in that order.
-/// Throws `InputError` if the case is not valid.
+/// Throws `InputError` if the case is not valid, unless it crashes a compiler.
 std::vector<reports::Result> check(const Source& source,
                                    std::span<const lowering::Compiler> compilers,
                                    const Selection& selection = {}, unsigned jobs = 1);

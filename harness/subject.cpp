@@ -18,8 +18,8 @@ constexpr uint32_t leastSharedBudget = 4;
 void requireEntries(const Source& source, const core::Program& program,
                     const Selection& selection) {
   if (program.entries.empty())
-    throw InputError(source.path + ": there is nothing to run: define main, or a function with "
-                                   "external linkage that is not inline");
+    throw NothingToRun(source.path + ": there is nothing to run: define main, or a function with "
+                                     "external linkage that is not inline");
   std::vector<std::string_view> names;
   names.reserve(program.entries.size());
   for (const core::Entry& entry : program.entries)
@@ -43,7 +43,7 @@ void collectOutput(const judge::Trace& trace, reports::Traces& into) {
 Subject::Subject(Source source, Case translated, const Selection& selection)
     : source(std::move(source)), translated(std::move(translated)), code(this->translated.program),
       trustsRuntime(selection.trustsRuntime), trustsEngine(selection.trustsEngine),
-      route(selection.route), input(this->source) {
+      recordsPaths(selection.recordsPaths), route(selection.route), input(this->source) {
   const core::Program& program = code.program;
   requireEntries(this->source, program, selection);
   std::vector<uint32_t> selected;

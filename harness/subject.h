@@ -1,6 +1,7 @@
 #pragma once
 
 #include "oracle/case.h"
+#include "oracle/input_error.h"
 #include "oracle/paths/explore.h"
 #include "reports/result.h"
 
@@ -18,6 +19,10 @@ struct Route {
   std::string flags() const;
 };
 
+struct NothingToRun : InputError {
+  using InputError::InputError;
+};
+
 /// Which entries and paths of a case to try.
 struct Selection {
   uint32_t budget = paths::defaultBudget;
@@ -28,6 +33,10 @@ struct Selection {
   Route route = {};
   /// On a target with an engine, leave out the configurations that only test the engine.
   bool trustsEngine = false;
+  /// Fill in each result's `records`, and keep a difference for each symptom.
+  bool recordsPaths = false;
+  /// Run a closed case that the oracle cannot read or model, and compare the compilers.
+  bool isDifferential = false;
 };
 
 /// The oracle's work on a case, which every compiler of one profile shares.
@@ -49,6 +58,7 @@ struct Subject {
   const machine::Code code;
   const bool trustsRuntime;
   const bool trustsEngine;
+  const bool recordsPaths;
   const Route route;
   std::vector<Explored> entries;
   /// What the compiler is given: the source, or the IR of the selected entries.

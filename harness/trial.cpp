@@ -1,10 +1,11 @@
 #include "harness/trial.h"
 
+#include "harness/crashes.h"
 #include "harness/difference.h"
 #include "harness/isolation.h"
 #include "harness/proof/reference_check.h"
 #include "harness/runtime_probes.h"
-#include "lowering/diagnostics.h"
+#include "oracle/judge/render.h"
 #include "reports/unimplemented.h"
 
 #include <fmt/format.h>
@@ -41,6 +42,8 @@ Trial::Trial(const Subject& subject, const Environment& environment,
                        .unreachedLines = exploration.unreachedLines,
                        .situations = exploration.situations};
     progress.obstacle = exploration.obstacle;
+    if (core::isWindows(subject.code.program.platform))
+      progress.result.ranOn = build.target->runtime().name;
     progress.runs = isLowerable && canEnter(entry.signature, subject.code.program);
     if (isLowerable && !progress.runs)
       progress.obstacle = {Status::Unsupported,
@@ -80,10 +83,7 @@ void Trial::refuse(Progress& progress, const Failure& failure) const {
   result.verdict = Verdict::Inconclusive;
   result.reason = failure.summary;
   if (failure.kind == Failure::Kind::Crashed) {
-    result.verdict = Verdict::CompilerCrash;
-    lowering::Crash crash = lowering::readCrash(failure.details);
-    result.crashPass = crash.pass;
-    result.crashFrames = crash.frames;
+    noteCrash(result, failure);
   } else if (failure.kind == Failure::Kind::Unimplemented) {
     result.verdict = Verdict::Unsupported;
     result.reason = reports::unimplemented(failure.summary);
@@ -115,6 +115,7 @@ void Trial::run() {
     if (auto failure = failures.find(explored.index);
         failure != failures.end() && explored.isLowerable)
       refuse(progress, failure->second);
+    progress.result.hasCompiled = !failures.contains(explored.index);
     for (auto [path, hazards] : llvm::zip(explored.exploration.paths, explored.exploration.hazards))
       if (progress.runs && canTrustRuntime(progress, hazards))
         runs.push_back({explored.index, &path});
@@ -151,6 +152,12 @@ void Trial::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber) {
   if (!canTrustRuntime(progress, judgement.hazards))
     return;
   ++progress.result.paths;
+  if (subject.recordsPaths) {
+    judge::Rendering shown = judge::render(subject.code, subject.entries[entry].entry, path,
+                                           observed, judge::Detail::Calls);
+    progress.result.records[paths::printPath(path, subject.code.program)] = {
+        judgement.outcome == Judgement::Outcome::Right, llvm::hash_combine_range(shown.tokens)};
+  }
   if (judgement.outcome == Judgement::Outcome::Right)
     return;
   ++progress.result.wrongPaths;
@@ -197,7 +204,8 @@ void Trial::confirmSuspects(judge::Judge& judge) {
       difference.summary = fmt::format("Cranelift ({}) is at fault, and not the compiler: {}",
                                        *configuration, difference.summary);
     }
-    if (llvm::none_of(result.differences, [&](const reports::Difference& other) {
+    if (subject.recordsPaths ||
+        llvm::none_of(result.differences, [&](const reports::Difference& other) {
           return other.cause() == difference.cause();
         }))
       result.differences.insert(diagnosis.settled ? std::ranges::find(result.differences, false,

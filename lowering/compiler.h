@@ -37,6 +37,13 @@ struct Toolchain {
   Profile profile;
   /// It is `llc`, and takes only IR.
   bool isBackEnd = false;
+  /// Flags that have it check its own work.
+  Flags verifiers = {};
+  /// How many times slower than a release build it starts.
+  double slowness = 1;
+
+  /// Whether a proof can read the IR of its target.
+  bool hasModelledIr() const;
 
   /// The command that reads a copy of the source, in `folder`. `more` is in Clang's own style.
   Flags commandToRead(const Source& source, const TemporaryFolder& folder, const Flags& more) const;
@@ -52,9 +59,14 @@ struct Toolchain {
 class Compiler {
 public:
   /// Asks the compiler what it is. Throws `InputError` if it is missing or refuses its flags.
-  explicit Compiler(std::string command);
+  /// With a baseline, it is held only to what that gets right, and both verify their work.
+  explicit Compiler(std::string command, const std::string& baseline = "");
 
   const std::string& command() const { return typed; }
+  const Compiler* baseline() const { return ownBaseline.get(); }
+  Compiler withoutBaseline() const;
+  /// Another command, which verifies its work if this one does.
+  Compiler variant(std::string command) const;
   std::string_view familyName() const { return family == Family::Clang ? "clang" : "gcc"; }
   const std::string& version() const { return versionText; }
   bool hasExceptions() const { return exceptions; }
@@ -64,7 +76,8 @@ public:
   bool isBackEnd() const { return backEnd; }
   /// That of the command alone. A case may name another.
   core::Platform platform() const { return ownPlatform; }
-  /// "linux", "msvc", "mingw" or "wasm32".
+  bool canRun() const { return foreignTriple.empty(); }
+  /// "linux", "msvc", "mingw", "wasm32", or the triple of one that cannot be run.
   std::string_view targetName() const;
   /// Holds something that its checks share, such as a Wine server, until its last copy is gone.
   void keepAlive(std::shared_ptr<void> resource) const;
@@ -79,6 +92,7 @@ private:
   };
 
   void probeBackEnd(const Flags& words);
+  std::variant<Toolchain, Failure> probe(const Flags& caseFlags) const;
   Toolchain configureBackEnd(const Flags& caseFlags) const;
 
   std::string typed;
@@ -87,6 +101,10 @@ private:
   bool exceptions = true;
   bool asynchronous = false;
   bool backEnd = false;
+  bool verifies = false;
+  double slowness = 1;
+  std::string foreignTriple;
+  std::shared_ptr<const Compiler> ownBaseline;
   core::Platform ownPlatform = core::Platform::Linux;
   std::shared_ptr<Probes> probes = std::make_shared<Probes>();
 };

@@ -1,5 +1,6 @@
 #include "lowering/flags.h"
 
+#include "lowering/directives.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
@@ -21,20 +22,6 @@ constexpr std::string_view languageFeatures =
     "sized-deallocation|aligned-new|check-new|access-control|operator-names|ms-extensions|"
     "pack-struct(=[0-9]+)?|async-exceptions|ms-compatibility|delayed-template-parsing|coroutines";
 
-bool mayBeInCase(const std::string& flag) {
-  static const llvm::Regex allowed(fmt::format(
-      "^(-std=[a-z0-9+]+|-O[0-3sgz]?|-g[0-3]?|-[DU][A-Za-z_].*|-w|-W[a-z0-9=+-]+|-pedantic|"
-      "--target=[a-z0-9_.-]+|-m(arch|tune)=[a-z0-9-]+|-m(32|64)|-static|-mllvm|-fwinx64-eh-"
-      "unwindv2(=[a-z-]+)?|"
-      "-f(no-)?({}|elide-constructors|threadsafe-statics|strict-(aliasing|enums|vtable-pointers)|"
-      "inline(-functions)?|omit-frame-pointer|optimize-sibling-calls|unroll-loops|builtin|"
-      "permissive|"
-      "non-call-exceptions|asynchronous-unwind-tables|stack-protector(-strong|-all)?|"
-      "lifetime-dse|PI[CE]|pi[ce]))$",
-      languageFeatures));
-  return allowed.match(flag);
-}
-
 /// Only switches, since other options of LLVM name files.
 bool mayFollowMllvm(const std::string& flag) {
   static const llvm::Regex allowed("^-(en|dis)able-[a-z0-9-]+(=[a-z0-9]+)?$");
@@ -55,6 +42,20 @@ bool has(llvm::ArrayRef<std::string> flags, llvm::StringRef prefix) {
 }
 
 } // namespace
+
+bool mayBeInCase(const std::string& flag) {
+  static const llvm::Regex allowed(fmt::format(
+      "^(-std=[a-z0-9+]+|-O[0-3sgz]?|-g[0-3]?|-[DU][A-Za-z_].*|-w|-W[a-z0-9=+-]+|-pedantic|"
+      "--target=[a-z0-9_.-]+|-m(arch|tune)=[a-z0-9-]+|-m(32|64)|-static|-mllvm|-fwinx64-eh-"
+      "unwindv2(=[a-z-]+)?|"
+      "-f(no-)?({}|elide-constructors|threadsafe-statics|strict-(aliasing|enums|vtable-pointers)|"
+      "inline(-functions)?|omit-frame-pointer|optimize-sibling-calls|unroll-loops|builtin|"
+      "permissive|"
+      "non-call-exceptions|asynchronous-unwind-tables|stack-protector(-strong|-all)?|"
+      "lifetime-dse|PI[CE]|pi[ce]))$",
+      languageFeatures));
+  return allowed.match(flag);
+}
 
 Flags splitCommand(std::string_view command) {
   llvm::BumpPtrAllocator storage;
@@ -94,6 +95,8 @@ Flags flagsOf(const Source& source) {
   }
   if (!flags.empty() && flags.back() == "-mllvm")
     throw InputError(source.path + ": the flag '-mllvm' needs an option after it");
+  if (flags.empty())
+    flags = directivesOf(source).flags;
   if (source.isC())
     flags.emplace_back("-xc");
   return flags;

@@ -11,8 +11,11 @@ Flags splitCommand(std::string_view command);
 /// Quotes one argument for a POSIX shell, if it needs that.
 std::string quoteForShell(std::string_view argument);
 
-/// The flags on the case's `// flags:` lines. Throws `InputError` for any that is not a language,
-/// target or code-generation flag, since a case may come from a stranger. A C file also gets `-xc`.
+/// Only a language, target or code-generation flag may, since a case may come from a stranger.
+bool mayBeInCase(const std::string& flag);
+
+/// The flags on the case's `// flags:` lines, or else those of its directives. Throws `InputError`
+/// for one that may not be there. A C file also gets `-xc`.
 Flags flagsOf(const Source& source);
 
 /// Whether the command takes flags as Microsoft's compiler does.

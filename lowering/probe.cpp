@@ -10,16 +10,22 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
+#include <llvm/TargetParser/Triple.h>
 
 namespace unwindle::lowering {
 
 namespace {
+
+// What a release build takes to preprocess an empty file, on a busy machine.
+constexpr double usualSeconds = 0.1;
 
 struct Answer {
   llvm::StringMap<std::string> macros;
   std::vector<std::string> libraryIncludes;
   /// What Clang's driver passes to its front end.
   Flags frontEndFlags;
+  std::string triple;
+  double seconds = 0;
 
   long number(llvm::StringRef macro) const {
     long value = 0;
@@ -29,6 +35,22 @@ struct Answer {
   }
   Family family() const { return macros.contains("__clang__") ? Family::Clang : Family::Gcc; }
   bool passes(llvm::StringRef flag) const { return llvm::is_contained(frontEndFlags, flag); }
+
+  /// Only a release build of Clang turns its verifier off. GCC's others check themselves anyway.
+  bool hasAssertions() const { return !frontEndFlags.empty() && !passes("-disable-llvm-verifier"); }
+
+  core::Platform nearestPlatform() const {
+    return platform().value_or(macros.contains("_MSC_VER") ? core::Platform::Msvc
+                               : macros.contains("_WIN32") ? core::Platform::Mingw
+                                                           : core::Platform::Linux);
+  }
+  /// GCC names its main target whatever the flags say.
+  std::string foreignTriple() const {
+    if (platform())
+      return "";
+    llvm::Triple named(triple);
+    return (macros.contains("__i386__") ? named.get32BitArchVariant() : named).str();
+  }
 
   std::optional<core::Platform> platform() const {
     if (macros.contains("__wasm32__") && !macros.contains("__wasi__") &&
@@ -51,10 +73,13 @@ std::variant<Answer, std::string> ask(Flags command) {
   else
     llvm::append_values(command, llvm::is_contained(command, "-xc") ? "-xc" : "-xc++", "-E", "-dM",
                         "-v", "/dev/null");
+  auto start = std::chrono::steady_clock::now();
   Outcome outcome = run({command, {.time = std::chrono::seconds(60)}});
   if (!outcome.succeeded())
     return classify(outcome).summary;
   Answer answer;
+  answer.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  answer.triple = llvm::StringRef(outcome.errors).split("Target: ").second.split('\n').first;
   for (llvm::StringRef line : llvm::split(outcome.output, '\n'))
     if (line.consume_front("#define "))
       answer.macros[line.split(' ').first] = line.split(' ').second;
@@ -74,7 +99,8 @@ std::variant<Answer, std::string> ask(Flags command) {
 Profile profileFrom(const Answer& answer, const Flags& command) {
   Profile profile{languageFlags(isClStyle(command) ? answer.frontEndFlags : command),
                   answer.libraryIncludes};
-  profile.platform = *answer.platform();
+  profile.platform = answer.nearestPlatform();
+  profile.foreignTriple = answer.foreignTriple();
   // The defaults of these differ between compilers and releases.
   auto follow = [&](const char* feature, bool isOn) {
     profile.flags.push_back(fmt::format("-f{}{}", isOn ? "" : "no-", feature));
@@ -103,10 +129,6 @@ Profile profileFrom(const Answer& answer, const Flags& command) {
 }
 
 std::variant<Toolchain, Failure> toolchainFrom(const Answer& answer, const Flags& command) {
-  if (!answer.platform())
-    return Failure{
-        Failure::Kind::Lacks,
-        "its target cannot be run: those that can are x86-64 Linux, MSVC and MinGW, and wasm32"};
   if (answer.passes("-fasync-exceptions") && answer.number("__clang_major__") < 19)
     return Failure{Failure::Kind::Lacks, "Clang before release 19 accepts /EHa, but lacks it"};
   auto version = static_cast<unsigned>(
@@ -128,9 +150,23 @@ std::variant<Toolchain, Failure> toolchainFrom(const Answer& answer, const Flags
   return toolchain;
 }
 
+Flags verifiersFor(const Toolchain& toolchain) {
+  if (toolchain.family == Family::Gcc)
+    return {"-fchecking"};
+  if (toolchain.isBackEnd)
+    return {"-verify-machineinstrs"};
+  Flags flags{"-mllvm", "-verify-machineinstrs"};
+  if (toolchain.majorVersion >= 18)
+    flags.emplace_back("-fverify-intermediate-code");
+  return flags;
+}
+
 } // namespace
 
-Compiler::Compiler(std::string command) : typed(std::move(command)) {
+Compiler::Compiler(std::string command, const std::string& baseline)
+    : typed(std::move(command)), verifies(!baseline.empty()) {
+  if (verifies)
+    ownBaseline = std::make_shared<Compiler>(variant(baseline));
   Flags words = splitCommand(typed);
   if (words.empty() || words[0].empty())
     throw InputError("a compiler command is empty");
@@ -149,12 +185,29 @@ Compiler::Compiler(std::string command) : typed(std::move(command)) {
   versionText = llvm::StringRef(answer.macros.lookup("__VERSION__")).trim('"').str();
   exceptions = answer.macros.contains("__cpp_exceptions");
   asynchronous = answer.passes("-fasync-exceptions");
-  ownPlatform = answer.platform().value_or(core::Platform::Linux);
+  ownPlatform = answer.nearestPlatform();
+  foreignTriple = answer.foreignTriple();
+  verifies |= answer.hasAssertions();
+  slowness = std::max(answer.seconds / usualSeconds, 1.0);
   requireClangIrIfAsked(words);
   probes->byFlags.emplace(words, toolchainFrom(answer, words));
 }
 
-std::string_view Compiler::targetName() const { return core::text::spell(ownPlatform); }
+Compiler Compiler::withoutBaseline() const {
+  Compiler alone = *this;
+  alone.ownBaseline.reset();
+  return alone;
+}
+
+Compiler Compiler::variant(std::string command) const {
+  Compiler other(std::move(command));
+  other.verifies |= verifies;
+  return other;
+}
+
+std::string_view Compiler::targetName() const {
+  return canRun() ? core::text::spell(ownPlatform) : foreignTriple;
+}
 
 void Compiler::keepAlive(std::shared_ptr<void> resource) const {
   std::scoped_lock lock(probes->mutex);
@@ -162,8 +215,16 @@ void Compiler::keepAlive(std::shared_ptr<void> resource) const {
 }
 
 std::variant<Toolchain, Failure> Compiler::configure(const Flags& caseFlags) const {
-  if (backEnd)
-    return configureBackEnd(caseFlags);
+  std::variant<Toolchain, Failure> configured =
+      backEnd ? configureBackEnd(caseFlags) : probe(caseFlags);
+  if (auto* toolchain = std::get_if<Toolchain>(&configured)) {
+    toolchain->slowness = slowness;
+    toolchain->verifiers = verifies ? verifiersFor(*toolchain) : Flags{};
+  }
+  return configured;
+}
+
+std::variant<Toolchain, Failure> Compiler::probe(const Flags& caseFlags) const {
   // GCC has one target, and no flag for it.
   Flags needed = caseFlags;
   std::erase_if(needed, [&](const std::string& flag) {

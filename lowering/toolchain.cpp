@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/TargetParser/Triple.h>
 
 namespace unwindle::lowering {
 
@@ -47,12 +48,25 @@ Flags commandForIr(const Toolchain& toolchain, const Source& source, const Tempo
   return withInput(command, added, folder / "input.ll");
 }
 
+/// A release build takes about a second for a generated case of 40 kB.
+Limits limitsFor(const Toolchain& toolchain, const Source& source) {
+  double seconds = toolchain.slowness * (60 + (static_cast<double>(source.text.size()) / 2000));
+  return {.time = std::chrono::seconds(static_cast<int64_t>(seconds))};
+}
+
 } // namespace
+
+bool Toolchain::hasModelledIr() const {
+  llvm::Triple target(profile.foreignTriple);
+  return profile.foreignTriple.empty() ||
+         (target.getArch() == llvm::Triple::aarch64 &&
+          (target.isOSLinux() || target.isWindowsMSVCEnvironment()));
+}
 
 // The copy keeps its own name, and its own folder's headers.
 Flags Toolchain::commandToRead(const Source& source, const TemporaryFolder& folder,
                                const Flags& more) const {
-  if (source.path.ends_with(".ll"))
+  if (source.isIr())
     return commandForIr(*this, source, folder, more);
   std::string name;
   for (unsigned char byte : source.path)
@@ -60,7 +74,10 @@ Flags Toolchain::commandToRead(const Source& source, const TemporaryFolder& fold
                 ? std::string(1, byte)
                 : fmt::format("\\{:03o}", byte);
   std::string copy = folder / (source.isC() ? "case.c" : "case.cpp");
-  writeFile(copy, fmt::format("#line 1 \"{}\"\n{}\n", name, source.text));
+  if (source.isPreprocessed())
+    copy = folder / (source.isC() ? "case.i" : "case.ii");
+  writeFile(copy, fmt::format("#{} 1 \"{}\"\n{}\n", source.isPreprocessed() ? "" : "line", name,
+                              source.text));
   Flags added{"-w", "-iquote", std::filesystem::absolute(source.path).parent_path().string()};
   if (family == Family::Clang)
     added.emplace_back("-fno-crash-diagnostics");
@@ -72,16 +89,18 @@ Flags Toolchain::commandToRead(const Source& source, const TemporaryFolder& fold
 
 std::variant<std::string, Failure> Toolchain::decideConditions(const Source& source) const {
   std::vector<Condition> conditions = conditionsOf(source.text);
-  if (conditions.empty() || isBackEnd)
+  if (conditions.empty() || isBackEnd || source.isPreprocessed())
     return source.text;
   Source marked = source;
   for (size_t index = conditions.size(); index-- != 0;)
     marked.text.insert(conditions[index].end, "\n" + markerFor(index) + " ");
   TemporaryFolder folder;
-  Outcome outcome = run({commandToRead(marked, folder, {"-E"}), {}, folder.path()});
+  Outcome outcome =
+      run({commandToRead(marked, folder, {"-E"}), limitsFor(*this, source), folder.path()});
   // The markers shift the lines, so the message comes from the source as it is.
   if (!outcome.succeeded())
-    return classify(run({commandToRead(source, folder, {"-E"}), {}, folder.path()}));
+    return classify(
+        run({commandToRead(source, folder, {"-E"}), limitsFor(*this, source), folder.path()}));
 
   std::string text = source.text;
   for (auto [index, condition] : llvm::enumerate(conditions)) {
@@ -97,11 +116,17 @@ std::variant<std::string, Failure> Toolchain::decideConditions(const Source& sou
 
 std::optional<Failure> Toolchain::compile(const Source& source, const TemporaryFolder& folder,
                                           const std::string& object) const {
-  Flags arguments = commandToRead(source, folder, {"-c", "-o", object});
+  Flags more = verifiers;
+  llvm::append_values(more, "-c", "-o", object);
   std::filesystem::remove(object);
-  Outcome outcome = run({arguments, {}, folder.path()});
-  if (!outcome.succeeded())
-    return classify(outcome);
+  Outcome outcome =
+      run({commandToRead(source, folder, more), limitsFor(*this, source), folder.path()});
+  if (!outcome.succeeded()) {
+    Failure failure = classify(outcome);
+    if (failure.kind == Failure::Kind::Crashed && !verifiers.empty())
+      failure.summary += fmt::format("; with {}", fmt::join(verifiers, " "));
+    return failure;
+  }
   if (!std::filesystem::exists(object))
     return Failure{Failure::Kind::NoAnswer, "it wrote no object file"};
   return std::nullopt;

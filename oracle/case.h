@@ -9,7 +9,9 @@ struct Source {
   std::string path; ///< For messages, and to find the headers beside it.
   std::string text;
 
-  bool isC() const { return path.ends_with(".c"); }
+  bool isC() const { return path.ends_with(".c") || path.ends_with(".i"); }
+  bool isPreprocessed() const { return path.ends_with(".ii") || path.ends_with(".i"); }
+  bool isIr() const { return path.ends_with(".ll"); }
 };
 
 /// A C++ file, translated.

@@ -25,6 +25,8 @@ struct Profile {
   /// False if macros such as `__GNUC__` are not those of the Clang that reads the case.
   bool hasOurMacros = true;
   core::Platform platform = core::Platform::Linux;
+  /// Set for a target that cannot be run. `platform` is then the one most like it.
+  std::string foreignTriple = {};
 
   bool operator==(const Profile&) const = default;
 };

@@ -157,6 +157,8 @@ std::string bugReport(const Finding& finding) {
                                        runs ? "bug.cpp -o bug && ./bug" : "-c bug.cpp"));
   text += whatGoesWrong(finding);
   text += "- version: " + prose(reproducer.version) + "\n";
+  if (!finding.example.ranOn.empty())
+    text += "- ran on: " + prose(finding.example.ranOn) + "\n";
   for (const auto& [name, value] : finding.blame ? factsOf(*finding.blame) : Facts{})
     text += fmt::format("- {}: {}\n", name, prose(value));
   text += fmt::format("\n[Compiler Explorer]({})\n\n", explorerLink(finding));

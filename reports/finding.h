@@ -109,6 +109,7 @@ struct Campaign {
   std::vector<Finding> findings;
   Changes changes;
   Coverage coverage;
+  Comparisons comparisons; ///< Of the present builds with their baselines.
 };
 
 ExitCode exitCodeFor(const Campaign& campaign);

@@ -1,5 +1,6 @@
 #include "reports/json.h"
 
+#include "oracle/core/table.h"
 #include "reports/json_values.h"
 #include "reports/unimplemented.h"
 
@@ -52,6 +53,15 @@ Value toValue(const Result& result) {
     object["reason"] = toValue(result.reason);
   if (!result.compilerOutput.empty())
     object["compiler_output"] = toValue(result.compilerOutput);
+  if (!result.unvetted.empty())
+    object["observed"] = toArray(result.unvetted);
+  if (!result.ranOn.empty())
+    object["ran_on"] = toValue(result.ranOn);
+  if (const std::optional<Comparison>& comparison = result.comparison) {
+    object["change"] = toValue(changeNames[core::indexOf(comparison->change)]);
+    object["baseline"] = toValue(comparison->baseline);
+    object["baseline_verdict"] = toValue(nameOf(comparison->verdict));
+  }
   if (result.verdict == Verdict::CompilerCrash)
     object["crash"] =
         Object{{"pass", toValue(result.crashPass)}, {"frames", toArray(result.crashFrames)}};

@@ -88,6 +88,9 @@ std::string toJson(const Finding& finding) { return print(toValue(finding)); }
 
 std::string toJson(const Campaign& campaign) {
   const Changes& changes = campaign.changes;
+  Object comparisons;
+  for (auto [change, count] : campaign.comparisons)
+    comparisons[std::string(changeNames[core::indexOf(change)])] = count;
   return print(
       Object{{"seed", campaign.firstSeed},
              {"runs", campaign.runs},
@@ -103,6 +106,7 @@ std::string toJson(const Campaign& campaign) {
                                                             {"returned", toArray(changes.returned)},
                                                             {"fixed", toArray(changes.fixed)}})
                                              : nullptr},
+             {"comparisons", std::move(comparisons)},
              {"coverage", toValue(campaign.coverage)},
              {"findings", toArray(campaign.findings)}});
 }

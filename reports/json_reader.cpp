@@ -18,6 +18,13 @@ bool mapNumber(ObjectMapper& from, llvm::StringLiteral key, uint32_t& number) {
   return isRead;
 }
 
+Verdict verdictNamed(std::string_view name) {
+  auto verdict = Verdict::Agrees;
+  while (verdict != Verdict::Inconclusive && nameOf(verdict) != name)
+    verdict = static_cast<Verdict>(static_cast<int>(verdict) + 1);
+  return verdict;
+}
+
 template <class Record> Record parse(std::string_view json) {
   llvm::Expected<Record> record = llvm::json::parse<Record>(json);
   if (!record)
@@ -54,9 +61,15 @@ static bool fromJSON(const Value& value, Result& result, Path path) {
   std::string verdict;
   if (!from || !from.map("verdict", verdict))
     return false;
-  for (result.verdict = Verdict::Agrees;
-       result.verdict != Verdict::Inconclusive && nameOf(result.verdict) != verdict;)
-    result.verdict = static_cast<Verdict>(static_cast<int>(result.verdict) + 1);
+  result.verdict = verdictNamed(verdict);
+  if (std::string change; from.mapOptional("change", change) && !change.empty()) {
+    Comparison& comparison = result.comparison.emplace();
+    comparison.change = static_cast<Comparison::Change>(
+        std::find(changeNames.begin(), changeNames.end() - 1, change) - changeNames.begin());
+    if (!from.map("baseline", comparison.baseline) || !from.map("baseline_verdict", verdict))
+      return false;
+    comparison.verdict = verdictNamed(verdict);
+  }
   if (const Value* crash = value.getAsObject()->get("crash"))
     if (ObjectMapper inner(*crash, path);
         !inner || !inner.map("pass", result.crashPass) || !inner.map("frames", result.crashFrames))
@@ -70,7 +83,7 @@ static bool fromJSON(const Value& value, Result& result, Path path) {
          mapNumber(from, "undefined_paths", result.undefinedPaths) &&
          from.map("exhaustive", result.exhaustive) && from.mapOptional("reason", result.reason) &&
          from.mapOptional("compiler_output", result.compilerOutput) &&
-         from.map("differences", result.differences);
+         from.mapOptional("ran_on", result.ranOn) && from.map("differences", result.differences);
 }
 
 static bool fromJSON(const Value& value, Blame& blame, Path path) {

@@ -22,10 +22,12 @@ bool blamesCompiler(Verdict verdict) {
 }
 
 ExitCode exitCodeFor(std::span<const Result> results) {
-  if (std::ranges::any_of(results, blamesCompiler, &Result::verdict))
+  if (std::ranges::any_of(results, &Result::isFault))
     return ExitCode::CompilerWrong;
-  bool allAgree = std::ranges::all_of(
-      results, [](const Result& result) { return result.verdict == Verdict::Agrees; });
+  bool allAgree = std::ranges::all_of(results, [](const Result& result) {
+    return result.comparison ? result.comparison->change != Comparison::Change::NotSettled
+                             : result.verdict == Verdict::Agrees;
+  });
   return allAgree && !results.empty() ? ExitCode::Right : ExitCode::NotSettled;
 }
 

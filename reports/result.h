@@ -5,6 +5,7 @@
 #include "oracle/core/coverage.h"
 #include "oracle/core/statement.h"
 
+#include <map>
 #include <span>
 #include <tuple>
 
@@ -50,6 +51,24 @@ struct Difference {
   auto cause() const { return std::tie(rule, symptom, object, exit, settled); }
 };
 
+/// How a compiler does on an entry, beside its baseline.
+struct Comparison {
+  enum class Change : uint8_t { Regressed, Fixed, WrongInBoth, WithinLatitude, Same, NotSettled };
+  Change change = Change::Same;
+  std::string baseline;
+  Verdict verdict = Verdict::Agrees; ///< The baseline's.
+};
+inline constexpr std::array<std::string_view, 6> changeNames{
+    "regressed", "fixed", "wrong-in-both", "changed-within-latitude", "same", "not-settled"};
+
+using Comparisons = std::map<Comparison::Change, uint64_t>;
+
+/// What was seen on one path.
+struct PathRecord {
+  bool isRight;
+  uint64_t traceHash;
+};
+
 /// One entry under one compiler.
 struct Result {
   std::string file;
@@ -74,7 +93,22 @@ struct Result {
   std::vector<std::string> crashFrames = {};
   /// Those in which its paths run a cleanup.
   std::vector<core::Situation> situations = {};
+  std::string ranOn = {}; ///< For a Windows target.
+  bool hasCompiled = false;
+  std::vector<std::string> unvetted = {}; ///< The trace of a differential run.
+  std::optional<Comparison> comparison = {};
+  /// By the text of each path, if they were asked for.
+  std::map<std::string, PathRecord> records = {};
+
+  /// With a baseline, only a regression is held against the compiler.
+  bool isFault() const {
+    return comparison ? comparison->change == Comparison::Change::Regressed
+                      : blamesCompiler(verdict);
+  }
 };
+
+/// Stands for the entries of a case where a result is of them all.
+constexpr const char* wholeFile = "(whole file)";
 
 ExitCode exitCodeFor(std::span<const Result> results);
 

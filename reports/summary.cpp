@@ -79,8 +79,9 @@ std::string describe(const Campaign& campaign) {
   if (const Changes& changes = campaign.changes; changes.hasPrevious)
     text += fmt::format("since the previous campaign: {} first seen, {} returned, {} fixed\n",
                         changes.appeared.size(), changes.returned.size(), changes.fixed.size());
-  return text + fmt::format("{}, from seed {}{}\n", tallyOf(campaign), campaign.firstSeed,
-                            campaign.wasInterrupted ? " (interrupted)" : "");
+  return text + describe(campaign.comparisons) +
+         fmt::format("{}, from seed {}{}\n", tallyOf(campaign), campaign.firstSeed,
+                     campaign.wasInterrupted ? " (interrupted)" : "");
 }
 
 } // namespace unwindle::reports

@@ -1,5 +1,6 @@
 #include "reports/terminal.h"
 
+#include "oracle/core/table.h"
 #include "reports/alignment.h"
 #include "reports/unimplemented.h"
 
@@ -85,12 +86,23 @@ std::string describe(const Result& result, const Difference& difference,
   row("expected", expected);
   row("observed", observed);
   row("rule", (difference.settled ? "" : "unsettled: ") + citeRule(difference.rule));
+  row("ran on", result.ranOn);
   row("replay", difference.replay);
   return text;
 }
 
 std::string describeAs(const Result& result, const std::string& compilers) {
   std::string text;
+  if (const std::optional<Comparison>& comparison = result.comparison) {
+    text = printable(fmt::format("{}: {}: {}: {} on {}, and {} on the baseline {}",
+                                 place(result.file, result.location), result.entry,
+                                 changeNames[core::indexOf(comparison->change)],
+                                 nameOf(result.verdict), compilers, nameOf(comparison->verdict),
+                                 comparison->baseline)) +
+           "\n";
+    if (!result.isFault() && comparison->change != Comparison::Change::NotSettled)
+      return text;
+  }
   for (const Difference& difference : result.differences)
     text += describe(result, difference, compilers);
   std::string where = place(result.file, result.location);
@@ -184,9 +196,12 @@ std::string describe(const Result& result) { return describeAs(result, result.co
 std::string describe(std::span<const Result> results) {
   llvm::MapVector<std::string, std::vector<const Result*>, std::map<std::string, unsigned>> groups;
   std::map<Verdict, unsigned> tally;
+  Comparisons changes;
   for (const Result& result : results) {
     groups[gist(result)].push_back(&result);
     ++tally[result.verdict];
+    if (result.comparison)
+      ++changes[result.comparison->change];
   }
   std::string text;
   for (const auto& [key, members] : groups) {
@@ -200,7 +215,16 @@ std::string describe(std::span<const Result> results) {
   for (auto [verdict, count] : tally)
     counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
   return text + describeUnimplemented(results) +
-         fmt::format("{}: {}\n", counted(results.size(), "result"), fmt::join(counts, ", "));
+         fmt::format("{}: {}\n", counted(results.size(), "result"), fmt::join(counts, ", ")) +
+         describe(changes);
+}
+
+std::string describe(const Comparisons& changes) {
+  std::vector<std::string> counts;
+  counts.reserve(changes.size());
+  for (auto [change, count] : changes)
+    counts.push_back(fmt::format("{} {}", count, changeNames[core::indexOf(change)]));
+  return counts.empty() ? "" : fmt::format("against the baseline: {}\n", fmt::join(counts, ", "));
 }
 
 std::string describe(const Traces& traces) {

@@ -21,6 +21,7 @@ std::pair<std::string, std::string> align(std::span<const std::string> expected,
 std::string describe(const Result& result);
 /// Compilers that say the same of an entry share one report. A tally comes last.
 std::string describe(std::span<const Result> results);
+std::string describe(const Comparisons& changes);
 std::string describe(const Traces& traces);
 std::string describe(std::span<const Health> compilers);
 

@@ -43,7 +43,7 @@ TEST(Steering, AimsAtACleanupThatHasNeverRun) {
 
 TEST(Steering, AvoidsWhatOnlyRepeatsButNeverGivesItUp) {
   std::vector<Steering::Outcome> outcomes;
-  for (uint64_t seed = 0; seed < 64; ++seed) {
+  for (uint64_t seed = 0; seed < 512; ++seed) {
     const Features features = drawFeatures({.seed = seed});
     outcomes.push_back({features, 20, features.has(Feature::Lambdas) ? 18U : 0U});
   }

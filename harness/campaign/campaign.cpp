@@ -80,7 +80,9 @@ private:
   uint64_t budget() const { return settings.functions.value_or(UINT64_MAX); }
 
   std::optional<Seconds> timeLimit() const {
-    return settings.time || settings.functions ? settings.time : std::chrono::minutes(1);
+    // With its overtime, a comparison takes two minutes.
+    return settings.time || settings.functions ? settings.time
+                                               : Seconds(settings.hasBaseline() ? 100 : 60);
   }
 
   bool isOutOfTime() const { return timeLimit() && spent() >= *timeLimit(); }
@@ -175,9 +177,8 @@ private:
       if (!wanted)
         break;
       ++nextSeed;
-      // How many functions a user's generator gives is known only afterwards.
-      wanted->functions = std::min<uint64_t>(settings.sources.custom ? 1 : wanted->functions,
-                                             budget() - functionsStarted);
+      wanted->functions = std::min<uint64_t>(
+          supply.isCountedLater(wanted->seed) ? 1 : wanted->functions, budget() - functionsStarted);
       functionsStarted += wanted->functions;
       shard.push_back(*wanted);
     }
@@ -189,11 +190,11 @@ private:
     std::vector<Assignment> assignments;
     outside(lock, [&] {
       assignments = assignmentsFor(supply, wanted, roster);
-      if (settings.sources.custom)
+      if (supply.isCountedLater(wanted.seed))
         for (Assignment& assignment : assignments)
           assignment.functions = entriesIn(assignment.source);
     });
-    if (settings.sources.custom) {
+    if (supply.isCountedLater(wanted.seed)) {
       functionsStarted += assignments[0].functions - wanted.functions;
       wanted.functions = assignments[0].functions;
     }
@@ -314,12 +315,18 @@ reports::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> 
                               const std::function<void(const Progress&)>& showProgress,
                               const Cluster* cluster) try {
   KnownBugs known = settings.known;
-  if (settings.usesShippedBugs)
+  // A regression is one, however like a known bug it looks.
+  if (settings.usesShippedBugs && !settings.hasBaseline())
     llvm::append_range(known, shippedBugs());
   Supply supply(settings);
   Roster roster = muster(settings);
   Store store(settings);
   Store::Run run = store.beginRun(seed, known);
+  if (settings.hasBaseline())
+    supply.startWithCorpus(run.firstSeed,
+                           llvm::to_vector(llvm::map_range(roster, [](const Contender& each) {
+                             return each.compiler.platform();
+                           })));
   try {
     spendBudget(settings, supply, store, run, std::move(roster), cluster, showProgress);
     store.noteProgress(run, true);

@@ -23,7 +23,9 @@ public:
     Message terms(roster);
     terms.put(settings.paths, settings.proves, roster.size());
     for (const Contender& each : roster)
-      terms.put(each.name, each.compiler.command(), each.compiler.version(), each.fingerprint);
+      terms.put(each.name, each.compiler.command(),
+                each.compiler.baseline() ? each.compiler.baseline()->command() : "",
+                each.compiler.version(), each.fingerprint);
     cluster.enlist(terms.bytes());
   }
 
@@ -56,7 +58,7 @@ private:
 };
 
 Contender matchingContender(Message& terms) {
-  Contender own({terms.take<std::string>(), terms.take<std::string>()});
+  Contender own({terms.take<std::string>(), terms.take<std::string>(), terms.take<std::string>()});
   if (auto version = terms.take<std::string>(); version != own.compiler.version())
     throw InputError(fmt::format("its '{}' is version {}, not {}", own.compiler.command(),
                                  own.compiler.version(), version));

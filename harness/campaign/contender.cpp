@@ -44,6 +44,15 @@ std::vector<std::string> filesOf(const std::string& command) {
   return files;
 }
 
+std::vector<std::string> filesOf(const NamedCompiler& named) {
+  std::vector<std::string> files = filesOf(named.command);
+  for (std::string& file :
+       named.baseline.empty() ? std::vector<std::string>() : filesOf(named.baseline))
+    if (!llvm::is_contained(files, file))
+      files.push_back(std::move(file));
+  return files;
+}
+
 std::string stampOf(const std::vector<std::string>& files) {
   std::string stamp;
   for (const std::string& file : files) {
@@ -87,9 +96,11 @@ bool refuses(const lowering::Compiler& compiler, const generators::FeatureInfo& 
 Key keyOf(std::string_view contents) { return static_cast<Key>(llvm::xxh3_64bits(contents)); }
 
 Contender::Contender(const NamedCompiler& named)
-    : name(named.name), files(filesOf(named.command)), stamp(stampOf(files)),
-      compiler(named.command), fingerprint(fingerprintOf(compiler.version(), files)),
-      build(keyOf(fmt::format("{}\n{}\n{}", name, named.command, fingerprint))) {}
+    : name(named.name), files(filesOf(named)), stamp(stampOf(files)),
+      compiler(named.command, named.baseline),
+      fingerprint(fingerprintOf(compiler.version(), files)),
+      build(keyOf(fmt::format("{}\n{}\n{}", name, usualName(named.command, named.baseline),
+                              fingerprint))) {}
 
 bool Contender::wasReplaced() const { return stampOf(files) != stamp; }
 
@@ -100,7 +111,8 @@ generators::Features Contender::lacksOf(generators::Features features) const {
     if (info.probe.empty() || !features.has(info.feature))
       continue;
     if (!probes->lacks.contains(info.feature))
-      probes->lacks.emplace(info.feature, refuses(compiler, info));
+      probes->lacks.emplace(info.feature,
+                            refuses(compiler.baseline() ? *compiler.baseline() : compiler, info));
     if (probes->lacks[info.feature])
       lacking.add({info.feature});
   }
@@ -108,6 +120,9 @@ generators::Features Contender::lacksOf(generators::Features features) const {
 }
 
 void Contender::requireDetection() const {
+  // There a campaign looks only for crashes, and never passes.
+  if (!compiler.canRun())
+    return;
   // The oracle does not see what follows -Wp, so only the compiler makes the temporary a variable.
   Source source{"planted.cpp", "struct Guard { Guard(int); ~Guard(); };\nusing Held = Guard;\n"
                                "void work();\nvoid f() { Held(1); work(); }\n"};

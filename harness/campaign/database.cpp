@@ -76,8 +76,14 @@ CREATE TABLE stretches (build INTEGER, family TEXT, size INTEGER, first INTEGER,
   PRIMARY KEY (build, family, size, first, count, grade)) WITHOUT ROWID;
 )sql";
 
+constexpr const char* fourthFormat = R"sql(
+-- How the results of a check stand beside those of the build's baseline.
+CREATE TABLE comparisons (case_id INTEGER, build INTEGER, depth TEXT, change TEXT,
+  results INTEGER NOT NULL, PRIMARY KEY (case_id, build, depth, change)) WITHOUT ROWID;
+)sql";
+
 // Each leads from the format before it. Only a writer applies them, so reading changes nothing.
-constexpr std::array migrations{firstFormat, secondFormat, thirdFormat};
+constexpr std::array migrations{firstFormat, secondFormat, thirdFormat, fourthFormat};
 
 std::string pathIn(const std::filesystem::path& folder, Database::IfAbsent ifAbsent) {
   std::filesystem::path path = std::filesystem::absolute(folder / "campaign.sqlite");

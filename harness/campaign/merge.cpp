@@ -61,6 +61,8 @@ void mergeCampaigns(const std::string& folder, std::span<const std::string> shar
       database.exec(copyHistory);
     if (database.number("PRAGMA shard.user_version") >= 3)
       database.exec("INSERT OR IGNORE INTO main.stretches SELECT * FROM shard.stretches");
+    if (database.number("PRAGMA shard.user_version") >= 4)
+      database.exec("INSERT OR IGNORE INTO main.comparisons SELECT * FROM shard.comparisons");
     transaction.commit();
     database.exec("DETACH shard");
   }

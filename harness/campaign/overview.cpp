@@ -101,6 +101,12 @@ private:
   void assess(const BuildRow& present) {
     campaign.builds.push_back(present.build);
     llvm::append_range(campaign.claims, readClaims(database, present.id, present.build.compiler));
+    if (database.tableExists("comparisons"))
+      for (auto [index, name] : llvm::enumerate(reports::changeNames))
+        if (int64_t count = database.number(
+                "SELECT sum(results) FROM comparisons WHERE build = ? AND change = ?", present.id,
+                std::string(name)))
+          campaign.comparisons[static_cast<reports::Comparison::Change>(index)] += count;
     int64_t disputed =
         database.tableExists("disputes")
             ? database.number("SELECT sum(results) FROM disputes WHERE build = ?", present.id)

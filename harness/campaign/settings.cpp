@@ -120,7 +120,8 @@ private:
 void readCompiler(Table& table, std::vector<NamedCompiler>& compilers) {
   NamedCompiler compiler;
   table.text("command", compiler.command);
-  compiler.name = compiler.command;
+  table.text("baseline", compiler.baseline);
+  compiler.name = usualName(compiler.command, compiler.baseline);
   table.text("name", compiler.name);
   table.require(!compiler.command.empty(), "a compiler needs a 'command'");
   table.require(std::ranges::count(compilers, compiler.name, &NamedCompiler::name) == 0,

@@ -13,7 +13,13 @@ namespace unwindle::harness {
 struct NamedCompiler {
   std::string name; ///< It stays the same when the compiler is rebuilt.
   std::string command;
+  std::string baseline = {}; ///< If set, only what this command gets right is a finding.
 };
+
+/// A comparison has a history of its own, since a fault that both have is no finding in it.
+inline std::string usualName(const std::string& command, const std::string& baseline) {
+  return baseline.empty() ? command : command + " against " + baseline;
+}
 
 using Seconds = std::chrono::duration<double>;
 
@@ -44,7 +50,7 @@ struct Settings {
   Sources sources;
   bool proves = false;
 
-  /// With neither limit, a run lasts a minute.
+  /// With neither limit, a run lasts a minute, or with a baseline 100 seconds.
   std::optional<Seconds> time;
   std::optional<uint64_t> functions;
   uint32_t paths = paths::defaultBudget;
@@ -54,6 +60,11 @@ struct Settings {
 
   KnownBugs known;
   bool usesShippedBugs = true;
+
+  bool hasBaseline() const {
+    return std::ranges::any_of(compilers,
+                               [](const NamedCompiler& each) { return !each.baseline.empty(); });
+  }
 };
 
 /// Throws `InputError`, with the line, for any key or value that it does not know.

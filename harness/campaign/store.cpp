@@ -126,6 +126,10 @@ void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
     if (check.disputed != 0)
       database.change("INSERT OR IGNORE INTO disputes VALUES (?, ?, ?, ?)", id, check.build,
                       depth(), check.disputed);
+    for (auto [change, results] : check.comparisons)
+      database.change("INSERT OR IGNORE INTO comparisons VALUES (?, ?, ?, ?, ?)", id, check.build,
+                      depth(), std::string(reports::changeNames[core::indexOf(change)]),
+                      stored(results));
     recordStretches(database, check.build, survey.assignment.family, check.stretches);
     if (check.doubt)
       database.change("INSERT OR IGNORE INTO doubts VALUES (?, ?, ?, ?)", check.build, source.path,

@@ -95,6 +95,11 @@ SuppliedCase supplied(generators::RewrittenCase made) {
 } // namespace
 
 std::vector<Result> SuppliedCase::admit(std::vector<Result> results) const {
+  if (isOfCorpus)
+    std::erase_if(results, [](const Result& result) {
+      return result.comparison &&
+             result.comparison->change == reports::Comparison::Change::NotSettled;
+    });
   if (!parents)
     return results;
   std::set<std::string> right;
@@ -128,6 +133,14 @@ Supply::Supply(const Settings& settings)
       parents.emplace_back(std::string(name), std::string(text));
 }
 
+void Supply::startWithCorpus(uint64_t seed, llvm::ArrayRef<core::Platform> platforms) {
+  firstSeed = seed;
+  for (auto [name, text] : generators::shippedCorpus())
+    if (Source file{name.ends_with(".c") ? "case.c" : "case.cpp", std::string(text)};
+        !sources.exhaustive && llvm::is_contained(platforms, lowering::profileFor(file).platform))
+      corpus.push_back(std::move(file));
+}
+
 Generator Supply::generatorFor(uint64_t seed) const {
   uint64_t turn = seed % std::accumulate(sources.shares.begin(), sources.shares.end(), 0U);
   size_t index = 0;
@@ -146,7 +159,8 @@ CaseOptions Supply::withShares(CaseOptions options) const {
 }
 
 bool Supply::usesFeatures(uint64_t seed) const {
-  return sources.custom || (!sources.exhaustive && generatorFor(seed) == Generator::Random);
+  return !isOfCorpus(seed) &&
+         (sources.custom || (!sources.exhaustive && generatorFor(seed) == Generator::Random));
 }
 
 std::optional<uint64_t> Supply::functionsInAll() const {
@@ -157,6 +171,8 @@ std::optional<uint64_t> Supply::functionsInAll() const {
 
 SuppliedCase Supply::caseFor(CaseOptions options) const {
   options.throwingDestructors &= !options.without.has(generators::Feature::ThrowingDestructors);
+  if (isOfCorpus(options.seed))
+    return {.source = corpus[options.seed - firstSeed], .functions = 1, .isOfCorpus = true};
   if (sources.custom)
     return {{"case.cpp", sources.custom(options)}, options.functions};
   if (sources.exhaustive)

@@ -17,6 +17,7 @@ struct SuppliedCase {
   /// For a part of an enumeration: which one, and the programs of it that the entries are.
   std::string family = {};
   std::vector<generators::Nesting> nestings = {};
+  bool isOfCorpus = false; ///< It may need what a compiler lacks, so a doubt is dropped.
 
   /// Those of one compiler's results that count. Nobody vouches for rewritten code, so there a
   /// rejection or a doubt is dropped, and so is the mutant of a parent that the compiler fails.
@@ -29,6 +30,10 @@ public:
   /// Reads the folders that are to be mutated. Throws `InputError` if a source cannot be used.
   explicit Supply(const Settings& settings);
 
+  /// The seeds from this one on first give the shipped cases for these targets.
+  void startWithCorpus(uint64_t seed, llvm::ArrayRef<core::Platform> platforms);
+  /// Whether the number of its functions is known only once the case is read.
+  bool isCountedLater(uint64_t seed) const { return sources.custom || isOfCorpus(seed); }
   /// Some seeds are for -fno-exceptions, whatever the commands say, and some for coroutines.
   generators::CaseOptions withShares(generators::CaseOptions options) const;
   /// Whether it depends on `with` and `without`, and so on what a compiler lacks.
@@ -39,6 +44,7 @@ public:
   SuppliedCase caseFor(generators::CaseOptions options) const;
 
 private:
+  bool isOfCorpus(uint64_t seed) const { return seed - firstSeed < corpus.size(); }
   Generator generatorFor(uint64_t seed) const;
   SuppliedCase enumerated(const generators::CaseOptions& options) const;
   SuppliedCase mutated(const generators::CaseOptions& options) const;
@@ -48,6 +54,8 @@ private:
   generators::CaseOptions usual;
   uint32_t paths;
   std::vector<Source> parents;
+  std::vector<Source> corpus;
+  uint64_t firstSeed = 0;
 };
 
 } // namespace unwindle::harness

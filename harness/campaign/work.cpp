@@ -22,9 +22,14 @@ constexpr unsigned rerunsOfReducedCase = 2;
                           "cannot go on; make room, and run the same command again");
 }
 
+bool isOf(const Result& result, const lowering::Compiler& compiler) {
+  return result.compiler == compiler.command() &&
+         (!result.comparison ||
+          (compiler.baseline() && result.comparison->baseline == compiler.baseline()->command()));
+}
+
 std::vector<Result> resultsOf(const Contender& contender, std::vector<Result> results) {
-  std::erase_if(results,
-                [&](const Result& each) { return each.compiler != contender.compiler.command(); });
+  std::erase_if(results, [&](const Result& each) { return !isOf(each, contender.compiler); });
   return results;
 }
 
@@ -43,7 +48,7 @@ std::vector<Result> checkOrExcuse(const Assignment& assignment,
   for (const lowering::Compiler& compiler : compilers)
     results.insert(results.end(), assignment.functions,
                    {.file = assignment.source.path,
-                    .entry = "(whole file)",
+                    .entry = reports::wholeFile,
                     .compiler = compiler.command(),
                     .verdict = reports::Verdict::Inconclusive,
                     .reason = reason});
@@ -54,6 +59,8 @@ void tally(std::span<const Result> results, Survey::Check& check) {
   for (const Result& result : results) {
     ++check.results;
     check.paths += result.paths;
+    if (result.comparison)
+      ++check.comparisons[result.comparison->change];
     if (result.verdict == reports::Verdict::Agrees || reports::blamesCompiler(result.verdict))
       continue;
     check.disputed += result.reason.empty() ? 1 : 0;

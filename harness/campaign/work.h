@@ -40,6 +40,7 @@ struct Survey {
     int64_t paths = 0;
     std::optional<reports::Result> doubt = {};
     std::vector<Stretch> stretches = {};
+    reports::Comparisons comparisons = {};
   };
   /// One fault in one entry, under the commands that share one program.
   struct Sighting {

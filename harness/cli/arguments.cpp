@@ -1,27 +1,41 @@
 #include "harness/cli/commands.h"
+#include "lowering/directives.h"
 #include "lowering/discovery.h"
+#include "reports/terminal.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Threading.h>
 
 namespace unwindle::cli {
 
 harness::Selection Arguments::selection() const {
-  return {paths.value_or(paths::defaultBudget), entries, path, false, route};
+  return {.budget = paths.value_or(paths::defaultBudget),
+          .entries = entries,
+          .path = path,
+          .route = route,
+          .isDifferential = isDifferential};
 }
 
 unsigned Arguments::jobCount() const {
   return jobs.value_or(llvm::hardware_concurrency().compute_thread_count());
 }
 
+std::string Arguments::baselineOf(size_t index) const {
+  if (baselines.size() > 1 && baselines.size() != compilers.size())
+    throw InputError("give one --baseline, or one for each -c");
+  return baselines.empty() ? "" : baselines[index % baselines.size()];
+}
+
 std::vector<lowering::Compiler> Arguments::compilersToTest() const {
   std::vector<lowering::Compiler> distinct;
-  for (const std::string& command : compilers.empty() ? lowering::defaultCommands() : compilers)
+  for (auto [index, command] :
+       llvm::enumerate(compilers.empty() ? lowering::defaultCommands() : compilers))
     if (std::ranges::count(distinct, command, &lowering::Compiler::command) == 0)
-      distinct.emplace_back(command);
-  // Only Clang reads the reference lowering.
+      distinct.emplace_back(command, baselineOf(index));
+  // Only Clang reads IR.
   bool isLowered =
       route.isLowered() || (!files.empty() && llvm::all_of(files, [](llvm::StringRef file) {
-        return file.ends_with(".core");
+        return file.ends_with(".core") || file.ends_with(".ll");
       }));
   auto isGcc = [](const lowering::Compiler& each) { return each.familyName() != "clang"; };
   if (compilers.empty() && isLowered && !llvm::all_of(distinct, isGcc))
@@ -46,6 +60,18 @@ void Arguments::applyTo(harness::Sources& sources) const {
     sources.mutated = mutated;
   if (exhaustive)
     sources.exhaustive = exhaustive;
+}
+
+Source readInput(const std::string& path) {
+  auto [source, leftOut] = lowering::readWithScript(path);
+  if (!leftOut.empty())
+    show(reports::printable(
+             "unwindle: a case may not set these flags of the reproducer's script, so give "
+             "those that matter in the compiler command: " +
+             llvm::join(leftOut, " ")) +
+             "\n",
+         stderr);
+  return source;
 }
 
 void show(std::string_view text, FILE* stream) {

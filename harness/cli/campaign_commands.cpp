@@ -47,12 +47,15 @@ harness::Settings settingsFor(const Arguments& arguments) {
   arguments.applyTo(settings.sources);
 
   std::vector<harness::NamedCompiler> chosen;
-  for (const std::string& word : arguments.compilers) {
+  for (auto [index, word] : llvm::enumerate(arguments.compilers)) {
     auto named = llvm::find_if(settings.compilers, [&](const harness::NamedCompiler& compiler) {
       return compiler.name == word || compiler.command == word;
     });
     chosen.push_back(named == settings.compilers.end() ? harness::NamedCompiler{word, word}
                                                        : *named);
+    if (std::string baseline = arguments.baselineOf(index); !baseline.empty())
+      chosen.back() = {harness::usualName(chosen.back().name, baseline), chosen.back().command,
+                       baseline};
   }
   if (!chosen.empty())
     settings.compilers = chosen;

@@ -1,11 +1,9 @@
 #include "harness/cli/commands.h"
 
 #include "harness/campaign/supply.h"
-#include "harness/check.h"
 #include "harness/cli/embedding.h"
 #include "harness/doctor.h"
 #include "harness/parallel.h"
-#include "harness/proof/prove.h"
 #include "oracle/input_error.h"
 #include "oracle/text/printer.h"
 #include "reports/json.h"
@@ -53,54 +51,6 @@ ExitCode run(const Arguments& arguments) {
     }
   }
   return code;
-}
-
-std::vector<reports::Result> checkAll(std::span<const Source> sources,
-                                      std::span<const lowering::Compiler> compilers,
-                                      const harness::Selection& selection, unsigned jobs) {
-  std::vector<std::vector<reports::Result>> byFile(sources.size());
-  unsigned jobsPerFile = std::max<size_t>(jobs / sources.size(), 1);
-  harness::inParallel(sources.size(), jobs, [&](size_t index) {
-    byFile[index] = harness::check(sources[index], compilers, selection, jobsPerFile);
-  });
-  std::vector<reports::Result> results;
-  for (const std::vector<reports::Result>& some : byFile)
-    llvm::append_range(results, some);
-  return results;
-}
-
-ExitCode check(const Arguments& arguments) {
-  std::vector<Source> sources;
-  sources.reserve(arguments.files.size());
-  for (const std::string& file : arguments.files)
-    sources.push_back(lowering::readSource(file));
-  std::vector<reports::Result> results =
-      checkAll(sources, arguments.compilersToTest(), arguments.selection(), arguments.jobCount());
-  show(arguments.json ? reports::toJson(results) : reports::describe(results));
-  return reports::exitCodeFor(results);
-}
-
-ExitCode prove(const Arguments& arguments) {
-  harness::ProofOptions options{.entries = arguments.entries,
-                                .smtFolder = arguments.smtFolder,
-                                .jobs = arguments.jobCount(),
-                                .route = arguments.route};
-  options.seconds = arguments.proofSeconds.value_or(options.seconds);
-  Source source = lowering::readSource(arguments.files[0]);
-  std::vector<reports::Proof> proofs;
-  if (arguments.files.size() == 2) {
-    if (!arguments.compilers.empty() || arguments.route.isLowered())
-      throw InputError("prove takes one file with -c, or two files without it");
-    proofs = harness::proveRefinement(source, lowering::readSource(arguments.files[1]), options);
-  } else {
-    std::vector<lowering::Compiler> compilers = arguments.compilersToTest();
-    auto hasNoIr = [](const lowering::Compiler& each) { return each.familyName() != "clang"; };
-    if (arguments.compilers.empty() && !llvm::all_of(compilers, hasNoIr))
-      std::erase_if(compilers, hasNoIr);
-    proofs = harness::prove(source, compilers, options);
-  }
-  show(arguments.json ? reports::toJson(proofs) : reports::describe(proofs));
-  return reports::exitCodeFor(proofs);
 }
 
 ExitCode lower(const Arguments& arguments) {

@@ -29,6 +29,7 @@ struct CampaignArguments {
 struct Arguments {
   std::vector<std::string> files;
   std::vector<std::string> compilers;
+  std::vector<std::string> baselines;
   std::vector<std::string> flags;
   std::vector<std::string> entries;
   std::optional<std::string> path;
@@ -36,6 +37,7 @@ struct Arguments {
   std::optional<std::string> output;
   std::optional<unsigned> jobs;
   bool json = false;
+  bool isDifferential = false;
   harness::Route route;
   std::string form = "core";
 
@@ -62,20 +64,27 @@ struct Arguments {
 
   harness::Selection selection() const;
   unsigned jobCount() const;
+  /// That of the compiler at this place on the command line, or nothing.
+  std::string baselineOf(size_t index) const;
   std::vector<lowering::Compiler> compilersToTest() const;
   void applyTo(generators::CaseOptions& cases) const;
   void applyTo(harness::Sources& sources) const;
 };
 
 void show(std::string_view text, FILE* stream = stdout);
+/// Tells of any flag of a crash reproducer that is left out.
+Source readInput(const std::string& path);
 
 // commands.cpp
 reports::ExitCode run(const Arguments& arguments);
-reports::ExitCode check(const Arguments& arguments);
-reports::ExitCode prove(const Arguments& arguments);
 reports::ExitCode lower(const Arguments& arguments);
 reports::ExitCode gen(const Arguments& arguments);
 reports::ExitCode doctor(const Arguments& arguments);
+// verdict_commands.cpp
+reports::ExitCode check(const Arguments& arguments);
+reports::ExitCode prove(const Arguments& arguments);
+reports::ExitCode exportCases(const Arguments& arguments);
+reports::ExitCode judge(const Arguments& arguments);
 // lowering_commands.cpp
 reports::ExitCode lowerToIr(const Arguments& arguments);
 reports::ExitCode quality(const Arguments& arguments);

@@ -33,6 +33,7 @@ public:
     app.footer("Exit status: 0 all is right, 1 a compiler is wrong, 2 bad input, 3 not settled.");
     addCaseCommands();
     addLoweringCommands();
+    addWindowsCommands();
     addTriageCommands();
     addCampaignCommands();
     CLI::App& examining =
@@ -43,7 +44,8 @@ public:
 
   const Arguments& parse(const std::vector<std::string>& words) {
     // Everything after `--` belongs to the oracle's parser, whatever it looks like.
-    bool takesFlags = !words.empty() && (words[0] == "run" || words[0] == "lower");
+    bool takesFlags =
+        !words.empty() && (words[0] == "run" || words[0] == "lower" || words[0] == "export");
     auto end = takesFlags ? llvm::find(words, "--") : words.end();
     if (end != words.end())
       arguments.flags.assign(end + 1, words.end());
@@ -85,9 +87,14 @@ private:
     addJson(running);
 
     CLI::App& checking = add("check", "Compile, run and judge cases", check);
-    checking.add_option("FILE", arguments.files, "C++ or .core cases")->required();
+    checking.add_option("FILE", arguments.files, "C++, C, .core or .ll cases, or folders of tests")
+        ->required();
     addRoute(checking);
     addCompilers(checking);
+    addBaseline(checking);
+    checking.add_flag("--differential", arguments.isDifferential,
+                      "Run a closed case that the oracle cannot read or model, unvetted, and "
+                      "compare the outputs");
     addSelection(checking);
     addJson(checking);
     CLI::Option* tool = checking
@@ -99,7 +106,9 @@ private:
 
     CLI::App& proving = add(
         "prove", "Prove that a compiler's IR is right, or that one file refines another", prove);
-    proving.add_option("FILE", arguments.files, "A case; or A and B, each .cpp, .core or .ll")
+    proving
+        .add_option("FILE", arguments.files,
+                    "A case or a folder of tests; or A and B, each .cpp, .core or .ll")
         ->required()
         ->expected(1, 2);
     addCompilers(proving);
@@ -151,6 +160,28 @@ private:
                          "The folder for findings (default unwindle-stress)");
   }
 
+  void addWindowsCommands() {
+    CLI::App& exporting =
+        add("export", "Write cases with a batch file that runs them on Windows", exportCases);
+    exporting.add_option("FILE", arguments.files, "C++ or C cases")->required();
+    exporting.add_option("-o,--output", arguments.output, "A new folder (default unwindle-export)");
+    addSelection(exporting);
+    exporting.footer("Flags for the cases go after --, as in: -- /EHa -DN=3");
+
+    CLI::App& judging = add("judge", "Judge the traces that an export has brought back", judge);
+    addFile(judging, "DIR", "The export's folder, after its run.bat");
+    addJson(judging);
+  }
+
+  void addBaseline(CLI::App& command) {
+    command
+        .add_option(
+            "--baseline", arguments.baselines,
+            "Only what this compiler command gets right is a fault; one, or one for each -c")
+        ->allow_extra_args(false)
+        ->needs("--compiler");
+  }
+
   void addRoute(CLI::App& command) {
     command.add_flag("--reference", arguments.route.isThroughReference,
                      "Give the compiler the reference lowering's IR, and not the source");
@@ -180,6 +211,7 @@ private:
     CampaignArguments& campaign = arguments.campaign;
     CLI::App& fuzzing = add("fuzz", "Run or resume a campaign on generated cases", fuzz);
     addCompilers(fuzzing);
+    addBaseline(fuzzing);
     addGeneration(fuzzing);
     addBudget(fuzzing);
     addSettings(fuzzing);
@@ -225,6 +257,7 @@ private:
         ->required()
         ->expected(1)
         ->allow_extra_args(false);
+    addBaseline(command);
     addSelection(command);
     addSignature(command);
     addJson(command);

@@ -44,13 +44,13 @@ reports::Finding findingOf(const Source& source, const harness::Fault& fault) {
 }
 
 ExitCode reduce(const Arguments& arguments) {
-  Source source = lowering::readSource(arguments.files[0]);
+  Source source = readInput(arguments.files[0]);
   path input = source.path;
   std::string output =
       arguments.output.value_or(input.stem().string() + ".reduced" + input.extension().string());
   if (std::error_code isAbsent; std::filesystem::equivalent(output, input, isAbsent))
     throw InputError(output + ": the output may not be the case itself");
-  lowering::Compiler compiler(arguments.compilers[0]);
+  lowering::Compiler compiler(arguments.compilers[0], arguments.baselineOf(0));
   harness::Fault fault =
       harness::requireFault(source, compiler, arguments.selection(), arguments.signature);
   replaceFile(output, source.text);
@@ -73,8 +73,8 @@ ExitCode reduce(const Arguments& arguments) {
 }
 
 ExitCode blame(const Arguments& arguments) {
-  Source source = lowering::readSource(arguments.files[0]);
-  lowering::Compiler compiler(arguments.compilers[0]);
+  Source source = readInput(arguments.files[0]);
+  lowering::Compiler compiler(arguments.compilers[0], arguments.baselineOf(0));
   harness::Fault fault =
       harness::requireFault(source, compiler, arguments.selection(), arguments.signature);
   reports::Finding finding = findingOf(source, fault);
@@ -98,8 +98,8 @@ int checkForTool(const Arguments& arguments) {
     if (arguments.files.size() != 1 || arguments.compilers.size() != 1)
       throw InputError("--exit-for takes one FILE and one -c");
     auto [outcome, why] =
-        harness::lookFor(arguments.signature, lowering::readSource(arguments.files[0]),
-                         arguments.compilers[0], arguments.selection());
+        harness::lookFor(arguments.signature, readInput(arguments.files[0]), arguments.compilers[0],
+                         arguments.baselineOf(0), arguments.selection());
     show(reports::printableLines(why));
     if (!bisects)
       return outcome == Replay::Fails ? 0 : 1;

@@ -10,6 +10,7 @@
 #include "lowering/ir/stages.h"
 #include "lowering/proof/core/core_runner.h"
 #include "lowering/proof/ir/ir_program.h"
+#include "oracle/core/walk.h"
 #include "oracle/input_error.h"
 #include "reports/unimplemented.h"
 
@@ -31,6 +32,20 @@ void recordForAll(Proofs& proofs, const std::string& reason) {
     record(proof, ProofVerdict::Unsupported, "", reason);
 }
 
+/// The prover knows only how x86-64 splits one.
+bool passesClassInRegisters(const core::Program& program, const core::Entry& entry) {
+  auto moves = [&](const core::Port& port) {
+    return port.kind == core::PortKind::Object && program.shapes[*port.shape].movable;
+  };
+  auto hasOne = [&](const core::Signature& signature) {
+    return moves(signature.result) || llvm::any_of(signature.parameters, moves);
+  };
+  return hasOne(entry.signature) ||
+         llvm::any_of(core::reachOf(program, entry).functions, [&](core::FunctionId id) {
+           return program.functions[id].stub && hasOne(program.functions[id].stub->signature);
+         });
+}
+
 class StagedProof {
 public:
   StagedProof(const Toolchain& toolchain, Pairing& pairing, size_t number, Proofs& proofs)
@@ -38,6 +53,13 @@ public:
         left(subject.code, pairing.border), number(number), proofs(proofs) {}
 
   void run() {
+    for (auto [index, explored] : llvm::enumerate(subject.entries))
+      if (!toolchain.profile.foreignTriple.empty() &&
+          passesClassInRegisters(subject.code.program, explored.entry)) {
+        explored.isLowerable = false;
+        record(proofs[index], ProofVerdict::Unsupported, "",
+               "a class that crosses the border in registers, on this target, is not modelled");
+      }
     for (ir::Stage stage : ir::stagesOf(toolchain, subject.route.isLowered())) {
       std::vector<size_t> open;
       for (size_t index = 0; index < proofs.size(); ++index)
@@ -136,7 +158,7 @@ private:
 
   const Toolchain& toolchain;
   Pairing& pairing;
-  const Subject& subject;
+  Subject& subject;
   proof::CoreProgram left;
   size_t number;
   Proofs& proofs;
@@ -186,9 +208,12 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
     recordForAll(proofs, failure->summary);
   else if (toolchain->profile.platform == core::Platform::Wasm32)
     recordForAll(proofs, std::string(noWasmProofs));
+  else if (!toolchain->hasModelledIr())
+    recordForAll(proofs,
+                 "the IR of the target " + toolchain->profile.foreignTriple + " is not modelled");
   else
     StagedProof(*toolchain, pairing, number, proofs).run();
-  if (options.runsNatively &&
+  if (options.runsNatively && toolchain && toolchain->profile.foreignTriple.empty() &&
       llvm::any_of(proofs, [](const Proof& proof) { return proof.difference.has_value(); }))
     runNatively(pairing.subject, compiler, *toolchain, proofs);
   for (Proof& proof : proofs) {
@@ -206,7 +231,7 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
 
 Proofs prove(const Source& source, std::span<const Compiler> compilers,
              const ProofOptions& options) {
-  if (source.path.ends_with(".ll"))
+  if (source.isIr())
     throw InputError(
         source.path +
         ": a compiler can be proved only on C, C++ or core text; to compare two files, name both");

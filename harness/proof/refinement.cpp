@@ -98,7 +98,7 @@ std::vector<Proof> proveRefinement(const Source& left, const Source& right,
     return compare(left, right, options);
   } catch (const Unsupported& problem) {
     return {{.file = left.path,
-             .entry = "(whole file)",
+             .entry = reports::wholeFile,
              .compiler = right.path,
              .verdict = ProofVerdict::Unsupported,
              .reason = problem.reason}};

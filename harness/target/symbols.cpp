@@ -43,7 +43,8 @@ public:
     for (const std::string& symbol : extras.imports)
       data +=
           define(symbol, "object", ".quad " + inQuotes(symbol.substr(importPrefix.size())) + "\n");
-    return ".text\n" + code + ".data\n" + data;
+    return ".text\n" + code + ".data\n" + data +
+           (directives.empty() ? "" : ".section .drectve,\"yn\"\n" + directives);
   }
 
 private:
@@ -55,6 +56,11 @@ private:
                      const std::string& contents) {
     if (!defined.insert(symbol).second)
       return "";
+    if (extras.yieldsToCase) {
+      std::string own = fmt::format("unwindle.{}", defined.size());
+      directives += ".ascii " + inQuotes(fmt::format(" /alternatename:{}={}", symbol, own)) + "\n";
+      return fmt::format(".globl {0}\n{0}:\n{1}", own, contents);
+    }
     return (isElf() ? fmt::format(".weak {0}\n.type {0}, @{1}\n", inQuotes(symbol), kind)
                     : ".globl " + inQuotes(symbol) + "\n") +
            inQuotes(symbol) + ":\n" + contents;
@@ -122,6 +128,7 @@ private:
   const Extras& extras;
   std::string code;
   std::string data;
+  std::string directives;
   SymbolSet defined;
   SymbolSet referenced;
 };

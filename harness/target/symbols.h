@@ -20,6 +20,8 @@ struct Extras {
   std::map<std::string, std::string> aliases = {};
   /// Each `__imp_` symbol points to the symbol after that prefix.
   SymbolSet imports = {};
+  /// The object file is not known, so the linker must let its definitions win.
+  bool yieldsToCase = false;
 };
 
 constexpr std::string_view importPrefix = "__imp_";

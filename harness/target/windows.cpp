@@ -1,6 +1,7 @@
 // x86-64 Windows under Wine, for the MSVC and MinGW targets.
 
 #include "harness/runtime/embedded.h"
+#include "harness/target/microsoft_link.h"
 #include "harness/target/target.h"
 #include "harness/target/wine.h"
 #include "lowering/discovery.h"
@@ -19,17 +20,6 @@ using lowering::Outcome;
 using lowering::TemporaryFolder;
 
 namespace {
-
-// Each has a wrapper in harness/runtime/windows.
-constexpr std::string_view wrappedFunctions[] = {
-    "atexit",  "__cxa_atexit", "__tlregdtor", "__cxa_thread_atexit",
-    "exit",    "_exit",        "_Exit",       "abort",
-    "_assert", "_wassert",     "free",        "setvbuf",
-    "setbuf",  "printf",       "fprintf",     "sprintf",
-    "snprintf"};
-
-// Recursion that the oracle accepts must fit, and each active handler keeps kilobytes of stack.
-constexpr unsigned stackSize = 128 << 20;
 
 /// The user's own copy, or the one that scripts/fetch-vcruntime keeps. None means Wine's.
 std::optional<std::filesystem::path> microsoftRuntime() {
@@ -81,19 +71,17 @@ public:
       lowering::writeFile(folder / "runtime.a", unwindleMingwRuntime);
       return linkerFor(toolchain).link(
           {"-static", "-s", folder / "wrapped.o", folder / "environment.o",
-           fmt::format("-Wl,--no-demangle,--stack,{},--whole-archive", stackSize),
+           fmt::format("-Wl,--no-demangle,--stack,{},--whole-archive", windowsStackSize),
            folder / "runtime.a", "-Wl,--no-whole-archive", "-lntdll"},
           folder, folder / "program.exe");
     }
     lowering::writeFile(folder / "runtime.lib", unwindleMsvcRuntime);
     lowering::writeFile(folder / "imports.lib", unwindleMsvcImports);
-    std::string linker = lowering::llvmTool("lld-link");
-    return lowering::run(
-        {.arguments = {linker, "/nodefaultlib", "/entry:unwindleStart", "/subsystem:console",
-                       fmt::format("/stack:{}", stackSize), "/opt:noicf", "/threads:1",
-                       "/demangle:no", "/errorlimit:0", "/out:program.exe", "wrapped.o",
-                       "environment.o", "/wholearchive:runtime.lib", "imports.lib"},
-         .workingFolder = folder.path()});
+    lowering::Flags command = microsoftLinkFlags();
+    command.insert(command.begin(), lowering::llvmTool("lld-link"));
+    llvm::append_values(command, "/threads:1", "/demangle:no", "/errorlimit:0", "wrapped.o",
+                        "environment.o", "/wholearchive:runtime.lib", "imports.lib");
+    return lowering::run({.arguments = command, .workingFolder = folder.path()});
   }
 
   // A path that crashes or hangs ends its process, and the next process goes on after it.
@@ -130,7 +118,7 @@ private:
   /// are.
   std::map<std::string, std::string> redirect(const Symbols& symbols, const core::Program& program,
                                               Extras& extras) const {
-    SymbolSet wrapped(std::begin(wrappedFunctions), std::end(wrappedFunctions));
+    SymbolSet wrapped(std::begin(wrappedWindowsFunctions), std::end(wrappedWindowsFunctions));
     if (isMsvc)
       wrapped.emplace("RaiseException");
     else
@@ -153,12 +141,9 @@ private:
     extras.defined = symbols.defined;
     if (!symbols.defined.contains("main"))
       extras.placeholders.emplace("__real_main");
-    // A case may declare the placement forms itself. MinGW's other forms call the plainest.
+    // MinGW's other forms of new and delete call the plainest.
     if (isMsvc)
-      extras.aliases = {{"??2@YAPEAX_KPEAX@Z", "unwindlePlace"},
-                        {"??_U@YAPEAX_KPEAX@Z", "unwindlePlace"},
-                        {"??3@YAXPEAX0@Z", "unwindlePlace"},
-                        {"??_V@YAXPEAX0@Z", "unwindlePlace"}};
+      extras.aliases = microsoftPlacementAliases();
     else
       extras.aliases = {
           {"_Znwy", "unwindleNew"},      {"_ZnwySt11align_val_t", "unwindleNewAligned"},

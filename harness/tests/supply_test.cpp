@@ -141,7 +141,8 @@ TEST_F(Csmith, WeavingKeepsTheComputationAndRunsRight) {
     ASSERT_THAT(native.output, HasSubstr("checksum = ")) << native.errors;
     EXPECT_THAT(
         shell(fmt::format("unwindle run woven.cpp --paths 1 --entry main_c{}", program)).output,
-        HasSubstr(native.output.substr(0, native.output.size() - 1)));
+        HasSubstr(R"("checksum" "=" ")" +
+                  llvm::StringRef(native.output).rsplit(' ').second.rtrim().str()));
   }
   EXPECT_THAT(read("woven.cpp"), testing::AllOf(HasSubstr("Guard g"), HasSubstr("catch (Error&")));
   Outcome checked = shell("unwindle check woven.cpp -c 'clang++-22 -O2' --paths 32");

@@ -82,7 +82,8 @@ private:
   void readCrash() {
     lowering::Crash crash = lowering::readCrash(fault.result.compilerOutput);
     llvm::StringRef output = fault.result.compilerOutput;
-    if (crash.activity == "Code generation" || output.contains("during RTL pass"))
+    if (crash.activity == "Code generation" || compiler.isBackEnd() ||
+        output.contains("during RTL pass"))
       name(backEnd, crash.pass, "it was there when it crashed");
     else if (!crash.pass.empty() || crash.activity == "Optimizer")
       name(optimiser, crash.pass, "it was there when it crashed");
@@ -94,6 +95,8 @@ private:
   std::vector<std::string> optionalPasses(const Flags& extra) const {
     lowering::TemporaryFolder folder;
     Flags flags = limitTo(-1);
+    if (compiler.isBackEnd())
+      flags.erase(flags.begin());
     llvm::append_range(flags, extra);
     llvm::append_values(flags, "-c", "-o", folder / "out");
     Flags command = toolchainOf(source, compiler).commandToRead(source, folder, flags);
@@ -118,7 +121,8 @@ private:
       (failsWith(limitTo(middle)) ? bad : good) = middle;
     }
     auto [pass, unit] = llvm::StringRef(passes[bad - 1]).split(" on ");
-    name(bad > optionalPasses({"-emit-llvm"}).size() ? backEnd : optimiser, pass.str(),
+    name(compiler.isBackEnd() || bad > optionalPasses({"-emit-llvm"}).size() ? backEnd : optimiser,
+         pass.str(),
          fmt::format("it fails with -mllvm -opt-bisect-limit={} and not with {}; that pass runs "
                      "on {}",
                      bad, good, unit.str()));
@@ -140,6 +144,8 @@ private:
 
   /// The front end and the back end's required passes cannot be turned off.
   void blameRequiredStage() {
+    if (source.isIr())
+      return name(backEnd, "", "the IR is the input, and it fails with every optional pass off");
     for (const reports::Proof& proof : proveQuickly(source, compiler, {fault.result.entry}))
       if (blameByProof(proof))
         return;
@@ -161,7 +167,7 @@ private:
       words[0] = release.program;
       Replay outcome = Replay::NotSettled;
       try {
-        Compiler other(joinCommand(words));
+        Compiler other = compiler.variant(joinCommand(words));
         if (signaturePrefixOf(other, source) != signaturePrefixOf(compiler, source))
           continue;
         outcome = replay(fault, source, other);

@@ -14,12 +14,16 @@ using reports::Verdict;
 
 std::vector<reports::Proof> proveQuickly(const Source& source, const Compiler& compiler,
                                          const std::vector<std::string>& entries) {
-  if (compiler.familyName() != "clang")
+  if (compiler.familyName() != "clang" || source.isIr())
     return {};
   return prove(source, {&compiler, 1}, {.entries = entries, .seconds = 10, .runsNatively = false});
 }
 
 namespace {
+
+bool isProvedBy(const Compiler& compiler, const Source& source, const std::string& entry) {
+  return reports::exitCodeFor(proveQuickly(source, compiler, {entry})) == reports::ExitCode::Right;
+}
 
 std::vector<Result> judgeBy(Method method, const Source& source, const Compiler& compiler,
                             const Selection& selection) {
@@ -27,7 +31,9 @@ std::vector<Result> judgeBy(Method method, const Source& source, const Compiler&
     return check(source, {&compiler, 1}, selection);
   std::vector<Result> results;
   for (const reports::Proof& proof : proveQuickly(source, compiler, selection.entries))
-    results.push_back(reports::asResult(proof));
+    if (proof.verdict != reports::ProofVerdict::Refuted || !compiler.baseline() ||
+        isProvedBy(*compiler.baseline(), source, proof.entry))
+      results.push_back(reports::asResult(proof));
   return results;
 }
 
@@ -43,6 +49,8 @@ bool Fault::isLike(const Fault& other) const {
 }
 
 Selection Fault::selection() const {
+  if (result.entry == reports::wholeFile)
+    return {};
   Selection only{.entries = {result.entry}};
   if (!result.differences.empty() && !result.differences[0].path.empty())
     only.path = result.differences[0].path;
@@ -62,7 +70,7 @@ Hearing::Hearing(std::vector<Result> given, Method method, const Source& source,
     faults.push_back({std::move(signature), std::move(result), method});
   };
   for (const Result& result : results) {
-    if (!reports::blamesCompiler(result.verdict))
+    if (!result.isFault())
       continue;
     if (result.differences.empty())
       add(result);

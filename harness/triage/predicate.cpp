@@ -7,10 +7,10 @@
 namespace unwindle::harness {
 
 Sought lookFor(const std::string& pattern, const Source& source, const std::string& command,
-               const Selection& selection) {
+               const std::string& baseline, const Selection& selection) {
   std::optional<lowering::Compiler> compiler;
   try {
-    compiler.emplace(command);
+    compiler.emplace(command, baseline);
   } catch (const InputError& error) {
     return {Replay::NotSettled, std::string(error.what()) + "\n"};
   }

@@ -1,10 +1,12 @@
 #include "harness/triage/reduce.h"
 
+#include "harness/crashes.h"
+#include "harness/triage/shrink_text.h"
 #include "harness/triage/signature.h"
 #include "harness/triage/variants.h"
 #include "oracle/input_error.h"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace unwindle::harness {
@@ -51,7 +53,7 @@ bool isAtSamePlace(const Result& found, const reports::Difference& before) {
 /// The fault on a path with no needless decision. A second throw or a failed allocation may only
 /// disguise a fault, so the symptom may change here, though the place may not.
 Fault onPlainestPath(const Source& source, const lowering::Compiler& compiler, Fault fault) {
-  if (fault.result.differences.empty() || fault.method != Method::Run ||
+  if (fault.result.differences.empty() || fault.method != Method::Run || source.isIr() ||
       llvm::count(fault.result.differences[0].path, '#') <
           (isVague(fault.result.differences[0]) ? 1 : 2))
     return fault;
@@ -140,10 +142,45 @@ private:
   Selection selection;
 };
 
-} // namespace
+/// Whether the text alone must be cut down first, since the oracle cannot take it or would be slow.
+bool needsPlainCuts(const Source& source, const Fault& fault) {
+  constexpr size_t largestForTree = 200'000;
+  return fault.result.verdict == reports::Verdict::CompilerCrash && !source.isIr() &&
+         (fault.result.entry == reports::wholeFile || source.isPreprocessed() ||
+          source.text.size() > largestForTree);
+}
 
-Reduction reduce(const Source& source, const lowering::Compiler& compiler, const Fault& fault,
-                 const ReduceOptions& options) {
+Source withPlainCuts(const Source& source, const lowering::Compiler& compiler, const Fault& fault,
+                     const ReduceOptions& options) {
+  // A crash on valid code must not become one that follows an error.
+  auto followsError = [](const Result& crash) {
+    return llvm::Regex(":[0-9]+: (fatal )?error: ").match(crash.compilerOutput);
+  };
+  Goal goal{.keep = options.keep, .deadline = options.deadline};
+  goal.holds = [&](const Source& candidate) -> std::optional<Clues> {
+    Result crash = lookForCrash(candidate, compiler, "");
+    bool holds =
+        Hearing({crash}, Method::Run, candidate, compiler).findLike(fault) &&
+        followsError(crash) == followsError(fault.result) &&
+        !(compiler.baseline() && lookForCrash(candidate, *compiler.baseline(), "").isFault()) &&
+        (!options.accepts || options.accepts(candidate));
+    return holds ? std::optional(Clues{}) : std::nullopt;
+  };
+  Source start = source;
+  // Macros and headers keep their text from being cut.
+  lowering::TemporaryFolder folder;
+  lowering::Outcome expanded =
+      lowering::run({toolchainOf(source, compiler).commandToRead(source, folder, {"-E", "-P"})});
+  std::string flags = llvm::join(lowering::flagsOf(source), " ");
+  if (Source plain{source.path, (flags.empty() || source.isC() ? "" : "// flags: " + flags + "\n") +
+                                    expanded.output};
+      expanded.succeeded() && goal.holds(plain))
+    start = plain;
+  return shrinkText(start, goal);
+}
+
+Reduction reduceAsRead(const Source& source, const lowering::Compiler& compiler, const Fault& fault,
+                       const ReduceOptions& options) {
   Fault wanted = options.selection.path ? fault : onPlainestPath(source, compiler, fault);
   Referee referee(compiler, wanted, options.selection);
   Fault best = wanted;
@@ -167,15 +204,30 @@ Reduction reduce(const Source& source, const lowering::Compiler& compiler, const
         entries.push_back(found.result.entry);
       return entries;
     };
-  Source reduced =
-      shrink(source, profileOf(source, compiler), cluesOf(wanted.result), goal, options.effort);
+  Source reduced = source.isIr() ? shrinkIr(source, goal)
+                                 : shrink(source, profileOf(source, compiler),
+                                          cluesOf(wanted.result), goal, options.effort);
   if (options.deadline && std::chrono::steady_clock::now() >= *options.deadline)
     return {std::move(reduced), std::move(best), /*isFinished=*/false};
   // What only a proof found in the whole case, a run may show in the small one.
   if (best.method == Method::Prove)
     best = Hearing(Method::Run, reduced, compiler, {}).findLike(best).value_or(best);
-  best.signature = refinedSignatureOf(best, reduced, compiler);
+  if (!source.isIr())
+    best.signature = refinedSignatureOf(best, reduced, compiler);
   return {std::move(reduced), std::move(best)};
+}
+
+} // namespace
+
+Reduction reduce(const Source& source, const lowering::Compiler& compiler, const Fault& fault,
+                 const ReduceOptions& options) {
+  if (!needsPlainCuts(source, fault))
+    return reduceAsRead(source, compiler, fault, options);
+  Source cut = withPlainCuts(source, compiler, fault, options);
+  Fault again = Hearing(Method::Run, cut, compiler, {}).findLike(fault).value_or(fault);
+  if (again.result.entry != reports::wholeFile)
+    return reduceAsRead(cut, compiler, again, options);
+  return {cut, again, !options.deadline || std::chrono::steady_clock::now() < *options.deadline};
 }
 
 } // namespace unwindle::harness

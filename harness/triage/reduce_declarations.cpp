@@ -122,6 +122,8 @@ void dropWords(const Draft& draft, Edits& edits) {
       each.push_back(
           {{{{token.begin,
               std::min(draft.text.find("]]", token.begin), draft.text.size() - 2) + 2}}}});
+    if (draft.text.compare(token.begin, 3, "{};") == 0)
+      each.push_back({{{{token.begin, token.begin + 2}}}});
     // An array becomes one object.
     if (draft.at(token) == "[" && index + 2 < draft.tokens.size() &&
         llvm::isDigit(draft.at(draft.tokens[index + 1])[0]) &&

@@ -92,8 +92,8 @@ std::string signaturePrefixOf(const lowering::Compiler& compiler, const Source& 
   auto configured = compiler.configure(lowering::flagsOf(source));
   const auto* toolchain = std::get_if<lowering::Toolchain>(&configured);
   return fmt::format("{}/{}/", compiler.familyName(),
-                     toolchain ? core::text::spell(toolchain->profile.platform)
-                               : compiler.targetName());
+                     toolchain && compiler.canRun() ? core::text::spell(toolchain->profile.platform)
+                                                    : compiler.targetName());
 }
 
 std::string signatureOf(const reports::Result& result, const std::string& prefix) {

@@ -19,8 +19,9 @@ Compiler withFlags(const Compiler& compiler, const Flags& flags) {
   Flags words = lowering::splitCommand(compiler.command());
   bool isLikeCl = lowering::isClStyle(words);
   for (const std::string& flag : flags)
-    words.push_back(!isLikeCl ? flag : flag == "-O0" ? "/Od" : lowering::forCl(flag));
-  return Compiler(joinCommand(words));
+    if (!compiler.isBackEnd() || flag != "-mllvm")
+      words.push_back(!isLikeCl ? flag : flag == "-O0" ? "/Od" : lowering::forCl(flag));
+  return compiler.variant(joinCommand(words));
 }
 
 bool optimises(const Compiler& compiler) {

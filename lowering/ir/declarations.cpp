@@ -12,6 +12,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include <dlfcn.h>
 #include <map>
 
 namespace unwindle::ir {
@@ -56,9 +57,50 @@ std::optional<Type> scalarTypeOf(const llvm::Type* type) {
   return type->isIntegerTy(1) ? std::optional(Type::Bool) : std::nullopt;
 }
 
+/// A stub of such a name would take the place of what the native runtime may need.
+bool isInLibrary(const llvm::GlobalValue& symbol) {
+  static void* const library = dlopen("libstdc++.so.6", RTLD_LAZY);
+  return symbol.isDeclaration() && dlsym(library, symbol.getName().str().c_str()) != nullptr;
+}
+
+/// Whether the runtime passes its arguments where the back end expects them.
+bool canCrossNatively(const llvm::Function& function) {
+  return !isInLibrary(function) && function.getCallingConv() == llvm::CallingConv::C &&
+         !function.onlyReadsMemory() &&
+         llvm::none_of(function.args(), [](const llvm::Argument& parameter) {
+           return parameter.hasPassPointeeByValueCopyAttr() || parameter.hasInRegAttr() ||
+                  (parameter.hasStructRetAttr() && parameter.getArgNo() != 0);
+         });
+}
+
+/// Gives each type the name and the information that a native throw needs, if there is any.
+void provideTypes(core::Program& program, const llvm::Module& module) {
+  bool isMsvc = program.platform == core::Platform::Msvc;
+  for (core::ExceptionType& type : program.types) {
+    core::Global& information = program.globals[type.typeInfo];
+    const llvm::GlobalVariable* own = module.getNamedGlobal(information.symbol);
+    StringRef symbol = information.symbol;
+    information.provider = isMsvc ? core::Provider::Nobody : core::Provider::Case;
+    if (own) {
+      type.mangledName =
+          isMsvc ? "." + symbol.substr(5).drop_back(2).str() : symbol.substr(4).str();
+      // A handler would follow a pointer that the environment had made of numbers.
+      type.environmentThrows =
+          !type.mangledName.starts_with(isMsvc ? ".P" : "P") &&
+          symbol.starts_with(isMsvc ? "??_R0" : "_ZTI") &&
+          (isMsvc || isInLibrary(*own) || (own->hasInitializer() && !own->hasLocalLinkage()));
+    } else {
+      // The library's char16_t serves as the type that no handler names.
+      type.mangledName = isMsvc ? "._S" : "Ds";
+      type.environmentThrows = !module.getNamedGlobal(isMsvc ? "??_R0_S@8" : "_ZTIDs");
+      information.symbol = isMsvc || !type.environmentThrows ? information.symbol : "_ZTIDs";
+    }
+  }
+}
+
 class Describer {
 public:
-  explicit Describer(core::Platform platform) {
+  explicit Describer(core::Platform platform, bool isNative = false) : isNative(isNative) {
     program.platform = platform;
     addType("unnamed exception", guessedSize);
   }
@@ -75,7 +117,8 @@ public:
       if (variable.hasExternalLinkage() && !variable.isConstant() &&
           !variable.getName().starts_with("_Init_thread") &&
           !variable.getName().starts_with("_ZTV") && !variable.getName().starts_with("__dso") &&
-          variable.getValueType()->isSized())
+          variable.getValueType()->isSized() &&
+          !(isNative && (variable.isThreadLocal() || isInLibrary(variable))))
         addVariable(variable);
   }
 
@@ -209,7 +252,8 @@ private:
     std::string symbol = function.getName().str();
     if (!symbols.insert(symbol).second)
       return;
-    std::optional<core::Signature> signature = signatureOf(function);
+    std::optional<core::Signature> signature =
+        isNative && !canCrossNatively(function) ? std::nullopt : signatureOf(function);
     if (!signature && function.isDeclaration())
       return;
     core::FunctionType type = core::typeOf(signature.value_or(core::Signature{}));
@@ -238,6 +282,7 @@ private:
     program.entries.push_back(std::move(entry));
   }
 
+  bool isNative;
   core::Program program;
   llvm::StringSet<> symbols;
   std::map<std::string, uint64_t> sizes;
@@ -252,6 +297,27 @@ core::Program borderOf(const Module& left, const Module& right) {
   describer.describe(left.get(), true);
   describer.describe(right.get(), false);
   return describer.finish();
+}
+
+core::Program nativeBorderOf(const Module& module) {
+  Describer describer(*module.platform(), true);
+  describer.describe(module.get(), true);
+  core::Program program = describer.finish();
+  provideTypes(program, module.get());
+  for (core::Global& global : program.globals)
+    if (global.callee)
+      global.provider = core::Provider::Environment;
+  program.needsFreshProcess =
+      module.get().getNamedGlobal("llvm.global_ctors") ||
+      llvm::any_of(module.get().globals(), std::mem_fn(&llvm::GlobalVariable::isThreadLocal));
+  // This tells the runtime to record what is printed.
+  program.functions.add(
+      {.symbol = "ir.output",
+       .provider = core::Provider::Nobody,
+       .body = {{core::Perform{{},
+                               core::Primitive::Write,
+                               {core::constant(1), core::constant(0), core::constant(0)}}}}});
+  return program;
 }
 
 } // namespace unwindle::ir

@@ -89,6 +89,7 @@ uint32_t Course::chooseLatitude(Hand hand, uint32_t options, uint32_t preferred)
 }
 
 Term Course::anyValue(unsigned width, uint64_t name) {
+  hasGuessed = true;
   if (witness)
     return terms.constant(width, 0);
   Term& variable = variables[{name, width}];

@@ -74,6 +74,7 @@ public:
   TypeSets typeSets;
   History history;
   State* state = nullptr;
+  bool hasGuessed = false; ///< With a witness: `anyValue` has picked one.
 
 private:
   uint64_t pick(Pick first);

@@ -3,6 +3,7 @@
 #include "lowering/proof/agreement.h"
 #include "lowering/proof/environment.h"
 
+#include <cmath>
 #include <csignal>
 
 namespace unwindle::proof {
@@ -72,7 +73,12 @@ private:
   }
 
   machine::Word expectationOf(const Word& word) {
-    if (!isDefined(word))
+    // The bits of an address, and of a NaN, are not the interpreter's to say.
+    if (!isDefined(word) ||
+        (word.kind == Word::Kind::Number &&
+         (terms[word.value.bits].hasAddress ||
+          (core::isFloating(word.type) &&
+           std::isnan(core::asDouble(core::fromBits(word.type, terms[word.value.bits].sample)))))))
       return {machine::Word::Kind::Anything};
     uint64_t bits = terms[word.value.bits].sample;
     if (word.kind == Word::Kind::Between)
@@ -125,6 +131,7 @@ Replay replay(Program& program, Hand hand, const Border& border, const core::Ent
     fault.status == Status::Undefined ? stop(core::Ending::Crash, SIGSEGV)
                                       : stop(core::Ending::Timeout, 0);
   }
+  result.hasGuessed = course.hasGuessed;
   if (!runner->doubt.empty())
     result.fault = {Status::Unsupported, runner->doubt};
   return result;

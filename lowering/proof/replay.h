@@ -16,6 +16,8 @@ struct Replay {
   std::optional<machine::Fault> fault;
   /// For each event, whether it shows poison or undef.
   std::vector<bool> showsUndefined;
+  /// It has frozen poison, so another run may differ.
+  bool hasGuessed = false;
 };
 
 Replay replay(Program& program, Hand hand, const Border& border, const core::Entry& entry,

@@ -176,8 +176,9 @@ core::CalleeId Module::callee(const void* identity, std::string name, const std:
 core::Stub Module::stubFor(GlobalDecl declaration) {
   const auto* function = cast<FunctionDecl>(declaration.getDecl())->getMostRecentDecl();
   requirePlainFunction(function);
-  if (prototypeOf(function)->getExceptionSpecType() == EST_Dynamic)
-    unsupported("a dynamic exception specification");
+  // No compiler relies on such a list, so the environment throws these among the rest.
+  for (QualType listed : prototypeOf(function)->exceptions())
+    handlerType(listed.getNonReferenceType());
   Signature signature = signatureOf(declaration, Direction::ToEnvironment);
   OverloadedOperatorKind kind = function->getOverloadedOperator();
   if (kind == OO_New || kind == OO_Array_New)

@@ -123,6 +123,34 @@ core::Handler FunctionTranslator::handle(const CXXCatchStmt* node, bool rethrows
   return handler;
 }
 
+// C++14 [except.unexpected]: what the handler throws takes the exception's place, if it may.
+void FunctionTranslator::checkSpecification(const FunctionProtoType* prototype, Emit contents) {
+  if (module.isMicrosoft() || module.isWasm())
+    unsupported("a dynamic exception specification, which this target ignores,");
+  auto onViolation = [&](Emit attempted, Emit response) {
+    core::Try attempt{out.block(attempted), {handleAll(response)}};
+    attempt.handlers[0].type = module.typeOutside(prototype->exceptions());
+    out.add(std::move(attempt));
+  };
+  bool allowsSubstitute = llvm::any_of(prototype->exceptions(), [](QualType type) {
+    const CXXRecordDecl* record = type.getNonReferenceType()->getAsCXXRecordDecl();
+    return record && record->isInStdNamespace() &&
+           (record->getName() == "bad_exception" || record->getName() == "exception");
+  });
+  onViolation(contents, [&] {
+    onViolation(
+        [&] { out.call({}, *module.model("unexpected"), {}); },
+        [&] {
+          if (!allowsSubstitute)
+            out.perform(Primitive::Terminate);
+          else if (std::optional<core::FunctionId> raise = module.model("throw_bad_exception"))
+            out.call({}, *raise, {});
+          else
+            out.stop(core::Stop::Kind::Unsupported, "std::bad_exception without <exception>");
+        });
+  });
+}
+
 core::Handler FunctionTranslator::handleAll(Emit contents) {
   return {std::nullopt, out.newRegister(Type::Ptr), out.block([&] {
             block([&] {

@@ -69,9 +69,9 @@ void FunctionTranslator::translate(GlobalDecl declaration) {
     });
   };
   const FunctionProtoType* prototype = module.prototypeOf(definition);
-  if (prototype->getExceptionSpecType() == EST_Dynamic)
-    unsupported("a dynamic exception specification");
-  if (!module.hasExceptions() || module.mayThrow(definition)) {
+  if (module.hasExceptions() && module.isCheckedDynamically(definition)) {
+    checkSpecification(prototype, whole);
+  } else if (!module.hasExceptions() || module.mayThrow(definition)) {
     whole();
   } else if (prototype->isNothrow() && prototype->getExceptionSpecType() != EST_NoThrow) {
     // [except.spec]

@@ -332,6 +332,7 @@ private:
   core::Handler handle(const CXXCatchStmt* node, bool rethrows);
   void activateHandler();
   core::Handler handleAll(Emit contents);
+  void checkSpecification(const FunctionProtoType* prototype, Emit contents);
   void relayRethrow(Emit contents);
   std::optional<core::Register> bindCaught(const VarDecl* parameter, core::Register caught);
 

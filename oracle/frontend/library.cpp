@@ -127,6 +127,7 @@ std::optional<core::Primitive> Module::primitiveFor(const FunctionDecl* function
 }
 
 void Module::defineLibraryFunction(core::FunctionId id, const FunctionDecl* function) {
+  program.needsFreshProcess |= libraryName(function) == "set_unexpected";
   defineLater(id, [this, function](FunctionTranslator& translator) {
     if (std::optional<HeapForm> form = heapFormOf(function))
       return translator.translateHeapFunction(*form);

@@ -114,6 +114,9 @@ std::vector<Type> Module::parametersOf(GlobalDecl declaration) const {
   if (isMicrosoft() && isa<CXXDestructorDecl>(function) &&
       declaration.getDtorType() == Dtor_Deleting)
     types.push_back(Type::Bool);
+  // The no-op coroutine of libstdc++ is given its state, like any other, and does not declare it.
+  if (isInLibrary(function) && libraryName(function) == "__dummy_resume_destroy")
+    types.push_back(Type::Ptr);
   return types;
 }
 
@@ -126,6 +129,14 @@ std::optional<Type> Module::resultOf(QualType returned) const {
 bool Module::mayThrow(const FunctionDecl* function) const {
   return hasExceptions() && !function->hasAttr<NoThrowAttr>() &&
          !prototypeOf(function)->isNothrow();
+}
+
+// Where the library breaks a `throw()` of its own, nothing depends on the handler.
+bool Module::isCheckedDynamically(const FunctionDecl* function) const {
+  ExceptionSpecificationType kind = prototypeOf(function)->getExceptionSpecType();
+  return kind == EST_Dynamic ||
+         (kind == EST_DynamicNone && !context.getLangOpts().CPlusPlus17 && !isMicrosoft() &&
+          !isWasm() && !isInLibrary(function) && !function->isImplicit());
 }
 
 FunctionId Module::declare(std::string symbol, Provider provider,

@@ -71,6 +71,8 @@ public:
   std::optional<Type> resultOf(QualType returned) const;
   bool takesVtt(GlobalDecl declaration) const;
   bool mayThrow(const FunctionDecl* function) const;
+  /// Whether an exception that it must not throw leads to `std::unexpected`.
+  bool isCheckedDynamically(const FunctionDecl* function) const;
   bool isClosed() const { return entryFunctions.size() == 1 && entryFunctions[0]->isMain(); }
   std::string mangle(GlobalDecl declaration) const;
 
@@ -126,6 +128,8 @@ public:
   core::GlobalId typeInfo(QualType type);
   core::TypeId thrownType(QualType type);
   core::TypeId handlerType(QualType type);
+  /// A handler type that takes exactly what no handler for one of these would.
+  core::TypeId typeOutside(llvm::ArrayRef<QualType> allowed);
   /// Tells that a handler copies the exception with this constructor.
   void noteCatchCopy(QualType type, const CXXConstructorDecl* constructor);
   /// Tells that something takes structured exceptions, and tests for this code if one is given.
@@ -263,6 +267,7 @@ private:
   core::Table<core::TypeId, QualType> exceptionTypes;
   std::vector<core::TypeId> handlerTypes;
   std::map<core::TypeId, core::TypeId> inventedBases;
+  std::map<std::vector<core::TypeId>, core::TypeId> complements;
   /// Handler types whose copy constructor the environment has no way to call.
   std::vector<core::TypeId> uncopyableTypes;
   std::optional<std::set<uint32_t>> testedCodes;

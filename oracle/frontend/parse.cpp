@@ -15,6 +15,8 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Sema/SemaConsumer.h>
+#include <llvm/Support/BuryPointer.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 #include <llvm/Support/VirtualFileSystem.h>
 #include <llvm/Support/thread.h>
 
@@ -131,8 +133,6 @@ public:
     if (!profile.hasOurMacros)
       module->startupObstacle = findings.compilerMacro;
     const LangOptions& language = context.getLangOpts();
-    if (language.CPlusPlus && !language.CPlusPlus11)
-      module->startupObstacle = {"C++ before C++11"};
     findings.translated = module->translate();
     findings.translated->standard = language.CPlusPlus23 || language.C23 ? 2023
                                     : language.CPlusPlus20               ? 2020
@@ -186,7 +186,8 @@ const char* tripleOf(core::Platform platform) {
 std::vector<std::string> commandFor(const Source& source, const Profile& profile) {
   std::vector<std::string> command = {
       UNWINDLE_CLANG_PATH,
-      fmt::format("--target={}", tripleOf(profile.platform)),
+      "--target=" +
+          (profile.foreignTriple.empty() ? tripleOf(profile.platform) : profile.foreignTriple),
       "-fsyntax-only",
       "-pedantic",
       "-Wno-strict-prototypes",
@@ -241,11 +242,22 @@ void runClang(const Source& source, const Profile& profile, DiagnosticConsumer& 
   invocation->getDiagnosticOpts().ShowCarets = false;
   invocation->getPreprocessorOpts().addRemappedFile(
       source.path, llvm::MemoryBuffer::getMemBufferCopy(source.text, source.path).release());
+  invocation->getPreprocessorOpts().DisablePragmaDebugCrash = true;
 
-  CompilerInstance compiler(invocation);
-  compiler.createVirtualFileSystem(files);
-  compiler.createDiagnostics(&diagnostics, false);
-  llvm::thread(std::optional(stackSize), [&] { compiler.ExecuteAction(action); }).join();
+  auto compiler = std::make_unique<CompilerInstance>(invocation);
+  compiler->createVirtualFileSystem(files);
+  compiler->createDiagnostics(&diagnostics, false);
+  // A file that crashes the compiler under test may well crash this Clang too.
+  llvm::CrashRecoveryContext::Enable();
+  bool hasSurvived = false;
+  llvm::thread(std::optional(stackSize), [&] {
+    hasSurvived = llvm::CrashRecoveryContext().RunSafely([&] { compiler->ExecuteAction(action); });
+  }).join();
+  if (!hasSurvived) {
+    llvm::BuryPointer(std::move(compiler));
+    throw InputError(source.path +
+                     ": Clang 22's libraries crashed on it, so the oracle cannot read it");
+  }
 }
 
 } // namespace unwindle::frontend

@@ -4,6 +4,23 @@
 
 namespace unwindle::frontend {
 
+namespace {
+
+/// In C and in C++98 such a part is a prvalue itself, and has no object of its own.
+bool isPartOfPrvalue(const Expr* expression) {
+  expression = expression->IgnoreParens();
+  if (const auto* member = dyn_cast<MemberExpr>(expression))
+    return isa<FieldDecl>(member->getMemberDecl());
+  const auto* cast = dyn_cast<ImplicitCastExpr>(expression);
+  if (!cast || !cast->getType()->isRecordType())
+    return false;
+  return cast->getCastKind() == CK_DerivedToBase ||
+         cast->getCastKind() == CK_UncheckedDerivedToBase ||
+         (cast->getCastKind() == CK_NoOp && isPartOfPrvalue(cast->getSubExpr()));
+}
+
+} // namespace
+
 Operand FunctionTranslator::place(const Expr* expression, const Extension& extension) {
   At at(*this, expression->getExprLoc());
   if (auto found = evaluated.find(expression); found != evaluated.end())
@@ -16,7 +33,8 @@ Operand FunctionTranslator::place(const Expr* expression, const Extension& exten
   if (const auto* folded = dyn_cast<ConstantExpr>(expression);
       folded && folded->isGLValue() && folded->hasAPValueResult())
     return module.scalarConstant(module.context.VoidPtrTy, folded->getAPValueResult());
-  if (!expression->isGLValue() && !expression->getType()->isFunctionType())
+  if (!expression->isGLValue() && !expression->getType()->isFunctionType() &&
+      !isPartOfPrvalue(expression))
     return materialize(expression, extension);
   if (const Expr* inner = unwrap(expression))
     return place(inner, extension);
@@ -43,7 +61,7 @@ Operand FunctionTranslator::place(const Expr* expression, const Extension& exten
   case Stmt::ArraySubscriptExprClass:
     return placeOfElement(cast<ArraySubscriptExpr>(expression), extension);
   case Stmt::MaterializeTemporaryExprClass:
-    return materialize(cast<MaterializeTemporaryExpr>(expression)->getSubExpr(), extension);
+    return place(cast<MaterializeTemporaryExpr>(expression)->getSubExpr(), extension);
   case Stmt::StringLiteralClass: return module.stringLiteral(cast<StringLiteral>(expression));
   case Stmt::PredefinedExprClass:
     return module.functionName(cast<PredefinedExpr>(expression),

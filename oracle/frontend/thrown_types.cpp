@@ -46,6 +46,22 @@ TypeId Module::handlerType(QualType type) {
   return id;
 }
 
+TypeId Module::typeOutside(llvm::ArrayRef<QualType> allowed) {
+  std::vector<TypeId> inside;
+  std::vector<std::string> names;
+  for (QualType type : allowed)
+    names.push_back(
+        program.types[inside.emplace_back(handlerType(type.getNonReferenceType()))].name);
+  auto [found, isNew] = complements.try_emplace(inside);
+  if (isNew) {
+    std::string name = fmt::format("outside throw({})", fmt::join(names, ", "));
+    exceptionTypes.add({});
+    found->second =
+        program.types.add({name, "", addGlobal(name, 1), program.shapes.add({name, 1})});
+  }
+  return found->second;
+}
+
 // In Microsoft's ABI it is the thrower who offers the constructor. An inline one may not exist.
 void Module::noteCatchCopy(QualType type, const CXXConstructorDecl* constructor) {
   TypeId id = handlerType(type);
@@ -200,6 +216,12 @@ void Module::matchHandlers() {
         program.types[id].matches.push_back(*found);
         program.types[id].environmentThrows &= !llvm::is_contained(uncopyableTypes, handler);
       }
+    std::vector<core::Match>& matches = program.types[id].matches;
+    for (const auto& [inside, outside] : complements)
+      if (llvm::none_of(matches, [&](const core::Match& each) {
+            return llvm::is_contained(inside, each.handler);
+          }))
+        matches.push_back({outside});
   }
 }
 

@@ -68,8 +68,8 @@ Operand FunctionTranslator::value(const Expr* expression) {
     return result;
   }
   case Stmt::MemberExprClass:
-    // In C, a member of a value is a value.
-    if (module.isC())
+    // In C and in C++98, a member of a value is a value.
+    if (isa<FieldDecl>(cast<MemberExpr>(expression)->getMemberDecl()))
       return out.load(module.scalarType(type), placeOfMember(cast<MemberExpr>(expression), {}));
     discard(cast<MemberExpr>(expression)->getBase());
     return constant(

@@ -2,30 +2,39 @@
 // read after the case, so it uses only reserved names, which no macro of the case can change.
 #pragma clang system_header
 
+#if __cplusplus >= 201103L
+#define __UNWINDLE_NOTHROW noexcept
+#else
+#define __UNWINDLE_NOTHROW throw()
+#endif
+
 namespace std {
 
 #ifdef __EXCEPTION_H
-exception::~exception() noexcept {}
-const char* exception::what() const noexcept { return "std::exception"; }
+exception::~exception() __UNWINDLE_NOTHROW {}
+const char* exception::what() const __UNWINDLE_NOTHROW { return "std::exception"; }
 #endif
 
 #if defined __GLIBCXX__ && defined __EXCEPTION__
-bad_exception::~bad_exception() noexcept {}
-const char* bad_exception::what() const noexcept { return "std::bad_exception"; }
+bad_exception::~bad_exception() __UNWINDLE_NOTHROW {}
+const char* bad_exception::what() const __UNWINDLE_NOTHROW { return "std::bad_exception"; }
 #endif
 
 #if defined __GLIBCXX__ && defined _NEW
-bad_alloc::~bad_alloc() noexcept {}
-const char* bad_alloc::what() const noexcept { return "std::bad_alloc"; }
-bad_array_new_length::~bad_array_new_length() noexcept {}
-const char* bad_array_new_length::what() const noexcept { return "std::bad_array_new_length"; }
+bad_alloc::~bad_alloc() __UNWINDLE_NOTHROW {}
+const char* bad_alloc::what() const __UNWINDLE_NOTHROW { return "std::bad_alloc"; }
+#endif
+
+#if defined __GLIBCXX__ && defined _NEW && __cplusplus >= 201103L
+bad_array_new_length::~bad_array_new_length() __UNWINDLE_NOTHROW {}
+const char* bad_array_new_length::what() const __UNWINDLE_NOTHROW { return "std::bad_array_new_length"; }
 #endif
 
 #if defined __GLIBCXX__ && defined _TYPEINFO
-bad_cast::~bad_cast() noexcept {}
-const char* bad_cast::what() const noexcept { return "std::bad_cast"; }
-bad_typeid::~bad_typeid() noexcept {}
-const char* bad_typeid::what() const noexcept { return "std::bad_typeid"; }
+bad_cast::~bad_cast() __UNWINDLE_NOTHROW {}
+const char* bad_cast::what() const __UNWINDLE_NOTHROW { return "std::bad_cast"; }
+bad_typeid::~bad_typeid() __UNWINDLE_NOTHROW {}
+const char* bad_typeid::what() const __UNWINDLE_NOTHROW { return "std::bad_typeid"; }
 #endif
 
 #ifdef _EXCEPTION_PTR_H
@@ -53,7 +62,7 @@ void rethrow_exception(exception_ptr __pointer) {
 nested_exception::~nested_exception() noexcept {}
 #endif
 
-#ifdef _GLIBCXX_STDEXCEPT
+#if defined _GLIBCXX_STDEXCEPT && __cplusplus >= 201103L
 // A count of the owners lies before the characters.
 __cow_string::__cow_string(const char* __text, size_t __size) {
   ptrdiff_t* __count = static_cast<ptrdiff_t*>(::operator new(24 + __size + 1)) + 2;
@@ -100,7 +109,11 @@ __UNWINDLE_DERIVED_ERROR(underflow_error, runtime_error)
 namespace __unwindle {
 namespace model {
 
-#ifdef _NEW
+#ifdef __EXCEPTION__
+inline void throw_bad_exception() { throw std::bad_exception(); }
+#endif
+
+#if defined _NEW && __cplusplus >= 201103L
 inline void throw_bad_length() { throw std::bad_array_new_length(); }
 #endif
 

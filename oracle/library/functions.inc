@@ -1,13 +1,12 @@
 // Models of the C++ library, read before every C++ case and after c_functions.inc. A library
 // function with no body in its header is given that of the function with its name in `model`.
+// It must be valid in C++98 too.
 #pragma clang system_header
 
 namespace __unwindle {
-namespace model {}
-#if __cplusplus >= 201103L
 
-typedef decltype(sizeof 0) size_t;
-typedef decltype((char*)0 - (char*)0) ptrdiff_t;
+typedef __decltype(sizeof 0) size_t;
+typedef __decltype((char*)0 - (char*)0) ptrdiff_t;
 typedef __unwindle_Stream Stream;
 } // namespace __unwindle
 
@@ -26,7 +25,7 @@ void __unwindle_core_terminate();
 namespace __unwindle {
 
 inline void defaultTerminate() {
-  __unwindle_core_set_terminate(nullptr);
+  __unwindle_core_set_terminate(0);
   __unwindle_core_terminate();
 }
 
@@ -42,7 +41,7 @@ struct ClassInfo {
 
 // Calls `visit` on the object and each of its bases, with whether the way there is public.
 template <class Visit>
-void forEachSubobject(const ClassInfo* type, char* object, bool isPublic, Visit visit) {
+void forEachSubobject(const ClassInfo* type, char* object, bool isPublic, Visit& visit) {
   visit(type, object, isPublic);
   for (unsigned index = 0; index < type->baseCount; ++index) {
     const ClassInfo::Base& base = ((const ClassInfo::Base*)(type + 1))[index];
@@ -52,6 +51,49 @@ void forEachSubobject(const ClassInfo* type, char* object, bool isPublic, Visit 
     forEachSubobject(base.type, object + offset, isPublic && (base.offsetAndFlags & 2), visit);
   }
 }
+
+// The operand of a dynamic_cast.
+struct Source {
+  const ClassInfo* type;
+  char* address;
+  bool isFound;
+
+  void operator()(const ClassInfo* base, char* at, bool isPublic) {
+    isFound |= base == type && at == address && isPublic;
+  }
+  bool isIn(const ClassInfo* holder, char* object) {
+    isFound = false;
+    forEachSubobject(holder, object, true, *this);
+    return isFound;
+  }
+};
+
+// The subobjects of the class that a dynamic_cast asks for.
+struct Targets {
+  struct Unique {
+    char* found;
+    bool isAmbiguous;
+    void add(char* object) {
+      isAmbiguous |= found && found != object;
+      found = object;
+    }
+  };
+  Source source;
+  const ClassInfo* wanted;
+  Unique derived, anywhere;
+  bool isPublic;
+
+  void operator()(const ClassInfo* type, char* object, bool isReachable) {
+    if (type != wanted)
+      return;
+    anywhere.add(object);
+    isPublic |= isReachable;
+    if (source.isIn(type, object))
+      derived.add(object);
+  }
+};
+
+inline void (*unexpectedHandler)() = 0;
 
 namespace model {
 
@@ -69,37 +111,16 @@ inline int clz(unsigned bits) { return clzll(bits) - 32; }
 
 // [expr.dynamic.cast]
 inline void* dynamic_cast_or_null(char* source, const ClassInfo* from, const ClassInfo* to) {
-  struct Unique {
-    char* found;
-    bool isAmbiguous;
-    void add(char* object) {
-      isAmbiguous |= found && found != object;
-      found = object;
-    }
-  } derived = {}, anywhere = {};
-  auto holdsSource = [&](const ClassInfo* type, char* object) {
-    bool holds = false;
-    forEachSubobject(type, object, true, [&](const ClassInfo* base, char* at, bool isPublic) {
-      holds |= base == from && at == source && isPublic;
-    });
-    return holds;
-  };
   char* table = *(char**)source;
   char* whole = source + ((ptrdiff_t*)table)[-2];
   const ClassInfo* wholeType = ((const ClassInfo**)table)[-1];
-  bool targetIsPublic = false;
-  forEachSubobject(wholeType, whole, true, [&](const ClassInfo* type, char* object, bool isPublic) {
-    if (type != to)
-      return;
-    anywhere.add(object);
-    targetIsPublic |= isPublic;
-    if (holdsSource(type, object))
-      derived.add(object);
-  });
-  if (derived.found && !derived.isAmbiguous)
-    return derived.found;
-  return targetIsPublic && !anywhere.isAmbiguous && holdsSource(wholeType, whole) ? anywhere.found
-                                                                                  : nullptr;
+  Targets targets = {{from, source, false}, to};
+  forEachSubobject(wholeType, whole, true, targets);
+  if (targets.derived.found && !targets.derived.isAmbiguous)
+    return targets.derived.found;
+  return targets.isPublic && !targets.anywhere.isAmbiguous && targets.source.isIn(wholeType, whole)
+             ? targets.anywhere.found
+             : 0;
 }
 
 // <ostream>. Each `insert` is one overload of operator<<, in the stream's initial format.
@@ -152,9 +173,22 @@ inline void* set_terminate(void* handler) {
   return old ? old : (void*)defaultTerminate;
 }
 inline void* get_terminate() {
-  void* handler = set_terminate(nullptr);
+  void* handler = set_terminate(0);
   set_terminate(handler);
   return handler;
+}
+inline void unexpected() {
+  if (unexpectedHandler)
+    unexpectedHandler();
+  terminate();
+}
+inline void* get_unexpected() {
+  return unexpectedHandler ? (void*)unexpectedHandler : (void*)terminate;
+}
+inline void* set_unexpected(void (*handler)()) {
+  void* old = get_unexpected();
+  unexpectedHandler = handler;
+  return old;
 }
 inline int uncaught_exceptions() { return __unwindle_core_uncaught_exceptions(); }
 inline bool uncaught_exception() { return uncaught_exceptions() != 0; }
@@ -166,5 +200,4 @@ inline void* __cxa_init_primary_exception(void* object, void* type, void* destru
 }
 
 } // namespace model
-#endif
 } // namespace __unwindle

@@ -56,7 +56,7 @@ public:
   Ledger(const machine::Code& code, const paths::Path& path) : code(code), path(path) {}
 
   bool see(const machine::Event& event, const machine::Machine& /*state*/) override {
-    isTerminated |= event.kind == EventKind::End && event.id == indexOf(Ending::Terminate);
+    isTerminated |= event.kind == EventKind::End && event.id != indexOf(Ending::Exit);
     building.reset();
     if (event.kind != EventKind::Call)
       return true;

@@ -1,0 +1,48 @@
+// source: GCC Bugzilla PR124584
+// flags: -std=c++20
+// basis: firm
+// rule: scope-exit: [dcl.struct.bind], [stmt.dcl] the hidden variable of a structured binding is destroyed with its scope, also in a coroutine.
+// expect: m1 +1 m2 -1
+// shows-on: none
+// right-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
+#include <coroutine>
+extern "C" int printf(const char*, ...);
+struct T {  // traced object; a copy gets id + 100
+  int id;
+  T(int i) : id(i) { printf("+%d ", id); }
+  T(const T& o) : id(o.id + 100) { printf("+%d ", id); }
+  ~T() { printf("-%d ", id); }
+};
+int mark(int k) { printf("m%d ", k); return k; }
+struct Co {  // starts at once; the caller destroys the frame
+  struct promise_type {
+    Co get_return_object() { return {std::coroutine_handle<promise_type>::from_promise(*this)}; }
+    std::suspend_never initial_suspend() { return {}; }
+    std::suspend_always final_suspend() noexcept { return {}; }
+    void return_void() {}
+    void unhandled_exception() { throw; }
+  };
+  std::coroutine_handle<> h;
+};
+struct Pause {  // suspends, then yields its value
+  int v;
+  bool await_ready() { return false; }
+  void await_suspend(std::coroutine_handle<>) {}
+  int await_resume() { return v; }
+};
+
+struct Box { T t; template <int I> int get() { return t.id; } };
+namespace std {
+template <class> struct tuple_size;
+template <decltype(sizeof 0), class> struct tuple_element;
+}
+template <> struct std::tuple_size<Box> { static constexpr int value = 1; };
+template <> struct std::tuple_element<0, Box> { using type = int; };
+struct Fetch : std::suspend_always { Box await_resume() { return {1}; } };
+Co body() { auto [only] = co_await Fetch{}; co_await Pause{only}; }
+void run() { Co c = body(); mark(1); c.h.resume(); mark(2); c.h.destroy(); }
+
+int main() {
+  try { run(); } catch (int k) { printf("c%d ", k); }
+  printf("\n");
+}

@@ -1,0 +1,230 @@
+// IR has no latitude, so one run of the prover's interpreter says what a path must do.
+
+#include "harness/ir_check.h"
+
+#include "harness/crashes.h"
+#include "harness/difference.h"
+#include "harness/target/build.h"
+#include "lowering/ir/declarations.h"
+#include "lowering/proof/ir/ir_program.h"
+#include "lowering/proof/replay.h"
+#include "lowering/reference/text.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <set>
+
+namespace unwindle::harness {
+
+using core::EventKind;
+using lowering::Failure;
+using reports::Result;
+using reports::Verdict;
+
+namespace {
+
+struct Expectation {
+  paths::Path path;
+  std::vector<machine::Event> events;
+};
+
+/// Each run proposes the paths that differ from it in one later decision.
+class IrExplorer {
+public:
+  IrExplorer(const ir::Module& module, const Subject& subject)
+      : program(subject.code.program), border(subject.code), meaning(module.get(), border) {}
+
+  std::vector<Expectation> explore(const core::Entry& entry, const Selection& selection,
+                                   Result& result) {
+    std::vector<Expectation> found;
+    std::deque<std::pair<paths::Path, size_t>> waiting;
+    waiting.emplace_back(
+        selection.path ? paths::parsePath(*selection.path, program) : paths::Path{}, 0);
+    for (uint32_t runs = 0;
+         !waiting.empty() && found.size() < selection.budget && runs < 2 * selection.budget;
+         ++runs) {
+      auto [path, firstFree] = std::move(waiting.front());
+      waiting.pop_front();
+      proof::Replay run = proof::replay(meaning, proof::Hand::Left, border, entry, {path}, engine);
+      std::vector<Alternatives> decisions = decisionsOf(entry, run.events);
+      for (size_t index = firstFree;
+           index < decisions.size() && !selection.path && waiting.size() < selection.budget;
+           ++index)
+        for (const core::Override& other : decisions[index]) {
+          waiting.emplace_back(path, index + 1).first.overrides.push_back(other);
+        }
+      if (run.fault && run.fault->status != machine::Status::Undefined && result.reason.empty()) {
+        result.verdict = run.fault->status == machine::Status::Unsupported ? Verdict::Unsupported
+                                                                           : Verdict::Inconclusive;
+        result.reason = explain({run.fault->status, run.fault->reason});
+      }
+      if (run.fault || run.hasGuessed)
+        ++result.undefinedPaths;
+      else
+        found.push_back({std::move(path), std::move(run.events)});
+    }
+    if (found.empty() && result.reason.empty()) {
+      result.verdict = Verdict::Inconclusive;
+      result.reason = "every path has undefined behaviour, or freezes poison";
+    }
+    return found;
+  }
+
+private:
+  using Alternatives = std::vector<core::Override>;
+
+  static Alternatives valuesFor(core::CalleeId callee, uint32_t nth, const core::Port& port) {
+    uint64_t count = port.kind != core::PortKind::Scalar ? (port.nullable ? 1 : 0)
+                     : port.type == core::Type::Bool     ? 2
+                                                         : 3;
+    Alternatives values;
+    for (uint64_t number = 0; number < count; ++number)
+      values.push_back({callee, nth, {.fixed = true, .number = number}});
+    return values;
+  }
+
+  std::vector<Alternatives> decisionsOf(const core::Entry& entry,
+                                        std::span<const machine::Event> events) const {
+    std::vector<Alternatives> decisions;
+    for (auto [callee, port] : llvm::zip(entry.arguments, entry.signature.parameters))
+      decisions.push_back(valuesFor(callee, 1, port));
+    std::map<uint32_t, uint32_t> calls;
+    for (const machine::Event& event : events)
+      for (const core::Function& function : program.functions) {
+        if (event.kind != EventKind::Call || !function.stub ||
+            indexOf(function.stub->callee) != event.id)
+          continue;
+        const core::Stub& stub = *function.stub;
+        uint32_t nth = ++calls[event.id];
+        Alternatives& others =
+            decisions.emplace_back(valuesFor(stub.callee, nth, stub.signature.result));
+        for (core::TypeId type : program.types.ids())
+          if (stub.mayThrow && program.types[type].environmentThrows)
+            others.push_back({stub.callee, nth, {.thrown = indexOf(type)}});
+      }
+    return decisions;
+  }
+
+  const core::Program& program;
+  proof::Border border;
+  proof::IrProgram meaning;
+  smt::Engine engine;
+};
+
+/// None if the trace is the expected one.
+std::optional<judge::Diagnosis> differenceFrom(const Expectation& expected,
+                                               const judge::Trace& observed) {
+  judge::Matcher matcher(observed);
+  auto parting = llvm::find_if_not(
+      expected.events, [&](const machine::Event& event) { return matcher.accept(event); });
+  if (parting == expected.events.end())
+    return std::nullopt;
+  const judge::Trace::Item& instead = observed[matcher.position()];
+  judge::Diagnosis diagnosis{.summary = "the program takes another course than its IR"};
+  if (instead.kind == EventKind::End && instead.id == indexOf(core::Ending::Crash))
+    diagnosis = {.symptom = judge::Symptom::Crash, .summary = "the program crashes"};
+  else if (instead.kind == parting->kind && instead.id == parting->id)
+    diagnosis = {.symptom = judge::Symptom::WrongValue, .summary = "a value is not that of the IR"};
+  diagnosis.settled = instead.kind != EventKind::End || instead.id < indexOf(core::Ending::Timeout);
+  diagnosis.expected.events = expected.events;
+  return diagnosis;
+}
+
+void runAndJudge(const Subject& subject, const Subject::Explored& explored, Build& build,
+                 std::vector<Expectation> expectations, Result& result) {
+  // What is wrong among the other paths must be so alone too.
+  for (bool alone : {false, true}) {
+    std::vector<NativeRun> runs;
+    runs.reserve(expectations.size());
+    for (const Expectation& each : expectations)
+      runs.push_back({explored.index, &each.path});
+    if (runs.empty())
+      return;
+    std::variant<TraceReader, Failure> outcome = build.run(runs, alone);
+    std::vector<Expectation> suspects;
+    for (const Expectation& each : expectations) {
+      judge::Trace observed;
+      if (auto* reader = std::get_if<TraceReader>(&outcome); !reader || !reader->next(observed)) {
+        result.verdict = Verdict::Inconclusive;
+        result.reason =
+            reader ? "the native traces are damaged" : std::get<Failure>(outcome).summary;
+        return;
+      }
+      std::optional<judge::Diagnosis> diagnosis = differenceFrom(each, observed);
+      if (!alone) {
+        ++result.paths;
+        result.wrongPaths += diagnosis ? 1 : 0;
+        result.records[paths::printPath(each.path, subject.code.program)] = {!diagnosis, 0};
+      }
+      if (diagnosis && !alone) {
+        suspects.push_back(each);
+        result.verdict = Verdict::Inconclusive;
+      } else if (diagnosis && diagnosis->settled) {
+        result.verdict = Verdict::Miscompiled;
+        result.differences = {describeDifference(subject, explored.entry, each.path, observed,
+                                                 *diagnosis, result.compiler)};
+        return;
+      }
+    }
+    expectations = std::move(suspects);
+  }
+  result.reason = "a trace was wrong among the other paths, and not when its path ran alone";
+}
+
+} // namespace
+
+std::vector<Result> checkIr(const Source& source, const lowering::Compiler& compiler,
+                            const Selection& selection) {
+  if (compiler.familyName() != "clang")
+    return {resultOnWhole(source, compiler, "GCC cannot read LLVM IR")};
+  std::variant<ir::Module, ir::Module::Unreadable> read = ir::Module::read(source);
+  if (const auto* problem = std::get_if<ir::Module::Unreadable>(&read)) {
+    if (problem->isFromOurVersion)
+      throw InputError(source.path + ": " + problem->reason);
+    return {lookForCrash(source, compiler, problem->reason)};
+  }
+  const ir::Module& module = std::get<ir::Module>(read);
+  auto configured = compiler.configure(lowering::flagsOf(source));
+  auto* toolchain = std::get_if<lowering::Toolchain>(&configured);
+  if (!toolchain || !toolchain->profile.foreignTriple.empty() ||
+      module.platform() != toolchain->profile.platform)
+    return {lookForCrash(source, compiler,
+                         "it can be run only where the IR and the command are both for x86-64 "
+                         "Linux, MSVC or MinGW")};
+
+  // A path is named only so that nothing is explored.
+  Subject subject(source, {ir::nativeBorderOf(module)},
+                  {.entries = selection.entries, .path = "seed=0"});
+  Environment environment(subject.code.program);
+  Build build(std::move(*toolchain), environment);
+  compiler.keepAlive(build.target);
+  std::optional<Failure> failure = build.compile(source);
+  if (failure || (failure = build.link())) {
+    Result whole = resultOnWhole(source, compiler, failure->summary);
+    if (failure->kind == Failure::Kind::Crashed)
+      noteCrash(whole, *failure);
+    return {whole};
+  }
+  IrExplorer explorer(module, subject);
+  std::vector<Result> results;
+  for (const Subject::Explored& explored : subject.entries) {
+    Result& result = results.emplace_back(resultOnWhole(source, compiler, ""));
+    result.entry = explored.entry.name;
+    result.verdict = Verdict::Agrees;
+    result.hasCompiled = true;
+    if (core::isWindows(subject.code.program.platform))
+      result.ranOn = build.target->runtime().name;
+    // The interpreter does not note what a path depends on, so only a sound runtime will do.
+    if (std::string advice = build.target->runtime().advice; !advice.empty()) {
+      result.verdict = Verdict::Inconclusive;
+      result.reason = result.ranOn + " has faults; " + advice;
+      continue;
+    }
+    runAndJudge(subject, explored, build, explorer.explore(explored.entry, selection, result),
+                result);
+  }
+  return results;
+}
+
+} // namespace unwindle::harness

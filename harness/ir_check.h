@@ -1,0 +1,13 @@
+#pragma once
+
+#include "harness/subject.h"
+#include "lowering/compiler.h"
+
+namespace unwindle::harness {
+
+/// Compiles and runs LLVM IR, and judges that by the IR's own meaning. Gives a result for each
+/// entry. Throws `InputError` if the IR is not valid.
+std::vector<reports::Result> checkIr(const Source& source, const lowering::Compiler& compiler,
+                                     const Selection& selection);
+
+} // namespace unwindle::harness

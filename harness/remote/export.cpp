@@ -1,0 +1,192 @@
+#include "harness/remote/export.h"
+
+#include "harness/runtime/embedded.h"
+#include "harness/target/environment.h"
+#include "harness/target/microsoft_link.h"
+#include "lowering/files.h"
+#include "oracle/library/headers.h"
+#include "oracle/text/printer.h"
+#include "reports/json_values.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace unwindle::harness {
+
+using llvm::json::Array;
+using llvm::json::Object;
+using lowering::Flags;
+using lowering::writeFile;
+using reports::toValue;
+
+namespace {
+
+// A path that crashes ends its process, and the next process goes on after it.
+constexpr std::string_view batch = R"(@echo off
+rem Builds and runs each case. Afterwards, give this folder to `unwindle judge`.
+rem   run.bat [COMPILER [FLAG...]]     such as: run.bat clang-cl /O2
+rem With no compiler named, what is not built yet is built with cl /O2. LINKER may name lld-link.
+setlocal
+pushd "%~dp0"
+set "COMPILER=%*"
+if not defined COMPILER set "COMPILER=cl /O2"
+if not defined LINKER set "LINKER=link"
+set "REBUILD=%~1"
+ver > system.txt
+if defined WINECONFIGDIR echo under Wine>> system.txt
+{calls}popd
+exit /b 0
+
+:case
+echo %1
+pushd %1
+if defined REBUILD if exist program.exe del program.exe
+if exist progress del progress
+if exist traces del traces
+if exist program.exe goto run
+echo %COMPILER% > compiler.txt
+if exist case.obj del case.obj
+call %COMPILER% @compile.rsp > build.log 2>&1
+if exist case.obj call %LINKER% @link.rsp >> build.log 2>&1
+if not exist program.exe goto done
+:run
+set LEFT=%2
+:again
+.\program.exe > output
+if %errorlevel%=={finished} goto done
+set /a LEFT=LEFT-1
+if not %LEFT%==0 goto again
+:done
+popd
+exit /b 0
+)";
+
+std::string responseFile(const Flags& flags) {
+  std::string text;
+  for (const std::string& flag : flags) {
+    if (flag.find_first_of("\"\\\r\n") != std::string::npos)
+      throw InputError(fmt::format("the flag '{}' cannot be exported", flag));
+    text += fmt::format("\"{}\"\r\n", flag);
+  }
+  return text;
+}
+
+/// The profile as flags that Microsoft's compiler takes too.
+Flags compileFlags(const Source& source, const Profile& profile, unsigned standard) {
+  auto has = [&](const char* flag) { return llvm::is_contained(profile.flags, flag); };
+  Flags flags{"/nologo", "/c", "/w", "/GS-", "/Zl", "/d2FH4-", "/X", "/I../sdk", "/Focase.obj"};
+  if (has("-fasync-exceptions"))
+    flags.emplace_back("/EHa");
+  else if (source.isC() ? has("-fexceptions") : !has("-fno-exceptions"))
+    flags.emplace_back(has("-fexternc-nounwind") ? "/EHsc" : "/EHs");
+  if (!source.isC())
+    flags.push_back(standard > 2020 ? "/std:c++latest" : fmt::format("/std:c++{}", standard % 100));
+  for (llvm::StringRef flag : profile.flags)
+    if (flag.starts_with("-D") || flag.starts_with("-U"))
+      flags.push_back("/" + flag.drop_front().str());
+    else if (flag == "-fno-rtti")
+      flags.emplace_back("/GR-");
+    else if (!llvm::Regex("^-(std=(c|gnu)(\\+\\+(17|2.)|1[17])|Xclang|f(no-|async-)?exceptions|"
+                          "fexternc-nounwind|fms-.*)$")
+                  .match(flag))
+      throw InputError(
+          fmt::format("{}: Microsoft's compiler has nothing like '{}'", source.path, flag.str()));
+  // The libraries define these too, so the linker could not be made to prefer ours.
+  for (const char* name : {"free", "setvbuf", "RaiseException"})
+    flags.push_back(fmt::format("/D{0}=__wrap_{0}", name));
+  flags.emplace_back(source.isC() ? "case.c" : "case.cpp");
+  return flags;
+}
+
+Flags linkFlags() {
+  Flags flags = microsoftLinkFlags();
+  for (std::string_view name : wrappedWindowsFunctions)
+    flags.push_back(fmt::format("/alternatename:{0}=__wrap_{0}", name));
+  llvm::append_values(flags, "/nologo", "/incremental:no", "case.obj", "environment.obj",
+                      "/wholearchive:../runtime.lib", "../imports.lib");
+  return flags;
+}
+
+/// Gives the manifest's record of the case, and counts its paths.
+Object exportCase(const Source& source, Flags flags, const Selection& selection,
+                  const std::filesystem::path& folder, size_t& pathCount) {
+  flags.emplace_back("--target=x86_64-pc-windows-msvc");
+  Profile profile = lowering::profileFor(source, flags);
+  profile.hasOurMacros = false;
+  Subject subject(source, readCase(source, profile), selection);
+  const core::Program& program = subject.code.program;
+  Array entries;
+  std::vector<NativeRun> runs;
+  Extras extras{.aliases = microsoftPlacementAliases(), .yieldsToCase = true};
+  if (program.entries[0].isMain)
+    extras.aliases["__real_main"] = "main";
+  else
+    extras.placeholders.emplace("__real_main");
+  for (const auto& [index, entry, exploration, isLowerable] : subject.entries) {
+    Array paths;
+    for (const paths::Path& path : canEnter(entry.signature, program)
+                                       ? std::span(exploration.paths)
+                                       : std::span<const paths::Path>()) {
+      runs.push_back({index, &path});
+      paths.push_back(toValue(paths::printPath(path, program)));
+    }
+    entries.push_back(
+        Object{{"index", index},
+               {"paths", std::move(paths)},
+               {"exhaustive", exploration.exhaustive},
+               {"unsupported", exploration.obstacle &&
+                                   exploration.obstacle->status == machine::Status::Unsupported},
+               {"reason", toValue(exploration.obstacle ? explain(*exploration.obstacle) : "")}});
+  }
+  pathCount = runs.size();
+  Environment environment(program);
+  std::filesystem::create_directory(folder);
+  Flags compile = compileFlags(source, profile, subject.translated.standard);
+  writeFile(folder / compile.back(), source.text);
+  writeFile(folder / "case.core", core::print(program));
+  writeFile(folder / "plan", environment.plan(runs, true));
+  writeFile(folder / "environment.obj", environment.object(extras));
+  writeFile(folder / "compile.rsp", responseFile(compile));
+  writeFile(folder / "link.rsp", responseFile(linkFlags()));
+  return Object{{"folder", folder.filename().string()},
+                {"source", compile.back()},
+                {"file", toValue(source.path)},
+                {"entries", std::move(entries)}};
+}
+
+} // namespace
+
+void exportCases(std::span<const Source> sources, const Flags& flags, const Selection& selection,
+                 const std::filesystem::path& folder) {
+  if (std::filesystem::exists(folder) && !std::filesystem::is_empty(folder))
+    throw InputError(folder.string() + ": the folder of an export must be new or empty");
+  // A case that is refused must leave nothing behind.
+  lowering::TemporaryFolder draft;
+  std::filesystem::path root = draft.path();
+  Array cases;
+  std::string calls;
+  for (auto [index, source] : llvm::enumerate(sources)) {
+    std::string name =
+        fmt::format("{}-{}", index + 1, std::filesystem::path(source.path).stem().string());
+    std::ranges::replace_if(name, [](char each) { return !llvm::isAlnum(each); }, '-');
+    size_t pathCount = 0;
+    cases.push_back(exportCase(source, flags, selection, root / name, pathCount));
+    calls += fmt::format("call :case {} {}\n", name, pathCount + 1);
+  }
+  std::filesystem::create_directory(root / "sdk");
+  for (const auto& [name, text] : libraryHeaders())
+    if (name.starts_with("sdk/"))
+      writeFile(root / name, text);
+  writeFile(root / "runtime.lib", unwindleMsvcRuntime);
+  writeFile(root / "imports.lib", unwindleMsvcImports);
+  std::string script =
+      fmt::format(batch, fmt::arg("calls", calls), fmt::arg("finished", plan::finishedStatus));
+  writeFile(root / "run.bat", llvm::join(llvm::to_vector(llvm::split(script, '\n')), "\r\n"));
+  writeFile(root / exportManifest,
+            reports::print(Object{{"format", exportFormat}, {"cases", std::move(cases)}}));
+  std::filesystem::create_directories(folder);
+  std::filesystem::copy(root, folder, std::filesystem::copy_options::recursive);
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,24 @@
+#pragma once
+
+// Cases that are compiled and run on another machine, which has Windows and nothing of ours.
+
+#include "harness/subject.h"
+#include "lowering/flags.h"
+
+#include <filesystem>
+
+namespace unwindle::harness {
+
+constexpr int exportFormat = 1;
+constexpr const char* exportManifest = "export.json";
+
+/// Writes the cases, their paths, the runtime and `run.bat` to a new or empty folder. `flags` are
+/// for the oracle, and may name an exception model as Microsoft's compiler does. Throws
+/// `InputError`.
+void exportCases(std::span<const Source> sources, const lowering::Flags& flags,
+                 const Selection& selection, const std::filesystem::path& folder);
+
+/// Judges the traces that `run.bat` has left in such a folder.
+std::vector<reports::Result> judgeExport(const std::filesystem::path& folder);
+
+} // namespace unwindle::harness

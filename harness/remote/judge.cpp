@@ -1,0 +1,197 @@
+// Each case is judged by its core text, which means the same to every later release.
+
+#include "harness/crashes.h"
+#include "harness/difference.h"
+#include "harness/remote/export.h"
+#include "harness/target/trace_reader.h"
+#include "lowering/diagnostics.h"
+#include "oracle/text/parser.h"
+
+#include <fmt/format.h>
+#include <llvm/Support/JSON.h>
+
+#include <set>
+
+namespace unwindle::harness {
+
+using llvm::json::ObjectMapper;
+using llvm::json::Value;
+using reports::Result;
+using reports::Verdict;
+using std::filesystem::path;
+
+namespace {
+
+struct ExportedEntry {
+  uint64_t index = 0;
+  std::vector<std::string> paths;
+  bool exhaustive = false;
+  bool isUnsupported = false;
+  std::string reason;
+};
+
+struct ExportedCase {
+  std::string folder;
+  std::string source;
+  std::string file;
+  std::vector<ExportedEntry> entries;
+};
+
+struct Manifest {
+  int format = 0;
+  std::vector<ExportedCase> cases;
+};
+
+// LLVM finds these by their name.
+// NOLINTBEGIN(readability-identifier-naming)
+
+bool fromJSON(const Value& value, ExportedEntry& entry, llvm::json::Path place) {
+  ObjectMapper from(value, place);
+  return from && from.map("index", entry.index) && from.map("paths", entry.paths) &&
+         from.map("exhaustive", entry.exhaustive) && from.map("unsupported", entry.isUnsupported) &&
+         from.map("reason", entry.reason);
+}
+
+bool fromJSON(const Value& value, ExportedCase& exported, llvm::json::Path place) {
+  ObjectMapper from(value, place);
+  return from && from.map("folder", exported.folder) && from.map("source", exported.source) &&
+         from.map("file", exported.file) && from.map("entries", exported.entries);
+}
+
+bool fromJSON(const Value& value, Manifest& manifest, llvm::json::Path place) {
+  ObjectMapper from(value, place);
+  return from && from.map("format", manifest.format) &&
+         (manifest.format > exportFormat || from.map("cases", manifest.cases));
+}
+
+// NOLINTEND(readability-identifier-naming)
+
+/// Empty if the file is not there.
+std::string noteIn(const path& file) {
+  return std::filesystem::exists(file)
+             ? llvm::StringRef(lowering::readSource(file).text).trim().str()
+             : "";
+}
+
+class ReturnedCase {
+public:
+  ReturnedCase(const path& folder, const ExportedCase& exported, std::string system)
+      : folder(folder), system(std::move(system)),
+        subject({exported.file, lowering::readSource(folder / exported.source).text},
+                {core::parse(lowering::readSource(folder / "case.core").text,
+                             (folder / "case.core").string())},
+                {.path = "seed=0"}),
+        traces(folder / "traces", subject.code.program), judge(subject.code) {}
+
+  /// The entries must come in the order of the manifest.
+  Result judgeNext(const ExportedEntry& exported) {
+    const core::Entry& entry = subject.code.program.entries.at(exported.index);
+    std::string compiler = noteIn(folder / "compiler.txt");
+    Result result{.file = subject.source.path,
+                  .entry = entry.name,
+                  .compiler = compiler.empty() ? "the compiler that built it" : compiler,
+                  .location = entry.location,
+                  .exhaustive = exported.exhaustive,
+                  .reason = exported.reason,
+                  .ranOn = system};
+    if (!std::filesystem::exists(folder / "traces"))
+      return unbuilt(std::move(result));
+    symptoms.clear();
+    for (const std::string& text : exported.paths)
+      judgePath(entry, paths::parsePath(text, subject.code.program), result);
+    std::ranges::sort(result.differences, std::greater(), &reports::Difference::settled);
+    if (result.paths == 0 && result.reason.empty())
+      result.reason = "none of its paths could be run";
+    result.exhaustive &= result.reason.empty();
+    if (!result.differences.empty() && result.differences[0].settled)
+      result.verdict = Verdict::Miscompiled;
+    else if (!result.reason.empty() || result.wrongPaths != 0)
+      result.verdict = exported.isUnsupported ? Verdict::Unsupported : Verdict::Inconclusive;
+    return result;
+  }
+
+private:
+  Result unbuilt(Result result) const {
+    lowering::Outcome log{.code = 1, .errors = noteIn(folder / "build.log")};
+    result.verdict = Verdict::Inconclusive;
+    result.exhaustive = false;
+    result.reason = "it has no traces; see " + (folder / "build.log").string();
+    if (llvm::StringRef(log.errors).contains("C1001"))
+      noteCrash(result,
+                {lowering::Failure::Kind::Crashed, "internal compiler error C1001", log.errors});
+    else if (lowering::Failure failure = lowering::classify(log);
+             failure.kind == lowering::Failure::Kind::Crashed)
+      noteCrash(result, failure);
+    return result;
+  }
+
+  void judgePath(const core::Entry& entry, const paths::Path& taken, Result& result) {
+    judge::Trace observed;
+    if (!traces.next(observed)) {
+      result.reason = "the traces are damaged, or end early";
+      return;
+    }
+    judge.select(entry, taken);
+    judge::Judgement judgement = judge.judge(observed, habits);
+    if (judgement.outcome == judge::Judgement::Outcome::NotJudged) {
+      if (!judgement.obstacle->isUnspecified)
+        result.reason = explain(*judgement.obstacle);
+      return;
+    }
+    bool isWrong = judgement.outcome == judge::Judgement::Outcome::Wrong;
+    if (isWrong && system.ends_with("under Wine") &&
+        (judgement.hazards | paths::follow(subject.code, entry, taken).hazards.at(0)) != 0) {
+      result.reason = "a wrong path depends on what Wine's own runtime may get wrong";
+      return;
+    }
+    ++result.paths;
+    result.wrongPaths += isWrong ? 1 : 0;
+    if (!isWrong || !symptoms.insert(judgement.symptom).second)
+      return;
+    reports::Difference difference = describeDifference(
+        subject, entry, taken, observed,
+        judge::diagnose(subject.code, entry, taken, observed, judgement, habits), result.compiler);
+    difference.replay =
+        fmt::format("unwindle export {} --entry {} --path {}", lowering::quoteForShell(result.file),
+                    lowering::quoteForShell(entry.name), lowering::quoteForShell(difference.path));
+    if (llvm::none_of(result.differences,
+                      [&](const auto& other) { return other.cause() == difference.cause(); }))
+      result.differences.push_back(std::move(difference));
+  }
+
+  path folder;
+  std::string system;
+  Subject subject;
+  TraceReader traces;
+  judge::Judge judge;
+  judge::Habits habits;
+  std::set<uint64_t> symptoms;
+};
+
+} // namespace
+
+std::vector<Result> judgeExport(const path& folder) {
+  llvm::Expected<Manifest> manifest =
+      llvm::json::parse<Manifest>(lowering::readSource(folder / exportManifest).text);
+  if (!manifest)
+    throw InputError(fmt::format("{} is damaged: {}", (folder / exportManifest).string(),
+                                 llvm::toString(manifest.takeError())));
+  if (manifest->format > exportFormat)
+    throw InputError(
+        fmt::format("the export in '{}' has format {}, which needs a later release of unwindle",
+                    folder.string(), manifest->format));
+  std::string system = noteIn(folder / "system.txt");
+  if (system.empty())
+    throw InputError(fmt::format("run.bat has not been run in '{}'", folder.string()));
+  std::erase(system, '\r');
+  std::ranges::replace(system, '\n', ' ');
+  std::vector<Result> results;
+  for (const ExportedCase& exported : manifest->cases) {
+    ReturnedCase returned(folder / exported.folder, exported, system);
+    for (const ExportedEntry& entry : exported.entries)
+      results.push_back(returned.judgeNext(entry));
+  }
+  return results;
+}
+
+} // namespace unwindle::harness

@@ -1,0 +1,42 @@
+#include "harness/sweep.h"
+
+#include "harness/subject.h"
+#include "lowering/directives.h"
+#include "lowering/files.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace unwindle::harness {
+
+std::vector<std::string> testsIn(const std::string& folder) {
+  std::vector<std::string> files;
+  for (std::filesystem::recursive_directory_iterator file(folder), end; file != end; ++file)
+    // Lit keeps there what its tests include.
+    if (file->path().filename() == "Inputs")
+      file.disable_recursion_pending();
+    else if (file->is_regular_file() &&
+             llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".C", ".i", ".ii", ".core", ".ll"},
+                                llvm::StringRef(file->path().extension().native())))
+      files.push_back(file->path());
+  if (files.empty())
+    throw InputError(folder + ": this folder has no C, C++, core or IR file");
+  llvm::sort(files);
+  return files;
+}
+
+std::optional<Obstruction> tryTest(const std::string& file,
+                                   llvm::function_ref<void(const Source&)> use) try {
+  Source source = lowering::readWithScript(file).source;
+  if (std::string why = lowering::directivesOf(source).whyPassedOver; !why.empty())
+    return Obstruction{true, why};
+  use(source);
+  return std::nullopt;
+} catch (const NothingToRun&) {
+  return Obstruction{true, "it defines no entry"};
+} catch (const InputError& error) {
+  return Obstruction{false, error.what()};
+} catch (const std::logic_error& error) {
+  return Obstruction{false, error.what()};
+}
+
+} // namespace unwindle::harness

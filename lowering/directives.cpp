@@ -1,0 +1,182 @@
+#include "lowering/directives.h"
+
+#include "lowering/files.h"
+#include "oracle/input_error.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace unwindle::lowering {
+
+using llvm::StringRef;
+
+namespace {
+
+/// The pattern's first group, or nothing.
+StringRef capture(StringRef text, const char* pattern) {
+  llvm::SmallVector<StringRef> groups;
+  return llvm::Regex(pattern).match(text, &groups) ? groups[1] : "";
+}
+
+/// Joins each flag that may stand apart from its value.
+Flags wordsOf(StringRef command) {
+  Flags words;
+  for (std::string& word : splitCommand(command)) {
+    std::string last = words.empty() ? "" : words.back();
+    if (last == "-triple" || last == "-target")
+      words.back() = "--target=" + word;
+    else if (last == "-D" || last == "-U")
+      words.back() += word;
+    else if (word.starts_with("-triple="))
+      words.push_back("--target=" + word.substr(word.find('=') + 1));
+    else
+      words.push_back(std::move(word));
+  }
+  return words;
+}
+
+Flags languageOf(const Flags& words) {
+  Flags kept;
+  for (std::string word : words) {
+    if (StringRef year = capture(word, "^%std_cxx([0-9][0-9])"); !year.empty())
+      word = "-std=c++" + year.str();
+    if (word.starts_with("--std="))
+      word.erase(0, 1);
+    if (mayBeInCase(word) && llvm::Regex("^-(std=|[DUf])").match(word))
+      kept.push_back(std::move(word));
+  }
+  return kept;
+}
+
+std::vector<std::string> runLinesOf(StringRef text) {
+  std::vector<std::string> lines;
+  bool goesOn = false;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (!line.contains("RUN:"))
+      continue;
+    StringRef command = line.split("RUN:").second.trim();
+    bool wasOpen = std::exchange(goesOn, command.consume_back("\\"));
+    (wasOpen ? lines.back() : lines.emplace_back()) += " " + command.str();
+  }
+  return lines;
+}
+
+/// With how well it suits, or none if the line does not generate code.
+std::optional<std::pair<int, Flags>> configurationOf(StringRef line, bool expectsDiagnostics) {
+  Flags words = wordsOf(line.split(" | ").first);
+  auto has = [&](const char* word) { return llvm::is_contained(words, word); };
+  auto compiler = llvm::find_if(words, [](StringRef word) { return word.starts_with("%clang"); });
+  if (compiler == words.end() || has("not") || has("-fsyntax-only") || has("-E") ||
+      (expectsDiagnostics && line.contains(" -verify")))
+    return std::nullopt;
+  Flags flags = languageOf(words);
+  // The front end has no exceptions unless it is told so.
+  if ((*compiler == "%clang_cc1" || has("-cc1")) && !has("-fexceptions"))
+    flags.emplace_back(has("-fcxx-exceptions") ? "-fexceptions" : "-fno-exceptions");
+  StringRef target;
+  for (StringRef word : words)
+    if (word.consume_front("--target="))
+      target = word;
+  // Of another target, only the C++ ABI is kept.
+  if (target.contains("mingw") || target.contains("windows-gnu"))
+    flags.emplace_back("--target=x86_64-w64-windows-gnu");
+  else if (llvm::Regex("msvc|win32|ms_abi|windows$").match(target) || *compiler == "%clang_cl")
+    flags.emplace_back("--target=x86_64-pc-windows-msvc");
+  int merit = (llvm::is_contained(flags, "-fno-exceptions") ? 0 : 2) +
+              (target.starts_with("x86_64") ? 1 : 0);
+  return std::pair(merit, flags);
+}
+
+Directives litDirectivesOf(const Source& test) {
+  bool expectsDiagnostics =
+      llvm::Regex("-(error|warning)(-re)?(@[^ ]*)? *[0-9+]* *\\{\\{").match(test.text);
+  std::optional<std::pair<int, Flags>> best;
+  for (const std::string& line : runLinesOf(test.text))
+    if (auto found = configurationOf(line, expectsDiagnostics);
+        found && (!best || found->first > best->first))
+      best = found;
+  if (!best)
+    return {.whyPassedOver = "no RUN line generates code from it"};
+  if (llvm::none_of(best->second, [](StringRef flag) { return flag.starts_with("-std="); }))
+    best->second.emplace_back(test.isC() ? "-std=gnu17" : "-std=gnu++17");
+  return {best->second};
+}
+
+std::string standardFor(StringRef selector) {
+  StringRef year = capture(selector, "c\\+\\+([0-9][0-9a-z])");
+  if (year.empty())
+    return "17";
+  if (llvm::Regex("! *\\{? *c\\+\\+").match(selector))
+    return year == "11" ? "98" : year == "14" ? "11" : year == "17" ? "14" : "17";
+  bool isLatest = selector.contains("_only") || selector.contains("_down");
+  return isLatest || year.starts_with("2") ? year.str() : "17";
+}
+
+Directives dejaGnuDirectivesOf(const Source& test) {
+  if (StringRef(test.text).contains("dg-error"))
+    return {.whyPassedOver = "it tests a diagnostic"};
+  if (llvm::Regex("dg-(do +preprocess|additional-sources)").match(test.text))
+    return {.whyPassedOver = "it is not compiled alone"};
+  Flags flags;
+  std::string selectors;
+  for (StringRef line : llvm::split(test.text, '\n')) {
+    if (line.contains("dg-do ") || line.contains("dg-require-effective-target"))
+      selectors += line.split("dg-").second;
+    // Options for some targets only are not for ours.
+    if (StringRef options = line.split("dg-").second;
+        (options.starts_with("options") || options.starts_with("additional-options")) &&
+        !options.contains("target"))
+      llvm::append_range(flags, languageOf(wordsOf(capture(options, "options +\"?([^\"}]*)"))));
+  }
+  if (llvm::none_of(flags, [](StringRef flag) { return flag.starts_with("-std="); }))
+    flags.push_back(test.isC() ? "-std=gnu17" : "-std=gnu++" + standardFor(selectors));
+  return {flags};
+}
+
+/// IR that names no target is for Linux, unless it has Microsoft's personality.
+Flags targetOf(StringRef triple, StringRef text) {
+  std::string flag = "--target=" + triple.str();
+  if (triple.empty() &&
+      (text.contains("@__CxxFrameHandler3") || text.contains("@__C_specific_handler")))
+    return {"--target=x86_64-pc-windows-msvc"};
+  return triple.empty() || !mayBeInCase(flag) || platformOf(flag) == core::Platform::Linux
+             ? Flags{}
+             : Flags{flag};
+}
+
+} // namespace
+
+Directives directivesOf(const Source& test) {
+  StringRef text = test.text;
+  if (test.isIr())
+    return {targetOf(capture(text, "target triple = \"([^\"]*)"), text)};
+  if (text.contains("RUN:") && text.contains("%clang"))
+    return litDirectivesOf(test);
+  return text.contains("{ dg-") ? dejaGnuDirectivesOf(test) : Directives{};
+}
+
+Reproducer readWithScript(const std::string& path) {
+  std::filesystem::path script = std::filesystem::path(path).replace_extension(".sh");
+  if (std::error_code isAbsent; !std::filesystem::is_regular_file(script, isAbsent))
+    return {readSource(path)};
+  std::string commands = readSource(script).text;
+  if (!commands.starts_with("# Crash reproducer for"))
+    return {readSource(path)};
+  // The last word of the command names the source.
+  std::filesystem::path name = splitCommand(StringRef(commands).trim().rsplit('\n').second).back();
+  Reproducer read{
+      readSource(script == path ? (script.parent_path() / name.filename()).string() : path)};
+  Flags flags;
+  for (const std::string& word :
+       wordsOf(StringRef(commands).split("# Driver args:").second.split('\n').first))
+    if (word != "-mllvm" && mayBeInCase(word))
+      flags.push_back(quoteForShell(word));
+    else if (word.starts_with("-f") || word.starts_with("-m") || word.starts_with("-X"))
+      read.leftOut.push_back(word);
+  if (!flags.empty())
+    read.source.text += fmt::format("\n// flags: {}\n", fmt::join(flags, " "));
+  return read;
+}
+
+} // namespace unwindle::lowering
