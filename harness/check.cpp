@@ -3,6 +3,7 @@
 #include "harness/comparison.h"
 #include "harness/crashes.h"
 #include "harness/differential.h"
+#include "harness/early_entries.h"
 #include "harness/ir_check.h"
 #include "harness/parallel.h"
 #include "harness/proof/prove.h"
@@ -98,7 +99,10 @@ std::optional<Failure> checkGroup(const Source& source, Group& group,
   if (const auto* failure = std::get_if<Failure>(&read))
     return *failure;
   selection.route.isThroughReference |= group.needsLowering;
-  Subject subject(source, std::get<Case>(std::move(read)), selection);
+  auto chosen = std::make_unique<Subject>(source, std::get<Case>(std::move(read)), selection);
+  if (std::optional<Case> early = withEarlyEntries(*chosen))
+    chosen = std::make_unique<Subject>(source, std::move(*early), selection);
+  const Subject& subject = *chosen;
   Environment environment(subject.code.program);
   std::deque<Trial> trials;
   for (auto& [index, toolchain] : group.members)

@@ -29,6 +29,7 @@ Trial::Trial(const Subject& subject, const Environment& environment,
              const lowering::Compiler& compiler, lowering::Toolchain toolchain)
     : subject(subject), build(std::move(toolchain), environment) {
   compiler.keepAlive(build.target);
+  build.skipsStartup = subject.translated.skipsStartup;
   build.trustsEngine = subject.trustsEngine;
   for (const auto& [index, entry, exploration, isLowerable] : subject.entries) {
     Progress& progress = entries.emplace_back();

@@ -113,6 +113,12 @@ std::string standardFor(StringRef selector) {
   return isLatest || year.starts_with("2") ? year.str() : "17";
 }
 
+bool isInGccSuite(const Source& test, StringRef folder = "/") {
+  std::error_code hasNoFolder;
+  return StringRef(std::filesystem::absolute(test.path, hasNoFolder).native())
+      .contains("/g++.dg" + folder.str());
+}
+
 Directives dejaGnuDirectivesOf(const Source& test) {
   if (StringRef(test.text).contains("dg-error"))
     return {.whyPassedOver = "it tests a diagnostic"};
@@ -128,6 +134,12 @@ Directives dejaGnuDirectivesOf(const Source& test) {
         (options.starts_with("options") || options.starts_with("additional-options")) &&
         !options.contains("target"))
       llvm::append_range(flags, languageOf(wordsOf(capture(options, "options +\"?([^\"}]*)"))));
+  }
+  // That folder's driver turns coroutines on, which Clang has only in C++20.
+  if (std::erase(flags, "-fcoroutines") != 0 || isInGccSuite(test, "/coroutines/")) {
+    std::erase_if(flags,
+                  [](StringRef flag) { return flag.starts_with("-std=") && flag.contains("+1"); });
+    selectors = "c++20";
   }
   if (llvm::none_of(flags, [](StringRef flag) { return flag.starts_with("-std="); }))
     flags.push_back(test.isC() ? "-std=gnu17" : "-std=gnu++" + standardFor(selectors));
@@ -153,7 +165,7 @@ Directives directivesOf(const Source& test) {
     return {targetOf(capture(text, "target triple = \"([^\"]*)"), text)};
   if (text.contains("RUN:") && text.contains("%clang"))
     return litDirectivesOf(test);
-  return text.contains("{ dg-") ? dejaGnuDirectivesOf(test) : Directives{};
+  return text.contains("{ dg-") || isInGccSuite(test) ? dejaGnuDirectivesOf(test) : Directives{};
 }
 
 Reproducer readWithScript(const std::string& path) {
@@ -174,8 +186,10 @@ Reproducer readWithScript(const std::string& path) {
       flags.push_back(quoteForShell(word));
     else if (word.starts_with("-f") || word.starts_with("-m") || word.starts_with("-X"))
       read.leftOut.push_back(word);
-  if (!flags.empty())
-    read.source.text += fmt::format("\n// flags: {}\n", fmt::join(flags, " "));
+  // Its headers were chosen under the driver's default, which has GNU extensions.
+  if (llvm::none_of(flags, [](StringRef flag) { return flag.starts_with("-std="); }))
+    flags.emplace_back(read.source.isC() ? "-std=gnu17" : "-std=gnu++17");
+  read.source.text += fmt::format("\n// flags: {}\n", fmt::join(flags, " "));
   return read;
 }
 

@@ -29,6 +29,8 @@ struct Case {
   unsigned standard = 2017;
   /// Something in it that is not standard C++, so that a compiler may refuse it.
   std::optional<std::string> extension;
+  /// The initialisers of its globals are left out, and a native run must leave them out too.
+  bool skipsStartup = false;
 };
 
 /// Throws `InputError` if the source is not valid C++.

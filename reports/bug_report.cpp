@@ -151,17 +151,20 @@ std::string bugReport(const Finding& finding) {
   std::string text = fmt::format(
       "# {}\n\n",
       prose(fmt::format("[{}] {}", isClang(finding) ? "clang" : "c++", headlineOf(finding))));
-  text += block("cpp", reproducer.program);
+  bool isIr = finding.example.file.ends_with(".ll");
+  text += block(isIr ? "llvm" : "cpp", reproducer.program);
   bool runs = mustRun(finding) && reproducer.isStandalone;
   text += block("console", fmt::format("$ {} {}", reproducer.command,
-                                       runs ? "bug.cpp -o bug && ./bug" : "-c bug.cpp"));
+                                       isIr   ? "bug.ll"
+                                       : runs ? "bug.cpp -o bug && ./bug"
+                                              : "-c bug.cpp"));
   text += whatGoesWrong(finding);
   text += "- version: " + prose(reproducer.version) + "\n";
   if (!finding.example.ranOn.empty())
     text += "- ran on: " + prose(finding.example.ranOn) + "\n";
   for (const auto& [name, value] : finding.blame ? factsOf(*finding.blame) : Facts{})
     text += fmt::format("- {}: {}\n", name, prose(value));
-  text += fmt::format("\n[Compiler Explorer]({})\n\n", explorerLink(finding));
+  text += isIr ? "\n" : fmt::format("\n[Compiler Explorer]({})\n\n", explorerLink(finding));
   if (std::string test = regressionTest(finding); !test.empty())
     text += "A regression test:\n\n" + block("cpp", test);
   text.pop_back();

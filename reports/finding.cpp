@@ -27,6 +27,8 @@ std::string headlineOf(const Finding& finding) {
   const Result& example = finding.example;
   if (!example.differences.empty())
     return example.differences[0].summary;
+  if (example.entry == wholeFile)
+    return "the compiler crashes";
   return example.verdict == Verdict::CompilerCrash ? "the compiler crashes on a valid program"
                                                    : "a valid program is rejected";
 }

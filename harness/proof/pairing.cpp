@@ -1,6 +1,7 @@
 #include "harness/proof/pairing.h"
 
 #include "harness/difference.h"
+#include "oracle/core/walk.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
@@ -80,6 +81,13 @@ bool record(Proof& proof, ProofVerdict verdict, const std::string& stage, std::s
 void Pairing::settle(size_t index, proof::Program& left, proof::Program& right,
                      const std::string& stage, const std::string& label, Proof& proof) {
   const core::Entry& entry = subject.entries[index].entry;
+  const core::Program& program = subject.code.program;
+  if (llvm::any_of(core::reachOf(program, entry).functions,
+                   [&](core::FunctionId id) { return program.functions[id].resumable; })) {
+    record(proof, ProofVerdict::Unsupported, "",
+           "a coroutine is not modelled in proofs; use 'unwindle check'");
+    return;
+  }
   double start = proof::threadSeconds();
   proof::Conclusion conclusion =
       proof::prove({border, left, right, entry, options.seconds, !options.smtFolder.empty()},

@@ -23,6 +23,8 @@ std::optional<Failure> Build::compile(const Source& source) {
 
 std::optional<Failure> Build::link() {
   missing.clear();
+  if (skipsStartup && !dropInitializers(folder / "case.o"))
+    return Failure{Failure::Kind::NoAnswer, "the initialisers cannot be taken out of its object"};
   for (;;) {
     lowering::Outcome outcome =
         target->link(toolchain, environment, {.placeholders = missing}, folder);

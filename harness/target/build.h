@@ -27,6 +27,7 @@ public:
   const std::shared_ptr<Target> target;
   const lowering::TemporaryFolder folder;
   bool trustsEngine = false;
+  bool skipsStartup = false;
 
 private:
   const Environment& environment;

@@ -12,6 +12,22 @@ namespace unwindle::harness {
 
 using llvm::object::BasicSymbolRef;
 
+namespace {
+
+bool copyObject(const std::string& from, const std::string& to,
+                const llvm::objcopy::ConfigManager& settings) {
+  auto binary = llvm::expectedToOptional(llvm::object::createBinary(from));
+  std::string bytes;
+  llvm::raw_string_ostream stream(bytes);
+  if (!binary || llvm::errorToBool(
+                     llvm::objcopy::executeObjcopyOnBinary(settings, *binary->getBinary(), stream)))
+    return false;
+  lowering::writeFile(to, bytes);
+  return true;
+}
+
+} // namespace
+
 Symbols symbolsOf(const std::string& objectPath) {
   llvm::LLVMContext forBitcode;
   auto binary = llvm::expectedToOptional(llvm::object::createBinary(objectPath, &forBitcode));
@@ -35,17 +51,18 @@ Symbols symbolsOf(const std::string& objectPath) {
 
 bool renameSymbols(const std::string& from, const std::string& to,
                    const std::map<std::string, std::string>& names) {
-  auto binary = llvm::expectedToOptional(llvm::object::createBinary(from));
   llvm::objcopy::ConfigManager settings;
   for (const auto& [old, name] : names)
     settings.Common.SymbolsToRename[old] = name;
-  std::string bytes;
-  llvm::raw_string_ostream stream(bytes);
-  if (!binary || llvm::errorToBool(
-                     llvm::objcopy::executeObjcopyOnBinary(settings, *binary->getBinary(), stream)))
-    return false;
-  lowering::writeFile(to, bytes);
-  return true;
+  return copyObject(from, to, settings);
+}
+
+bool dropInitializers(const std::string& objectPath) {
+  llvm::objcopy::ConfigManager settings;
+  for (const char* section : {".init_array*", ".ctors*", ".CRT$XC*"})
+    llvm::cantFail(settings.Common.ToRemove.addMatcher(llvm::objcopy::NameOrPattern::create(
+        section, llvm::objcopy::MatchStyle::Wildcard, [](llvm::Error error) { return error; })));
+  return copyObject(objectPath, objectPath, settings);
 }
 
 } // namespace unwindle::harness

@@ -21,4 +21,7 @@ Symbols symbolsOf(const std::string& objectPath);
 bool renameSymbols(const std::string& from, const std::string& to,
                    const std::map<std::string, std::string>& names);
 
+/// Takes out the table of functions that run before `main`. False if it is no object file.
+bool dropInitializers(const std::string& objectPath);
+
 } // namespace unwindle::harness

@@ -92,7 +92,8 @@ public:
       std::filesystem::create_symlink(*vcruntime, folder / "vcruntime140.dll");
     wine->ensureServer();
     for (uint64_t before = 0;;) {
-      Outcome outcome = wine->run(folder, vcruntime ? "vcruntime140=n" : "vcruntime140=b");
+      Outcome outcome =
+          wine->run({"./program.exe"}, folder, vcruntime ? "vcruntime140=n" : "vcruntime140=b");
       bool hasExited = outcome.kind == Outcome::Kind::Exited;
       if (hasExited && outcome.code == plan::finishedStatus)
         return {};

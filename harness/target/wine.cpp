@@ -126,10 +126,12 @@ fs::path Wine::makePrefixOnce() const {
 void Wine::ensureServer() const { lowering::run(command({server, "-p5"}, view.path())); }
 
 // With no wineboot there are no services, so nothing runs but the program and the server.
-lowering::Outcome Wine::run(const lowering::TemporaryFolder& folder,
+lowering::Outcome Wine::run(std::vector<std::string> arguments,
+                            const lowering::TemporaryFolder& folder,
                             const std::string& overrides) const {
+  arguments.insert(arguments.begin(), loader);
   lowering::Command program =
-      command({loader, "./program.exe"}, view.path(), "wineboot.exe=d;" + overrides);
+      command(std::move(arguments), view.path(), "wineboot.exe=d;" + overrides);
   program.workingFolder = folder.path();
   program.outputFile = folder / "output";
   return lowering::run(program);

@@ -25,8 +25,8 @@ public:
   const std::string& version() const { return versionText; }
   /// The server leaves by itself when it has been idle for a while, in case we are killed.
   void ensureServer() const;
-  /// Runs the folder's `program.exe` there. Its standard output goes to `output`.
-  lowering::Outcome run(const lowering::TemporaryFolder& folder,
+  /// Runs a program in the folder. Its standard output goes to `output` there.
+  lowering::Outcome run(std::vector<std::string> arguments, const lowering::TemporaryFolder& folder,
                         const std::string& overrides) const;
 
 private:

@@ -1,6 +1,7 @@
 #include "harness/campaign/contender.h"
 #include "harness/campaign/database.h"
 #include "harness/campaign/history.h"
+#include "harness/campaign/supply.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 
@@ -195,7 +196,8 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
        row.executeStep();) {
     uint64_t seed = row.getColumn(0).getInt64();
     bool isUsual = row.getColumn(1).getString() ==
-                   printFeatures(generators::drawFeatures({.seed = seed, .exceptions = false}));
+                   printFeatures(generators::drawFeatures(
+                       Supply(Settings{}).withShares({.seed = seed, .exceptions = false})));
     EXPECT_TRUE(isUsual || seed > 16) << seed;
     steered += isUsual ? 0 : 1;
   }

@@ -11,7 +11,7 @@ public:
   explicit FakeCompiler(const std::string& onCompile) {
     lowering::writeFile(command(), R"(#!/bin/sh
 for argument; do
-  case $argument in *.cpp) source=$argument ;; *.o) object=$argument ;; -c) compiles=1 ;; esac
+  case $argument in *.cpp | *.ll) source=$argument ;; *.o) object=$argument ;; -c) compiles=1 ;; esac
 done
 here=$(dirname "$0")
 if [ "$compiles" ]; then
@@ -23,5 +23,14 @@ if [ "$compiles" ]; then
 
   lowering::TemporaryFolder folder;
 };
+
+/// What a `FakeCompiler` runs in order to have a bug: `edit` is a sed script for the front end's
+/// IR.
+inline std::string editingIr(const std::string& edit) {
+  return R"(clang++-22 "$@" -S -emit-llvm -Xclang -disable-llvm-passes -o "$object.ll" || exit
+sed -i ')" +
+         edit + R"(' "$object.ll"
+exec clang++-22 -w -c "$object.ll" -o "$object")";
+}
 
 } // namespace unwindle::harness

@@ -191,11 +191,14 @@ bool adopt(const Source& program, const lowering::Compiler& compiler,
 reports::Reproducer reproducerFor(const Source& source, const lowering::Compiler& compiler,
                                   const Fault& fault) {
   lowering::Flags typed = lowering::splitCommand(compiler.command());
-  lowering::Flags command = lowering::combine(typed, lowering::flagsOf(source));
+  lowering::Flags command =
+      source.isIr() ? typed : lowering::combine(typed, lowering::flagsOf(source));
   reports::Reproducer reproducer{.program = source.text,
                                  .command = joinCommand(command),
                                  .flags = joinCommand({command.begin() + 1, command.end()}),
                                  .version = compiler.version()};
+  if (fault.result.differences.empty() && source.isIr())
+    return reproducer;
   if (fault.result.differences.empty()) {
     reproducer.isStandalone = true;
     reproducer.program += source.text.find(" main(") == std::string::npos ? "int main() {}\n" : "";
@@ -204,7 +207,7 @@ reports::Reproducer reproducerFor(const Source& source, const lowering::Compiler
   reproducer.expected = fault.result.differences[0].expected;
   reproducer.observed = fault.result.differences[0].observed;
   // What is wrong with IR may have no path.
-  if (fault.result.differences[0].path.empty())
+  if (source.isIr() || fault.result.differences[0].path.empty())
     return reproducer;
   Closer closer(source, profileOf(source, compiler), fault, compiler.familyName() == "clang");
   for (Style style : {Style{false, false}, {true, false}, {false, true}, {true, true}})

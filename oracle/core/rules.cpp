@@ -182,7 +182,8 @@ std::span<const LatitudeInfo> allLatitudes() {
        "deallocation function"},
       {CoroutineConversion, "coroutine-conversion", "[dcl.fct.def.coroutine], CWG2563",
        "a result of get_return_object of another type is converted at once, or as the call "
-       "returns; a coroutine that has ended by then may keep its state so long"},
+       "returns; a coroutine that has ended by then may keep its state so long, and one with no "
+       "result need not call it"},
       {ParameterCopyElision, "parameter-copy-elision", "[class.copy.elision]",
        "a coroutine need not copy a parameter that it never uses"},
   };

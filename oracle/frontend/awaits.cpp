@@ -61,7 +61,10 @@ void FunctionTranslator::suspend(const CoroutineSuspendExpr* node, Operand await
 core::FunctionId FunctionTranslator::suspender(const CoroutineSuspendExpr* node) {
   return module.synthesize(
       fmt::format("{}.suspend.{}", function.symbol, ++coroutine.awaits), {Type::Ptr, Type::Ptr},
-      Type::Ptr, [node, declaration = current](FunctionTranslator& inner) {
+      Type::Ptr,
+      [node, declaration = current,
+       isFinal =
+           isAwaitOf(coroutine.node->getFinalSuspendStmt(), node)](FunctionTranslator& inner) {
         core::Builder& out = inner.out;
         inner.current = declaration;
         inner.evaluated[node->getOpaqueValue()] = inner.parameters()[0];
@@ -72,7 +75,14 @@ core::FunctionId FunctionTranslator::suspender(const CoroutineSuspendExpr* node)
           const Expr* call = node->getSuspendExpr();
           Operand result = inner.value(call);
           if (call->getType()->isBooleanType()) {
-            out.branch(result, [] {}, [&] { inner.finish(handle); });
+            out.branch(
+                result, [] {},
+                [&] {
+                  // Only a call of resume is undefined at the final suspend point.
+                  if (isFinal)
+                    inner.setEntryPoints(handle, inner.resumer(), inner.frameDestroyer());
+                  inner.finish(handle);
+                });
           } else if (!call->getType()->isVoidType()) {
             out.perform(Primitive::CheckObject, {result});
             inner.finish(result);

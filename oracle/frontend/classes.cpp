@@ -281,11 +281,18 @@ Operand FunctionTranslator::dynamicCast(Operand object, const CastExpr* node) {
   requireTypeInformation(object, from);
   if (!to)
     return adjust(object, module.offsetToTop());
-  return out.call(
-      Type::Ptr,
-      module.modelFromTypeinfo(node->isGLValue() ? "dynamic_cast_or_throw"
-                                                 : "dynamic_cast_or_null"),
-      {object, module.typeInfo(module.typeOf(from)), module.typeInfo(module.typeOf(to))});
+  Operand found =
+      out.call(Type::Ptr, *module.model("dynamic_cast_or_null"),
+               {object, module.typeInfo(module.typeOf(from)), module.typeInfo(module.typeOf(to))});
+  if (node->isGLValue())
+    out.branch(out.isNull(found), [&] {
+      if (std::optional<core::FunctionId> raise = module.model("throw_bad_cast"))
+        out.call({}, *raise, {});
+      else
+        out.stop(core::Stop::Kind::Unsupported, "a dynamic_cast to a reference that fails, without "
+                                                "exceptions and the <typeinfo> of libstdc++,");
+    });
+  return found;
 }
 
 } // namespace unwindle::frontend

@@ -100,6 +100,9 @@ void FunctionTranslator::allocateState() {
   evaluated[request->getArg(0)] = constant(layout.size);
   core::Register handle = out.newRegister(Type::Ptr);
   coroutine.handle = handle;
+  // A trace that shows the size may part from every execution before one of these is called.
+  relyOnSizeUnlessPassedOn(request->getDirectCallee());
+  relyOnSizeUnlessPassedOn(calleeOf(node->getDeallocate()));
   Operand isElided =
       isObservable(request->getDirectCallee()) || isObservable(calleeOf(node->getDeallocate()))
           ? Operand(out.chooseFlag(Latitude::CoroutineAllocation))
@@ -110,10 +113,7 @@ void FunctionTranslator::allocateState() {
         out.assign(handle, out.perform(Primitive::Allocate,
                                        {constant(layout.size), codeOf(Origin::Automatic)}));
       },
-      [&] {
-        relyOnSizeUnlessPassedOn(request->getDirectCallee());
-        fullExpression([&] { out.assign(handle, value(request)); });
-      });
+      [&] { fullExpression([&] { out.assign(handle, value(request)); }); });
   out.branch(out.isNull(handle), [&] { statement(node->getReturnStmtOnAllocFailure()); });
   out.perform(Primitive::ForgetBytes, {handle, constant(layout.size)});
   zero(out.offset(handle, layout.hasPromise), layout.size - layout.hasPromise);
@@ -211,7 +211,7 @@ void FunctionTranslator::convertReturnObject(Emit runBody) {
     unsupported(
         "a coroutine whose get_return_object gives a reference, or an object for no result,");
   if (returned->isVoidType()) {
-    statement(obtained);
+    out.choose(Latitude::CoroutineConversion, {[&] { statement(obtained); }, [] {}});
     return runBody();
   }
   if (!node->getResultDecl()) {
@@ -289,7 +289,6 @@ void FunctionTranslator::destroyState() {
     out.branch(
         isElided, [&] { out.perform(Primitive::Free, {handle, codeOf(Origin::Automatic)}); },
         [&] {
-          relyOnSizeUnlessPassedOn(calleeOf(node->getDeallocate()));
           deallocate(calleeOf(node->getDeallocate()), handle, constant(layout.size), promise);
         });
   });

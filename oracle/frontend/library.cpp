@@ -78,12 +78,6 @@ DeclContext::lookup_result Module::modelsNamed(llvm::StringRef name) const {
   return models->lookup(&context.Idents.get(name));
 }
 
-core::FunctionId Module::modelFromTypeinfo(llvm::StringRef name) {
-  if (modelsNamed(name).empty())
-    unsupported("a dynamic_cast to a reference without exceptions and the <typeinfo> of libstdc++");
-  return *model(name);
-}
-
 std::optional<core::FunctionId> Module::model(llvm::StringRef name) {
   if (modelsNamed(name).empty())
     return std::nullopt;

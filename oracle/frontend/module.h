@@ -139,7 +139,6 @@ public:
   /// A function of oracle/library that the language itself needs.
   /// None if the case has not included the header that it needs.
   std::optional<core::FunctionId> model(llvm::StringRef name);
-  core::FunctionId modelFromTypeinfo(llvm::StringRef name);
   bool isLibraryFunction(const FunctionDecl* function) const;
   static std::string libraryName(const NamedDecl* declaration);
   static std::optional<core::Primitive> primitiveFor(const FunctionDecl* function);

@@ -90,17 +90,31 @@ public:
     note(name);
   }
 
+  // The C++ library and the case's own folder are the same for us as for the compiler.
+  void HasInclude(SourceLocation /*location*/, llvm::StringRef /*name*/, bool /*isAngled*/,
+                  OptionalFileEntryRef file, SrcMgr::CharacteristicKind kind) override {
+    if (!file || (kind != SrcMgr::C_User && !file->getName().contains("/c++/")))
+      note("__has_include", lastQuery);
+  }
+
 private:
   void note(const Token& token) {
     llvm::StringRef name = token.getIdentifierInfo()->getName();
+    if (name == "__has_include")
+      lastQuery = token.getLocation();
+    else if (name != "__cpp_exceptions") // The profile fixes that one.
+      note(name, token.getLocation());
+  }
+
+  void note(llvm::StringRef name, SourceLocation location) {
     static constexpr llvm::StringLiteral prefixes[] = {
         "__GNUC",        "__GNUG", "__clang", "__llvm",   "__VERSION__", "__OPTIMIZE",
         "__NO_INLINE__", "__cpp_", "__has_",  "__DATE__", "__TIME",      "__BASE_FILE__"};
     if (findings.compilerMacro ||
         llvm::none_of(prefixes, [&](llvm::StringRef prefix) { return name.starts_with(prefix); }) ||
-        sources.isInSystemHeader(sources.getSpellingLoc(token.getLocation())))
+        sources.isInSystemHeader(sources.getSpellingLoc(location)))
       return;
-    SourceLocation place = sources.getExpansionLoc(token.getLocation());
+    SourceLocation place = sources.getExpansionLoc(location);
     findings.compilerMacro = {
         fmt::format("the macro {}, which each compiler defines in its own way,", name.str())};
     if (sources.isWrittenInMainFile(place))
@@ -110,6 +124,7 @@ private:
 
   const SourceManager& sources;
   Findings& findings;
+  SourceLocation lastQuery;
 };
 
 class Translator final : public SemaConsumer {

@@ -119,11 +119,7 @@ inline void throw_bad_length() { throw std::bad_array_new_length(); }
 
 #ifdef _TYPEINFO
 inline void throw_bad_typeid() { throw std::bad_typeid(); }
-inline void* dynamic_cast_or_throw(char* __source, const ClassInfo* __from, const ClassInfo* __to) {
-  if (void* __found = dynamic_cast_or_null(__source, __from, __to))
-    return __found;
-  throw std::bad_cast();
-}
+inline void throw_bad_cast() { throw std::bad_cast(); }
 #endif
 
 } // namespace model

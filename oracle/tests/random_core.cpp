@@ -123,6 +123,7 @@ private:
       made.type = Type::Ptr;
     if (made.fill == Fill::Table)
       made.table = symbol();
+    made.isHandle = made.type == Type::Ptr && coin();
     return made;
   }
 
@@ -161,6 +162,8 @@ private:
     made.isThis = oneIn(4);
     made.inMemory = oneIn(4);
     made.skew = below(3);
+    made.isAnyValue = oneIn(4);
+    made.promiseOffset = below(2) * 16;
     return made;
   }
 
@@ -189,8 +192,11 @@ private:
       declared.forwarder = {idIn(program.functions), offset(), offset(), coin()};
     if (oneIn(3)) {
       declared.stub = {callee(declared.symbol), ports, coin(), coin(), coin()};
+      if (type == FunctionType{{}, Type::Bool})
+        program.driver = id;
       return;
     }
+    declared.resumable = coin();
     if (type.parameters.empty() && coin())
       program.startup = id;
     for (uint32_t count = oneIn(8) ? 2 : below(2); count > 0; --count) {
