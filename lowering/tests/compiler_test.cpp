@@ -60,7 +60,8 @@ TEST(Compiler, ProbesTheProfile) {
   EXPECT_THAT(profile.libraryIncludes, Contains(HasSubstr("/c++/12")));
   EXPECT_FALSE(profile.isClang);
   EXPECT_EQ(std::get<Failure>(compiler.configure({"-std=c++99"})).kind, Lacks);
-  EXPECT_EQ(std::get<Failure>(compiler.configure({"-m32"})).kind, Lacks);
+  EXPECT_THAT(std::get<Toolchain>(compiler.configure({"-m32"})).profile.foreignTriple,
+              HasSubstr("86"));
 }
 
 TEST(Compiler, DecidesEachConditionInPlace) {

@@ -91,18 +91,17 @@ public:
   }
 
   // The C++ library and the case's own folder are the same for us as for the compiler.
-  void HasInclude(SourceLocation /*location*/, llvm::StringRef /*name*/, bool /*isAngled*/,
+  void HasInclude(SourceLocation location, llvm::StringRef /*name*/, bool /*isAngled*/,
                   OptionalFileEntryRef file, SrcMgr::CharacteristicKind kind) override {
     if (!file || (kind != SrcMgr::C_User && !file->getName().contains("/c++/")))
-      note("__has_include", lastQuery);
+      note("__has_include", location);
   }
 
 private:
   void note(const Token& token) {
     llvm::StringRef name = token.getIdentifierInfo()->getName();
-    if (name == "__has_include")
-      lastQuery = token.getLocation();
-    else if (name != "__cpp_exceptions") // The profile fixes that one.
+    // The profile fixes the first, and the second depends on the file that it names.
+    if (name != "__cpp_exceptions" && name != "__has_include")
       note(name, token.getLocation());
   }
 
@@ -124,7 +123,6 @@ private:
 
   const SourceManager& sources;
   Findings& findings;
-  SourceLocation lastQuery;
 };
 
 class Translator final : public SemaConsumer {
