@@ -116,6 +116,7 @@ add_subdirectory(lowering)
 add_subdirectory(generators)
 add_subdirectory(reports)
 add_subdirectory(harness)
+add_subdirectory(bench/fuzzers)
 
 option(UNWINDLE_PYTHON "Build the Python module, as pip does" OFF)
 if(UNWINDLE_PYTHON)

@@ -10,6 +10,7 @@ windows_packages=(wine wine64 g++-mingw-w64-x86-64-win32)
 # The corpus records what these older compilers get wrong.
 test_packages=(g++-11 clang-16 clang-19 chromium csmith libcsmith-dev)
 python_packages=(python3-dev python3-pip python3-venv)
+lint_packages=(clang-format-22 clang-tidy-22 git)
 python=build/venv/bin/python
 
 install_missing() {
