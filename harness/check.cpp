@@ -220,6 +220,8 @@ std::vector<Results> checkAnyhow(const Source& source, std::span<const Compiler>
     inParallel(compilers.size(), jobs, [&](size_t index) {
       byCompiler[index] = checkIr(source, compilers[index], selection);
     });
+  } catch (const PastLimit&) {
+    throw;
   } catch (const InputError& error) {
     if (isCoreText(source))
       throw;

@@ -10,4 +10,10 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/// The input is too large to be read, so no compiler need be tried on it.
+class PastLimit : public InputError {
+public:
+  using InputError::InputError;
+};
+
 } // namespace unwindle

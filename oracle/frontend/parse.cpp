@@ -4,6 +4,7 @@
 
 #include "oracle/core/validate.h"
 #include "oracle/frontend/module.h"
+#include "oracle/frontend/source_limits.h"
 #include "oracle/input_error.h"
 #include "oracle/library/headers.h"
 
@@ -25,8 +26,6 @@ namespace unwindle::frontend {
 namespace {
 
 const std::string libraryFolder = "/unwindle-library/";
-// Clang's parser and the translation both recurse on the depth of the source.
-constexpr unsigned stackSize = 512 << 20;
 
 /// What one parse found.
 struct Findings {
@@ -94,7 +93,7 @@ public:
   void HasInclude(SourceLocation location, llvm::StringRef /*name*/, bool /*isAngled*/,
                   OptionalFileEntryRef file, SrcMgr::CharacteristicKind kind) override {
     if (!file || (kind != SrcMgr::C_User && !file->getName().contains("/c++/")))
-      note("__has_include", location);
+      note("__has_include", sources.getExpansionLoc(location));
   }
 
 private:
@@ -260,14 +259,18 @@ void runClang(const Source& source, const Profile& profile, DiagnosticConsumer& 
   auto compiler = std::make_unique<CompilerInstance>(invocation);
   compiler->createVirtualFileSystem(files);
   compiler->createDiagnostics(&diagnostics, false);
+  auto limits = std::make_shared<SourceLimits>();
+  compiler->addDependencyCollector(limits);
   // A file that crashes the compiler under test may well crash this Clang too.
   llvm::CrashRecoveryContext::Enable();
   bool hasSurvived = false;
-  llvm::thread(std::optional(stackSize), [&] {
+  llvm::thread(std::optional(parserStackSize), [&] {
     hasSurvived = llvm::CrashRecoveryContext().RunSafely([&] { compiler->ExecuteAction(action); });
   }).join();
   if (!hasSurvived) {
     llvm::BuryPointer(std::move(compiler));
+    if (!limits->passed().empty())
+      throw PastLimit(fmt::format("{}: {}", source.path, limits->passed()));
     throw InputError(source.path +
                      ": Clang 22's libraries crashed on it, so the oracle cannot read it");
   }

@@ -1,0 +1,67 @@
+// Each limit of docs/usage.md, under a cap on memory and time.
+
+#include "harness/tests/shell.h"
+
+#include <fmt/format.h>
+
+namespace unwindle {
+namespace {
+
+using testing::HasSubstr;
+
+std::string repeated(std::string_view text, size_t count) {
+  std::string all;
+  while (count-- != 0)
+    all += text;
+  return all;
+}
+
+class Limits : public Shell {
+protected:
+  lowering::Outcome check(const std::string& text) const {
+    write("case.cpp", "struct S { S(); ~S(); }; void g(); int n();\n" + text);
+    return shell("ulimit -t 30; unwindle check case.cpp -c clang++-22 --paths 4 2>&1");
+  }
+  void expectRefusal(const std::string& text, int code, const std::string& cause) const {
+    lowering::Outcome outcome = check(text);
+    EXPECT_EQ(outcome.code, code) << cause;
+    EXPECT_THAT(outcome.output, HasSubstr(cause));
+  }
+};
+
+TEST_F(Limits, OfTheSourceAreNamedBeforeAnyCompilerRuns) {
+  expectRefusal(repeated("// filler\n", 1'700'000), 2, "at most 16 MiB");
+  expectRefusal(fmt::format("int f() {{ return {}n(); }}", repeated("!", 400'000)), 2,
+                "nested at most 2,000 deep");
+  expectRefusal(fmt::format("int v; int f() {{ return {}1; }}", repeated("v+", 300'000)), 2,
+                "at most 500,000 tokens");
+  expectRefusal(fmt::format("#define TWICE(x) x x\nvoid f() {{ {};{} }}", repeated("TWICE(", 40),
+                            repeated(")", 40)),
+                2, "at most 5 million tokens");
+}
+
+TEST_F(Limits, OfAPathLeaveTheEntryUnsettled) {
+  for (auto [text, cause] : std::initializer_list<std::pair<std::string, std::string>>{
+           {fmt::format("int v; int f() {{ return {}1; }}", repeated("v+", 2100)), "2000 deep"},
+           {"void f() { S all[100000000]; }", "an object of 16 MiB"},
+           {"void f() { new S[1000000000]; }", "an allocation of 16 MiB"},
+           {"void f() { for (;;) new int[1000]; }", "more than 64 MiB"},
+           {"int f(int k) { return f(k) + 1; }", "nested more than 20000 deep"},
+           {"void f() { for (volatile int i = 0;;) i = 1; }", "more than 2000000 steps"},
+           {"#include <cstdio>\nint main() { for (;;) puts(\"again and again\"); }", "1 MiB"}})
+    expectRefusal(text, 3, cause);
+}
+
+TEST_F(Limits, WhatIsJustWithinThemIsJudged) {
+  for (const std::string& text :
+       {fmt::format("void f() {}g();{}", repeated("{ S s; ", 200), repeated("}", 200)),
+        fmt::format("int h(int); int f() {{ return {}1{}; }}", repeated("h(", 250),
+                    repeated(")", 250)),
+        std::string("void f() { for (;;) g(); }")}) {
+    lowering::Outcome outcome = check(text);
+    EXPECT_EQ(outcome.code, 0) << outcome.output;
+  }
+}
+
+} // namespace
+} // namespace unwindle
