@@ -32,7 +32,9 @@ std::variant<Tokens, Failure> behaviourOf(const Source& source,
   Environment environment(program);
   Build build(std::move(toolchain), environment);
   std::optional<Failure> failure = build.compile(source);
-  if (failure || (failure = build.link()))
+  if (!failure)
+    failure = build.link();
+  if (failure)
     return *failure;
   paths::Path path;
   std::variant<TraceReader, Failure> outcome = build.run({{0, &path}}, true);

@@ -200,7 +200,9 @@ std::vector<Result> checkIr(const Source& source, const lowering::Compiler& comp
   Build build(std::move(*toolchain), environment);
   compiler.keepAlive(build.target);
   std::optional<Failure> failure = build.compile(source);
-  if (failure || (failure = build.link())) {
+  if (!failure)
+    failure = build.link();
+  if (failure) {
     Result whole = resultOnWhole(source, compiler, failure->summary);
     if (failure->kind == Failure::Kind::Crashed)
       noteCrash(whole, *failure);

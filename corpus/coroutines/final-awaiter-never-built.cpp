@@ -4,6 +4,7 @@
 // rule: coroutine-state: [dcl.fct.def.coroutine] if unhandled_exception throws, final_suspend is not called, so its awaiter is not destroyed.
 // expect: c7
 // shows-on: clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "c7 -1"
+// signature: clang/linux/evaluation/extra/none/any+*coroutine*
 // right-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-16 -O0/-O2
 #include <coroutine>
 extern "C" int printf(const char*, ...);

@@ -3,9 +3,7 @@
 // basis: unsettled
 // rule: abandoned-allocation: [dcl.fct.def.coroutine] (by intent) destroying a frame suspended inside a new-initialiser does not leak the allocation.
 // expect: new m1 delete
-// expect: m1
-// shows-on: g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "new m1"
-// right-on: g++-11 -O0/-O2
+// shows-on: g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "new m1"; g++-11 -O0/-O2 => "m1"
 #include <coroutine>
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

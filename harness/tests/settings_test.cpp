@@ -48,13 +48,13 @@ TEST(StoredCampaign, OfFormat1IsMigratedAndOfALaterOneIsRefused) {
   lowering::TemporaryFolder merged;
   mergeCampaigns(merged.path(), std::array{std::string(folder.path())});
   mergeCampaigns(folder.path(), std::array{std::string(merged.path())});
-  EXPECT_EQ(database.execAndGet("PRAGMA user_version").getInt(), 3);
+  EXPECT_EQ(database.execAndGet("PRAGMA user_version").getInt(), 4);
   for (const std::string& path : {std::string(folder.path()), std::string(merged.path())}) {
     reports::Finding kept = readCampaign(path).findings.at(0);
     EXPECT_EQ(std::tie(kept.signature, kept.source, kept.count),
               std::tie(finding.signature, finding.source, finding.count));
   }
-  database.exec("PRAGMA user_version = 4");
+  database.exec("PRAGMA user_version = 1000");
   EXPECT_THAT([&] { readCampaign(folder.path()); },
               testing::ThrowsMessage<InputError>(testing::HasSubstr("later release")));
 }

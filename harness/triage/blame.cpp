@@ -119,6 +119,9 @@ private:
     while (bad - good > 1) {
       size_t middle = good + ((bad - good) / 2);
       (failsWith(limitTo(middle)) ? bad : good) = middle;
+      // One run that hid the fault, or gave no verdict, would put the blame on a later pass.
+      if (bad - good == 1 && good != 0 && failsWith(limitTo(good)))
+        bad = std::exchange(good, 0);
     }
     auto [pass, unit] = llvm::StringRef(passes[bad - 1]).split(" on ");
     name(compiler.isBackEnd() || bad > optionalPasses({"-emit-llvm"}).size() ? backEnd : optimiser,

@@ -82,7 +82,7 @@ Value computeInteger(Operation operation, Type type, Value left, Value right) {
   case Operation::Add: return narrow(widen(left) + widen(right));
   case Operation::Subtract: return narrow(widen(left) - widen(right));
   case Operation::Multiply:
-    return narrow(isSigned(type) ? widen(left) * widen(right) : Wide{left * right});
+    return narrow(isSigned(type) ? widen(left) * widen(right) : static_cast<Wide>(left * right));
   case Operation::Divide:
   case Operation::Remainder: {
     if (right == 0)
