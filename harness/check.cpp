@@ -57,7 +57,7 @@ std::optional<Failure> join(std::vector<Group>& groups, const Source& source, To
     return *failure;
   std::string text = failure ? source.text : std::get<std::string>(decided);
   Profile profile = narrow(toolchain.profile, text);
-  bool needsLowering = toolchain.isBackEnd || isCoreText(source);
+  bool needsLowering = toolchain.isBackEnd || source.isCoreText();
   auto group = llvm::find_if(groups, [&](const Group& other) {
     return other.text == text && other.profile == profile && other.needsLowering == needsLowering;
   });
@@ -82,7 +82,7 @@ std::variant<Case, Failure> readForGroup(const Source& source, const Profile& pr
   try {
     return readForTarget(source, profile);
   } catch (const InputError& error) {
-    if (!core::usesOurHeaders(profile.platform) || isCoreText(source) ||
+    if (!core::usesOurHeaders(profile.platform) || source.isCoreText() ||
         !llvm::StringRef(source.text).contains("include") || !isValidOnLinux(source, profile))
       throw;
     return Failure{Failure::Kind::Lacks,
@@ -223,7 +223,7 @@ std::vector<Results> checkAnyhow(const Source& source, std::span<const Compiler>
   } catch (const PastLimit&) {
     throw;
   } catch (const InputError& error) {
-    if (isCoreText(source))
+    if (source.isCoreText())
       throw;
     inParallel(compilers.size(), jobs, [&](size_t index) {
       byCompiler[index] = {lookForCrash(source, compilers[index],

@@ -50,7 +50,7 @@ reports::Difference describeDifference(const Subject& subject, const core::Entry
   judge::Circumstances circumstances = judge::circumstancesOf(code, diagnosis);
   // A place in core text is one in the C++ that it came from, and a cleanup need not name its
   // object.
-  core::Location location = isCoreText(subject.source) ? core::Location{} : diagnosis.location;
+  core::Location location = subject.source.isCoreText() ? core::Location{} : diagnosis.location;
   return {(diagnosis.summary.starts_with(" ") ? "the object of a cleanup" : "") + diagnosis.summary,
           std::string(judge::nameOf(diagnosis.symptom)),
           diagnosis.rule,

@@ -8,7 +8,6 @@
 #include "lowering/ir/declarations.h"
 #include "lowering/proof/ir/ir_program.h"
 #include "lowering/proof/replay.h"
-#include "lowering/reference/text.h"
 
 #include <fmt/format.h>
 

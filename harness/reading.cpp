@@ -1,7 +1,6 @@
 #include "harness/reading.h"
 
 #include "lowering/reference/reference.h"
-#include "lowering/reference/text.h"
 #include "oracle/input_error.h"
 
 namespace unwindle::harness {
@@ -11,25 +10,25 @@ using lowering::Toolchain;
 
 std::variant<Toolchain, Failure>
 configureFor(const Source& source, const lowering::Compiler& compiler, const Route& route) {
-  if ((isCoreText(source) || route.isLowered()) && compiler.familyName() != "clang")
+  if ((source.isCoreText() || route.isLowered()) && compiler.familyName() != "clang")
     return Failure{Failure::Kind::Lacks,
                    "the reference lowering is LLVM IR, which GCC cannot read"};
-  if (!isCoreText(source))
+  if (!source.isCoreText())
     return compiler.configure(lowering::flagsOf(source));
   core::Platform platform = readAnyCase(source, {}).program.platform;
   return compiler.configure(
       platform == core::Platform::Linux
           ? lowering::Flags{}
-          : lowering::Flags{fmt::format("--target={}", reference::tripleOf(platform))});
+          : lowering::Flags{fmt::format("--target={}", core::tripleOf(platform))});
 }
 
 std::variant<std::string, Failure> textFor(const Source& source, const Toolchain& toolchain) {
-  return isCoreText(source) ? source.text : toolchain.decideConditions(source);
+  return source.isCoreText() ? source.text : toolchain.decideConditions(source);
 }
 
 Case readForTarget(const Source& source, const Profile& profile) {
   Case read = readAnyCase(source, profile);
-  if (!isCoreText(source))
+  if (!source.isCoreText())
     return read;
   try {
     read.program = reference::forPlatform(std::move(read.program), profile.platform);

@@ -86,10 +86,8 @@ std::string Route::flags() const {
   return isThroughReference ? " --reference" : "";
 }
 
-bool isCoreText(const Source& source) { return source.path.ends_with(".core"); }
-
 Case readAnyCase(const Source& source, const Profile& profile) {
-  if (isCoreText(source))
+  if (source.isCoreText())
     return {core::parse(source.text, source.path)};
   return readCase(source, profile);
 }

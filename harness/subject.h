@@ -71,8 +71,6 @@ struct Subject {
 /// Reads C++, or core text if the name ends in `.core`.
 Case readAnyCase(const Source& source, const Profile& profile);
 
-bool isCoreText(const Source& source);
-
 /// Such as "undefined behaviour: signed overflow".
 std::string explain(const paths::Obstacle& obstacle);
 

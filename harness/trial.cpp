@@ -245,7 +245,7 @@ std::vector<reports::Result> Trial::conclude(judge::Judge& judge) {
         for (reports::Difference& difference : progress.result.differences)
           difference.settled = false;
       }
-    if (isCoreText(subject.source))
+    if (subject.source.isCoreText())
       progress.result.location = {};
     results.push_back(std::move(progress.result));
   }

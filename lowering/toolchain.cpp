@@ -3,7 +3,6 @@
 #include "lowering/compiler.h"
 #include "lowering/diagnostics.h"
 #include "lowering/discovery.h"
-#include "lowering/reference/text.h"
 #include "oracle/conditions.h"
 #include "oracle/library/headers.h"
 
@@ -136,8 +135,7 @@ Outcome Toolchain::link(const Flags& inputs, const TemporaryFolder& folder,
                         const std::string& program) const {
   Flags arguments = command;
   if (isBackEnd)
-    arguments = {llvmTool("clang++"),
-                 fmt::format("--target={}", reference::tripleOf(profile.platform))};
+    arguments = {llvmTool("clang++"), fmt::format("--target={}", core::tripleOf(profile.platform))};
   // The target says how the libraries are linked.
   std::erase_if(arguments, [](llvm::StringRef flag) { return flag.starts_with("-static"); });
   llvm::append_values(arguments, "-w", "-x", "none", "-o", program);

@@ -3,6 +3,8 @@
 #include "oracle/core/program.h"
 #include "oracle/profile.h"
 
+#include <llvm/ADT/StringRef.h>
+
 namespace unwindle {
 
 struct Source {
@@ -11,7 +13,8 @@ struct Source {
 
   bool isC() const { return path.ends_with(".c") || path.ends_with(".i"); }
   bool isPreprocessed() const { return path.ends_with(".ii") || path.ends_with(".i"); }
-  bool isIr() const { return path.ends_with(".ll"); }
+  bool isCoreText() const { return llvm::StringRef(path).ends_with_insensitive(".core"); }
+  bool isIr() const { return llvm::StringRef(path).ends_with_insensitive(".ll"); }
 };
 
 /// A C++ file, translated.

@@ -1,5 +1,6 @@
 #include "reports/bug_report.h"
 
+#include "oracle/case.h"
 #include "reports/json_values.h"
 #include "reports/summary.h"
 #include "reports/terminal.h"
@@ -151,7 +152,7 @@ std::string bugReport(const Finding& finding) {
   std::string text = fmt::format(
       "# {}\n\n",
       prose(fmt::format("[{}] {}", isClang(finding) ? "clang" : "c++", headlineOf(finding))));
-  bool isIr = finding.example.file.ends_with(".ll");
+  bool isIr = Source{finding.example.file}.isIr();
   text += block(isIr ? "llvm" : "cpp", reproducer.program);
   bool runs = mustRun(finding) && reproducer.isStandalone;
   text += block("console", fmt::format("$ {} {}", reproducer.command,

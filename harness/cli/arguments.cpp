@@ -34,8 +34,9 @@ std::vector<lowering::Compiler> Arguments::compilersToTest() const {
       distinct.emplace_back(command, baselineOf(index));
   // Only Clang reads IR.
   bool isLowered =
-      route.isLowered() || (!files.empty() && llvm::all_of(files, [](llvm::StringRef file) {
-        return file.ends_with(".core") || file.ends_with(".ll");
+      route.isLowered() || (!files.empty() && llvm::all_of(files, [](const std::string& file) {
+        Source named{file};
+        return named.isCoreText() || named.isIr();
       }));
   auto isGcc = [](const lowering::Compiler& each) { return each.familyName() != "clang"; };
   if (compilers.empty() && isLowered && !llvm::all_of(distinct, isGcc))

@@ -21,7 +21,7 @@ namespace {
 /// The form decides the platform where nothing else does.
 Case readForForm(const Source& source, const Arguments& arguments) {
   Profile profile = lowering::profileFor(source, arguments.flags);
-  if (harness::isCoreText(source) && profile.platform == Platform::Linux)
+  if (source.isCoreText() && profile.platform == Platform::Linux)
     profile.platform = harness::readAnyCase(source, profile).program.platform;
   bool wantsFunclets = arguments.form == "funclets";
   if (wantsFunclets && profile.platform == Platform::Linux)

@@ -38,6 +38,7 @@ public:
     addCampaignCommands();
     CLI::App& examining =
         add("doctor", "List the compilers that work here, and how to get more", doctor);
+    examining.footer("");
     addCompilers(examining);
     addJson(examining);
   }
@@ -197,11 +198,13 @@ private:
 
   void addTriageCommands() {
     CLI::App& reducing = add("reduce", "Shrink a failing case", reduce);
+    reducing.footer("Exit status: 0 it is reduced, 2 bad input or no fault.");
     addFault(reducing);
     reducing.add_option("-o,--output", arguments.output,
                         "Always holds the best case so far (default: NAME.reduced.cpp, here)");
 
     CLI::App& blaming = add("blame", "Name the stage or pass at fault", blame);
+    blaming.footer("Exit status: 0 it is named, 2 bad input or no fault, 3 nothing can be named.");
     addFault(blaming);
     blaming.add_flag("--bug-report", arguments.bugReport,
                      "Print a report to paste into the compiler's tracker");
@@ -218,7 +221,8 @@ private:
     addFolder(fuzzing);
     fuzzing.add_option(
         "--time", campaign.time,
-        "Start no case after this long: 30s, 10m, 8h (default 1m, or none with --functions)");
+        "Start no case after this long: 30s, 10m, 8h (default 1m, 100s with --baseline, "
+        "none with --functions)");
     fuzzing.add_option("--functions", arguments.functions, "Stop after this many functions")
         ->check(CLI::PositiveNumber);
     fuzzing.add_option("--cluster", campaign.cluster,

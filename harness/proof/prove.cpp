@@ -190,7 +190,7 @@ void runNatively(const Subject& subject, const Compiler& compiler, const Toolcha
 
 Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
                  ProofOptions options) {
-  options.route.isThroughReference |= compiler.isBackEnd() || isCoreText(source);
+  options.route.isThroughReference |= compiler.isBackEnd() || source.isCoreText();
   std::variant<Toolchain, Failure> configured = configureFor(source, compiler, options.route);
   const auto* toolchain = std::get_if<Toolchain>(&configured);
   std::variant<std::string, Failure> text =

@@ -22,7 +22,7 @@ struct Unsupported {
 
 /// None unless the file is IR.
 std::optional<ir::Module> readIfIr(const Source& source) {
-  if (!llvm::StringRef(source.path).ends_with_insensitive(".ll"))
+  if (!source.isIr())
     return std::nullopt;
   std::variant<ir::Module, ir::Module::Unreadable> read = ir::Module::read(source);
   if (const auto* problem = std::get_if<ir::Module::Unreadable>(&read)) {

@@ -24,12 +24,12 @@ compile_runtime(linux "-fPIC" ${common} itanium.cpp
   linux/library.cpp linux/supervisor.cpp linux/trampolines.S)
 compile_runtime(mingw "--target=x86_64-w64-windows-gnu;${sdk}" ${common} ${windows} itanium.cpp
   windows/mingw_start.cpp)
-compile_runtime(msvc "--target=x86_64-pc-windows-msvc;${sdk}" ${common} ${windows}
-  windows/microsoft_exceptions.cpp windows/microsoft_heap.cpp windows/microsoft_start.cpp)
+compile_runtime(msvc "--target=x86_64-pc-windows-msvc;${sdk}" ${common} ${windows} operators.cpp
+  windows/microsoft_exceptions.cpp windows/microsoft_start.cpp)
 compile_runtime(wasm
   "--target=wasm32;-fwasm-exceptions;-mllvm;-wasm-use-legacy-eh=false;-ffreestanding;${sdk}"
-  ${common} itanium.cpp wasm/entry.S wasm/exceptions.cpp wasm/library.cpp wasm/printing.cpp
-  wasm/type_matching.cpp wasm/worker.cpp)
+  ${common} itanium.cpp operators.cpp wasm/entry.S wasm/exceptions.cpp wasm/library.cpp
+  wasm/printing.cpp wasm/type_matching.cpp wasm/worker.cpp)
 compile_runtime(host "-fPIE;-fno-exceptions" wasmtime/host.cpp)
 
 foreach(dll kernel32 ntdll ucrtbase vcruntime140)

@@ -42,6 +42,15 @@ bool takeUnthrown(void* object) {
   return false;
 }
 
+bool takeAdopted(void* object) {
+  for (void*& adopted : state->adopted)
+    if (adopted == object) {
+      adopted = nullptr;
+      return true;
+    }
+  return false;
+}
+
 #ifdef _WIN32
 // Here only the case's own calls are watched, so libstdc++ is asked for an `exception_ptr`.
 extern "C" void pointToCurrent(void** pointer) asm("_ZSt17current_exceptionv");
@@ -63,12 +72,13 @@ void* caughtObject() { return state->lastCaught; }
 
 UNWINDLE_WRAP(void*, AllocateException, "__cxa_allocate_exception", (size_t size)) {
   void* object = realAllocateException(size);
+  takeAdopted(object);
   state->unthrown[residue(Residue::UnthrownExceptions)++ % State::unthrownLimit] = object;
   return object;
 }
 
 UNWINDLE_WRAP(void, FreeException, "__cxa_free_exception", (void* object)) {
-  if (takeUnthrown(object))
+  if (takeUnthrown(object) || takeAdopted(object))
     realFreeException(object);
   else
     raiseAlarm(Residue::BadExceptionFrees);
@@ -80,9 +90,11 @@ UNWINDLE_WRAP(void, Throw, "__cxa_throw", (void* object, void* type, void* destr
   realThrow(object, type, destructor);
 }
 
+// `make_exception_ptr` copies the object after this, and frees it if the copy throws.
 UNWINDLE_WRAP(void*, Adopt, "__cxa_init_primary_exception",
               (void* object, void* type, void* destructor)) {
   takeUnthrown(object);
+  state->adopted[state->adoptions++ % State::adoptedLimit] = object;
   return realAdopt(object, type, destructor);
 }
 

@@ -60,6 +60,7 @@ struct Allocation {
 struct State {
   static constexpr size_t allocationLimit = 1 << 18;
   static constexpr size_t unthrownLimit = 1 << 15;
+  static constexpr size_t adoptedLimit = 64;
 
   const plan::Header* plan;
   Shared* shared;
@@ -78,6 +79,8 @@ struct State {
   size_t allocationCount;
   Allocation allocations[allocationLimit];
   void* unthrown[unthrownLimit];
+  size_t adoptions;
+  void* adopted[adoptedLimit];
   size_t coroutineCount;
   void* coroutines[core::coroutineLimit]; ///< Those that the environment holds, the newest last.
 };

@@ -111,7 +111,7 @@ public:
     for (const auto& [symbol, declaration] : declarations)
       code += defined.contains(symbol) ? "" : declaration + "\n";
     return fmt::format("target triple = \"{}\"\ndeclare void @unwindleCallStub(i32, ptr)\n{}",
-                       reference::tripleOf(program.platform), code);
+                       core::tripleOf(program.platform), code);
   }
 
 private:

@@ -126,6 +126,23 @@ TEST_F(CommandLine, AFileAsPeopleSaveItGivesTheSameResult) {
   EXPECT_EQ(reports[0], reports[1]);
 }
 
+TEST_F(CommandLine, CoreTextIrAndSettingsMayBeSavedOnWindowsToo) {
+  write("case.cpp", leak);
+  write("settings", "# d\u00e9j\u00e0\n[budget]\n\tfunctions = 2\nstatements = 1\n");
+  std::string save = R"( | sed '1s/^/\xEF\xBB\xBF/; s/$/\r/; s/^  /\t/' | head -c -2 >)";
+  ASSERT_EQ(shell("mkdir 'my cases' && unwindle lower case.cpp" + save + "'my cases/A.CORE' && " +
+                  "clang++-22 -S -emit-llvm case.cpp -o -" + save + "'my cases/A.LL' && " +
+                  "cat settings" + save + "'my cases/a.toml'")
+                .code,
+            0);
+  for (const char* file : {"'my cases/A.CORE'", "'my cases/A.LL'"})
+    EXPECT_THAT(shell(std::string("unwindle check -c clang++-22 ") + file).output,
+                HasSubstr("agrees on clang++-22 (5 paths"));
+  EXPECT_EQ(json(shell("unwindle fuzz --config 'my cases/a.toml' -c clang++-22 --json -o 'a b'"))
+                .getInteger("functions"),
+            2);
+}
+
 TEST_F(CommandLine, ProveTakesACompilerOrTwoFiles) {
   write("case.cpp", leak);
   EXPECT_EQ(shell("unwindle prove case.cpp -c clang++-22").code, 1);

@@ -70,6 +70,8 @@ Value Runner::adjust(Block object, std::optional<TypeId> handler) {
 }
 
 void Runner::raise(Block object, Search::Cause cause) {
+  if (border.program.platform != core::Platform::Msvc && llvm::is_contained(side->inFlight, object))
+    machine::unsupported("a rethrow of an exception that is already in flight");
   ++exceptionAt(object).references;
   side->inFlight.push_back(object);
   beginSearch(object, cause);
@@ -80,8 +82,8 @@ void Runner::rethrow() {
   if (side->caught.empty())
     return terminate();
   Exception& exception = exceptionAt(side->caught.back());
-  if (exception.isStructured())
-    exception.sort = Exception::Sort::Structured;
+  if (exception.sort == Exception::Sort::Continuable)
+    exception.sort = Exception::Sort::ContinuableUntilRethrown;
   raise(exception.object, Search::Cause::Rethrow);
 }
 

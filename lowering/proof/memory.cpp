@@ -77,6 +77,8 @@ Place Runner::locate(Value pointer, uint64_t size, bool writes) {
     undefined("access outside an object");
   if (size > accessLimit)
     unsupported(fmt::format("an access of more than {} bytes", accessLimit));
+  if (writes && std::ranges::count(side->searches, place.block, &Search::record) != 0)
+    unsupported("a write to the record of an exception");
   if (spaceOf(place.block) == Space::Global) {
     GlobalInfo global = describeGlobal(place.block);
     if (global.isReadOnly && writes)

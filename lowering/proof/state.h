@@ -196,7 +196,12 @@ struct Exception {
   uint32_t references = 0;
   uint32_t detail = none; ///< What an ABI's runtime notes of it.
   /// A structured exception has a code, and its object holds its parameters.
-  enum class Sort : uint32_t { Cxx, Structured, Continuable } sort = Sort::Cxx;
+  enum class Sort : uint32_t {
+    Cxx,
+    Structured,
+    Continuable,
+    ContinuableUntilRethrown
+  } sort = Sort::Cxx;
   uint32_t code = core::cxxExceptionCode;
 
   bool isStructured() const { return sort != Sort::Cxx; }

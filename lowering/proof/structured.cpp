@@ -6,19 +6,7 @@ namespace unwindle::proof {
 
 using machine::undefined;
 
-namespace {
-
-constexpr uint64_t parameterLimit = 15;
-constexpr uint32_t noncontinuableFlag = 1;
-constexpr uint32_t nestedFlag = 0x10;
-
-// An EXCEPTION_POINTERS, and then the EXCEPTION_RECORD that it points to.
-constexpr int64_t recordAt = 16;
-constexpr int64_t countAt = recordAt + 24;
-constexpr int64_t parametersAt = recordAt + 32;
-constexpr int64_t pointersSize = parametersAt + (8 * parameterLimit);
-
-} // namespace
+using namespace core::exception_record;
 
 void Runner::raiseStructured(Values arguments) {
   auto settled = [&](size_t index) {
@@ -50,16 +38,17 @@ Value Runner::exceptionCode() {
 
 Value Runner::exceptionPointers() {
   Search& search = side->searches.back();
-  if (search.record == Block::None)
-    search.record = allocate(terms.constant(64, pointersSize), core::Origin::Automatic);
+  // While the search has it, it cannot be written.
+  Place at{std::exchange(search.record, Block::None)};
+  if (at.block == Block::None)
+    at.block = allocate(terms.constant(64, pointersSize), core::Origin::Automatic);
   Exception exception = exceptionAt(search.exception);
-  Place at{search.record};
   for (int64_t offset = 0; offset < pointersSize; offset += 8)
     write(at + offset, {terms.undef(64)});
   write(at, pointerTo(at + recordAt));
   write(at + recordAt, exceptionCode());
   write(at + (recordAt + 4),
-        number(32, (exception.sort == Exception::Sort::Continuable ? 0 : noncontinuableFlag) |
+        number(32, (exception.sort >= Exception::Sort::Continuable ? 0 : noncontinuableFlag) |
                        (search.firstNested <= search.frame ? nestedFlag : 0)));
   write(at + (recordAt + 8), number(64, 0));
   if (exception.isStructured() && search.cause != Search::Cause::Rethrow) {
@@ -67,6 +56,7 @@ Value Runner::exceptionPointers() {
     write(at + countAt, number(32, size / 8));
     copyBytes(pointerTo(at + parametersAt), pointerTo({exception.object}), size);
   }
+  search.record = at.block;
   return pointerTo(at);
 }
 

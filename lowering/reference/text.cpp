@@ -49,13 +49,6 @@ std::string offsetAddress(const std::string& address, core::Value offset) {
                                    static_cast<int64_t>(offset));
 }
 
-std::string_view tripleOf(core::Platform platform) {
-  static constexpr std::string_view triples[] = {"x86_64-pc-linux-gnu", "x86_64-w64-windows-gnu",
-                                                 "x86_64-pc-windows-msvc",
-                                                 "wasm32-unknown-unknown"};
-  return triples[core::indexOf(platform)];
-}
-
 std::string globalDefinition(const core::Global& global, core::Platform platform,
                              llvm::function_ref<std::string(const core::Operand&)> addressOf) {
   std::vector<std::string> types;

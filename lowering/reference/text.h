@@ -19,7 +19,6 @@ std::string globalName(std::string_view symbol);
 std::string localName(std::string_view name);
 std::string bytesText(std::string_view bytes);
 std::string offsetAddress(const std::string& address, core::Value offset);
-std::string_view tripleOf(core::Platform platform);
 
 /// What follows the linkage in the definition of a global.
 std::string globalDefinition(const core::Global& global, core::Platform platform,

@@ -74,6 +74,8 @@ Port Module::portFor(QualType type, Direction direction) {
                      [](const FieldDecl* field) { return field->isUnnamedBitField(); }))
       unsupported("passing a class with an unnamed bit-field, on which compilers disagree,");
     core::ShapeId shape = shapeOf(type);
+    if (isMovable(type) && program.shapes[shape].cells.empty() && program.shapes[shape].size > 16)
+      unsupported("passing a large class with no data, on which compilers disagree,");
     if (isWasm() && isMovable(type) && !tellsHowItTravels(type, program.shapes[shape]))
       unsupported("passing a small class of bit-fields or empty members, on WebAssembly,");
     return {.kind = PortKind::Object, .shape = shape};

@@ -33,8 +33,6 @@ struct Layout {
   int64_t size;
 };
 
-Operand codeOf(Origin origin) { return constant(core::indexOf(origin)); }
-
 const FunctionDecl* calleeOf(const Expr* expression) {
   const auto* call = dyn_cast<CallExpr>(expression->IgnoreImplicit());
   return call ? call->getDirectCallee() : nullptr;

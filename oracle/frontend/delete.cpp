@@ -58,6 +58,11 @@ void FunctionTranslator::deleteVirtually(const CXXDeleteExpr* node, Operand obje
   if (module.isMicrosoft())
     unsupported(
         "::delete with a virtual destructor, whose Microsoft ABI differs between releases,");
+  HeapForm sized = *module.heapFormOf(node->getOperatorDelete());
+  sized.sized = true;
+  if (const FunctionDecl* replacement = module.replacementFor(sized);
+      replacement && module.heapFormOf(replacement)->sized)
+    unsupported("::delete with a virtual destructor, whose size the ABI cannot tell,");
   destroyAndFree(node->getOperatorDelete(), adjust(object, module.offsetToTop()),
                  constant(module.sizeOf(type)), type,
                  [&] { destroyVirtually(destructor, object, false); });
@@ -66,10 +71,15 @@ void FunctionTranslator::deleteVirtually(const CXXDeleteExpr* node, Operand obje
 void FunctionTranslator::translateDeletingDestructor(const CXXDestructorDecl* destructor) {
   const FunctionDecl* deallocator = module.deallocatorOf(destructor);
   const auto* member = dyn_cast<CXXMethodDecl>(deallocator);
-  if (deallocator->isDestroyingOperatorDelete() &&
-      !declaresSameEntity(member->getParent(), destructor->getParent()) &&
-      destructor->getParent()->getNumBases() > 1)
-    unsupported("a destroying operator delete from one of several bases");
+  if (deallocator->isDestroyingOperatorDelete())
+    for (const CXXRecordDecl* each = destructor->getParent();
+         !declaresSameEntity(each, member->getParent());) {
+      const CXXRecordDecl* base = classOf(*each->bases_begin());
+      if (each->getNumBases() > 1 || each->bases_begin()->isVirtual() ||
+          module.offsetOfBase(each, base, false) != 0)
+        unsupported("a destroying operator delete from a base at another address");
+      each = base;
+    }
   QualType type = module.typeOf(destructor->getParent());
   auto deleteIt = [&] { deleteObject(deallocator, parameters()[0], type); };
   if (module.isMicrosoft())

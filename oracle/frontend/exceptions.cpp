@@ -86,10 +86,13 @@ void FunctionTranslator::tryStatement(const CXXTryStmt* node, Emit contents, boo
 core::Handler FunctionTranslator::handle(const CXXCatchStmt* node, bool rethrows) {
   At at(*this, node->getCatchLoc());
   QualType type = node->getCaughtType();
+  bool refersToPointer =
+      !type.isNull() && type->isReferenceType() && type->getPointeeType()->isPointerType();
   // The ABI cannot tell this from a handler by value, though the standard does.
-  if (!type.isNull() && type->isReferenceType() && type->getPointeeType()->isPointerType() &&
-      !type->getPointeeType().isConstQualified())
+  if (refersToPointer && !type->getPointeeType().isConstQualified())
     unsupported("a handler for a non-const reference to a pointer");
+  if (refersToPointer && module.isMicrosoft())
+    unsupported("a handler for a reference to a pointer, which Microsoft's runtime misadjusts,");
   core::Handler handler{
       type.isNull() ? std::nullopt : std::optional(module.handlerType(type.getNonReferenceType())),
       out.newRegister(Type::Ptr)};
@@ -104,7 +107,7 @@ core::Handler FunctionTranslator::handle(const CXXCatchStmt* node, bool rethrows
     block([&] {
       if (!isMicrosoft)
         bind();
-      activateHandler();
+      refersToPointer ? activateWithPointer(parameter) : activateHandler();
       auto contents = [&] {
         if (isElided)
           out.branch(
@@ -167,6 +170,19 @@ void FunctionTranslator::activateHandler() {
   auto end = [&] { out.perform(Primitive::EndCatch); };
   out.cleanup(isMicrosoft ? RunsOn::Always : RunsOn::All, blockScope, Rule::ExceptionObject,
               "the exception object", [&] { isMicrosoft ? out.wall(end) : end(); });
+}
+
+// [except.handle] binds the reference to the exception object. The ABI gives a handler only a copy.
+void FunctionTranslator::activateWithPointer(const VarDecl* parameter) {
+  core::Register address = out.copy(Type::Ptr, variables[parameter]);
+  QualType type = parameter->getType().getNonReferenceType().getUnqualifiedType();
+  Operand isExact = out.perform(Primitive::CaughtExactly, {module.typeInfo(type)});
+  activateHandler();
+  out.branch(isExact, [&] {
+    out.choose(Latitude::CatchElision,
+               {[&] { out.assign(address, out.perform(Primitive::CurrentException)); }, [] {}});
+  });
+  variables[parameter] = address;
 }
 
 // Microsoft's runtime first unwinds to the edge of the active handler, and only then searches on.

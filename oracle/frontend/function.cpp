@@ -69,11 +69,16 @@ void FunctionTranslator::translate(GlobalDecl declaration) {
     });
   };
   const FunctionProtoType* prototype = module.prototypeOf(definition);
+  // Microsoft's /EH: before C++17, nothing enforces `throw()`.
+  bool isOnlyAPromise =
+      prototype && (prototype->getExceptionSpecType() == EST_NoThrow ||
+                    (prototype->getExceptionSpecType() == EST_DynamicNone && module.isMicrosoft() &&
+                     !module.context.getLangOpts().CPlusPlus17));
   if (module.hasExceptions() && module.isCheckedDynamically(definition)) {
     checkSpecification(prototype, whole);
   } else if (!module.hasExceptions() || module.mayThrow(definition)) {
     whole();
-  } else if (prototype->isNothrow() && prototype->getExceptionSpecType() != EST_NoThrow) {
+  } else if (prototype->isNothrow() && !isOnlyAPromise) {
     // [except.spec]
     out.wall(whole);
   } else {

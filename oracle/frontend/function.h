@@ -31,6 +31,8 @@ struct Target {
   llvm::function_ref<void()> beforeConstructor = {};
 };
 
+inline Operand codeOf(core::Origin origin) { return constant(core::indexOf(origin)); }
+
 class FunctionTranslator {
 public:
   FunctionTranslator(Module& module, core::Function& function)
@@ -331,6 +333,7 @@ private:
   void tryStatement(const CXXTryStmt* node, Emit contents, bool rethrows);
   core::Handler handle(const CXXCatchStmt* node, bool rethrows);
   void activateHandler();
+  void activateWithPointer(const VarDecl* parameter);
   core::Handler handleAll(Emit contents);
   void checkSpecification(const FunctionProtoType* prototype, Emit contents);
   void relayRethrow(Emit contents);
@@ -424,6 +427,9 @@ private:
   const SEHFinallyStmt* enclosingFinally = nullptr;
   std::optional<core::Register> isAbnormal;
   std::optional<core::Register> exceptionCode;
+  /// A filter or a `__finally` block is a function of its own, so a `__try` around it does not
+  /// count.
+  bool isDirectlyInTry = false;
   bool isInFunclet = false;
   bool usesStructuredTry = false;
 };

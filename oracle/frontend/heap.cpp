@@ -8,12 +8,6 @@ using core::Latitude;
 using core::Origin;
 using core::Primitive;
 
-namespace {
-
-Operand codeOf(Origin origin) { return constant(core::indexOf(origin)); }
-
-} // namespace
-
 bool FunctionTranslator::isObservable(const FunctionDecl* heapFunction) const {
   std::optional<HeapForm> form = module.heapFormOf(heapFunction);
   return !form || module.replacementFor(*form);

@@ -185,16 +185,6 @@ llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithLibrary() {
   return files;
 }
 
-const char* tripleOf(core::Platform platform) {
-  switch (platform) {
-  case core::Platform::Mingw: return "x86_64-w64-windows-gnu";
-  case core::Platform::Msvc: return "x86_64-pc-windows-msvc";
-  case core::Platform::Wasm32: return "wasm32-unknown-unknown";
-  case core::Platform::Linux: break;
-  }
-  return "x86_64-pc-linux-gnu";
-}
-
 std::vector<std::string> commandFor(const Source& source, const Profile& profile) {
   std::vector<std::string> command = {
       UNWINDLE_CLANG_PATH,

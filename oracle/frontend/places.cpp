@@ -208,8 +208,14 @@ Operand FunctionTranslator::placeOfBinary(const BinaryOperator* node, const Exte
 
 // [expr.typeid]
 Operand FunctionTranslator::placeOfTypeid(const CXXTypeidExpr* node) {
-  if (node->isTypeOperand())
-    return module.typeInfo(node->getTypeOperand(module.context));
+  if (node->isTypeOperand()) {
+    QualType type = node->getTypeOperand(module.context);
+    // It makes an exception with no throw.
+    if (const auto* user = dyn_cast_or_null<FunctionDecl>(current.getDecl());
+        isLibraryCode && user && user->getNameAsString() == "make_exception_ptr")
+      module.thrownType(type);
+    return module.typeInfo(type);
+  }
   if (!node->isPotentiallyEvaluated())
     return module.typeInfo(node->getExprOperand()->getType());
   const auto* indirection = dyn_cast<UnaryOperator>(node->getExprOperand()->IgnoreParens());

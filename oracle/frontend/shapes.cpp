@@ -60,8 +60,10 @@ void Module::addCells(std::vector<Cell>& cells, uint32_t offset, QualType type, 
   } else if (type->isPointerType() || type->isNullPtrType()) {
     cells.push_back({offset, Type::Ptr, numbers == Fill::Decided ? Fill::Null : Fill::Untouched});
   } else if (type->isReferenceType() || type->isMemberPointerType()) {
-    for (uint32_t byte = 0; byte < context.getTypeSize(type) / 8; byte += 4)
-      cells.push_back({offset + byte, Type::U32, Fill::Untouched});
+    // A cell that is out of line changes how its class is passed.
+    Type word = context.getTypeAlign(type) == 64 && !isMicrosoft() ? Type::U64 : Type::U32;
+    for (uint32_t byte = 0; byte < context.getTypeSize(type) / 8; byte += core::sizeOf(word))
+      cells.push_back({offset + byte, word, Fill::Untouched});
   } else {
     cells.push_back({offset, scalarType(type), numbers, validBitsOf(type)});
   }

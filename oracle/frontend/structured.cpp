@@ -24,6 +24,13 @@ const Expr* pointerBehind(const Expr* glvalue) {
   return indirection && indirection->getOpcode() == UO_Deref ? indirection->getSubExpr() : nullptr;
 }
 
+/// Windows keeps only the first 64 KiB unmapped.
+bool mayReachPastNullPages(const Expr* pointer, const ASTContext& context) {
+  std::optional<CharUnits> size =
+      context.getTypeSizeInCharsIfKnown(pointer->getType()->getPointeeType());
+  return size && size->getQuantity() > 0x10000;
+}
+
 } // namespace
 
 void FunctionTranslator::structuredTry(const SEHTryStmt* node) {
@@ -33,6 +40,7 @@ void FunctionTranslator::structuredTry(const SEHTryStmt* node) {
   module.noteStructured();
   auto guarded = [&] {
     llvm::SaveAndRestore outer(leaveTarget, {here(out.newLabel())});
+    llvm::SaveAndRestore outerPlace(isDirectlyInTry, true);
     statement(node->getTryBlock());
     out.add(core::Label{leaveTarget->label});
   };
@@ -50,6 +58,7 @@ void FunctionTranslator::tryFinally(const SEHFinallyStmt* node, Emit guarded) {
       At at(*this, node->getFinallyLoc());
       llvm::SaveAndRestore outerFinally(enclosingFinally, node);
       llvm::SaveAndRestore outerFlag(isAbnormal, {abnormal});
+      llvm::SaveAndRestore outerPlace(isDirectlyInTry, false);
       llvm::SaveAndRestore outerFunclet(isInFunclet, true);
       out.cleanup(RunsOn::Finally, blockScope, Rule::Finally, "the __finally block",
                   [&] { statement(node->getBlock()); });
@@ -79,6 +88,7 @@ void FunctionTranslator::tryExcept(const SEHExceptStmt* node, Emit guarded) {
   statementInCore.filter = out.block([&] {
     llvm::SaveAndRestore outerCode(exceptionCode,
                                    {out.copy(Type::U32, out.perform(Primitive::ExceptionCode))});
+    llvm::SaveAndRestore outerPlace(isDirectlyInTry, false);
     const Expr* filter = node->getFilterExpr();
     // Clang's tree has no conversion to a value here.
     fullExpression([&] {
@@ -117,8 +127,9 @@ Operand FunctionTranslator::accessedPlace(const Expr* glvalue) {
   const Expr* pointer = module.isMicrosoft() && !isLibraryCode ? pointerBehind(glvalue) : nullptr;
   bool isAsynchronous = module.context.getLangOpts().EHAsynch;
   bool isVolatile = glvalue->getType().isVolatileQualified();
-  bool isPromised = isAsynchronous && (isVolatile || leaveTarget);
+  bool isPromised = isAsynchronous && (isVolatile || isDirectlyInTry);
   if (!pointer || isa<CXXThisExpr>(pointer->IgnoreParenImpCasts()) ||
+      mayReachPastNullPages(pointer, module.context) ||
       !(isPromised || (module.isClosed() && (isAsynchronous || isVolatile))))
     return place(glvalue);
   Operand address = value(pointer);

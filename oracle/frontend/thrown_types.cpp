@@ -22,6 +22,9 @@ TypeId Module::thrownType(QualType type) {
       return id;
   if (type->isMemberPointerType())
     unsupported("a pointer to a member as an exception");
+  // The runtimes align an exception no further.
+  if (isComplete(type) && alignmentOf(type) > 16)
+    unsupported("an exception that is aligned to more than 16 bytes");
   const CXXRecordDecl* pointee = type->isPointerType() ? classBehind(type) : nullptr;
   if (isMicrosoft() && (type->isNullPtrType() || type->isFunctionPointerType() ||
                         (pointee && pointee->hasDefinition() && pointee->getNumVBases() != 0) ||

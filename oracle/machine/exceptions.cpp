@@ -25,6 +25,9 @@ void Machine::execute(const Rethrow& /*node*/, const Instruction& /*instruction*
     risk(Hazard::RethrowOfNothing);
     return terminate();
   }
+  // Itanium ABI 2.2.1: its one header cannot count two flights.
+  if (program().platform != Platform::Msvc && llvm::is_contained(inFlight, caught.back()))
+    unsupported("a rethrow of an exception that is already in flight");
   raise(caught.back(), Raised::ByRethrow);
 }
 
@@ -40,6 +43,7 @@ void Machine::raise(Pointer object, Raised how, const Decision& decision) {
   Exception& exception = exceptionAt(object);
   ++exception.references;
   inFlight.push_back(object);
+  exception.wasContinuable |= exception.isContinuable;
   exception.isContinuable &= !again;
   observer->raised(exception.type, again && !exception.code, *this);
   searches.push_back({.exception = object,

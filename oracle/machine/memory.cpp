@@ -19,7 +19,8 @@ constexpr size_t heapLimit = size_t{64} << 20;
 constexpr size_t stackLimit = size_t{16} << 20;
 
 constexpr uint64_t dataMarks = 0x0101010101010101;
-constexpr uint64_t pointerMarks = 0x0303030303030302;
+constexpr uint64_t pointerMarks =
+    (dataMarks << 8) * core::indexOf(Mark::PointerTail) | core::indexOf(Mark::PointerHead);
 
 Mark markOf(Type type) {
   using enum Mark;
@@ -219,8 +220,11 @@ const Memory::Area& Memory::areaOf(Pointer pointer) const {
 }
 
 Memory::Area& Memory::writableAreaOf(Pointer pointer) {
-  if (blockOf(pointer).readOnly)
+  if (const Block& block = blockOf(pointer); block.readOnly) {
+    if (block.origin == Origin::Environment)
+      unsupported("a write to the record of an exception");
     undefined("write to a const object");
+  }
   return pointer.space() == Space::Stack ? stack : heap;
 }
 

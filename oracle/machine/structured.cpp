@@ -10,20 +10,11 @@ using namespace core;
 
 namespace {
 
-constexpr uint32_t noncontinuableFlag = 1;
-constexpr uint32_t nestedFlag = 0x10;
-constexpr uint32_t parameterLimit = 15;
+using namespace exception_record;
+
 constexpr uint32_t faultParameters = 2;
 // Each level takes kilobytes of the native stack.
 constexpr size_t nestingLimit = 200;
-
-// An EXCEPTION_POINTERS, and then the EXCEPTION_RECORD that it points to.
-constexpr uint32_t recordAt = 16;
-constexpr uint32_t flagsAt = recordAt + 4;
-constexpr uint32_t chainAt = recordAt + 8;
-constexpr uint32_t countAt = recordAt + 24;
-constexpr uint32_t parametersAt = recordAt + 32;
-constexpr uint32_t pointersSize = parametersAt + (8 * parameterLimit);
 
 } // namespace
 
@@ -82,15 +73,16 @@ Pointer Machine::exceptionPointers() {
   Search& search = filteredSearch();
   const Exception& exception = exceptionAt(search.exception);
   if (search.record.isNull())
-    search.record = memory.allocate(pointersSize, Origin::Automatic);
+    search.record = memory.allocate(pointersSize, Origin::Environment);
   if (search.firstNested != none)
     risk(Hazard::NestedFlag);
   Pointer at = search.record;
+  memory.setReadOnly(at, false);
   memory.fill(at, pointersSize, 0, Mark::Unknown);
   memory.store(at, Type::Ptr, (at + recordAt).bits);
   memory.store(at + recordAt, Type::U32, exceptionCode());
   memory.store(at + flagsAt, Type::U32,
-               (exception.isContinuable || exception.isFault ? 0 : noncontinuableFlag) |
+               (exception.wasContinuable || exception.isFault ? 0 : noncontinuableFlag) |
                    (search.firstNested <= search.frame ? nestedFlag : 0));
   memory.store(at + chainAt, Type::Ptr, 0);
   if (exceptionCode() != cxxExceptionCode && !exception.isFault) {
@@ -98,6 +90,7 @@ Pointer Machine::exceptionPointers() {
     memory.store(at + countAt, Type::U32, size / 8);
     memory.copy(at + parametersAt, exception.object, size);
   }
+  memory.setReadOnly(at, true);
   return at;
 }
 

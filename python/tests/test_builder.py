@@ -50,6 +50,14 @@ def test_blocks_become_cpp() -> None:
     trace.assert_order("A(0)", "f(0)", "~A()", "A(1)", "throw(int)", "~T()", "~A()", "escapes(*)")
 
 
+def test_a_while_loop_runs_as_long_as_its_decision_says() -> None:
+    b = Builder()
+    with b.function("g"), b.while_(b.decision("more")):
+        b.object("A")
+    trace = b.case().trace(path="more#1=1,more#2=0")
+    assert [event for event in trace.events if "A" in event] == ["A()", "~A()"]
+
+
 def test_structured_exceptions() -> None:
     b = Builder(flags="--target=x86_64-pc-windows-msvc")
     with b.function("g"):

@@ -5,7 +5,6 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <new>
 
 using namespace unwindle::runtime;
 using unwindle::core::Ending;
@@ -94,50 +93,3 @@ void lackMemory() asm("_ZSt17__throw_bad_allocv");
 void lackMemory() { endPath(Ending::Timeout); }
 
 } // extern "C"
-
-// [new.delete]: each form calls the next plainer one.
-using Alignment = std::align_val_t;
-UNWINDLE_WEAK void* operator new(size_t size) { return unwindleNew(size); }
-UNWINDLE_WEAK void* operator new[](size_t size) { return operator new(size); }
-UNWINDLE_WEAK void* operator new(size_t size, Alignment alignment) {
-  return unwindleNewAligned(size, static_cast<size_t>(alignment));
-}
-UNWINDLE_WEAK void* operator new[](size_t size, Alignment alignment) {
-  return operator new(size, alignment);
-}
-UNWINDLE_WEAK void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept try {
-  return operator new(size);
-} catch (...) {
-  return nullptr;
-}
-UNWINDLE_WEAK void* operator new[](size_t size, const std::nothrow_t& /*tag*/) noexcept try {
-  return operator new[](size);
-} catch (...) {
-  return nullptr;
-}
-UNWINDLE_WEAK void operator delete(void* block, const std::nothrow_t& /*tag*/) noexcept {
-  operator delete(block);
-}
-UNWINDLE_WEAK void operator delete[](void* block, const std::nothrow_t& /*tag*/) noexcept {
-  operator delete[](block);
-}
-UNWINDLE_WEAK void operator delete(void* block) noexcept { unwindleDelete(block); }
-UNWINDLE_WEAK void operator delete[](void* block) noexcept { operator delete(block); }
-UNWINDLE_WEAK void operator delete(void* block, size_t /*size*/) noexcept {
-  operator delete(block);
-}
-UNWINDLE_WEAK void operator delete[](void* block, size_t /*size*/) noexcept {
-  operator delete[](block);
-}
-UNWINDLE_WEAK void operator delete(void* block, Alignment /*alignment*/) noexcept {
-  unwindleDelete(block);
-}
-UNWINDLE_WEAK void operator delete[](void* block, Alignment alignment) noexcept {
-  operator delete(block, alignment);
-}
-UNWINDLE_WEAK void operator delete(void* block, size_t /*size*/, Alignment alignment) noexcept {
-  operator delete(block, alignment);
-}
-UNWINDLE_WEAK void operator delete[](void* block, size_t /*size*/, Alignment alignment) noexcept {
-  operator delete[](block, alignment);
-}

@@ -81,12 +81,22 @@ const llvm::Value* parentOf(const llvm::Value* pad) {
   return dispatch ? dispatch->getParentPad() : cast<llvm::FuncletPadInst>(pad)->getParentPad();
 }
 
+// Every edge that leaves a pad goes to one place. A cleanup that never ends has no `cleanupret`.
 const llvm::BasicBlock* unwindDestinationOf(const llvm::Instruction* pad) {
   if (const auto* dispatch = dyn_cast<llvm::CatchSwitchInst>(pad))
     return dispatch->getUnwindDest();
   for (const llvm::User* user : pad->users())
     if (const auto* exit = dyn_cast<llvm::CleanupReturnInst>(user))
       return exit->getUnwindDest();
+  for (const llvm::User* user : pad->users()) {
+    const llvm::BasicBlock* destination = nullptr;
+    if (const auto* invoke = dyn_cast<llvm::InvokeInst>(user))
+      destination = invoke->getUnwindDest();
+    else if (llvm::isa<llvm::CatchSwitchInst, llvm::CleanupPadInst>(user))
+      destination = unwindDestinationOf(cast<llvm::Instruction>(user));
+    if (destination && parentOf(&*destination->getFirstNonPHIIt()) != pad)
+      return destination;
+  }
   return nullptr;
 }
 

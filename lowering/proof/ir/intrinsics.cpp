@@ -102,7 +102,7 @@ IrRunner::Lanes IrRunner::computeIntrinsic(const llvm::CallBase& call) {
   case Intrinsic::threadlocal_address:
   case Intrinsic::launder_invariant_group:
   case Intrinsic::strip_invariant_group: return {argument(0)};
-  case Intrinsic::eh_typeid_for: return {selectorFor(call.getArgOperand(0))};
+  case Intrinsic::eh_typeid_for: return {selectorFor(call.getArgOperand(0), call.getFunction())};
   // A frame's address is its depth, and a saved stack pointer the count of its allocations.
   case Intrinsic::localaddress: return {number(64, depth() + 1)};
   case Intrinsic::eh_recoverfp: return {argument(1)};

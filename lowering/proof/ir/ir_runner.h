@@ -105,7 +105,7 @@ private:
   void beginSearch(Block exception, Search::Cause cause) override;
   void unwindToLandingPad(Block exception);
   std::optional<uint32_t> selectorAt(const llvm::LandingPadInst& pad, Block exception);
-  Value selectorFor(const llvm::Value* typeInfo);
+  Value selectorFor(const llvm::Value* typeInfo, const llvm::Function* function);
   void executeResume(const llvm::ResumeInst& instruction);
   /// Pops a frame that an exception leaves. False if it was the entry's.
   bool unwindOutOfFrame(Block exception);

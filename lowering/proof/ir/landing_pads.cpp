@@ -88,6 +88,10 @@ bool IrRunner::callExceptionPointer(llvm::StringRef name, Values arguments) {
     if (held() == Block::None || !release(held(), Caller::Code))
       resume({});
   } else if (name == "_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE") {
+    // This flight has a header apart from the object, and Clang finds a thrown pointer by that.
+    for (core::TypeId type : course.typeSets[exceptionAt(held()).types])
+      if (border.program.types[type].isPointer)
+        unsupported("a pointer as an exception that rethrow_exception throws, in a proof,");
     raise(held());
   } else {
     return false;
@@ -95,9 +99,11 @@ bool IrRunner::callExceptionPointer(llvm::StringRef name, Values arguments) {
   return true;
 }
 
-Value IrRunner::selectorFor(const llvm::Value* typeInfo) {
+// Each function has a table of its own, so a selector means nothing in another.
+Value IrRunner::selectorFor(const llvm::Value* typeInfo, const llvm::Function* function) {
   const auto* symbol = dyn_cast<llvm::GlobalValue>(typeInfo->stripPointerCasts());
-  return number(32, symbol ? numberOf(own.blocks.lookup(symbol)) + 2 : 1);
+  uint32_t first = (numberOf(own.blocks.lookup(function)) % 0x4000) << 16;
+  return number(32, first + (symbol ? numberOf(own.blocks.lookup(symbol)) + 2 : 1));
 }
 
 /// What the pad gets, if the unwinder stops at it. That is 0 for a cleanup.
@@ -116,7 +122,7 @@ std::optional<uint32_t> IrRunner::selectorAt(const llvm::LandingPadInst& pad, Bl
         continue;
       exceptionAt(exception).detail = indexOf(handler);
     }
-    return terms.valueOf(selectorFor(clause).bits);
+    return terms.valueOf(selectorFor(clause, pad.getFunction()).bits);
   }
   exceptionAt(exception).detail = none;
   return pad.isCleanup() ? std::optional(0U) : std::nullopt;

@@ -1,5 +1,5 @@
-// Every form of the global operator new and delete. They are weak, so that a case may replace them,
-// and each calls the next plainer one.
+// The global operator new and delete, for targets with no C++ library. They are weak, so that a
+// case may replace them, and each form calls the next plainer one.
 
 #include "harness/runtime/state.h"
 
