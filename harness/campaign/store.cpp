@@ -27,6 +27,13 @@ size_t lengthOf(const Fault& fault) {
   return fault.result.differences.empty() ? 0 : fault.result.differences[0].expected.size();
 }
 
+/// A signature up to its symptom.
+std::string kinOf(llvm::StringRef signature) {
+  llvm::SmallVector<llvm::StringRef> parts;
+  signature.split(parts, '/');
+  return llvm::join(llvm::ArrayRef(parts).take_front(4), "/");
+}
+
 } // namespace
 
 Store::Store(const Settings& settings)
@@ -174,11 +181,17 @@ bool Store::mayBeKnown(const std::string& signature) {
 }
 
 std::vector<Store::Chore> Store::chores(const Roster& roster) {
+  std::map<std::string, int64_t> studied;
+  for (SQLite::Statement rows =
+           database.query("SELECT signature FROM specimens WHERE state <> 'waiting'");
+       rows.executeStep();)
+    ++studied[kinOf(rows.getColumn(0).getText())];
   std::vector<Chore> due;
   auto collect = [&](Chore::Kind kind, const Contender& contender, SQLite::Statement rows) {
     while (rows.executeStep())
       due.push_back({kind, rows.getColumn(0).getInt64(), &contender,
                      rows.getColumn(1).getInt() == 1, mayBeKnown(rows.getColumn(2)),
+                     kind == Chore::Kind::Study ? studied[kinOf(rows.getColumn(2).getText())] : 0,
                      rows.getColumn(3).getInt64()});
   };
   for (const Contender& contender : roster)
@@ -206,11 +219,11 @@ std::vector<Store::Chore> Store::chores(const Roster& roster) {
             "IS NULL AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
             "outcome = 'fails') AND compiler = ?",
             contender.build, contender.name));
-  // Each kind of fault is reduced once before any is reduced twice. Unknown kinds come first, and
-  // then frequent ones.
+  // Each kind of fault is reduced once before any is reduced twice. Unknown kinds come first, then
+  // those least like what has been reduced, and then frequent ones.
   std::ranges::sort(due, {}, [](const Chore& chore) {
-    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.mayBeKnown, -chore.sightings,
-                      chore.specimen, chore.contender);
+    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.mayBeKnown, chore.studiedKin,
+                      -chore.sightings, chore.specimen, chore.contender);
   });
   return due;
 }

@@ -182,6 +182,25 @@ TEST_F(Triage, BlamesClangsFrontEndAndListsTheReleases) {
   EXPECT_THAT(*blame.getArray("failing"), testing::Contains("clang++-16"));
 }
 
+TEST_F(Triage, WhatOnlyHoldsATemporaryStaysOutOfTheSignature) {
+  for (const char* statement :
+       {"A a = [b = T()](int) -> A { return {}; }(1);", "A a = T() ? A() : A();"}) {
+    write("case.cpp", std::string("struct A { ~A(); };\nstruct T { ~T() noexcept(false); operator "
+                                  "bool(); };\nvoid f() { ") +
+                          statement + " }");
+    EXPECT_THAT(shell("unwindle reduce case.cpp -c clang++-22").output,
+                HasSubstr("/variable/temporary-throws\n"));
+  }
+}
+
+TEST_F(Triage, AStrayCallBeforeACrashIsNotALostCleanup) {
+  write("case.cpp", R"(struct A { ~A(); }; int length() noexcept;
+    struct B { B() noexcept; void* operator new[](decltype(sizeof 0)); };
+    void f() { A a; new B[length()]; })");
+  EXPECT_THAT(shell("unwindle check case.cpp -c clang++-22 --path 'length#1=-1'").output,
+              HasSubstr("something runs that is not due"));
+}
+
 TEST_F(Triage, BlamesThePassThatBringsTheFault) {
   // The destructor's call is dropped as soon as the limit lets InstCombine run.
   FakeCompiler compiler(R"(case "$*" in *-O0*) ;; *)

@@ -67,6 +67,32 @@ void simplifyExpressions(const Draft& draft, Edits& edits) {
   }
 }
 
+// A lambda, a new-expression or a conditional is often needed only for a temporary inside it. Left
+// there, it would give its name to the signature.
+void plainTemporaries(const Draft& draft, Edits& edits) {
+  constexpr size_t largestCase = 1500;
+  if (draft.text.size() > largestCase)
+    return;
+  for (NodeId id : draft.ids()) {
+    const Node& node = draft[id];
+    bool isCalledLambda = isExpression(node.kind) && draft.at(node.range).starts_with('[');
+    if (!isCalledLambda &&
+        !llvm::is_contained({Kind::Lambda, Kind::New, Kind::Conditional}, node.kind))
+      continue;
+    Edits results = draft.simplestValues(node, {&node.range, 1});
+    for (NodeId type : draft.children(0, Kind::Class))
+      for (Edit& edit : draft.simplestValues({.sort = Sort::Class, .type = draft[type].type},
+                                             {&node.range, 1})) {
+        edits.push_back(edit);
+        if (results.empty())
+          continue;
+        edit.changes[0].text = "(" + edit.changes[0].text + ", " + results[0].changes[0].text + ")";
+        llvm::append_range(edit.needed, results[0].needed);
+        edits.push_back(std::move(edit));
+      }
+  }
+}
+
 void replaceVariables(const Draft& draft, Edits& edits) {
   for (NodeId id : draft.ids()) {
     const Node& node = draft[id];

@@ -25,6 +25,10 @@ using Words = std::set<std::string_view>;
 /// an operator, is taken to.
 bool declaresAny(const Draft& draft, NodeId id, const Words& words) {
   const Node& node = draft[id];
+  // A type parameter may have the name of a class, and means nothing outside its template.
+  if (draft.at(node.range).starts_with("template <class") && node.kind == Kind::OtherDeclaration &&
+      !node.children.empty())
+    return words.contains(node.name) || declaresAny(draft, node.children.back(), words);
   if (node.kind == Kind::OtherDeclaration && !node.children.empty())
     return words.contains(node.name) || llvm::any_of(node.children, [&](NodeId inner) {
              return draft[inner].kind < Kind::Block && declaresAny(draft, inner, words);
@@ -33,13 +37,13 @@ bool declaresAny(const Draft& draft, NodeId id, const Words& words) {
 }
 
 /// Goes by spelling alone, so it works where the tree has missed a use.
-Edit keepOnlyWhatEntryMentions(const Draft& draft) {
+Edit keepOnlyWhatIsMentioned(const Draft& draft, std::span<const size_t> places) {
   std::vector<NodeId> rest = draft[0].children;
   Words words;
   for (size_t before = 0; std::exchange(before, rest.size()) != rest.size();)
     std::erase_if(rest, [&](NodeId id) {
       Range range = draft[id].range;
-      if (!range.contains(draft.entry) && !declaresAny(draft, id, words))
+      if (!draft.holds(id, places) && !declaresAny(draft, id, words))
         return false;
       for (auto token = std::ranges::lower_bound(draft.tokens, range.begin, {}, &Range::begin);
            token != draft.tokens.end() && range.contains(*token); ++token)
@@ -96,7 +100,12 @@ void isolateEntry(const Draft& draft, Edits& edits) {
     if (draft[draft[id].parent].kind == Kind::Class)
       careful.needed.push_back(id);
   edits.push_back(std::move(careful));
-  edits.push_back(keepOnlyWhatEntryMentions(draft));
+  std::vector<size_t> places{draft.entry};
+  edits.push_back(keepOnlyWhatIsMentioned(draft, places));
+  // A compiler may fail in a declaration that the entry does not use.
+  llvm::append_range(places, draft.landmarks);
+  Edit& wider = edits.emplace_back(keepOnlyWhatIsMentioned(draft, places));
+  llvm::append_range(wider.needed, draft.ids());
 }
 
 void keepOnlyLandmarks(const Draft& draft, Edits& edits) {

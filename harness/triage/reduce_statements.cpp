@@ -91,6 +91,13 @@ void flattenScopes(const Draft& draft, Edits& edits) {
       edits.push_back(straighten(draft, id));
     if (node.kind == Kind::Loop && draft.at(node.range).starts_with("while"))
       edits.push_back({{{{node.range.begin, node.range.begin + 5}, "if"}}});
+    // The range of a `for` is bound to a reference.
+    for (NodeId part : node.children)
+      if (node.kind == Kind::Loop && draft.at(draft.tokenBefore(draft[part].range.begin)) == ":") {
+        Edit& edit = edits.emplace_back(hoisting(node.range, draft[part].range));
+        edit.changes.front().text = "auto&& r = (";
+        edit.changes.back().text = ");";
+      }
     Range last = draft[node.children.back()].range;
     if (Range word = draft.tokenBefore(last.begin); draft.at(word) == "else")
       edits.push_back({{{{word.begin, last.end}}}});

@@ -56,6 +56,7 @@ void flattenScopes(const Draft& draft, Edits& edits);
 void simplifyHandlers(const Draft& draft, Edits& edits);
 // reduce_expressions.cpp
 void simplifyExpressions(const Draft& draft, Edits& edits);
+void plainTemporaries(const Draft& draft, Edits& edits);
 void replaceVariables(const Draft& draft, Edits& edits);
 // reduce_functions.cpp
 void dropBodies(const Draft& draft, Edits& edits);

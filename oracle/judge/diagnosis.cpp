@@ -197,14 +197,15 @@ private:
   }
 
   void explainOtherwise(const machine::Event& event, const Trace::Item& item) {
-    bool isExtra = !divergence.repairs.empty() && divergence.repairs[0].symptom == Symptom::Extra;
+    bool isExtra = divergence.repairs.empty() ? isLastCallBeforeCrash()
+                                              : divergence.repairs[0].symptom == Symptom::Extra;
     bool isSameEvent = event.kind == item.kind && event.id == item.id && !isExtra;
     const Span* due = dueSpan();
     auto underWay = llvm::find_if(llvm::reverse(expected.spans), [&](const Span& span) {
       return span.begin < divergence.event && divergence.event < span.end;
     });
     // If a cleanup is due and nothing fits, the observed event is most likely a later one.
-    bool isDue = due && divergence.repairs.empty();
+    bool isDue = due && divergence.repairs.empty() && !isExtra;
     if (item.kind == EventKind::End && item.id == indexOf(Ending::Crash)) {
       report(
           Symptom::Crash, Rule::Evaluation,
@@ -236,6 +237,18 @@ private:
     } else {
       explainCourse();
     }
+  }
+
+  /// A stray call that ends in a crash says nothing about the cleanups that were due after it.
+  bool isLastCallBeforeCrash() const {
+    if (divergence.item + 2 != observed.size())
+      return false;
+    const Trace::Item& call = observed[divergence.item];
+    return call.kind == EventKind::Call &&
+           observed[divergence.item + 1].id == indexOf(Ending::Crash) &&
+           llvm::none_of(llvm::drop_begin(expected.events, divergence.event), [&](const auto& due) {
+             return due.kind == EventKind::Call && due.id == call.id;
+           });
   }
 
   /// It takes the same object, so the two differ only in how they refer to it.
