@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/ScopeExit.h>
 
+#include <cmath>
 #include <condition_variable>
 #include <set>
 #include <thread>
@@ -25,6 +26,7 @@ using Lock = std::unique_lock<std::mutex>;
 
 constexpr unsigned secondsToAwaitCompiler = 600;
 constexpr Seconds leastOvertime{20};
+constexpr Seconds firstTurn{12};
 
 struct Replaced : std::exception {};
 
@@ -126,7 +128,11 @@ private:
   }
 
   bool doChore(Lock& lock, bool hasCasesLeft) {
-    for (const Chore& chore : store.chores(roster)) {
+    // A few reductions take minutes. They get longer and longer turns, after the others.
+    std::multimap<std::pair<bool, unsigned>, Chore> queue;
+    for (const Chore& chore : store.chores(roster))
+      queue.emplace(std::pair(!chore.isFirstOfItsKind, turns.lookup(chore.specimen)), chore);
+    for (const Chore& chore : llvm::make_second_range(queue)) {
       std::tuple identity(chore.kind, chore.specimen, chore.contender);
       if (!isDue(chore, hasCasesLeft) || !underWay.insert(identity).second)
         continue;
@@ -156,7 +162,11 @@ private:
   void studyOn(Lock& lock, const Specimen& specimen, const Contender& contender) {
     Study done{};
     std::optional<Seconds> allowance = timeForTriage();
+    if (allowance)
+      allowance = std::min(*allowance, firstTurn * std::exp2(turns[specimen.id]++));
     outside(lock, [&] { done = crew.study(specimen, contender, allowance); });
+    if (done.specimen.state != Specimen::State::Waiting)
+      turns.erase(specimen.id);
     store.recordStudy(done.specimen, done.replays);
   }
 
@@ -257,6 +267,7 @@ private:
   /// Seeds that ended before an earlier one, with their numbers of functions.
   std::map<uint64_t, std::pair<unsigned, std::vector<Survey>>> early;
   std::set<std::tuple<Chore::Kind, Key, const Contender*>> underWay;
+  llvm::DenseMap<Key, unsigned> turns; ///< That each unfinished reduction has had.
   Seconds choreTime{};
   Seconds caseTime{};
   unsigned busy = 0;

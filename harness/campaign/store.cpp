@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include <bit>
 #include <random>
 
@@ -181,7 +183,7 @@ bool Store::mayBeKnown(const std::string& signature) {
 }
 
 std::vector<Store::Chore> Store::chores(const Roster& roster) {
-  std::map<std::string, int64_t> studied;
+  std::map<std::string, int> studied;
   for (SQLite::Statement rows =
            database.query("SELECT signature FROM specimens WHERE state <> 'waiting'");
        rows.executeStep();)
@@ -219,11 +221,12 @@ std::vector<Store::Chore> Store::chores(const Roster& roster) {
             "IS NULL AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
             "outcome = 'fails') AND compiler = ?",
             contender.build, contender.name));
-  // Each kind of fault is reduced once before any is reduced twice. Unknown kinds come first, then
-  // those least like what has been reduced, and then frequent ones.
+  // Each kind of fault is reduced once before any is reduced twice. Unknown kinds come first, and
+  // then frequent ones. Each of its kin that has been reduced makes a kind count an eighth as much.
   std::ranges::sort(due, {}, [](const Chore& chore) {
-    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.mayBeKnown, chore.studiedKin,
-                      -chore.sightings, chore.specimen, chore.contender);
+    return std::tuple(!chore.isFirstOfItsKind, chore.kind, chore.mayBeKnown,
+                      -std::ldexp(chore.sightings, -3 * chore.studiedKin), chore.specimen,
+                      chore.contender);
   });
   return due;
 }

@@ -26,8 +26,8 @@ public:
     /// For a study: no other specimen of its bucket comes before it.
     bool isFirstOfItsKind = true;
     bool mayBeKnown = false;
-    int64_t studiedKin = 0; ///< Specimens with its rule and symptom that have been studied.
-    int64_t sightings = 0;  ///< In its bucket.
+    int studiedKin = 0;    ///< Specimens with its rule and symptom that have been studied.
+    int64_t sightings = 0; ///< In its bucket.
   };
 
   explicit Store(const Settings& settings);

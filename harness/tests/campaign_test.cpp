@@ -132,6 +132,19 @@ TEST_F(Campaign, ACompilerReplacedInMidRunYieldsNoFinding) {
   EXPECT_FALSE(std::filesystem::exists(mended.command()));
 }
 
+TEST_F(Campaign, ACrashWhoseSignatureIsRefinedIsNotFlaky) {
+  FakeCompiler compiler(R"(grep -q 'try {' "$source" && kill -SEGV $$)");
+  write("unwindle.toml", "[budget]\nreductions = 1\n");
+  Object report =
+      json(shell("unwindle fuzz --json --seed 1 --functions 2 --statements 12 --without "
+                 "all --with goto,handlers -c " +
+                 compiler.command()));
+  ASSERT_EQ(report.getArray("findings")->size(), 1);
+  const Object& finding = *report.getArray("findings")->front().getAsObject();
+  EXPECT_EQ(finding.getString("status"), "new");
+  EXPECT_THAT(finding.getString("signature")->str(), HasSubstr("/unknown+try"));
+}
+
 TEST_F(Campaign, AFaultThatDoesNotComeAgainIsFlaky) {
   FakeCompiler compiler(
       R"(grep -q f0 "$source" && mkdir "$here/once" 2>/dev/null && kill -SEGV $$)");

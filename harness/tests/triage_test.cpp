@@ -194,10 +194,11 @@ TEST_F(Triage, WhatOnlyHoldsATemporaryStaysOutOfTheSignature) {
 }
 
 TEST_F(Triage, AStrayCallBeforeACrashIsNotALostCleanup) {
-  write("case.cpp", R"(struct A { ~A(); }; int length() noexcept;
+  write("case.cpp", R"(#include <new>
+    struct A { ~A(); };
     struct B { B() noexcept; void* operator new[](decltype(sizeof 0)); };
-    void f() { A a; new B[length()]; })");
-  EXPECT_THAT(shell("unwindle check case.cpp -c clang++-22 --path 'length#1=-1'").output,
+    void f() { A a; int length = -1; new B[length]; })");
+  EXPECT_THAT(shell("unwindle check case.cpp -c clang++-22").output,
               HasSubstr("something runs that is not due"));
 }
 

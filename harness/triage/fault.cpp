@@ -40,8 +40,10 @@ std::vector<Result> judgeBy(Method method, const Source& source, const Compiler&
 } // namespace
 
 bool Fault::isLike(const Fault& other) const {
+  // One of them may have been refined.
   if (result.differences.empty() || other.result.differences.empty())
-    return signature == other.signature;
+    return signature.substr(0, signature.find('+')) ==
+           other.signature.substr(0, other.signature.find('+'));
   auto essence = [](const reports::Difference& difference) {
     return std::tie(difference.rule, difference.symptom, difference.exit);
   };
