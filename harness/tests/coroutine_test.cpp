@@ -55,6 +55,13 @@ TEST_F(Coroutines, AReducedCaseKeepsItsAwait) {
                   "co_await.*aggregate-element/missing/element/destroy\\+array\\+coroutine"));
 }
 
+TEST_F(Coroutines, NoPassIsBlamedForWhatFailsWithoutThem) {
+  llvm::json::Object finding =
+      json(shell("unwindle blame --json -c 'clang++-22 -O2' " UNWINDLE_SOURCE_DIR
+                 "/corpus/coroutines/initial-awaiter-outlives-handler.cpp"));
+  EXPECT_EQ(finding.getObject("blame")->getString("stage"), "front end");
+}
+
 TEST_F(Coroutines, MisuseIsUndefinedAndNeverRun) {
   for (const char* misuse : {"t.h.resume(); t.h.resume();", "t.h.destroy(); t.h.destroy();",
                              "t.h.destroy(); t.h.resume();"}) {

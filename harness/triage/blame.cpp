@@ -50,14 +50,15 @@ public:
   }
 
 private:
-  bool failsWith(const Flags& flags) const {
+  Replay replayWith(const Flags& flags) const {
     try {
-      return stillFails(fault, source, withFlags(compiler, flags));
+      return replay(fault, source, withFlags(compiler, flags));
     } catch (const InputError&) {
       // It does not take these flags.
-      return false;
+      return Replay::NotSettled;
     }
   }
+  bool failsWith(const Flags& flags) const { return replayWith(flags) == Replay::Fails; }
 
   void name(std::string stage, std::string pass, std::string evidence) {
     verdict.stage = std::move(stage);
@@ -109,7 +110,9 @@ private:
   }
 
   void bisectPasses() {
-    if (fault.method == Method::Prove || failsWith(limitTo(0)))
+    // A coroutine cannot be compiled with every optional pass off.
+    Replay bare = fault.method == Method::Prove ? Replay::Fails : replayWith(limitTo(0));
+    if (bare == Replay::Fails || (bare == Replay::NotSettled && verdict.lowestLevel == "-O0"))
       return blameRequiredStage();
     std::vector<std::string> passes = optionalPasses({});
     if (passes.empty() || !failsWith(limitTo(passes.size())))
@@ -123,6 +126,8 @@ private:
       if (bad - good == 1 && good != 0 && failsWith(limitTo(good)))
         bad = std::exchange(good, 0);
     }
+    if (replayWith(limitTo(good)) != Replay::Right)
+      return name("", "", "with fewer passes it is not right either, but fails in another way");
     auto [pass, unit] = llvm::StringRef(passes[bad - 1]).split(" on ");
     name(compiler.isBackEnd() || bad > optionalPasses({"-emit-llvm"}).size() ? backEnd : optimiser,
          pass.str(),
@@ -152,7 +157,9 @@ private:
     for (const reports::Proof& proof : proveQuickly(source, compiler, {fault.result.entry}))
       if (blameByProof(proof))
         return;
-    if (failsWith({"-O0"}) && failsWith({"-O2", "-Xclang", "-disable-llvm-passes"}))
+    Replay unoptimised = replayWith({"-O2", "-Xclang", "-disable-llvm-passes"});
+    if (verdict.lowestLevel == "-O0" &&
+        (unoptimised == Replay::Fails || (unoptimised == Replay::NotSettled && failsWith({"-O2"}))))
       name(frontEnd, "",
            "most likely: it fails with no optimisation of the IR, whether the back end optimises "
            "or not, but the IR could not be proved wrong");

@@ -60,6 +60,7 @@ public:
   size_t explained() const {
     return divergence.repairs.empty() ? divergence.item : divergence.repairs[0].explained;
   }
+  size_t followed() const { return divergence.item; }
   bool namesCleanup() const { return !divergence.repairs.empty() && divergence.repairs[0].span; }
 
   Diagnosis explain() {
@@ -446,8 +447,11 @@ Diagnosis diagnose(const machine::Code& code, const Entry& entry, const paths::P
     Explainer explainer(code, entry, observed, std::move(execution), [&](size_t span) {
       return execute(code, entry, path, choices, *after, span);
     });
-    size_t explained = isFinished ? explainer.explained() : 0;
     bool namesCleanup = explainer.namesCleanup();
+    // Calling all the rest extra explains any trace, so it counts for nothing.
+    size_t explained = !isFinished    ? 0
+                       : namesCleanup ? explainer.explained()
+                                      : explainer.followed();
     Diagnosis diagnosis = explainer.explain();
     std::tuple merit(explained, namesCleanup, !diagnosis.settled);
     if (!best || merit > bestMerit) {
