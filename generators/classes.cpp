@@ -114,8 +114,12 @@ void addBase(Unit& unit, Class& type) {
 }
 
 Member& addMember(Unit& unit, Class& type) {
+  const auto fits = [&](const Class& each) { return canCombine(type, each, false); };
+  // The traced classes are many, so members with definitions of their own would be rare.
   const Class* part = unit.random.pickIf(
-      unit.classes, [&](const Class& each) { return canCombine(type, each, false); });
+      unit.classes, [&](const Class& each) { return each.form == Class::Composite && fits(each); });
+  if (!part || unit.random.percent(55))
+    part = unit.random.pickIf(unit.classes, fits);
   type.destructorThrows |= part->destructorThrows;
   type.holdsReferences |= part->holdsReferences;
   type.refersToThrowers |= part->refersToThrowers;

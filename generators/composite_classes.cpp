@@ -111,7 +111,8 @@ private:
          count > 0; --count) {
       Member& member = addMember(unit, type);
       const Class& part = *member.type.target;
-      if (!needDefaults && member.type.kind == Type::Object && unit.uses(Feature::Unions, 45))
+      if (!needDefaults && member.type.kind == Type::Object &&
+          unit.uses(Feature::Unions, part.form == Class::Composite ? 85 : 40))
         member.variant =
             part.isTemplate ? fmt::format("{}<{}>", part.ownName(), unit.tag()) : part.name;
       else if (needDefaults || unit.uses(Feature::DefaultMembers, 50))

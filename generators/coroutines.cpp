@@ -193,6 +193,8 @@ void inventCoroutineLibrary(Unit& unit) {
   unit.text += driver;
   for (const Type::Kind kind : {Type::Void, Type::Bool, Type::Number})
     inventAwaitables(unit, {kind});
+  if (unit.has(Feature::Lambdas))
+    unit.text += "template <class F> auto schedule(int tag, const F&) { return wait0(tag); }\n\n";
   for (const Class& type : unit.classes)
     if (type.form == Class::Traced)
       inventAwaitables(unit, {Type::Object, &type});
@@ -203,8 +205,14 @@ void inventCoroutineLibrary(Unit& unit) {
 }
 
 Expression await(Body& body, Site site, Type result) {
-  const Expression operand =
-      body.mayAwait ? callAmong(body, site, result, body.unit.awaitables) : std::nullopt;
+  if (!body.mayAwait)
+    return {};
+  const std::optional<Lambda> callback =
+      result.kind == Type::Void && body.unit.uses(Feature::Lambdas, 40) ? lambda(body, site, result)
+                                                                        : std::nullopt;
+  const Expression operand = callback
+                                 ? fmt::format("schedule({}, {})", body.unit.tag(), callback->text)
+                                 : callAmong(body, site, result, body.unit.awaitables);
   if (!operand)
     return {};
   body.spend(awaitCost);

@@ -57,7 +57,7 @@ constexpr FeatureInfo table[] = {
     {Lambdas, "lambdas", 35},
     {Bindings, "bindings", 20},
     {TupleBindings, "tuple-bindings", 6, {Bindings}},
-    {Unions, "unions", 15},
+    {Unions, "unions", 22},
     {RangeFor, "range-for", 25, {Loops}},
     {RangeTemporaries,
      "range-temporaries",

@@ -263,8 +263,10 @@ void defineEntry(Unit& unit, unsigned index) {
   const Task* task =
       unit.uses(Feature::Coroutines, 80) ? &unit.tasks[random.below(unit.tasks.size())] : nullptr;
   const bool isStructured = unit.options.structured && !task && random.percent(50);
+  // A return can be abandoned only where destructors throw.
+  const unsigned classChance = isStructured ? 0 : unit.has(Feature::ThrowingDestructors) ? 45 : 20;
   const Type result =
-      task ? task->returned : randomResult(unit, isStructured ? 0 : 25, [](const Class& type) {
+      task ? task->returned : randomResult(unit, classChance, [](const Class& type) {
         return type.form == Class::Traced;
       });
   const unsigned size = unit.options.statements;
