@@ -1,4 +1,4 @@
-// source: none
+// source: llvm/llvm-project #196138
 // flags: --target=x86_64-pc-windows-msvc -fwinx64-eh-unwindv2=best-effort
 // basis: firm
 // rule: finally: version 2 of the unwind information works for a function with a __finally.

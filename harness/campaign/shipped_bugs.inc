@@ -75,7 +75,7 @@ title = "An erroneous array length goes to the allocation function"
 tracker = "corpus/combined/array-new-bad-length.cpp"
 signature = [
   "clang/*/evaluation/wrong-value/none/any+computed-length+new",
-  "clang/*/temporary/missing/temporary/exception+computed-length+new",
+  "clang/*/evaluation/extra/none/any+computed-length+new",
   "gcc/*/evaluation/extra/none/any+computed-length+new",
 ]
 
@@ -111,6 +111,25 @@ signature = [
 fixed_in = 19
 
 [[known]]
+title = "A temporary of a range initialiser with a consteval call is destroyed twice"
+tracker = "corpus/bugs/range-temporary-beside-consteval.cpp"
+signature = "clang/*/range-temporary/repeated/temporary/scope-end*+consteval*"
+
+[[known]]
+title = "The initial awaiter is destroyed after unhandled_exception"
+tracker = "corpus/coroutines/initial-awaiter-outlives-handler.cpp"
+signature = "clang/*/temporary/out-of-order/temporary/exception+coroutine"
+
+[[known]]
+title = "Destroying a coroutine in the middle of an initialiser leaks what is finished"
+tracker = "llvm/llvm-project #63818, #88478"
+signature = [
+  "clang/*/aggregate-element/missing/element/destroy+*coroutine*",
+  "clang/*/callee-parameter/missing/parameter/destroy+*coroutine*",
+]
+fixed_in = 19
+
+[[known]]
 title = "A __finally block runs for a call made before its __try"
 tracker = "corpus/windows/call-just-before-try-is-inside-it.cpp"
 signature = "clang/msvc/finally/extra/finally/any*"
@@ -129,7 +148,7 @@ signature = "clang/msvc/crash/*/clone-recoverAddrOfEscapedLocal"
 
 [[known]]
 title = "Unwind information v2 with a __finally crashes the compiler"
-tracker = "corpus/windows/unwind-v2-with-finally.cpp"
+tracker = "llvm/llvm-project #196138"
 signature = "clang/msvc/crash/*/evaluateAsRelocatableImpl-evaluateAsRelocatableImpl"
 
 [[known]]
