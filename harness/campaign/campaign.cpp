@@ -26,7 +26,7 @@ using Lock = std::unique_lock<std::mutex>;
 
 constexpr unsigned secondsToAwaitCompiler = 600;
 constexpr Seconds leastOvertime{20};
-constexpr Seconds firstTurn{12};
+constexpr Seconds firstTurn{40};
 
 struct Replaced : std::exception {};
 

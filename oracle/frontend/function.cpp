@@ -189,8 +189,9 @@ void FunctionTranslator::translateBody(const FunctionDecl* definition) {
   const Stmt* statements = attempt ? attempt->getTryBlock() : body;
   const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);
   const auto* destructor = dyn_cast<CXXDestructorDecl>(definition);
-  // Microsoft's complete destructor calls the other, and so lies outside its function-try-block.
-  if (destructor && module.isMicrosoft() && current.getDtorType() == Dtor_Complete) {
+  // Microsoft's complete destructor calls the other, which may be defined elsewhere. But
+  // [except.handle] ends even the virtual bases before the handler of a function-try-block.
+  if (destructor && module.isMicrosoft() && current.getDtorType() == Dtor_Complete && !attempt) {
     for (const CXXBaseSpecifier& base : destructor->getParent()->vbases())
       registerBase(base);
     return static_cast<void>(out.call({}, module.function({destructor, Dtor_Base}), {self}));
