@@ -59,6 +59,16 @@ TEST(Check, AnOverloadThatADefectReportChangedBlamesNobody) {
               ElementsAre("miscompiled"));
 }
 
+TEST(Check, ACleanupWhoseTimeIsOpenMayRunBeforeTheProgramEnds) {
+  std::string text = R"(#include <cstdlib>
+    struct A { A(int) noexcept; ~A(); };
+    struct B { B(const A&) noexcept; };
+    struct C { B m = {{0}}; };
+    void f() { C{}, std::exit(0); })";
+  EXPECT_THAT(verdictsOf(checkWith("g++-12", text)), ElementsAre("agrees"));
+  EXPECT_THAT(verdictsOf(checkWith("clang++-22", text)), ElementsAre("inconclusive"));
+}
+
 TEST(Check, SeveralLossesOrMovesAreNamedAsSuch) {
   auto summaryOf = [](const char* command, const std::string& text) {
     return checkWith(command, text).at(0).differences.at(0).symptom;

@@ -376,6 +376,15 @@ private:
     for (const Span& span : expected.spans)
       if (!isExplained && basisOf(span) >= Basis::OpenTiming)
         return ruleOf(span);
+    // One whose time is open may also have run, though this path ends before it is due.
+    std::vector<machine::Point> unrun = expected.neverRun;
+    for (const auto& [position, site] : expected.withdrawals)
+      if (cleanupAt(site).rule != Rule::CalleeParameter) // That one is only handed over.
+        unrun.push_back(site);
+    for (machine::Point site : unrun)
+      if (Rule rule = cleanupAt(site).rule;
+          !isExplained && describe(rule).basis == Basis::OpenTiming)
+        return rule;
     bool isMoved = diagnosis.symptom == Symptom::Late || diagnosis.symptom == Symptom::Early;
     return isMoved && !isExplained ? openOrderAtDivergence() : std::nullopt;
   }

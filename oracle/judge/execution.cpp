@@ -51,6 +51,7 @@ public:
     execution.steps = steps;
     while (!open.empty())
       cleanupEnds();
+    execution.neverRun = machine.pendingCleanups();
     execution.status = status;
     return std::move(execution);
   }

@@ -33,6 +33,7 @@ struct Execution {
   std::vector<Span> spans;               ///< In the order in which they began.
   std::vector<machine::Point> calls;
   std::vector<Mark<machine::Point>> withdrawals;
+  std::vector<machine::Point> neverRun; ///< Cleanups that were still registered at the end.
   std::vector<Mark<core::Rule>> reliances;
   std::vector<Mark<core::Location>> raises;
 

@@ -45,6 +45,15 @@ Departure Machine::departureOver(Point site) const {
   return exit.hasReplacedAnother ? Departure::DestructorThrows : Departure::Exception;
 }
 
+std::vector<Point> Machine::pendingCleanups() const {
+  std::vector<Point> sites = cleanups;
+  for (const SavedFrame& saved : savedFrames)
+    llvm::append_range(sites, saved.cleanups);
+  std::erase_if(sites,
+                [&](Point site) { return std::holds_alternative<Live>(at(site).statement->node); });
+  return sites;
+}
+
 std::vector<Point> Machine::points() const {
   std::vector<Point> all;
   all.reserve(frames.size());

@@ -80,6 +80,8 @@ public:
   uint64_t callSite() const;
   /// Where each function on the stack is, outermost first.
   std::vector<Point> points() const;
+  /// The cleanups that are registered and have not run, also in suspended frames.
+  std::vector<Point> pendingCleanups() const;
   /// Whether a handler is active, or a cleanup is running for an exception.
   bool isHandlingException() const { return !caught.empty() || !inFlight.empty(); }
   /// The kind of exit for which the cleanup at this site is starting.
