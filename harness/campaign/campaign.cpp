@@ -117,14 +117,15 @@ private:
   }
 
   /// Triage gets half of the time at most, or a compiler with many bugs would see few cases. The
-  /// first reduction of each bucket gets two thirds, and the overtime. The rest wait for the next
-  /// run.
+  /// first reduction of each bucket gets two thirds, and the overtime. What looks like a known bug
+  /// gets a fifth. The rest wait for the next run.
   bool isDue(const Chore& chore, bool hasCasesLeft) const {
     if (chore.kind == Chore::Kind::Replay)
       return true;
     if (isOutOfTime())
       return chore.isFirstOfItsKind && timeForTriage() > Seconds(0);
-    return !hasCasesLeft || choreTime < caseTime * (chore.isFirstOfItsKind ? 2 : 1);
+    double share = chore.mayBeKnown ? 0.25 : chore.isFirstOfItsKind ? 2 : 1;
+    return !hasCasesLeft || choreTime < caseTime * share;
   }
 
   bool doChore(Lock& lock, bool hasCasesLeft) {
