@@ -71,8 +71,8 @@ TEST(RandomCase, DependsOnTheSeedAlone) {
 // Changing a production changes these. Take new values only if a GCC build and a Clang build agree:
 // they differ when one expression of the generator draws twice.
 TEST(RandomCase, IsTheSameOnEveryMachine) {
-  EXPECT_EQ(fingerprint(manyCases({})), 14628534046217569615U);
-  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 12029958905074608597U);
+  EXPECT_EQ(fingerprint(manyCases({})), 8669194042853187955U);
+  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 17329165046153588161U);
 }
 
 TEST(RandomCase, HasTheEntriesAskedFor) {

@@ -84,7 +84,7 @@ TEST_F(Coroutines, TheSizeOfAStateBlamesNobody) {
 
 TEST_F(Coroutines, GeneratedOnesAreJudgedOnEachTarget) {
   UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
-  for (const char* seed : {"1", "3"}) {
+  for (const char* seed : {"2", "4"}) {
     lowering::Outcome outcome = shell(
         std::string("unwindle gen --with coroutines --without all --functions 4 --seed ") + seed +
         " > case.cpp && unwindle check case.cpp --paths 64 -c 'clang++-22 -O2' -c 'clang++-22 "

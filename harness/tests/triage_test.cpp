@@ -153,7 +153,8 @@ TEST(Shrink, AsksOnlyAboutValidCodeAndKeepsEachImprovement) {
               },
               .keep = [&](const Source& best) { kept = best.text; }};
     EXPECT_EQ(shrink(source, {}, {}, goal).text, kept);
-    EXPECT_THAT(kept, testing::AnyOf("struct A {\n  ~A();\n};\nvoid f() { A(); }\n",
+    EXPECT_THAT(kept, testing::AnyOf("struct A {\n  ~A();\n};\n",
+                                     "struct A {\n  ~A();\n};\nvoid f() { A(); }\n",
                                      "struct A {\n  ~A();\n};\nvoid f() { A a; }\n"));
   }
 }

@@ -12,11 +12,16 @@ namespace {
 bool isCollectable(const Tree& tree, NodeId id) {
   const Node& node = tree.nodes[id];
   Kind holder = tree.nodes[node.parent].kind;
-  return !node.uses.empty() && !node.isEntry && !isElement(tree, id) &&
+  // One that only it uses itself has lost nothing, and may be what the compiler fails on.
+  return isUsedElsewhere(node) && !node.isEntry && !isElement(tree, id) &&
          (holder == Kind::File || (holder == Kind::Class && node.kind != Kind::Base));
 }
 
 } // namespace
+
+bool isUsedElsewhere(const Node& node) {
+  return llvm::any_of(node.uses, [&](size_t use) { return !node.range.contains(use); });
+}
 
 bool isElement(const Tree& tree, NodeId id) {
   const Node& field = tree.nodes[id];

@@ -36,6 +36,7 @@ bool merge(Edit& into, const Edit& other);
 /// The text after a resolved edit, less the declarations that lost their last use by it.
 std::string apply(const syntax::Tree& tree, Edit edit);
 
+bool isUsedElsewhere(const syntax::Node& node);
 /// Whether it is a field that lists give a value to, without naming it.
 bool isElement(const syntax::Tree& tree, syntax::NodeId id);
 

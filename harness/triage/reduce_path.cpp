@@ -13,7 +13,7 @@ namespace {
 /// Adds the declarations that nothing names. Those that lose their uses go by themselves.
 void addUnused(const Draft& draft, Edit& edit) {
   for (NodeId id : draft[0].children)
-    if (const Node& node = draft[id]; node.uses.empty() && !node.isEntry &&
+    if (const Node& node = draft[id]; !isUsedElsewhere(node) && !node.isEntry &&
                                       !node.isUsedImplicitly && !node.name.empty() &&
                                       node.kind != Kind::Variable)
       edit.unwanted.push_back(id);
