@@ -34,6 +34,17 @@ bool update(Body& body, Place) {
   return true;
 }
 
+/// Each call can throw with the variable at another value, so a handler has many to choose from.
+bool accumulate(Body& body, Place) {
+  const Variable* target = body.pickWritable({Type::Number});
+  if (!target)
+    return false;
+  body.spend(2);
+  body.code.statement(fmt::format("{} += next({})", target->text, body.unit.tag()));
+  body.code.statement(fmt::format("work({})", body.unit.tag()));
+  return true;
+}
+
 bool updateByCallee(Body& body, Place) {
   const Variable* target = body.pickWritable({Type::Number});
   if (!target)
@@ -76,6 +87,7 @@ constexpr StatementProduction productions[] = {
     {"declaration", 28, 1, declarationStatement},
     {"expression", 16, 1, expressionStatement},
     {"update", 12, 1, update},
+    {"accumulate", 45, 1, accumulate, {LiveValues}},
     {"update-real", 10, 1, updateReal, {LiveValues}},
     {"update-by-callee", 1, 1, updateByCallee},
     {"note", 4, 1, noteStatement},

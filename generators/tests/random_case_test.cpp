@@ -71,8 +71,8 @@ TEST(RandomCase, DependsOnTheSeedAlone) {
 // Changing a production changes these. Take new values only if a GCC build and a Clang build agree:
 // they differ when one expression of the generator draws twice.
 TEST(RandomCase, IsTheSameOnEveryMachine) {
-  EXPECT_EQ(fingerprint(manyCases({})), 8669194042853187955U);
-  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 17329165046153588161U);
+  EXPECT_EQ(fingerprint(manyCases({})), 13419773449397253654U);
+  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 18393559656825082659U);
 }
 
 TEST(RandomCase, HasTheEntriesAskedFor) {
