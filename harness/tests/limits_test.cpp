@@ -41,7 +41,7 @@ TEST_F(Limits, OfTheSourceAreNamedBeforeAnyCompilerRuns) {
 }
 
 TEST_F(Limits, OfAPathLeaveTheEntryUnsettled) {
-  for (auto [text, cause] : std::initializer_list<std::pair<std::string, std::string>>{
+  for (const auto& [text, cause] : std::initializer_list<std::pair<std::string, std::string>>{
            {fmt::format("int v; int f() {{ return {}1; }}", repeated("v+", 2100)), "2000 deep"},
            {"void f() { S all[100000000]; }", "an object of 16 MiB"},
            {"void f() { new S[1000000000]; }", "an allocation of 16 MiB"},
