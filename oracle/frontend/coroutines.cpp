@@ -397,9 +397,6 @@ void FunctionTranslator::tryCoroutineBody() {
     // [stmt.return.coroutine]
     if (isa_and_nonnull<CoreturnStmt>(node->getFallthroughHandler()))
       statement(node->getFallthroughHandler());
-    else
-      out.stop(core::Stop::Kind::Undefined,
-               "flowing off the end of a coroutine with no return_void");
   };
   if (!module.hasExceptions())
     return contents();

@@ -221,8 +221,35 @@ void FunctionTranslator::translateBody(const FunctionDecl* definition) {
   else if (!definition->getReturnType()->isVoidType() && module.isC())
     out.stop(core::Stop::Kind::Unsupported,
              "flowing off the end of a C function that returns a value");
-  else if (!definition->getReturnType()->isVoidType())
+  else if (attempt)
+    refuseToFlowOff();
+}
+
+// [stmt.return], [stmt.return.coroutine]. No cleanup is due first, so none that throws or exits can
+// save the program.
+void FunctionTranslator::refuseToFlowOff() {
+  const auto* definition = cast<FunctionDecl>(current.getDecl());
+  if (coroutine.node) {
+    if (!isa_and_nonnull<CoreturnStmt>(coroutine.node->getFallthroughHandler()))
+      out.stop(core::Stop::Kind::Undefined,
+               "flowing off the end of a coroutine with no return_void");
+  } else if (!module.isC() && !definition->isMain() && !definition->getReturnType()->isVoidType()) {
     out.stop(core::Stop::Kind::Undefined, "flowing off the end of a function that returns a value");
+  }
+}
+
+// [except.handle]: the end of a function-try-block's handler is the end of the function.
+bool FunctionTranslator::endsFunction(const Stmt* compound) const {
+  const Stmt* written = body;
+  // Clang wraps the function-try-block of a coroutine in braces that nobody wrote.
+  if (const auto* braces = dyn_cast_or_null<CompoundStmt>(body);
+      braces && braces->size() == 1 && braces->getLBracLoc().isInvalid())
+    written = braces->body_front();
+  const auto* attempt = dyn_cast_or_null<CXXTryStmt>(written);
+  return compound == body ||
+         (attempt && llvm::any_of(llvm::seq(attempt->getNumHandlers()), [&](unsigned index) {
+            return attempt->getHandler(index)->getHandlerBlock() == compound;
+          }));
 }
 
 // [expr.prim.lambda.closure]: the function that a closure with no captures converts to.

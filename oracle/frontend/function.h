@@ -128,6 +128,8 @@ private:
   void destroyParameters(const FunctionDecl* definition);
   std::vector<Operand> argumentsOfMain(const FunctionDecl* definition);
   void translateBody(const FunctionDecl* definition);
+  void refuseToFlowOff();
+  bool endsFunction(const Stmt* compound) const;
   void translateInvoker(const CXXMethodDecl* invoker);
   void refuseRestrict(QualType type) const;
   void block(Emit contents);

@@ -37,6 +37,10 @@ void FunctionTranslator::plainStatement(const Stmt* node) {
     return block([&] {
       for (const Stmt* inner : node->children())
         statement(inner);
+      if (endsFunction(node)) {
+        At at(*this, node->getEndLoc());
+        refuseToFlowOff();
+      }
     });
   case Stmt::DeclStmtClass:
     for (const Decl* declaration : cast<DeclStmt>(node)->decls())

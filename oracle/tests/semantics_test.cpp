@@ -142,6 +142,37 @@ TEST(Semantics, UndefinedBehaviourIsSeen) {
       });
 }
 
+TEST(Semantics, NoDestructorRunsAfterFlowingOffTheEnd) {
+  const std::string task = R"(
+#include <coroutine>
+struct Task { struct promise_type {
+  Task get_return_object() { return {}; }
+  std::suspend_never initial_suspend() { return {}; }
+  std::suspend_never final_suspend() noexcept { return {}; }
+  void return_value(int) {}
+  void unhandled_exception() {}
+}; };
+)";
+  for (const std::string& source : {
+           std::string("int f() { X x(1); }"),
+           std::string("void f() { []() -> int { X x(1); }(); }"),
+           std::string("int f() try { throw 1; } catch (...) { X x(1); }"),
+           task + "void f() { []() -> Task { X x(1); if (false) co_return 1; }(); }",
+           task + "static Task g() try { throw 1; co_return 1; } catch (...) { X x(1); }\n"
+                  "void f() { g(); }",
+       }) {
+    Loaded loaded(declarations + source, {{"-std=c++20"}});
+    paths::Exploration one = paths::follow(loaded.code, loaded.entry, loaded.path("~X#1=throw"));
+    ASSERT_TRUE(one.obstacle) << source;
+    EXPECT_THAT(one.obstacle->reason, HasSubstr("flowing off")) << source;
+  }
+  expectTraces({
+      {"int f() { { X x(1); } }", "~X#1=throw", "X(1) ~X() throw escapes"},
+      {"int f() try { X x(1); } catch (...) { return 2; }", "~X#1=throw",
+       "X(1) ~X() throw returns(2)"},
+  });
+}
+
 TEST(Semantics, WhatIsOutsideTheModelIsNamed) {
   expectObstacles(
       Status::Unsupported,
