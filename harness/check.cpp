@@ -202,6 +202,8 @@ std::vector<Results> checkWithOracle(const Source& source, std::span<const Compi
   for (auto [index, compiler] : llvm::enumerate(compilers)) {
     std::variant<Toolchain, Failure> configured = configureFor(source, compiler, selection.route);
     auto* toolchain = std::get_if<Toolchain>(&configured);
+    if (toolchain)
+      toolchain->profile.keepsHeaders = selection.keepsHeaders;
     if (!toolchain)
       failures[index] = std::get<Failure>(configured);
     else if (!toolchain->profile.foreignTriple.empty())

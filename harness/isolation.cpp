@@ -2,7 +2,7 @@
 
 #include "oracle/core/walk.h"
 
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 
 #include <set>
@@ -18,17 +18,38 @@ bool isAboutSource(const Failure& failure) { return failure.kind != Failure::Kin
 
 using Attempt = llvm::function_ref<std::optional<Failure>(const Source&)>;
 
-/// Halves the entries until each that fails stands alone.
+/// Whether the compiler's messages point into the entry.
+bool isNamedIn(const Failure& failure, const Subject& subject, uint32_t entry) {
+  const std::optional<Case::Extent>& body = subject.translated.bodies[entry];
+  if (!body)
+    return false;
+  size_t first = subject.code.program.entries[entry].location.line;
+  size_t last = 1 + llvm::StringRef(subject.source.text).take_front(body->end).count('\n');
+  std::string prefix = subject.source.path + ":";
+  return llvm::any_of(llvm::drop_begin(llvm::split(failure.details, prefix)),
+                      [&](llvm::StringRef place) {
+                        size_t line = 0;
+                        return !place.consumeInteger(10, line) && first <= line && line <= last;
+                      });
+}
+
+/// Splits the entries until each that fails stands alone: by the messages, or else in halves.
 void bisect(const Subject& subject, Attempt attempt, llvm::ArrayRef<uint32_t> suspects,
             const Failure& failure, Failures& found) {
   if (suspects.size() == 1) {
     found.emplace(suspects[0], failure);
     return;
   }
-  for (llvm::ArrayRef<uint32_t> half :
-       {suspects.take_front(suspects.size() / 2), suspects.drop_front(suspects.size() / 2)})
-    if (std::optional<Failure> again = attempt(keepingOnly(subject, half.vec())))
-      bisect(subject, attempt, half, *again, found);
+  std::array<std::vector<uint32_t>, 2> parts;
+  for (uint32_t entry : suspects)
+    parts[!subject.route.isLowered() && isNamedIn(failure, subject, entry) ? 0 : 1].push_back(
+        entry);
+  if (parts[0].empty() || parts[1].empty())
+    parts = {suspects.take_front(suspects.size() / 2).vec(),
+             suspects.drop_front(suspects.size() / 2).vec()};
+  for (const std::vector<uint32_t>& part : parts)
+    if (std::optional<Failure> again = attempt(keepingOnly(subject, part)))
+      bisect(subject, attempt, part, *again, found);
 }
 
 /// Takes out the entries that the failure of the whole case is due to. The last attempt is on the

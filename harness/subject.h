@@ -41,6 +41,8 @@ struct Selection {
   bool skipsRerun = false;
   /// If not, no entry gets a path.
   bool explores = true;
+  /// Many cases with the same headers will follow.
+  bool keepsHeaders = false;
 };
 
 /// The oracle's work on a case, which every compiler of one profile shares.

@@ -27,6 +27,8 @@ struct Profile {
   core::Platform platform = core::Platform::Linux;
   /// Set for a target that cannot be run. `platform` is then the one most like it.
   std::string foreignTriple = {};
+  /// Precompile the system headers at its top. That pays when many cases share them.
+  bool keepsHeaders = false;
 
   bool operator==(const Profile&) const = default;
 };

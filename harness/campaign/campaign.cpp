@@ -116,25 +116,34 @@ private:
       std::rethrow_exception(failure);
   }
 
+  /// Whether the urgent chores would take all the time that is left. More cases would then only add
+  /// findings that nobody can read. The first third of a run goes on with them all the same.
+  bool isSwamped(llvm::ArrayRef<Chore> chores) const {
+    if (!timeLimit() || choresDone == 0 || spent() < *timeLimit() / 3)
+      return false;
+    Seconds needed = choreTime / choresDone * llvm::count_if(chores, std::mem_fn(&Chore::isUrgent));
+    return spent() + needed / threads > *timeLimit();
+  }
+
   /// Triage gets half of the time at most, or a compiler with many bugs would see few cases. The
-  /// first reduction of each bucket gets two thirds, and all of the last third and the overtime.
-  /// What looks like a known bug gets a fifth. The rest wait for the next run.
+  /// first reduction of each bucket gets two thirds, and the overtime. What looks like a known bug
+  /// gets a fifth. The rest wait for the next run.
   bool isDue(const Chore& chore, bool hasCasesLeft) const {
     if (chore.kind == Chore::Kind::Replay)
       return true;
     if (isOutOfTime())
       return chore.isFirstOfItsKind && timeForTriage() > Seconds(0);
-    if (chore.isFirstOfItsKind && !chore.mayBeKnown && timeLimit() &&
-        spent() > *timeLimit() * 2 / 3)
-      return true;
     double share = chore.mayBeKnown ? 0.25 : chore.isFirstOfItsKind ? 2 : 1;
     return !hasCasesLeft || choreTime < caseTime * share;
   }
 
   bool doChore(Lock& lock, bool hasCasesLeft) {
-    for (const Chore& chore : store.chores(roster, turns)) {
+    std::vector<Chore> chores = store.chores(roster, turns);
+    bool isBehind = isSwamped(chores);
+    for (const Chore& chore : chores) {
       std::tuple identity(chore.kind, chore.specimen, chore.contender);
-      if (!isDue(chore, hasCasesLeft) || !underWay.insert(identity).second)
+      if (!isDue(chore, hasCasesLeft && !(isBehind && chore.isUrgent())) ||
+          !underWay.insert(identity).second)
         continue;
       Seconds before = spent();
       Specimen specimen = store.specimen(chore.specimen);
@@ -146,6 +155,7 @@ private:
       underWay.erase(identity);
       run.spent = spent();
       choreTime += run.spent - before;
+      ++choresDone;
       store.noteProgress(run, false);
       report();
       return true;
@@ -270,6 +280,7 @@ private:
   llvm::DenseMap<Key, unsigned> turns; ///< That each unfinished reduction has had.
   Seconds choreTime{};
   Seconds caseTime{};
+  unsigned choresDone = 0;
   unsigned busy = 0;
   unsigned threads = 0;
   bool isOver = false;

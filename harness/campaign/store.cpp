@@ -203,10 +203,10 @@ std::vector<Store::Chore> Store::chores(const Roster& roster,
                 "'waiting' AND instr(signature, ?) = 1 AND id NOT IN (SELECT specimen "
                 "FROM replays WHERE build = ?)",
                 signaturePrefixOf(contender.compiler), contender.build));
-  // A coroutine takes several times as long to reduce, so other specimens go first.
+  // A coroutine takes twice as long to reduce, so other specimens go first.
   const std::string studies = fmt::format(R"sql(
     SELECT id, unexplained AND turn = 1, signature,
-           (SELECT count(*) FROM sightings WHERE bucket = kind) / iif(slow, 16.0, 1)
+           (SELECT count(*) FROM sightings WHERE bucket = kind) / iif(slow, 2.0, 1)
     FROM (SELECT s.id, bucket AS kind, signature, compiler, slow, {} AS unexplained,
                  row_number() OVER (PARTITION BY bucket ORDER BY slow, position) AS turn
           FROM (SELECT *, instr(source, '<coroutine>') > 0 AS slow FROM specimens) s

@@ -77,8 +77,7 @@ void addSighting(std::vector<Survey::Sighting>& sightings, const Contender& cont
            other.compilers[0]->fingerprint == contender.fingerprint;
   });
   if (same == sightings.end())
-    same = sightings.insert(
-        same, {keyOf(fault.signature + constructsAt(fault, source)), {}, std::move(fault)});
+    same = sightings.insert(same, {keyOf(kindOf(fault, source)), {}, std::move(fault)});
   same->compilers.push_back(&contender);
   same->bucket = keyOf(fmt::format("{} {}", same->bucket, contender.build));
 }

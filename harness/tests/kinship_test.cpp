@@ -108,11 +108,12 @@ TEST(Kinship, TwoSymptomsOfOneBugHoldTheSamePlainestFault) {
 
 TEST(Kinship, ARareConstructCountsOnlyOnALineOfTheFault) {
   Source source{"case.cpp", "a ?: b;\nco_await c;\nd;\n"};
-  Fault fault{.result = {.differences = {{.object = "none", .landmarks = {{2, 1}, {3, 1}}}}}};
-  EXPECT_EQ(constructsAt(fault, source), "+coroutine");
-  fault.result.differences[0].landmarks.push_back({1, 3});
-  fault.result.differences[0].object = "variable";
-  EXPECT_EQ(constructsAt(fault, source), "+elvis");
+  Fault fault{"sign", {.differences = {{.landmarks = {{3, 1}}}}}};
+  EXPECT_EQ(kindOf(fault, source), "sign");
+  fault.result.differences[0].landmarks.push_back({2, 1});
+  EXPECT_EQ(kindOf(fault, source), "sign+coroutine");
+  fault.result.differences[0].landmarks = {{1, 3}};
+  EXPECT_EQ(kindOf(fault, source), "elvis");
 }
 
 TEST(Kinship, AFaultFromAnotherMachineKeepsItsRareConstructs) {
@@ -120,8 +121,7 @@ TEST(Kinship, AFaultFromAnotherMachineKeepsItsRareConstructs) {
   Fault fault{.result = {.verdict = reports::Verdict::Miscompiled,
                          .differences = {{.landmarks = {{1, 3}}}}}};
   std::string bytes = wire::Message(roster).put(fault).bytes();
-  EXPECT_EQ(constructsAt(wire::Message(roster, bytes).take<Fault>(), {"case.cpp", "a ?: b;"}),
-            "+elvis");
+  EXPECT_EQ(kindOf(wire::Message(roster, bytes).take<Fault>(), {"case.cpp", "a ?: b;"}), "elvis");
 }
 
 TEST(Kinship, ACampaignRevisesAGuessAndReduceKeepsIt) {

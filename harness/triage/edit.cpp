@@ -77,12 +77,13 @@ bool merge(Edit& into, const Edit& other) {
         return false;
   llvm::append_range(into.changes, other.changes);
   llvm::append_range(into.needed, other.needed);
+  into.sparesMembers |= other.sparesMembers;
   return true;
 }
 
 std::string apply(const Tree& tree, Edit edit) {
   for (NodeId id = 0; id < tree.nodes.size(); ++id)
-    if (isCollectable(tree, id))
+    if (isCollectable(tree, id) && (!edit.sparesMembers || tree.nodes[id].parent == 0))
       edit.unwanted.push_back(id);
   std::vector<Change> changes = resolve(tree, std::move(edit)).changes;
   std::ranges::sort(changes, [](const Change& left, const Change& right) {

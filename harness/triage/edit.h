@@ -20,6 +20,8 @@ struct Edit {
   std::vector<syntax::NodeId> needed = {};
   /// It cannot be tried in one file with other candidates.
   bool isSolitary = false;
+  /// Members that lose their last use stay. A class may mean something else without them.
+  bool sparesMembers = false;
 };
 
 /// Takes the node out, and leaves an empty statement where the grammar needs one.

@@ -1,5 +1,6 @@
 #include "harness/triage/reducers.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>
 
 namespace unwindle::harness {
@@ -157,6 +158,36 @@ void dropSuspensions(const Draft& draft, Edits& edits) {
     }
     if (edit.changes.size() > 1)
       edits.push_back(std::move(edit));
+  }
+}
+
+// Few faults turn on the promise. Member by member, it would take most of a reduction's time.
+void replaceTasks(const Draft& draft, Edits& edits) {
+  for (NodeId id : draft.ids()) {
+    if (draft[id].name != "promise_type" || draft[draft[id].parent].kind != Kind::Class)
+      continue;
+    const Node& task = draft[draft[id].parent];
+    for (const char* awaiter : {"never", "always"}) {
+      Edit& edit = edits.emplace_back();
+      std::string receivers;
+      for (NodeId member : draft.children(id, Kind::Function))
+        if (const Node& node = draft[member]; node.name.starts_with("return_") ||
+                                              (node.name == "yield_value" && !node.uses.empty())) {
+          std::optional<NodeId> body = draft.bodyOf(member);
+          Range head{node.range.begin, body ? draft[*body].range.begin : node.range.end - 1};
+          receivers += fmt::format("{};\n", draft.at(head));
+          for (NodeId used : draft.children(0, Kind::Class))
+            if (draft.holds(member, draft[used].uses))
+              edit.needed.push_back(used);
+        }
+      edit.changes = {{task.range, fmt::format(R"(struct {0} {{ struct promise_type {{
+{0} get_return_object();
+std::suspend_{1} initial_suspend();
+std::suspend_{1} final_suspend() noexcept;
+void unhandled_exception();
+{2}}}; }};)",
+                                               task.name, awaiter, receivers)}};
+    }
   }
 }
 

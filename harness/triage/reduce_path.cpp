@@ -93,11 +93,11 @@ void isolateEntry(const Draft& draft, Edits& edits) {
   for (Range comment : draft.comments)
     if (!draft.at(comment).starts_with("// flags:"))
       edit.changes.push_back({comment, " "});
-  // Nothing else gains as much, so it must not fail over a member that only seems unused.
+  // Nothing else gains as much, so it must not fail over a member or a trait that only seems
+  // unused.
   Edit careful = edit;
-  for (NodeId id : draft.ids())
-    if (draft[draft[id].parent].kind == Kind::Class)
-      careful.needed.push_back(id);
+  careful.sparesMembers = true;
+  std::erase_if(careful.unwanted, [&](NodeId id) { return draft[id].name.starts_with("tuple_"); });
   edits.push_back(std::move(careful));
   std::vector<size_t> places{draft.entry};
   edits.push_back(keepOnlyWhatIsMentioned(draft, places));

@@ -73,6 +73,7 @@ Referee::Referee(const lowering::Compiler& compiler, Reduction& best, ReduceOpti
     : compiler(compiler), best(best), options(std::move(given)), leeway(leeway),
       original(best.fault.result) {
   options.selection.entries.clear();
+  options.selection.keepsHeaders = true;
   options.selection.trustsEngine =
       !original.differences.empty() && !reports::engineAtFaultIn(original);
   screening = options.selection;
@@ -141,7 +142,9 @@ std::vector<Fault> Referee::crashOf(const Source& source) const {
   Result crash = lookForCrash(source, compiler, "");
   if (!crash.isFault())
     return {};
-  Subject subject(source, readCase(source, profileOf(source, compiler)), options.selection);
+  Profile profile = profileOf(source, compiler);
+  profile.keepsHeaders = true;
+  Subject subject(source, readCase(source, profile), options.selection);
   for (const Subject::Explored& explored : subject.entries) {
     crash.undefinedPaths += explored.exploration.undefinedPaths;
     crash.location = explored.entry.location;

@@ -16,16 +16,17 @@ namespace unwindle::harness {
 namespace {
 
 constexpr Reducer reducers[] = {
-    isolateEntry,     dropSuspensions,     keepOnlyLandmarks, dropWhatDidNotRun, dropUnusedMembers,
-    dropTemplates,    promoteCallees,      dropBodies,        dropStatements,    flattenScopes,
-    simplifyHandlers, simplifyExpressions, replaceVariables,  dropParameters,    dropResults,
-    dropElements,     simplifyPromises,    dropDeclarations,  plainTemporaries,  mergeClasses,
-    dropWords};
+    isolateEntry,      dropSuspensions,  keepOnlyLandmarks,   dropWhatDidNotRun, replaceTasks,
+    dropUnusedMembers, dropTemplates,    promoteCallees,      dropBodies,        dropStatements,
+    flattenScopes,     simplifyHandlers, simplifyExpressions, replaceVariables,  dropParameters,
+    dropResults,       dropElements,     simplifyPromises,    dropDeclarations,  plainTemporaries,
+    mergeClasses,      dropWords};
 
 // In the units of `weightOf`: a batch of this weight costs a few times a compiler's start.
 constexpr size_t batchWeight = 40'000;
 constexpr size_t entryWeight = 200;
 constexpr size_t combinationLimit = 8;
+constexpr size_t minorPart = 12;
 
 /// Every step lowers this, so a reduction ends. A number weighs less than a name, and `T()` than
 /// `T{}`.
@@ -111,20 +112,27 @@ private:
     if (mayBatch)
       if (std::optional<Candidates> promising = screen(candidates)) {
         if (!adoptTogether(*promising))
-          adoptFirst(*promising);
+          adoptFirst(*promising, /*wereScreened=*/true);
         return true;
       }
     adoptSome(candidates);
     return true;
   }
 
+  /// Most classes go by themselves once no statement uses them, so small edits of them come last.
   Candidates propose(std::span<const Reducer> kinds) const {
     Candidates candidates;
+    Candidates minor;
     std::map<std::string, unsigned> occurrences;
     std::set<size_t> texts;
     size_t weight = weightOf(draft.text);
     size_t total = 0;
     Batcher batcher(draft, path, profile);
+    auto fills = [&](Candidate candidate) {
+      total += weightOf(batcher.tailOf(candidate.edit).text) + entryWeight;
+      candidates.push_back(std::move(candidate));
+      return total > batchWeight && kinds.size() > 1;
+    };
     for (Reducer reducer : kinds) {
       Edits edits;
       reducer(draft, edits);
@@ -140,13 +148,38 @@ private:
         if (size_t hash = hashOf(text);
             weightOf(text) >= weight || refused.contains(hash) || !texts.insert(hash).second)
           continue;
-        total += weightOf(batcher.tailOf(edit).text) + entryWeight;
-        candidates.push_back({std::move(edit), std::move(text), std::move(key)});
-        if (total > batchWeight && kinds.size() > 1)
+        bool isMinor = weight - weightOf(text) < weight / minorPart && !isInFocus(edit);
+        Candidate candidate{std::move(edit), std::move(text), std::move(key)};
+        if (isMinor)
+          minor.push_back(std::move(candidate));
+        else if (fills(std::move(candidate)))
           return candidates;
       }
     }
+    for (Candidate& candidate : minor)
+      if (fills(std::move(candidate)))
+        break;
     return candidates;
+  }
+
+  /// Whether it changes only the entry, and functions that the fault is in.
+  bool isInFocus(const Edit& edit) const {
+    return llvm::all_of(edit.changes, [&](const Change& change) {
+      return llvm::any_of(draft.ids(), [&](syntax::NodeId id) {
+        return draft[id].range.contains(change.range) && draft.bodyOf(id) &&
+               (draft[id].range.contains(draft.entry) || draft.holds(id, draft.landmarks));
+      });
+    });
+  }
+
+  /// In a batch, the classes that candidates share have all their members.
+  bool adoptScreened(const Candidate& candidate) {
+    if (adopt(candidate.text))
+      return true;
+    Edit careful = candidate.edit;
+    careful.sparesMembers = true;
+    std::string text = apply(draft, std::move(careful));
+    return text != candidate.text && weightOf(text) < weightOf(draft.text) && adopt(text);
   }
 
   void refuse(const Candidate& candidate) {
@@ -154,11 +187,11 @@ private:
     refused.insert(hashOf(candidate.text));
   }
 
-  bool adoptFirst(const Candidates& candidates) {
+  bool adoptFirst(const Candidates& candidates, bool wereScreened = false) {
     for (const Candidate& candidate : candidates) {
       if (!hasEffort())
         break;
-      if (adopt(candidate.text))
+      if (wereScreened ? adoptScreened(candidate) : adopt(candidate.text))
         return true;
       refuse(candidate);
     }
@@ -190,14 +223,14 @@ private:
       return false;
     if (!syntax::errorsIn({path, unions.back().text}, profile).empty())
       unions = validUnions(promising, promising.size());
-    if (unions.empty() || adopt(unions.back().text))
+    if (unions.empty() || adoptScreened(unions.back()))
       return !unions.empty();
     Candidates fewer;
     for (size_t count = unions.size() - 1; count > 1 && fewer.size() < combinationLimit;
          count = count * 3 / 4)
       fewer.push_back(unions[count - 1]);
     std::optional<Candidates> best = fewer.empty() ? std::nullopt : screen(fewer);
-    return best && !best->empty() && adopt(best->front().text);
+    return best && !best->empty() && adoptScreened(best->front());
   }
 
   /// Ever larger unions, without the edits that would make one invalid.

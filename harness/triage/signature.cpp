@@ -114,24 +114,31 @@ std::string signatureOf(const reports::Result& result, const std::string& prefix
                      isAnyNormalExit ? "scope-end" : slugOf(difference.exit));
 }
 
-std::string constructsAt(const Fault& fault, const Source& source) {
+std::string kindOf(const Fault& fault, const Source& source) {
   if (fault.result.differences.empty())
-    return "";
+    return fault.signature;
   const reports::Difference& difference = fault.result.differences[0];
-  std::string lines;
+  std::string text;
   for (uint32_t number = 0; llvm::StringRef line : llvm::split(source.text, '\n'))
     if (std::ranges::count(difference.landmarks, ++number, &core::Location::line) != 0)
-      lines += line;
+      text += line;
+  llvm::StringRef lines = text;
+  llvm::StringRef summary = difference.summary;
+  bool suspends = lines.contains("co_await") || lines.contains("co_yield");
+  // One bug in its shared operand breaks any rule that the result meets.
+  if (lines.contains("?:"))
+    return suspends ? "elvis+coroutine" : "elvis";
   static const llvm::Regex computedLength(R"(new [[:alnum:]<>]*\[[0-9]*[^]0-9])");
-  // The last two are on many a line, and so count only where the signature says little.
-  bool isVague = difference.object == "none";
-  std::string constructs;
-  for (auto [name, isThere] : {std::pair("+elvis", llvm::StringRef(lines).contains("?:")),
-                               {"+member-pointer", llvm::StringRef(lines).contains(".*")},
-                               {"+computed-length", isVague && computedLength.match(lines)},
-                               {"+coroutine", isVague && llvm::StringRef(lines).contains("co_")}})
-    constructs += isThere ? name : "";
-  return constructs;
+  std::string kind = fault.signature;
+  // A computed length is on many a line, and so counts only where the signature says little.
+  for (auto [name, isThere] :
+       {std::pair("+member-pointer", lines.contains(".*")),
+        {"+computed-length", difference.object == "none" && computedLength.match(lines)},
+        {"+coroutine", suspends},
+        {"+lambda", summary.starts_with("a capture")},
+        {"+array", summary.starts_with("the finished part")}})
+    kind += isThere ? name : "";
+  return kind;
 }
 
 std::string refinedSignatureOf(const Fault& fault, const Source& reduced,

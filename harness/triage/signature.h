@@ -13,9 +13,9 @@ std::string signaturePrefixOf(const lowering::Compiler& compiler, const Source& 
 /// The result must blame the compiler. Only its first difference counts.
 std::string signatureOf(const reports::Result& result, const std::string& prefix);
 
-/// Rare constructs on the lines that the fault turns on, each after a `+`. Before any reduction,
-/// they tell apart causes that share a signature.
-std::string constructsAt(const Fault& fault, const Source& source);
+/// Equal for faults that most likely have one cause, as far as can be told before any reduction. It
+/// goes by the signature, and by rare constructs on the lines that the fault turns on.
+std::string kindOf(const Fault& fault, const Source& source);
 
 /// `fault` is that of `reduced`.
 std::string refinedSignatureOf(const Fault& fault, const Source& reduced,

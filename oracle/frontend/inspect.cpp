@@ -58,9 +58,10 @@ void parse(const Source& source, const Profile& profile, Errors& errors, Use use
   Inspection inspection(use);
   // For the MSVC target, the body of a template that nothing uses would not be in the tree.
   Profile whole = profile;
+  whole.keepsHeaders = true;
   llvm::append_values(whole.flags, "-fno-delayed-template-parsing", "-ferror-limit=0",
                       "-fno-spell-checking");
-  frontend::runClang(source, whole, errors, inspection, frontend::Headers::Precompiled);
+  frontend::runClang(source, whole, errors, inspection);
 }
 
 } // namespace

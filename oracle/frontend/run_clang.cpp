@@ -58,7 +58,7 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
 } // namespace
 
 void runClang(const Source& source, const Profile& profile, DiagnosticConsumer& diagnostics,
-              FrontendAction& action, Headers headers) {
+              FrontendAction& action) {
   DiagnosticOptions options;
   auto files = filesWithLibrary();
   std::vector<std::string> command = commandFor(source, profile);
@@ -81,7 +81,7 @@ void runClang(const Source& source, const Profile& profile, DiagnosticConsumer& 
   auto limits = std::make_shared<SourceLimits>();
   auto compile = [&] {
     auto text = llvm::MemoryBuffer::getMemBufferCopy(source.text, source.path);
-    if (headers == Headers::Precompiled)
+    if (profile.keepsHeaders)
       preamble = preambleFor(command, *invocation, *text, files);
     if (preamble)
       preamble->AddImplicitPreamble(*invocation, files, text.release());

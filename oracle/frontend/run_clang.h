@@ -12,10 +12,8 @@ namespace unwindle::frontend {
 /// Where Clang finds our models of the library. It is only in memory.
 inline const std::string libraryFolder = "/unwindle-library/";
 
-enum class Headers : uint8_t { Parsed, Precompiled };
-
 /// Runs the action on the source as the profile reads it, on a stack that is deep enough.
 void runClang(const Source& source, const Profile& profile, clang::DiagnosticConsumer& diagnostics,
-              clang::FrontendAction& action, Headers headers = Headers::Parsed);
+              clang::FrontendAction& action);
 
 } // namespace unwindle::frontend
