@@ -50,7 +50,7 @@ Subject::Subject(Source source, Case translated, const Selection& selection)
     reference = reference::lower(code, {selected, route.stressSeed});
     input = {this->source.path + ".ll", std::move(reference.text)};
   }
-  size_t traceBytes = 0;
+  size_t roomForTraces = traceBytesKept;
   for (uint32_t index : selected) {
     lowering::throwIfInterrupted();
     Explored& explored = entries.emplace_back(index, program.entries[index], paths::Exploration{});
@@ -63,13 +63,10 @@ Subject::Subject(Source source, Case translated, const Selection& selection)
       explored.exploration =
           selection.path
               ? paths::follow(code, explored.entry, paths::parsePath(*selection.path, program))
-              : paths::explore(code, explored.entry, budget);
+              : paths::explore(code, explored.entry, budget, roomForTraces);
     }
-    for (machine::EventLog& trace : explored.exploration.traces) {
-      traceBytes += trace.bytes();
-      if (traceBytes > traceBytesKept)
-        trace = {};
-    }
+    for (const machine::EventLog& trace : explored.exploration.traces)
+      roomForTraces -= trace.bytes();
   }
 }
 

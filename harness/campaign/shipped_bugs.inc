@@ -205,8 +205,10 @@ fixed_in = 12
 [[known]]
 title = "A return before a try block crashes the compiler if a destructor may throw"
 tracker = "no report found"
-signature = ["gcc/*/crash/Segmentation-fault/unknown+try",
-             "gcc/*/crash/Segmentation-fault/maybe_splice_retval_cleanup-do_poplevel"]
+signature = [
+  "gcc/*/crash/Segmentation-fault/unknown+try",
+  "gcc/*/crash/Segmentation-fault/maybe_splice_retval_cleanup-do_poplevel",
+]
 fixed_in = 13
 
 [[known]]

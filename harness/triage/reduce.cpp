@@ -30,15 +30,20 @@ bool isAtSamePlace(const Result& found, const reports::Difference& before) {
 }
 
 /// A run of one path does not show that others are undefined or unsettled. Without that, every
-/// candidate would seem less sound than the case that it came from.
+/// candidate would seem less sound than the case that it came from. Nor does it show how many paths
+/// a candidate needs.
 void noteOtherPaths(Reduction& start, const lowering::Compiler& compiler, Selection selection) {
   Result& known = start.fault.result;
   if (known.differences.empty() || start.fault.method != Method::Run)
     return;
   selection.entries = {known.entry};
   selection.skipsRerun = true;
-  for (const Result& whole : Hearing(Method::Run, start.source, compiler, selection).results)
+  Hearing hearing(Method::Run, start.source, compiler, selection);
+  for (const Result& whole : hearing.results)
     std::tie(known.undefinedPaths, known.reason) = std::tie(whole.undefinedPaths, whole.reason);
+  std::optional<Fault> same = hearing.findLike(start.fault);
+  known.differences[0].pathNumber =
+      same ? same->result.differences[0].pathNumber : selection.budget;
 }
 
 /// The fault on a path with no needless decision. A second throw or a failed allocation may only

@@ -76,8 +76,6 @@ Referee::Referee(const lowering::Compiler& compiler, Reduction& best, ReduceOpti
   options.selection.keepsHeaders = true;
   options.selection.trustsEngine =
       !original.differences.empty() && !reports::engineAtFaultIn(original);
-  screening = options.selection;
-  screening.skipsRerun = true;
 }
 
 Goal Referee::goal() {
@@ -88,7 +86,7 @@ Goal Referee::goal() {
   if (original.verdict == Verdict::Miscompiled && !options.selection.path)
     goal.screen = [this](const Source& batch) {
       std::vector<std::string> entries;
-      for (const Fault& found : faultsOf(batch, screening))
+      for (const Fault& found : faultsOf(batch, screening()))
         entries.push_back(found.result.entry);
       return entries;
     };
@@ -103,11 +101,16 @@ std::optional<Clues> Referee::consider(const Source& candidate) {
     return std::pair(isPlainerFormOf(each, best.fault), each.isLike(best.fault));
   });
   best = {candidate, std::move(chosen)};
+  return cluesOf(best.fault.result);
+}
+
+Selection Referee::screening() const {
+  Selection quick = options.selection;
+  quick.skipsRerun = true;
   // Judging is most of a batch's cost, and a smaller case seldom has its wrong path later.
   if (const auto& differences = best.fault.result.differences; !differences.empty())
-    screening.budget =
-        std::min<size_t>(options.selection.budget, sparePaths + differences[0].pathNumber * 3 / 2);
-  return cluesOf(best.fault.result);
+    quick.budget = std::min<size_t>(quick.budget, sparePaths + (differences[0].pathNumber * 3 / 2));
+  return quick;
 }
 
 bool Referee::willDo(const Fault& found) const {

@@ -23,6 +23,8 @@ private:
   std::optional<Clues> consider(const Source& candidate);
   std::vector<Fault> faultsOf(const Source& source, const Selection& selection) const;
   std::vector<Fault> crashOf(const Source& source) const;
+  /// For batches.
+  Selection screening() const;
   bool willDo(const Fault& found) const;
 
   const lowering::Compiler& compiler;
@@ -30,7 +32,6 @@ private:
   ReduceOptions options;
   Leeway leeway;
   const reports::Result original;
-  Selection screening; ///< For batches.
 };
 
 } // namespace unwindle::harness

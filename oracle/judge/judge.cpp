@@ -14,7 +14,6 @@ using machine::Status;
 namespace {
 
 constexpr size_t waitingStateLimit = 5'000;
-constexpr size_t forkLimit = 2'000'000;
 constexpr uint64_t searchStepLimit = 1'000'000'000;
 constexpr size_t nearestKept = 8;
 
@@ -57,7 +56,8 @@ std::optional<std::string> whyCutShort(const Trace::Item& item) {
 /// Breadth first, so that executions whose choices made no difference meet again and merge.
 class Search {
 public:
-  Search(const Trace& observed, Habits& habits) : observed(observed), habits(habits) {}
+  Search(const Trace& observed, Habits& habits, size_t forkLimit)
+      : observed(observed), habits(habits), forkLimit(forkLimit) {}
 
   Judgement run(Machine start, Follower follower) {
     waiting.push_back({std::move(start), std::move(follower), none});
@@ -163,6 +163,7 @@ private:
 
   const Trace& observed;
   Habits& habits;
+  size_t forkLimit;
   std::deque<State> waiting;
   std::vector<Pick> picks;
   llvm::DenseSet<uint64_t> seen;
@@ -216,7 +217,8 @@ bool Judge::matchesHabits(const Trace& observed, const Habits& habits) {
 Judgement Judge::search(const Trace& observed, Habits& habits) const {
   Machine start(code);
   start.start(*entry);
-  return Search(observed, habits).run(std::move(start), Follower({observed, lifetimes}, *path));
+  return Search(observed, habits, forkLimit)
+      .run(std::move(start), Follower({observed, lifetimes}, *path));
 }
 
 } // namespace unwindle::judge

@@ -56,6 +56,9 @@ public:
               const machine::EventLog* permitted = nullptr);
   Judgement judge(const Trace& observed, Habits& habits);
 
+  /// A trace is not judged if that takes more choices than this.
+  size_t forkLimit = 2'000'000;
+
 private:
   bool matches(const Trace& observed, const machine::EventLog& permitted) const;
   bool matchesHabits(const Trace& observed, const Habits& habits);

@@ -63,6 +63,7 @@ private:
     Range range;
     uint32_t outer;
     uint32_t guard;
+    bool ownsAny = false;
   };
 
   Point here() const { return code.instructions.size(); }
@@ -122,12 +123,16 @@ private:
     context.inStoringGroup = false;
     layBlock(node.body);
     scopes[id].range.end = add(statementAt(point), Role::EndScope) + 1;
+    code.instructions.back().isStructure = !scopes[id].ownsAny;
   }
+
+  void lay(const Live& node, Point /*point*/) { scopes[indexOf(node.owner)].ownsAny = true; }
 
   // A cleanup runs as if it stood at the end of its owner: the handlers inside are gone by then.
   void lay(const Cleanup& node, Point point) {
     cleanups[indexOf(node.id)] = point;
     context.scope = indexOf(node.owner);
+    scopes[context.scope].ownsAny = true;
     context.nest = none;
     context.inStoringGroup = false;
     enterGuard(point, scopes[context.scope].guard);

@@ -40,6 +40,7 @@ constexpr bool isStructure = llvm::is_one_of<Node, core::Scope, core::Loop, core
 struct Instruction {
   const core::Statement* statement = nullptr; ///< For an end, the statement that it ends.
   Role role = Role::Statement;
+  /// It does nothing: a structure, or the end of a scope that owns no registration.
   bool isStructure = false;
   /// Another strand may go first.
   bool yields = false;

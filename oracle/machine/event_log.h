@@ -6,7 +6,7 @@
 
 namespace unwindle::machine {
 
-/// Events, packed to a third of their size.
+/// Events, packed end to end.
 class EventLog {
 public:
   void add(const Event& event) {

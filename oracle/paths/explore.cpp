@@ -25,7 +25,6 @@ namespace {
 /// Candidates are tried in this order.
 enum class Tier : uint8_t { NewBranchOrThrow, NewType, NewSecondThrow, Combination, Count };
 
-constexpr size_t traceBytesKept = 4 << 20;
 constexpr unsigned attemptsPerComparison = 4;
 constexpr unsigned overLimitPathsTolerated = 3;
 constexpr uint64_t largestTameNumber = 10'000;
@@ -41,8 +40,8 @@ uint64_t hashOf(const Path& path) {
 /// decisions without repeats, and the tiers put what is new first.
 class Explorer final : machine::Observer {
 public:
-  Explorer(const machine::Code& code, const Entry& entry, uint32_t budget)
-      : code(code), entry(entry), budget(budget), machine(code) {}
+  Explorer(const machine::Code& code, const Entry& entry, uint32_t budget, size_t roomForTraces)
+      : code(code), entry(entry), budget(budget), roomForTraces(roomForTraces), machine(code) {}
 
   Exploration explore() {
     run({});
@@ -91,7 +90,7 @@ private:
            overLimitPaths < overLimitPathsTolerated;
   }
 
-  bool hasRoomForTrace() const { return traceBytes + trace.bytes() <= traceBytesKept; }
+  bool hasRoomForTrace() const { return trace.bytes() < roomForTraces; }
 
   std::optional<Candidate> nextCandidate() {
     for (std::deque<Candidate>& queue : queues) {
@@ -126,7 +125,7 @@ private:
       result.paths.push_back(std::move(current.path));
       result.hazards.push_back(machine.hazards());
       result.traces.push_back(hasRoomForTrace() ? trace : machine::EventLog());
-      traceBytes += result.traces.back().bytes();
+      roomForTraces -= result.traces.back().bytes();
       return;
     }
     Obstacle obstacle{status, machine.reason(), machine.location(), machine.isUnspecified()};
@@ -381,6 +380,7 @@ private:
   const machine::Code& code;
   const Entry& entry;
   uint32_t budget;
+  size_t roomForTraces;
   Machine machine;
   Exploration result;
 
@@ -399,7 +399,6 @@ private:
   uint64_t runs = 0;
   uint64_t decisionsMade = 0;
   unsigned overLimitPaths = 0;
-  size_t traceBytes = 0;
 
   // The current run.
   Candidate current;
@@ -412,12 +411,13 @@ private:
 
 } // namespace
 
-Exploration explore(const machine::Code& code, const Entry& entry, uint32_t budget) {
-  return Explorer(code, entry, budget).explore();
+Exploration explore(const machine::Code& code, const Entry& entry, uint32_t budget,
+                    size_t roomForTraces) {
+  return Explorer(code, entry, budget, roomForTraces).explore();
 }
 
 Exploration follow(const machine::Code& code, const Entry& entry, const Path& path) {
-  return Explorer(code, entry, 1).follow(path);
+  return Explorer(code, entry, 1, 0).follow(path);
 }
 
 } // namespace unwindle::paths

@@ -35,9 +35,10 @@ struct Exploration {
 };
 
 /// Covers every branch and every throw that matters, then throws inside handlers and cleanups, then
-/// all combinations if they fit the budget, and seeded random ones if not.
+/// all combinations if they fit the budget, and seeded random ones if not. Traces are kept for as
+/// long as they fit in so many bytes.
 Exploration explore(const machine::Code& code, const core::Entry& entry,
-                    uint32_t budget = defaultBudget);
+                    uint32_t budget = defaultBudget, size_t roomForTraces = 0);
 
 /// The exploration that consists of one given path.
 Exploration follow(const machine::Code& code, const core::Entry& entry, const Path& path);

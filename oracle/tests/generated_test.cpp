@@ -168,7 +168,7 @@ TEST(Generated, ATraceKeptByTheExplorerChangesNoVerdict) {
   for (uint64_t seed = 0; seed < seeds; ++seed) {
     Loaded loaded = generated(seed);
     judge::Judge judge(loaded.code);
-    paths::Exploration explored = paths::explore(loaded.code, loaded.entry, 32);
+    paths::Exploration explored = paths::explore(loaded.code, loaded.entry, 32, SIZE_MAX);
     judge::Trace previous;
     for (auto [path, kept] : llvm::zip_equal(explored.paths, explored.traces)) {
       EXPECT_NE(kept.bytes(), 0);
