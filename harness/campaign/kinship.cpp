@@ -41,17 +41,31 @@ bool shareRareConstruct(llvm::StringRef signature, llvm::StringRef other) {
 }
 
 bool isVariantOf(const Finding& finding, const Finding& other) {
-  if (std::tie(finding.status, finding.compilers, finding.title, finding.tracker) !=
-      std::tie(other.status, other.compilers, other.title, other.tracker))
+  if (std::tie(finding.status, finding.title, finding.tracker) !=
+      std::tie(other.status, other.title, other.tracker))
     return false;
   if (!finding.title.empty())
     return true;
-  if (!finding.isReduced || !other.isReduced)
+  if (!finding.isReduced || !other.isReduced || finding.compilers != other.compilers)
     return false;
   return plainestOf(finding) == plainestOf(other) || plainestOf(finding) == other.signature ||
          shareRareConstruct(plainestOf(finding), plainestOf(other)) ||
          (isTelling(unrefined(plainestOf(finding))) &&
           needsNoLessThan(plainestOf(finding), plainestOf(other)));
+}
+
+void absorb(Finding& head, const Finding& variant) {
+  head.variants.push_back({variant.signature, variant.count, variant.casePath});
+  for (const std::string& compiler : variant.compilers)
+    if (!llvm::is_contained(head.compilers, compiler))
+      head.compilers.push_back(compiler);
+  for (const reports::Standing& standing : variant.standings) {
+    auto own = std::ranges::find(head.standings, standing.compiler, &reports::Standing::compiler);
+    if (own == head.standings.end())
+      head.standings.push_back(standing);
+    else if (standing.firstBad && !own->firstBad)
+      *own = standing;
+  }
 }
 
 } // namespace
@@ -73,7 +87,7 @@ void joinKin(std::vector<Finding>& findings) {
     });
     for (const Finding& each : family)
       if (&each != &head)
-        head.variants.push_back({each.signature, each.count, each.casePath});
+        absorb(head, each);
     findings.push_back(std::move(head));
   }
 }

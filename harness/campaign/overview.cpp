@@ -256,6 +256,22 @@ private:
     return standing.state == State::NotSettled ? Status::NotSettled : Status::New;
   }
 
+  /// Of those that describe it, the first that excuses the most builds that fail.
+  const KnownBug* entryFor(const Evidence& each) const {
+    const KnownBug* best = nullptr;
+    ptrdiff_t most = -1;
+    for (const KnownBug& bug : known) {
+      if (!bug.describes(each.finding.signature, each.finding.isReduced))
+        continue;
+      ptrdiff_t excused = llvm::count_if(builds, [&](const BuildRow& row) {
+        return each.failing.contains(row.id) && bug.excuses(row.build.compiler, row.majorVersion);
+      });
+      if (excused > most)
+        std::tie(best, most) = std::pair(&bug, excused);
+    }
+    return best;
+  }
+
   Finding conclude(Evidence& each) {
     Finding& finding = each.finding;
     finding.status = Status::NotTested;
@@ -272,11 +288,7 @@ private:
       if (standing.firstBad || each.right.contains(row.id) || each.unsure.contains(row.id))
         finding.standings.push_back(std::move(standing));
     }
-    if (auto bug = llvm::find_if(known,
-                                 [&](const KnownBug& candidate) {
-                                   return candidate.describes(finding.signature, finding.isReduced);
-                                 });
-        bug != known.end())
+    if (const KnownBug* bug = entryFor(each))
       std::tie(finding.title, finding.tracker) = std::tie(bug->title, bug->tracker);
     if (each.firstRun == latestRun)
       campaign.changes.appeared.push_back(finding.signature);

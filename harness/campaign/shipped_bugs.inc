@@ -2,7 +2,8 @@ R"toml(
 # The bugs of the corpus, and those that the generator meets in released compilers. The titles and the
 # matching of signatures to references are model-labelled. Where no report is known, `tracker` names the
 # corpus case. No release from `fixed_in` on has been seen to fail. A bug whose signature names no cleanup
-# and no construct is left out, since it would excuse too much.
+# and no construct is left out, since it would excuse too much. A pattern with fewer than four slashes
+# before its + excuses only a reduced fault.
 
 [[known]]
 title = "A finished variable leaks when a temporary of its initialiser throws from its destructor"
@@ -11,6 +12,7 @@ signature = [
   "clang/*/unwinding/missing/*variable/temporary-throws*",
   "clang/*/extended-temporary/missing/temporary/temporary-throws*",
   "clang/*/range-temporary/missing/temporary/temporary-throws*",
+  "clang/*/unwinding/missing/variable/unclear*",
 ]
 
 [[known]]
@@ -69,6 +71,8 @@ tracker = "no report found"
 signature = [
   "clang/*/extended-temporary/missing/temporary/exception+a*",
   "clang/*/prvalue-aggregate-extension/missing/temporary/exception+a*",
+  "clang/*extended-temporary/missing/*+a*+coroutine*",
+  "clang/*aggregate-extension/missing/*+a*+coroutine*",
 ]
 
 [[known]]
@@ -138,6 +142,16 @@ signature = [
 fixed_in = 19
 
 [[known]]
+title = "The default argument of an array's element outlives it in a range initialiser"
+tracker = "corpus/bugs/range-array-default-argument-leaks.cpp"
+signature = "clang/*/temporary/*+array+loop*"
+
+[[known]]
+title = "A final awaiter that was never built is destroyed"
+tracker = "llvm/llvm-project #57339"
+signature = "clang/*/evaluation/extra/none/any+aggregate+coroutine*"
+
+[[known]]
 title = "A __finally block runs for a call made before its __try"
 tracker = "corpus/windows/call-just-before-try-is-inside-it.cpp"
 signature = "clang/msvc/finally/extra/finally/any*"
@@ -175,31 +189,28 @@ signature = [
 [[known]]
 title = "The returned object is destroyed after the older variables"
 tracker = "CWG2176"
-signature = "gcc/*/returned-object/out-of-order/result/destructor-throws"
+signature = "gcc/*/returned-object/out-of-order/result/destructor-throws*"
 
 [[known]]
 title = "A returned variable leaks when a destructor throws during its return"
 tracker = "GCC Bugzilla PR33799"
-signature = "gcc/*/unwinding/missing/returned-variable/destructor-throws"
+signature = "gcc/*/unwinding/missing/returned-variable/destructor-throws*"
 fixed_in = 13
 
 [[known]]
 title = "In a function with a label, the returned object leaks, or is destroyed though it was never made"
 tracker = "GCC Bugzilla PR33799"
 signature = [
-  "gcc/*/returned-object/missing/result/destructor-throws+label",
-  "gcc/*/returned-object/missing/result/destructor-throws+goto",
   "gcc/*/evaluation/extra/none/any+label+try",
+  "gcc/*/returned-object/missing/result/destructor-throws*+label*",
+  "gcc/*/returned-object/missing/result/destructor-throws*+goto*",
 ]
 fixed_in = 13
 
 [[known]]
 title = "The returned object leaks when a destructor throws during the return"
 tracker = "GCC Bugzilla PR33799"
-signature = [
-  "gcc/*/returned-object/missing/result/destructor-throws",
-  "gcc/*/returned-object/missing/result/destructor-throws+try",
-]
+signature = "gcc/*/returned-object/missing/result/destructor-throws*"
 fixed_in = 12
 
 [[known]]
@@ -220,7 +231,10 @@ fixed_in = 16
 [[known]]
 title = "An extended temporary leaks when another temporary throws from its destructor"
 tracker = "no report found"
-signature = "gcc/*/extended-temporary/missing/temporary/temporary-throws"
+signature = [
+  "gcc/*/extended-temporary/missing/temporary/temporary-throws*",
+  "gcc/*/unwinding/missing/variable/temporary-throws+lambda*",
+]
 fixed_in = 12
 
 [[known]]
@@ -248,6 +262,8 @@ tracker = "GCC Bugzilla PR117827"
 signature = [
   "gcc/*/evaluation/extra/none/any+new",
   "gcc/*/aggregate-element/extra/element/any+new",
+  "gcc/*subobject/extra/*any+new",
+  "gcc/*/repeated/*scope-end+new",
 ]
 fixed_in = 16
 
@@ -260,13 +276,17 @@ signature = [
   "gcc/*/parameter/out-of-order/parameter/scope-end+a*",
   "gcc/*/extended-temporary/out-of-order/temporary/scope-end+aggregate",
   "gcc/*/destroyed-subobject/out-of-order/subobject/scope-end+lambda",
+  "gcc/*/out-of-order/parameter*scope-end+lambda*",
+  "gcc/*/out-of-order/parameter*scope-end+template",
+  "gcc/*/out-of-order/temporary*scope-end+lambda*",
+  "gcc/*/binding-temporary/out-of-order/temporary/scope-end+aggregate*",
 ]
 fixed_in = 12
 
 [[known]]
 title = "The finished members of an aggregate temporary leak"
 tracker = "GCC Bugzilla PR66139"
-signature = "gcc/*/aggregate-element/missing/element/exception+aggregate"
+signature = "gcc/*/aggregate-element/missing/element/exception*"
 fixed_in = 12
 
 [[known]]
@@ -287,6 +307,9 @@ tracker = "corpus/bugs/extended-temp-dies-before-aggregate.cpp"
 signature = [
   "gcc/*/scope-exit/out-of-order/variable/scope-end+aggregate*",
   "gcc/*/scope-exit/out-of-order/variable/scope-end+default-member",
+  "gcc/*/evaluation/wrong-value/none/any+aggregate",
+  "gcc/*/extended-temporary/out-of-order/temporary/scope-end+aggregate",
+  "gcc/*/extended-temporary/out-of-order/temporary/temporary-throws+aggregate",
 ]
 
 [[known]]
@@ -323,7 +346,11 @@ signature = [
 [[known]]
 title = "A cast to a reference keeps a temporary from being extended"
 tracker = "corpus/bugs/cast-does-not-extend.cpp"
-signature = "gcc/*/extended-temporary/out-of-order/temporary/scope-end"
+signature = [
+  "gcc/*/extended-temporary/out-of-order/temporary/scope-end",
+  "gcc/*/extended-temporary/out-of-order/temporary/exception",
+  "gcc/*/extended-temporary/out-of-order/temporary/scope-end+conditional",
+]
 
 [[known]]
 title = "An exception leaks if its operand throws in a default argument or an await"
@@ -367,4 +394,132 @@ signature = "gcc/*/extended-temporary/repeated/temporary/exception+template*"
 title = "An await in a range initialiser ends its temporaries early, or never"
 tracker = "corpus/coroutines/range-awaiter-ends-early.cpp"
 signature = "gcc/*/range-temporary/*+coroutine+loop"
+
+[[known]]
+title = "A finished member of a nested aggregate is destroyed twice"
+tracker = "corpus/bugs/nested-member-destroyed-twice.cpp"
+signature = [
+  "gcc/*/aggregate-element/repeated/element/exception+aggregate*",
+  "gcc/*/destroyed-subobject/repeated/subobject/scope-end*",
+]
+
+[[known]]
+title = "An exception leaves a noexcept function past a handler that does not take it"
+tracker = "corpus/bugs/exception-leaves-noexcept-past-handler.cpp"
+signature = [
+  "gcc/*/handler/wrong-course/exception/any+try",
+  "gcc/*/handler/wrong-course/exception/any+aggregate+try",
+]
+
+[[known]]
+title = "The storage of a new-expression in a default argument leaks"
+tracker = "corpus/bugs/new-in-default-argument-leaks.cpp"
+signature = [
+  "gcc/*/new-storage/missing/storage/exception+new",
+  "gcc/*/new-storage/missing/storage/exception+aggregate+new",
+]
+
+[[known]]
+title = "Empty braces are rejected for an aggregate with a defaulted array member"
+tracker = "corpus/bugs/defaulted-array-member-rejected.cpp"
+signature = [
+  "gcc/*/rejected/could-not-convert-from-to+array",
+  "gcc/*/rejected/invalid-initialization-of-reference-*+array",
+]
+
+[[known]]
+title = "An array leaks when a temporary of its initialiser throws from its destructor"
+tracker = "corpus/bugs/array-leaks-when-temporary-throws.cpp"
+signature = "gcc/*/unwinding/missing/variable/temporary-throws+array"
+
+[[known]]
+title = "The rest of an array leaks in delete[] when the destructor of an element throws"
+tracker = "no report found"
+signature = "gcc/*/array-element/missing/element/exception+new"
+fixed_in = 16
+
+[[known]]
+title = "A temporary is not extended through a pointer to a member"
+tracker = "no report found"
+signature = "gcc/*extended-temporary/out-of-order/*+member-pointer*"
+fixed_in = 16
+
+[[known]]
+title = "Empty braces for an array member crash the compiler in a template"
+tracker = "no report found"
+signature = "gcc/*/crash/in-check_noexcept_r/*"
+fixed_in = 16
+
+[[known]]
+title = "A variable with an await in its initialiser leaks when a temporary throws from its destructor"
+tracker = "corpus/coroutines/awaited-initialiser-leaks-variable.cpp"
+signature = "gcc/*/missing/*temporary-throws+coroutine"
+
+[[known]]
+title = "A temporary beside a conditional await leaks when another throws from its destructor"
+tracker = "corpus/coroutines/conditional-await-leaks-temporary.cpp"
+signature = "gcc/*/missing/*temporary-throws+conditional+coroutine*"
+
+[[known]]
+title = "An awaiter in a condition ends before its full-expression"
+tracker = "corpus/coroutines/awaiter-in-condition-ends-early.cpp"
+signature = "gcc/*temporary/out-of-order/*+conditional+coroutine"
+
+[[known]]
+title = "An array new in a coroutine crashes the compiler"
+tracker = "corpus/coroutines/array-new-beside-virtual-base.cpp"
+signature = "gcc/*/crash/in-verify_stmt_tree_r/*"
+
+[[known]]
+title = "A coroutine whose result may throw from its destructor crashes the compiler"
+tracker = "GCC Bugzilla PR102051"
+signature = "gcc/*/crash/in-gimplify_var_or_parm_decl/*"
+fixed_in = 16
+
+[[known]]
+title = "An await in the list of an initializer_list crashes the compiler"
+tracker = "no report found"
+signature = "gcc/*/crash/signal/unknown*+coroutine*"
+fixed_in = 16
+
+[[known]]
+title = "An await in a template is rejected, or crashes the compiler"
+tracker = "no report found"
+signature = [
+  "gcc/*/rejected/insufficient-contextual-information-*+coroutine*+template",
+  "gcc/*/rejected/left-operand-of-comma-operator-*+coroutine*+template",
+  "gcc/*/crash/in-gimplify_expr/*+coroutine+template",
+]
+fixed_in = 16
+
+[[known]]
+title = "A list with an await builds the wrong number of elements"
+tracker = "no report found"
+signature = [
+  "gcc/*/evaluation/wrong-course/none/any*+array+coroutine*",
+  "gcc/*/evaluation/wrong-course/none/any*+computed-length+coroutine*",
+]
+fixed_in = 16
+
+[[known]]
+title = "A coroutine with an await as the condition of an if is not destroyed"
+tracker = "no report found"
+signature = [
+  "gcc/*new-storage/residue/*+coroutine",
+  "gcc/*scope-exit/missing/*+aggregate+coroutine*",
+]
+fixed_in = 16
+
+[[known]]
+title = "An object that is built beside an await is copied as bytes, and destroyed twice"
+tracker = "GCC Bugzilla PR99576"
+signature = [
+  "gcc/*/extra/*+coroutine*",
+  "gcc/*/repeated/*+coroutine*",
+  "gcc/*/evaluation/wrong-value/none/any+a*+coroutine*",
+  "gcc/*exception-object/out-of-order/*+coroutine",
+  "gcc/*parameter/out-of-order/*+coroutine",
+  "gcc/*temporary/missing/*+coroutine*",
+]
+fixed_in = 13
 )toml"

@@ -54,6 +54,19 @@ TEST(Check, WhatAnElvisExtendsBlamesNobody) {
   }
 }
 
+TEST(Check, WhatAConvertingCastExtendsBlamesNobody) {
+  const std::string classes = R"(struct A { A(int); ~A(); }; struct B { operator A(); };
+    void work();)";
+  for (auto [operand, verdict] :
+       {std::pair("1", "inconclusive"), {"B()", "inconclusive"}, {"A(1)", "miscompiled"}}) {
+    std::string text =
+        classes + "void f() { const A& a = static_cast<const A&>(" + operand + "); work(); }";
+    EXPECT_EQ(nameOf(checkWith("clang++-22", text).at(0).verdict), "agrees") << operand;
+    FakeCompiler otherReading = rewriting("const A& a =", "(void)");
+    EXPECT_EQ(nameOf(checkWith(otherReading.command(), text).at(0).verdict), verdict) << operand;
+  }
+}
+
 TEST(Check, AnOverloadThatADefectReportChangedBlamesNobody) {
   const std::string classes = R"(#include <initializer_list>
     extern "C" int puts(const char*);

@@ -219,9 +219,9 @@ TEST(Shrink, AsksOnlyAboutValidCodeAndKeepsEachImprovement) {
               },
               .keep = [&](const Source& best) { kept = best.text; }};
     EXPECT_EQ(shrink(source, {}, {}, goal).text, kept);
-    EXPECT_THAT(kept, testing::AnyOf("struct A {\n  ~A();\n};\n",
-                                     "struct A {\n  ~A();\n};\nvoid f() { A(); }\n",
-                                     "struct A {\n  ~A();\n};\nvoid f() { A a; }\n"));
+    // A class goes with its last use, so one use may have to stay.
+    EXPECT_THAT(kept, testing::StartsWith("struct A {\n  ~A();\n};\n"));
+    EXPECT_LE(llvm::count(kept, '\n'), 4) << kept;
   }
 }
 

@@ -110,9 +110,9 @@ void mergeClasses(const Draft& draft, Edits& edits) {
 
 void dropWords(const Draft& draft, Edits& edits) {
   static const std::map<std::string_view, std::string> plainer{
-      {"explicit", ""}, {"noexcept", ""},  {"const", ""},    {"static", ""},  {"inline", ""},
-      {"virtual", ""},  {"constexpr", ""}, {"volatile", ""}, {"mutable", ""}, {"override", ""},
-      {"final", ""},    {"new", ""},       {"&", " "},       {"&&", " "},     {"unsigned", "int"}};
+      {"explicit", ""}, {"noexcept", ""},  {"const", ""},    {"static", ""},     {"inline", ""},
+      {"virtual", ""},  {"constexpr", ""}, {"volatile", ""}, {"mutable", ""},    {"override", ""},
+      {"final", ""},    {"&", " "},        {"&&", " "},      {"unsigned", "int"}};
   std::map<std::string_view, Edit> everywhere;
   Edits each;
   for (auto [index, token] : llvm::enumerate(draft.tokens)) {

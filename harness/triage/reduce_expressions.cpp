@@ -1,5 +1,7 @@
 #include "harness/triage/reducers.h"
 
+#include <llvm/Support/Regex.h>
+
 namespace unwindle::harness {
 
 using namespace syntax;
@@ -91,6 +93,15 @@ void plainTemporaries(const Draft& draft, Edits& edits) {
         edits.push_back(std::move(edit));
       }
   }
+}
+
+// A fault in the initialiser of a new-expression seldom needs the allocation.
+void dropAllocations(const Draft& draft, Edits& edits) {
+  static const llvm::Regex allocation(R"(^(::)?new *(\([^()]*\))?)");
+  for (const Node& node : draft.nodes)
+    if (llvm::SmallVector<llvm::StringRef> head;
+        node.kind == Kind::New && allocation.match(draft.at(node.range), &head))
+      edits.push_back({{{{node.range.begin, node.range.begin + head[0].size()}}}});
 }
 
 void replaceVariables(const Draft& draft, Edits& edits) {

@@ -59,6 +59,7 @@ void simplifyHandlers(const Draft& draft, Edits& edits);
 // reduce_expressions.cpp
 void simplifyExpressions(const Draft& draft, Edits& edits);
 void plainTemporaries(const Draft& draft, Edits& edits);
+void dropAllocations(const Draft& draft, Edits& edits);
 void replaceVariables(const Draft& draft, Edits& edits);
 // reduce_functions.cpp
 void dropBodies(const Draft& draft, Edits& edits);

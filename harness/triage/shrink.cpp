@@ -16,11 +16,12 @@ namespace unwindle::harness {
 namespace {
 
 constexpr Reducer reducers[] = {
-    isolateEntry,      dropSuspensions,  keepOnlyLandmarks,   dropWhatDidNotRun, replaceTasks,
-    dropUnusedMembers, dropTemplates,    promoteCallees,      dropBodies,        dropStatements,
-    flattenScopes,     simplifyHandlers, simplifyExpressions, replaceVariables,  dropParameters,
-    dropResults,       dropElements,     simplifyPromises,    dropDeclarations,  plainTemporaries,
-    mergeClasses,      dropWords};
+    isolateEntry,        dropSuspensions,   keepOnlyLandmarks, dropWhatDidNotRun,
+    replaceTasks,        dropUnusedMembers, dropTemplates,     promoteCallees,
+    dropBodies,          dropStatements,    flattenScopes,     simplifyHandlers,
+    simplifyExpressions, dropAllocations,   replaceVariables,  dropParameters,
+    dropResults,         dropElements,      simplifyPromises,  dropDeclarations,
+    plainTemporaries,    mergeClasses,      dropWords};
 
 // In the units of `weightOf`: a batch of this weight costs a few times a compiler's start.
 constexpr size_t batchWeight = 40'000;

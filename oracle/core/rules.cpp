@@ -113,6 +113,10 @@ std::span<const RuleInfo> allRules() {
       {ElvisExtension, "elvis-extension", "GNU extension", Unsettled,
        "a reference extends a temporary through the last operand of ?: with no middle operand, "
        "and not through the first"},
+      {ConvertingCastExtension, "converting-cast-extension", "[class.temporary], CWG2666",
+       Unsettled,
+       "a reference extends the temporary that a cast to a reference makes by a user-defined "
+       "conversion"},
       {ConstructorParameter, "constructor-parameter", "Microsoft ABI", Unsettled,
        "if a constructor's own parameter throws from its destructor, nobody destroys the finished "
        "object"},

@@ -52,6 +52,7 @@ enum class Rule : uint8_t {
   StatementExpression,
   IndirectJump,
   ElvisExtension,
+  ConvertingCastExtension,
   ConstructorParameter,
   ObjectsBesideTry,
   JumpOutOfFinally,

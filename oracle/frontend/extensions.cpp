@@ -44,19 +44,17 @@ void FunctionTranslator::initializeFromStatements(const Target& target, const St
 }
 
 Extension FunctionTranslator::extensionOfArm(const AbstractConditionalOperator* node,
-                                             Extension extension) const {
-  if (extension && isa<BinaryConditionalOperator>(node))
-    extension->isThroughElvis |=
-        extension->staticVariable != nullptr || extension->owner != full.temporaries.owner;
-  return extension;
+                                             const Extension& extension) const {
+  return isa<BinaryConditionalOperator>(node) ? doubted(extension, Rule::ElvisExtension)
+                                              : extension;
 }
 
 Extension FunctionTranslator::extensionOfShared(const AbstractConditionalOperator* node,
                                                 const Extension& extension) const {
   Extension ofArm = extensionOfArm(node, extension);
-  if (!ofArm || !ofArm->isThroughElvis)
+  if (!ofArm || ofArm->doubt != Rule::ElvisExtension)
     return {};
-  return Lifetime{full.temporaries.owner, full.temporaries.rule, nullptr, true};
+  return Lifetime{full.temporaries.owner, full.temporaries.rule, nullptr, ofArm->doubt};
 }
 
 /// `a ?: b` with a class prvalue on the left, which may be the result itself.

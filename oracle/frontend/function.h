@@ -18,8 +18,8 @@ struct Lifetime {
   Rule rule;
   /// If set, the temporary lasts as long as this static or thread-local variable.
   const VarDecl* staticVariable = nullptr;
-  /// It has passed through `a ?: b`, of which no wording says what it extends.
-  bool isThroughElvis = false;
+  /// It has passed through something of which no agreed wording says what it extends.
+  std::optional<Rule> doubt = {};
 };
 /// The lifetime of the reference that a glvalue is about to be bound to, if that extends it.
 using Extension = std::optional<Lifetime>;
@@ -178,6 +178,7 @@ private:
   void fullExpression(Emit contents);
   Operand newStorage(QualType type, std::string name, ScopeId owner);
   Operand materialize(const Expr* initializer, const Extension& extension);
+  Extension doubted(Extension extension, Rule rule) const;
   Operand materializeStatic(const Expr* initializer, const Lifetime& lifetime);
   CleanupId destroyTemporary(Operand object, QualType type, const Lifetime& lifetime,
                              std::string name);
@@ -266,7 +267,7 @@ private:
   Operand place(const Expr* expression, const Extension& extension = {});
   Operand placeOfName(const ValueDecl* declaration, bool isConstantUse);
   Operand placeOfMember(const MemberExpr* node, const Extension& extension);
-  Operand placeOfCast(const CastExpr* node, const Extension& extension);
+  Operand placeOfCast(const CastExpr* node, Extension extension);
   Operand placeOfElement(const ArraySubscriptExpr* node, const Extension& extension);
   Operand placeOfBinary(const BinaryOperator* node, const Extension& extension);
   Operand placeOfTypeid(const CXXTypeidExpr* node);
@@ -382,7 +383,8 @@ private:
   // extensions.cpp
   void statementExpression(const StmtExpr* node, EachExpression last);
   void initializeFromStatements(const Target& target, const StmtExpr* node);
-  Extension extensionOfArm(const AbstractConditionalOperator* node, Extension extension) const;
+  Extension extensionOfArm(const AbstractConditionalOperator* node,
+                           const Extension& extension) const;
   Extension extensionOfShared(const AbstractConditionalOperator* node,
                               const Extension& extension) const;
   bool initializeFromShared(const Target& target, const BinaryConditionalOperator* node);

@@ -19,6 +19,19 @@ bool isPartOfPrvalue(const Expr* expression) {
          (cast->getCastKind() == CK_NoOp && isPartOfPrvalue(cast->getSubExpr()));
 }
 
+/// Whether it is the result of a constructor or conversion function that nobody named.
+bool isUserConversion(const Expr* operand) {
+  for (;;) {
+    const auto* cast = dyn_cast<ImplicitCastExpr>(operand);
+    if (cast && (cast->getCastKind() == CK_ConstructorConversion ||
+                 cast->getCastKind() == CK_UserDefinedConversion))
+      return true;
+    if (!isa<ImplicitCastExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(operand))
+      return operand->getStmtClass() == Stmt::CXXConstructExprClass;
+    operand = llvm::cast<Expr>(*operand->child_begin());
+  }
+}
+
 } // namespace
 
 Operand FunctionTranslator::place(const Expr* expression, const Extension& extension) {
@@ -131,8 +144,10 @@ Operand FunctionTranslator::placeOfMember(const MemberExpr* node, const Extensio
   return isReference ? out.load(Type::Ptr, address) : address;
 }
 
-Operand FunctionTranslator::placeOfCast(const CastExpr* node, const Extension& extension) {
+Operand FunctionTranslator::placeOfCast(const CastExpr* node, Extension extension) {
   const Expr* operand = node->getSubExpr();
+  if (isa<ExplicitCastExpr>(node) && isUserConversion(operand))
+    extension = doubted(extension, Rule::ConvertingCastExtension);
   switch (node->getCastKind()) {
   case CK_NoOp: return place(operand, extension);
   case CK_UserDefinedConversion: return place(operand);

@@ -19,8 +19,8 @@ Operand FunctionTranslator::newStorage(QualType type, std::string name, ScopeId 
 
 Operand FunctionTranslator::materialize(const Expr* initializer, const Extension& extension) {
   QualType type = initializer->getType();
-  if (extension && extension->isThroughElvis)
-    out.add(core::Rely{Rule::ElvisExtension});
+  if (extension && extension->doubt)
+    out.add(core::Rely{*extension->doubt});
   if (extension && extension->staticVariable)
     return materializeStatic(initializer, *extension);
   Lifetime lifetime = extension.value_or(full.temporaries);
@@ -36,6 +36,13 @@ Operand FunctionTranslator::materialize(const Expr* initializer, const Extension
     destroyTemporary(object, type, lifetime, "the temporary " + module.describe(initializer));
   }
   return object;
+}
+
+// The doubt matters only if the temporary would otherwise end sooner.
+Extension FunctionTranslator::doubted(Extension extension, Rule rule) const {
+  if (extension && (extension->staticVariable || extension->owner != full.temporaries.owner))
+    extension->doubt = rule;
+  return extension;
 }
 
 Operand FunctionTranslator::materializeStatic(const Expr* initializer, const Lifetime& lifetime) {

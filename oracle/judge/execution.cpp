@@ -31,8 +31,10 @@ public:
     if (runs)
       open.push_back(execution.spans.size());
     size_t raises = execution.raises.size();
-    execution.spans.push_back({site, here(), here(), unwinding, machine.points(), raises, raises,
-                               machine.departureOver(site) == Departure::Destroy});
+    execution.spans.push_back(
+        {site, here(), here(), unwinding, machine.points(), raises, raises,
+         machine.departureOver(site) == Departure::Destroy,
+         std::get<Cleanup>(machine.loadedCode().instructions[site].statement->node).rule});
     return runs;
   }
   void cleanupEnds() override {

@@ -17,6 +17,7 @@ struct Execution {
     size_t firstRaise;
     size_t endRaise;
     bool destroysCoroutine = false;
+    core::Rule rule = {};
 
     /// It belongs to an exit that may cut an initialisation short.
     bool interrupts() const { return unwinding || destroysCoroutine; }

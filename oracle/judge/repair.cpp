@@ -115,10 +115,13 @@ private:
 
   void dropSilentCleanups() {
     size_t tried = 0;
-    for (const Span& span : llvm::reverse(expected.spans))
-      if (span.begin == span.end && span.begin <= result.event && !isSolved() &&
-          expected.steps < silentStepLimit && tried++ < silentLimit)
-        keepIfWhole(dropping(span));
+    // A coroutine that is never freed would explain any other leak too, so it comes last.
+    for (bool isOfState : {false, true})
+      for (const Span& span : llvm::reverse(expected.spans))
+        if (span.begin == span.end && span.begin <= result.event && !isSolved() &&
+            (span.rule == Rule::CoroutineState) == isOfState && expected.steps < silentStepLimit &&
+            tried++ < silentLimit)
+          keepIfWhole(dropping(span));
   }
 
   void tryOtherChanges() {
