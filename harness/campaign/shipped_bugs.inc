@@ -95,7 +95,7 @@ fixed_in = 19
 [[known]]
 title = "A closure that a default member initialiser makes is never destroyed"
 tracker = "llvm/llvm-project #196469"
-signature = "clang/*/default-member-temporary/missing/temporary/scope-end*+lambda*"
+signature = "clang/*/default-member-temporary/missing/temporary/*+lambda*"
 
 [[known]]
 title = "A temporary of a range initialiser ends before the loop"
@@ -202,6 +202,8 @@ title = "In a function with a label, the returned object leaks, or is destroyed 
 tracker = "GCC Bugzilla PR33799"
 signature = [
   "gcc/*/evaluation/extra/none/any+label+try",
+  "gcc/*/evaluation/extra/none/any+switch+try",
+  "gcc/*/out-of-order/*+switch+try",
   "gcc/*/returned-object/missing/result/destructor-throws*+label*",
   "gcc/*/returned-object/missing/result/destructor-throws*+goto*",
 ]
@@ -229,11 +231,13 @@ signature = "gcc/*/scope-exit/missing/returned-variable/jump+goto"
 fixed_in = 16
 
 [[known]]
-title = "An extended temporary leaks when another temporary throws from its destructor"
+title = "A finished aggregate or extended temporary leaks when a temporary throws from its destructor"
 tracker = "no report found"
 signature = [
   "gcc/*/extended-temporary/missing/temporary/temporary-throws*",
   "gcc/*/unwinding/missing/variable/temporary-throws+lambda*",
+  "gcc/*destroyed-subobject/missing/*+a*",
+  "gcc/*destroyed-subobject/missing/*+lambda",
 ]
 fixed_in = 12
 
@@ -262,6 +266,7 @@ tracker = "GCC Bugzilla PR117827"
 signature = [
   "gcc/*/evaluation/extra/none/any+new",
   "gcc/*/aggregate-element/extra/element/any+new",
+  "gcc/*/aggregate-element/extra/element/any+conditional+new",
   "gcc/*subobject/extra/*any+new",
   "gcc/*/repeated/*scope-end+new",
 ]
@@ -292,7 +297,10 @@ fixed_in = 12
 [[known]]
 title = "The rest of an array leaks when the destructor of an element throws"
 tracker = "GCC Bugzilla PR66451"
-signature = "gcc/*/array-element/missing/element/exception+array"
+signature = [
+  "gcc/*/array-element/missing/element/exception",
+  "gcc/*/array-element/missing/element/exception+array",
+]
 fixed_in = 12
 
 [[known]]
@@ -382,6 +390,7 @@ title = "A coroutine does some of a branch of a conditional that is not taken"
 tracker = "corpus/coroutines/await-in-branch-not-taken.cpp"
 signature = [
   "gcc/*/evaluation/extra/none/any+conditional+coroutine*",
+  "gcc/*/evaluation/wrong-course/none/any+conditional+coroutine",
   "gcc/*/exception-storage/residue/storage/any+conditional+coroutine",
 ]
 
@@ -502,10 +511,11 @@ signature = [
 fixed_in = 16
 
 [[known]]
-title = "A coroutine with an await as the condition of an if is not destroyed"
+title = "A coroutine with an await in the condition of an if is not destroyed, or crashes"
 tracker = "no report found"
 signature = [
   "gcc/*new-storage/residue/*+coroutine",
+  "gcc/*/evaluation/crash/none/any+coroutine",
   "gcc/*scope-exit/missing/*+aggregate+coroutine*",
 ]
 fixed_in = 16
@@ -516,10 +526,17 @@ tracker = "GCC Bugzilla PR99576"
 signature = [
   "gcc/*/extra/*+coroutine*",
   "gcc/*/repeated/*+coroutine*",
-  "gcc/*/evaluation/wrong-value/none/any+a*+coroutine*",
+  "gcc/*/evaluation/wrong-value/none/any*+coroutine*",
   "gcc/*exception-object/out-of-order/*+coroutine",
   "gcc/*parameter/out-of-order/*+coroutine",
+  "gcc/*scope-exit/out-of-order/*+conditional+coroutine",
   "gcc/*temporary/missing/*+coroutine*",
 ]
 fixed_in = 13
+
+[[known]]
+title = "In a function-try-block, the returned object is destroyed twice when a destructor throws"
+tracker = "GCC Bugzilla PR33799"
+signature = "gcc/*/returned-object/repeated/result/destructor-throws+try"
+fixed_in = 16
 )toml"

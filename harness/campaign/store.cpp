@@ -173,11 +173,13 @@ void Store::keep(const Source& source, Key caseId, const Survey::Sighting& sight
                   reports::toJson(fault.result), fault.signature);
 }
 
-bool Store::mayBeKnown(const std::string& signature) {
-  auto [answer, isNew] = knownSignatures.try_emplace(signature);
+bool Store::mayBeKnown(const std::string& signature, const Contender& contender) {
+  auto [answer, isNew] = knownSignatures.try_emplace({signature, contender.build});
   if (isNew)
-    answer->second = llvm::any_of(
-        knownBugs, [&](const KnownBug& bug) { return bug.describes(signature, false); });
+    answer->second = llvm::any_of(knownBugs, [&](const KnownBug& bug) {
+      return bug.describes(signature, false) &&
+             bug.excuses(contender.name, toolchainOf({}, contender.compiler).majorVersion);
+    });
   return answer->second;
 }
 
@@ -192,7 +194,7 @@ std::vector<Store::Chore> Store::chores(const Roster& roster,
   auto collect = [&](Chore::Kind kind, const Contender& contender, SQLite::Statement rows) {
     while (rows.executeStep())
       due.push_back({kind, rows.getColumn(0).getInt64(), &contender,
-                     rows.getColumn(1).getInt() == 1, mayBeKnown(rows.getColumn(2)),
+                     rows.getColumn(1).getInt() == 1, mayBeKnown(rows.getColumn(2), contender),
                      kind == Chore::Kind::Study ? studied[kinOf(rows.getColumn(2).getText())] : 0,
                      rows.getColumn(3).getDouble()});
   };

@@ -20,7 +20,7 @@ endfunction()
 
 set(common border.cpp heap.cpp trace.cpp)
 set(windows windows/image.cpp windows/library.cpp windows/trampolines.S windows/worker.cpp)
-compile_runtime(linux "-fPIC" ${common} itanium.cpp
+compile_runtime(linux "-fPIE" ${common} itanium.cpp
   linux/library.cpp linux/supervisor.cpp linux/trampolines.S)
 compile_runtime(mingw "--target=x86_64-w64-windows-gnu;${sdk}" ${common} ${windows} itanium.cpp
   windows/mingw_start.cpp)

@@ -95,9 +95,14 @@ template <class Row> Rows<Row> rows(plan::List<Row> list) {
 inline uint64_t& residue(core::Residue part) { return state->residue[static_cast<size_t>(part)]; }
 inline const plan::Entry& currentEntry() { return rows(state->plan->entries)[state->run->entry]; }
 
+inline void addWord(uint64_t word) {
+  Shared& shared = *state->shared;
+  shared.words[shared.used++] = word;
+  shared.words[shared.lastRecord] += uint64_t{1} << 32;
+}
+
 // trace.cpp
 void beginRecord(core::EventKind kind, uint32_t id = 0);
-void addWord(uint64_t word);
 void recordResidue();
 /// Counts a fault, and reports it at once, since the path may never reach its end.
 void raiseAlarm(core::Residue part);

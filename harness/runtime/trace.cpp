@@ -52,12 +52,6 @@ void beginRecord(core::EventKind kind, uint32_t id) {
   append(kind, id);
 }
 
-void addWord(uint64_t word) {
-  Shared& shared = *state->shared;
-  shared.words[shared.used++] = word;
-  shared.words[shared.lastRecord] += uint64_t{1} << 32;
-}
-
 void recordResidue() {
   beginRecord(core::EventKind::Residue);
   for (uint64_t count : state->residue)

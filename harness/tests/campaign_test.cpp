@@ -1,6 +1,7 @@
 #include "harness/campaign/contender.h"
 #include "harness/campaign/database.h"
 #include "harness/campaign/history.h"
+#include "harness/campaign/store.h"
 #include "harness/campaign/supply.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
@@ -260,6 +261,21 @@ TEST_F(Campaign, ASpecimenThatWasReducedToAnotherFaultDoesNotExplainItsBucket) {
   EXPECT_EQ(add("a/late", "waiting"), 1);
   EXPECT_EQ(add("a/later+elvis", "reduced"), 1);
   EXPECT_EQ(add("a/late+loop", "reduced"), 0);
+}
+
+TEST_F(Campaign, ABugThatIsFixedInThisReleaseDoesNotPutOffAReduction) {
+  Roster roster;
+  const Contender& contender = roster.emplace_back(NamedCompiler{"gcc", "g++-12"});
+  for (unsigned fixedIn : {12, 13}) {
+    Settings settings;
+    settings.folder = folder / std::to_string(fixedIn);
+    Store store(settings);
+    Store::Run run = store.beginRun(1, {{.signatures = {"gcc/*"}, .fixedIn = fixedIn}});
+    Survey survey{.sightings = {{7, {&contender}, {"gcc/linux/fault"}}}};
+    store.record(run, 1, {&survey, 1});
+    EXPECT_EQ(store.chores(roster, llvm::DenseMap<Key, unsigned>()).at(0).isUrgent(),
+              fixedIn == 12);
+  }
 }
 
 TEST(Contender, LacksTheFeaturesThatItsProbesRefuse) {

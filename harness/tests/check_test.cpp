@@ -193,6 +193,23 @@ TEST(Check, FindsTheEntriesThatCrashACompiler) {
               ElementsAre("agrees", "compiler-crash", "compiler-crash", "agrees"));
 }
 
+TEST(Check, TheLineOfACrashSavesCompilesButIsNotBelieved) {
+  std::string text = "void work();\n";
+  std::vector<std::string> verdicts;
+  for (int line = 2; line <= 33; ++line) {
+    text += "void f" + std::to_string(line) + "() { work(); " + (line == 20 ? "/*bad*/}\n" : "}\n");
+    verdicts.emplace_back(line == 20 ? "compiler-crash" : "agrees");
+  }
+  auto compilesIfItNames = [&](const std::string& line) {
+    FakeCompiler compiler(R"(echo >>"$here/compiles"; grep -q bad "$source" &&
+      echo case.cpp:)" + line +
+                          ":1: internal compiler error: boom >&2 && exit 4");
+    EXPECT_EQ(verdictsOf(checkWith(compiler.command(), text)), verdicts) << line;
+    return lowering::readSource(compiler.folder / "compiles").text.size();
+  };
+  EXPECT_LT(2 * compilesIfItNames("20"), compilesIfItNames("7"));
+}
+
 TEST(Check, FindsTheEntriesThatACompilerRejects) {
   FakeCompiler compiler("grep -q bad \"$source\" && echo 'case.cpp:3:1: error: no' >&2 && exit 1");
   EXPECT_THAT(verdictsOf(checkWith(compiler.command(), threeEntries)),

@@ -55,6 +55,30 @@ TEST_F(Coroutines, AReducedCaseKeepsItsAwait) {
                   "co_await.*aggregate-element/missing/element/destroy\\+array\\+coroutine"));
 }
 
+TEST_F(Coroutines, AReducedCaseHasAPlainPromise) {
+  write("case.cpp", waitsInArray);
+  ASSERT_EQ(shell("unwindle reduce case.cpp -c clang++-16").code, 0);
+  EXPECT_THAT(read("case.reduced.cpp"), testing::Not(HasSubstr("from_promise")));
+}
+
+TEST_F(Coroutines, ALeakedNewIsNotTakenForALeakedState) {
+  write("case.cpp", R"(// flags: -std=c++20
+    #include <coroutine>
+    struct Task { struct promise_type {
+      Task get_return_object();
+      std::suspend_always initial_suspend();
+      std::suspend_never final_suspend() noexcept;
+      void return_void();
+      void unhandled_exception();
+    }; };
+    struct Value : std::suspend_never { int await_resume(); };
+    Task f() { new int(co_await Value()); })");
+  EXPECT_THAT(
+      shell("unwindle check case.cpp -c g++-12 --path 'resumes#1=1,Value::await_resume#1=throw'")
+          .output,
+      HasSubstr("[expr.new]"));
+}
+
 TEST_F(Coroutines, AFaultThatNeedsNoneLosesItsCoroutine) {
   write("case.cpp", withTask("", R"(struct Loud { ~Loud() noexcept(false); };
     struct Pause : std::suspend_never { int await_resume(); };

@@ -49,6 +49,19 @@ TEST(Kinship, ANewFindingNeverHidesBehindAKnownOne) {
               ElementsAre(1, 1));
 }
 
+TEST(Kinship, OneKnownBugIsOneFindingOnAllCompilers) {
+  std::vector<Finding> findings{reduced("a/extra/b/any"), reduced("c/missing/long-name/jump")};
+  findings[0].compilers = {"old"};
+  findings[0].standings = {{"old"}, {"new", reports::Standing::State::Right}};
+  findings[1].compilers = {"new"};
+  findings[1].standings = {{"new", reports::Standing::State::Fails, {}, reports::Build{}}};
+  findings[0].title = findings[1].title = "one bug";
+  joinKin(findings);
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_THAT(findings[0].compilers, ElementsAre("old", "new"));
+  EXPECT_EQ(findings[0].standings.at(1).state, reports::Standing::State::Fails);
+}
+
 TEST(Kinship, AConstructTellsCausesApartUnlessTheExitIsRare) {
   EXPECT_THAT(familySizesOf({reduced("a/late/b/scope-end"), reduced("a/late/b/scope-end+loop")}),
               ElementsAre(1, 1));

@@ -194,6 +194,41 @@ TEST(Batcher, WritesOnceWhatNoEditTouchesAndLeavesOutWhatIsInvalid) {
   EXPECT_EQ(batcher.ownerOf("c2"), std::nullopt);
 }
 
+TEST(Shrink, AMemberThatLosesItsLastUseGoesUnlessItIsSpared) {
+  Source source{"case.cpp", "struct A { A(); A(A&&); }; void g();\n"
+                            "void f(A& a) { A b = (g(), static_cast<A&&>(a)); }\n"};
+  Draft draft(syntax::read(source, {}), {});
+  Edit edit{{{{source.text.find("A b"), source.text.rfind('}')}}}};
+  EXPECT_THAT(apply(draft, edit), Not(HasSubstr("A(A&&);")));
+  edit.sparesMembers = true;
+  EXPECT_THAT(apply(draft, edit), testing::AllOf(HasSubstr("A(A&&);"), Not(HasSubstr("g()"))));
+}
+
+TEST(Shrink, DropsAnAllocationFromAroundAnInitialiser) {
+  Source source{"case.cpp",
+                "struct A { explicit A(char); void* operator new(unsigned long, int); };"
+                "\nvoid f() { new (0) A('x'); }\n"};
+  Goal goal{.holds = [](const Source& candidate) {
+    return llvm::StringRef(candidate.text).contains("('x')") ? std::optional(Clues{})
+                                                             : std::nullopt;
+  }};
+  EXPECT_THAT(shrink(source, {}, {.entry = {2, 6}}, goal).text, Not(HasSubstr("new")));
+}
+
+TEST(Shrink, TurnsTemplatesIntoPlainFunctions) {
+  for (const char* rest : {"template <class T> void g() { T('x'); }\nvoid f() { g<A>(); }\n",
+                           "template <class T> void g(T) { T('x'); }\nvoid f() { g(A(0)); }\n"}) {
+    Source source{"case.cpp", std::string("struct A { A(char); };\n") + rest};
+    Draft draft(syntax::read(source, {}), {});
+    Edits edits;
+    dropTemplates(draft, edits);
+    ASSERT_EQ(edits.size(), 1);
+    Source plain{"case.cpp", apply(draft, edits[0])};
+    EXPECT_THAT(plain.text, testing::AllOf(HasSubstr("A('x')"), Not(HasSubstr("template"))));
+    EXPECT_THAT(syntax::errorsIn(plain, {}), testing::IsEmpty()) << plain.text;
+  }
+}
+
 TEST(Shrink, SeesEachErrorWhateverWasParsedBefore) {
   for (const char* head : {"", "#include <new>\n", "// <new>\n\n#include <new>\n", ""}) {
     std::string text = std::string(head) + "std::bad_alloc error;";

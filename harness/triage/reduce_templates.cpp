@@ -31,6 +31,14 @@ llvm::SmallVector<llvm::StringRef> itemsOf(llvm::StringRef list) {
   return items;
 }
 
+/// The type of the first argument in the first call of a function template.
+std::optional<std::string> deducedFor(const Draft& draft, const Node& whole) {
+  if (whole.calls.empty() || whole.calls[0].arguments.empty())
+    return std::nullopt;
+  auto argument = std::ranges::find(draft.nodes, whole.calls[0].arguments[0], &Node::range);
+  return argument == draft.nodes.end() ? std::nullopt : std::optional(argument->type);
+}
+
 /// Its parameters become the arguments of its first use.
 Edit withoutTemplate(const Draft& draft, const Node& whole) {
   Edit edit;
@@ -43,10 +51,14 @@ Edit withoutTemplate(const Draft& draft, const Node& whole) {
         lists.push_back(*arguments);
       }
   }
-  if (lists.size() < 2)
+  if (lists.empty())
     return edit;
-  for (auto [parameter, argument] :
-       llvm::zip(itemsOf(draft.at(lists[0])), itemsOf(draft.at(lists[1]))))
+  std::string arguments = lists.size() > 1 ? std::string(draft.at(lists[1]))
+                                           : "<" + deducedFor(draft, whole).value_or("int") + ">";
+  // What is used only through the parameters must stay.
+  edit.needed = draft.children(0, Kind::Class);
+  edit.sparesMembers = true;
+  for (auto [parameter, argument] : llvm::zip(itemsOf(draft.at(lists[0])), itemsOf(arguments)))
     for (Range token : draft.tokens)
       if (whole.range.contains(token) &&
           llvm::StringRef(draft.at(token)) == parameter.rtrim().rsplit(' ').second &&

@@ -28,6 +28,20 @@ Loaded generated(uint64_t seed, generators::Features without = {}) {
   return Loaded(text, {{standardOf(text), exceptions ? "-fexceptions" : "-fno-exceptions"}});
 }
 
+TEST(Generated, PrecompiledHeadersChangeNothing) {
+  using enum generators::Feature;
+  for (uint64_t seed = 0; seed < 4; ++seed) {
+    Source source{"case.cpp", generators::generateCase(
+                                  {.seed = seed,
+                                   .functions = 3,
+                                   .with = {Coroutines, ExceptionLibrary, InitializerLists}})};
+    Profile profile{{standardOf(source.text)}};
+    Case parsed = readCase(source, profile);
+    profile.keepsHeaders = true;
+    EXPECT_TRUE(readCase(source, profile) == parsed) << "seed " << seed;
+  }
+}
+
 TEST(Generated, TheOracleModelsEachFeature) {
   for (const generators::FeatureInfo& info : generators::allFeatures()) {
     std::string text = generators::generateCase({.seed = 100 + uint64_t{indexOf(info.feature)},
