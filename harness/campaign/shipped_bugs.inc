@@ -236,6 +236,7 @@ tracker = "no report found"
 signature = [
   "gcc/*/extended-temporary/missing/temporary/temporary-throws*",
   "gcc/*/unwinding/missing/variable/temporary-throws+lambda*",
+  "gcc/*/unwinding/missing/variable/temporary-throws+aggregate*",
   "gcc/*destroyed-subobject/missing/*+a*",
   "gcc/*destroyed-subobject/missing/*+lambda",
 ]
@@ -409,6 +410,7 @@ title = "A finished member of a nested aggregate is destroyed twice"
 tracker = "corpus/bugs/nested-member-destroyed-twice.cpp"
 signature = [
   "gcc/*/aggregate-element/repeated/element/exception+aggregate*",
+  "gcc/*/aggregate-element/repeated/element/exception+default-member",
   "gcc/*/destroyed-subobject/repeated/subobject/scope-end*",
 ]
 
@@ -488,7 +490,10 @@ fixed_in = 16
 [[known]]
 title = "An await in the list of an initializer_list crashes the compiler"
 tracker = "no report found"
-signature = "gcc/*/crash/signal/unknown*+coroutine*"
+signature = [
+  "gcc/*/crash/signal/unknown*+coroutine*",
+  "gcc/*/rejected/array-used-as-initializer*+coroutine*",
+]
 fixed_in = 16
 
 [[known]]
@@ -498,6 +503,7 @@ signature = [
   "gcc/*/rejected/insufficient-contextual-information-*+coroutine*+template",
   "gcc/*/rejected/left-operand-of-comma-operator-*+coroutine*+template",
   "gcc/*/crash/in-gimplify_expr/*+coroutine+template",
+  "gcc/*/crash/Segmentation-fault*+coroutine+template",
 ]
 fixed_in = 16
 

@@ -3,18 +3,32 @@
 #include "harness/cli/embedding.h"
 #include "reports/terminal.h"
 
+#include <atomic>
+#include <chrono>
 #include <csignal>
 
 namespace unwindle::cli {
 namespace {
 
-volatile std::sig_atomic_t caughtSignal = 0;
+using Clock = std::chrono::steady_clock;
 
-// The first signal lets children be killed and files be removed. A second ends us at once.
+volatile std::sig_atomic_t caughtSignal = 0;
+std::atomic<Clock::time_point> firstCaught;
+
+void dieOf(int signal) {
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+// The first signal lets children be killed and files be removed. A later one ends us at once, but
+// not an echo: `timeout` signals both the process and its group.
 void onSignal(int signal) {
   caughtSignal = signal;
-  std::signal(signal, SIG_DFL);
   lowering::interrupt();
+  Clock::time_point now = Clock::now();
+  if (Clock::time_point first;
+      !firstCaught.compare_exchange_strong(first, now) && now - first > std::chrono::seconds(1))
+    dieOf(signal);
 }
 
 } // namespace
@@ -26,7 +40,7 @@ int execute(const std::vector<std::string>& words, const Connect& connect) {
   try {
     return dispatch(words, connect);
   } catch (const lowering::Interrupted&) {
-    std::raise(caughtSignal);
+    dieOf(caughtSignal);
   } catch (const std::exception& error) {
     std::fputs(("unwindle: " + reports::printable(error.what()) + "\n").c_str(), stderr);
   }

@@ -204,7 +204,7 @@ TEST_F(Campaign, ASecondCommandIsRefusedAndAnInterruptReports) {
   Outcome outcome = shell("unwindle fuzz --seed 4 --time 1h -o c 2>log & first=$!; until [ -s log "
                           "]; do sleep 0.1; done; "
                           "unwindle fuzz -o c; echo second $?; unwindle report c >/dev/null; "
-                          "[ $? != 2 ] && echo read; kill $first; wait");
+                          "[ $? != 2 ] && echo read; kill $first; sleep 0.005; kill $first; wait");
   EXPECT_THAT(outcome.errors, HasSubstr("another command is using the campaign in 'c'"));
   EXPECT_THAT(outcome.output,
               testing::AllOf(testing::StartsWith("second 2\nread\n"), HasSubstr("(interrupted)")));
