@@ -79,6 +79,9 @@ std::optional<Failure> join(std::vector<Group>& groups, const Source& source, To
 
 bool isValidOnLinux(const Source& source, Profile profile) {
   profile.platform = core::Platform::Linux;
+  std::erase_if(profile.flags, [](llvm::StringRef flag) {
+    return flag.starts_with("-fms-") || flag == "-fdelayed-template-parsing";
+  });
   try {
     readCase(source, profile);
     return true;
@@ -150,7 +153,7 @@ Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
   if (auto tried =
           llvm::find_if(byCompiler, [](const Results& results) { return !results.empty(); });
       tried != byCompiler.end())
-    return *tried;
+    return {tried->begin(), tried->end() - (tried->back().isFlaky ? 1 : 0)};
   Results results;
   try {
     Case read = readAlone(source);
@@ -231,6 +234,23 @@ std::vector<Results> checkWithOracle(const Source& source, std::span<const Compi
   return byCompiler;
 }
 
+/// A crash needs no model of the command. Any other blame does.
+void withdrawExcusedBlames(const Source& source, const Compiler& compiler, Results& results) {
+  for (Result& result : results) {
+    if (!reports::blamesCompiler(result.verdict) ||
+        result.verdict == reports::Verdict::CompilerCrash)
+      continue;
+    std::optional<std::string> excuse = compiler.excuse();
+    auto configured = compiler.configure(lowering::flagsOf(source));
+    if (const auto* toolchain = std::get_if<Toolchain>(&configured);
+        toolchain && result.paths != 0 && !toolchain->lackedFeature.empty())
+      excuse =
+          fmt::format("it compiles for {}, which this processor lacks", toolchain->lackedFeature);
+    if (excuse)
+      result.withdrawBlame(*excuse);
+  }
+}
+
 bool mayBeRunUnvetted(const Source& source, const Selection& selection) {
   static const llvm::Regex main("(^|[^A-Za-z0-9_:])main[[:space:]]*\\(");
   return selection.isDifferential && !source.isIr() && main.match(source.text);
@@ -270,6 +290,8 @@ Results check(const Source& source, std::span<const Compiler> compilers, const S
   if (llvm::any_of(compilers, std::mem_fn(&Compiler::baseline)))
     return checkAgainstBaselines(source, compilers, selection, jobs);
   std::vector<Results> byCompiler = checkAnyhow(source, compilers, selection, jobs);
+  for (auto [compiler, results] : llvm::zip(compilers, byCompiler))
+    withdrawExcusedBlames(source, compiler, results);
   std::vector<Result*> unjudged;
   for (Results& results : byCompiler)
     if (Result& only = results.front();

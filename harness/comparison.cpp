@@ -96,6 +96,7 @@ private:
     Selection one = selection;
     one.entries = {like.entry};
     one.path = path;
+    one.mayHaveUnusedDecisions = true;
     for (Result& result : check(source, {&compiler, 1}, one))
       if (result.records.contains(path))
         return std::move(result);
@@ -141,8 +142,9 @@ std::vector<Result> checkAgainstBaselines(const Source& source, std::span<const 
         const std::vector<const Result*>& own = byEntry[{result.compiler, result.entry}];
         const std::vector<const Result*>& others = byEntry[{baseline->command(), result.entry}];
         size_t nth = llvm::find(own, &result) - own.begin();
-        Result before =
-            nth < others.size() ? *others[nth] : Result{.verdict = Verdict::Inconclusive};
+        Result before = nth < others.size() ? *others[nth]
+                                            : Result{.verdict = Verdict::Inconclusive,
+                                                     .hasCompiled = result.isFlaky};
         after.comparison = {comparer.changeOf(after, compiler.withoutBaseline(), before, *baseline),
                             baseline->command(), before.verdict};
       }

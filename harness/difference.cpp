@@ -3,6 +3,7 @@
 #include "lowering/flags.h"
 #include "oracle/judge/circumstances.h"
 #include "oracle/judge/render.h"
+#include "oracle/paths/unused_decisions.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -50,7 +51,10 @@ reports::Difference describeDifference(const Subject& subject, const core::Entry
     summary += "; the traces read alike, but their objects lie at other offsets from each other";
 
   using lowering::quoteForShell;
-  std::string pathText = paths::printPath(path, code.program);
+  // A replay would refuse a decision that is not used. IR has no program to ask.
+  std::string pathText = paths::printPath(
+      subject.source.isIr() ? path : paths::withoutUnusedDecisions(code, entry, path),
+      code.program);
   std::string replay = fmt::format("unwindle check {} -c {}{}", quoteForShell(subject.source.path),
                                    quoteForShell(compiler), subject.route.flags());
   if (!entry.isMain || !seen.decisions.empty())

@@ -31,6 +31,7 @@ std::variant<Tokens, Failure> behaviourOf(const Source& source,
   program.platform = toolchain.profile.platform;
   Environment environment(program);
   Build build(std::move(toolchain), environment);
+  build.isUnvetted = true;
   if (std::optional<Failure> failure = build.compileAndLink(source))
     return *failure;
   paths::Path path;

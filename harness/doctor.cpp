@@ -5,6 +5,7 @@
 #include "lowering/discovery.h"
 #include "oracle/input_error.h"
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Program.h>
 
 namespace unwindle::harness {
 
@@ -30,6 +31,10 @@ std::vector<std::string> commandsToExamine() {
   if (!installed.empty() && installed[0].family == lowering::Family::Clang)
     for (const char* triple : {"x86_64-pc-windows-msvc", "x86_64-w64-windows-gnu", "wasm32"})
       commands.push_back(installed[0].program + " --target=" + triple);
+  if (!installed.empty() && installed[0].family == lowering::Family::Clang)
+    if (std::string cl = "clang-cl" + installed[0].program.substr(std::strlen("clang++"));
+        llvm::sys::findProgramByName(cl))
+      commands.push_back(cl + " /EHs");
   commands.emplace_back("x86_64-w64-mingw32-g++");
   return commands;
 }

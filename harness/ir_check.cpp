@@ -8,6 +8,7 @@
 #include "lowering/ir/declarations.h"
 #include "lowering/proof/ir/ir_program.h"
 #include "lowering/proof/replay.h"
+#include "oracle/paths/unused_decisions.h"
 
 #include <fmt/format.h>
 
@@ -47,6 +48,8 @@ public:
       waiting.pop_front();
       proof::Replay run = proof::replay(meaning, proof::Hand::Left, border, entry, {path}, engine);
       std::vector<Alternatives> decisions = decisionsOf(entry, run.events);
+      if (selection.path)
+        usedPaths.push_back(run.fault ? path : usedPartOf(path, entry, run.events));
       for (size_t index = firstFree;
            index < decisions.size() && !selection.path && waiting.size() < selection.budget;
            ++index)
@@ -66,9 +69,18 @@ public:
     if (found.empty() && result.reason.empty()) {
       result.verdict = Verdict::Inconclusive;
       result.reason = "every path has undefined behaviour, or freezes poison";
+    } else if (result.reason.empty() && llvm::all_of(found, [](const Expectation& each) {
+                 return std::ranges::count(each.events, EventKind::Call, &machine::Event::kind) >=
+                        core::callLimit;
+               })) {
+      result.verdict = Verdict::Inconclusive;
+      result.reason = paths::pastCallLimit();
     }
     return found;
   }
+
+  /// What each entry has used of a given path.
+  std::vector<paths::Path> usedPaths;
 
 private:
   using Alternatives = std::vector<core::Override>;
@@ -81,6 +93,28 @@ private:
     for (uint64_t number = 0; number < count; ++number)
       values.push_back({callee, nth, {.fixed = true, .number = number}});
     return values;
+  }
+
+  paths::Path usedPartOf(paths::Path path, const core::Entry& entry,
+                         std::span<const machine::Event> events) const {
+    std::erase_if(path.overrides, [&](const core::Override& given) {
+      if (llvm::is_contained(entry.arguments, given.callee))
+        return given.nth != 1 || given.decision.throws();
+      for (const core::Function& function : program.functions)
+        if (function.stub && function.stub->callee == given.callee)
+          return llvm::count_if(events,
+                                [&](const machine::Event& event) {
+                                  return event.kind == EventKind::Call &&
+                                         event.id == indexOf(given.callee);
+                                }) < given.nth ||
+                 (given.decision.throws()
+                      ? !function.stub->mayThrow
+                      : function.stub->signature.result.kind == core::PortKind::Void);
+      return llvm::none_of(program.globals, [&](const core::Global& global) {
+        return global.callee == given.callee;
+      });
+    });
+    return path;
   }
 
   std::vector<Alternatives> decisionsOf(const core::Entry& entry,
@@ -125,7 +159,8 @@ std::optional<judge::Diagnosis> differenceFrom(const Expectation& expected,
     diagnosis = {.symptom = judge::Symptom::Crash, .summary = "the program crashes"};
   else if (instead.kind == parting->kind && instead.id == parting->id)
     diagnosis = {.symptom = judge::Symptom::WrongValue, .summary = "a value is not that of the IR"};
-  diagnosis.settled = instead.kind != EventKind::End || instead.id < indexOf(core::Ending::Timeout);
+  if (std::optional<std::string> why = judge::whyCutShort(observed, matcher.position()))
+    diagnosis = {.settled = false, .summary = *why};
   diagnosis.expected.events = expected.events;
   return diagnosis;
 }
@@ -164,11 +199,14 @@ void runAndJudge(const Subject& subject, const Subject::Explored& explored, Buil
         result.differences = {describeDifference(subject, explored.entry, each.path, observed,
                                                  *diagnosis, result.compiler)};
         return;
+      } else if (diagnosis) {
+        result.reason = diagnosis->summary;
       }
     }
     expectations = std::move(suspects);
   }
-  result.reason = "a trace was wrong among the other paths, and not when its path ran alone";
+  if (result.reason.empty())
+    result.reason = "a trace was wrong among the other paths, and not when its path ran alone";
 }
 
 } // namespace
@@ -221,6 +259,9 @@ std::vector<Result> checkIr(const Source& source, const lowering::Compiler& comp
     runAndJudge(subject, explored, build, explorer.explore(explored.entry, selection, result),
                 result);
   }
+  if (!explorer.usedPaths.empty() && !selection.mayHaveUnusedDecisions)
+    paths::requireAllUsed(paths::parsePath(*selection.path, subject.code.program),
+                          explorer.usedPaths, subject.code.program);
   return results;
 }
 

@@ -14,7 +14,9 @@ using Failures = std::map<uint32_t, Failure>;
 
 namespace {
 
-bool isAboutSource(const Failure& failure) { return failure.kind != Failure::Kind::NoAnswer; }
+bool isAboutSource(const Failure& failure) {
+  return failure.kind != Failure::Kind::NoAnswer && failure.kind != Failure::Kind::Unlinked;
+}
 
 using Attempt = llvm::function_ref<std::optional<Failure>(const Source&)>;
 
@@ -85,7 +87,7 @@ std::optional<Failure> lackOfDefinition(const core::Program& program, const core
                        "the link fails: it calls " + name + " and does not emit it"};
   for (core::GlobalId id : reach.globals)
     if (std::string name = llvm::demangle(program.globals[id].symbol); missing.contains(name))
-      return Failure{Failure::Kind::NoAnswer, "nothing defines " + name};
+      return Failure{Failure::Kind::Unlinked, "nothing defines " + name};
   return std::nullopt;
 }
 

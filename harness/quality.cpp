@@ -77,9 +77,7 @@ std::vector<Quality> qualityOf(const Source& source, const lowering::Compiler& c
       readCase({source.path, require(textFor(source, toolchain), command)}, toolchain.profile);
   const core::Program& program = read.program;
   reference::Lowered lowered = reference::lower(machine::Code(program));
-  std::string keepNames = "-fno-discard-value-names";
-  toolchain.command.push_back(lowering::isClStyle(toolchain.command) ? lowering::forCl(keepNames)
-                                                                     : keepNames);
+  toolchain.command = lowering::withMore(toolchain.command, {"-fno-discard-value-names"});
   ir::Module compiled =
       parse({source.path, require(ir::textAfter(ir::Stage::FrontEnd, toolchain, source), command)});
   ir::Module ideal = parse({source.path, lowered.text});

@@ -3,6 +3,7 @@
 #include "lowering/process.h"
 #include "lowering/reference/reference.h"
 #include "oracle/input_error.h"
+#include "oracle/paths/unused_decisions.h"
 
 #include <fmt/format.h>
 
@@ -41,6 +42,14 @@ Subject::Subject(Source source, Case translated, const Selection& selection)
   for (auto [index, entry] : llvm::enumerate(program.entries))
     if (selection.entries.empty() || llvm::is_contained(selection.entries, entry.name))
       selected.push_back(index);
+  if (selection.path && !selection.mayHaveUnusedDecisions) {
+    paths::Path given = paths::parsePath(*selection.path, program);
+    std::vector<paths::Path> used;
+    used.reserve(selected.size());
+    for (uint32_t index : selected)
+      used.push_back(paths::withoutUnusedDecisions(code, program.entries[index], given));
+    paths::requireAllUsed(given, used, program);
+  }
   // Under Wine a process costs as much as a thousand paths, so there the entries share the budget.
   uint32_t budget = selection.budget;
   if (program.needsFreshProcess && core::isWindows(program.platform) && !selected.empty())

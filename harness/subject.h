@@ -28,6 +28,8 @@ struct Selection {
   uint32_t budget = paths::defaultBudget;
   std::vector<std::string> entries = {}; ///< Empty means all.
   std::optional<std::string> path = {};
+  /// The path is not a user's, and was made for another text or compiler.
+  bool mayHaveUnusedDecisions = false;
   /// Also run the paths that the target's runtime may get wrong.
   bool trustsRuntime = false;
   Route route = {};

@@ -10,9 +10,8 @@ namespace unwindle::harness {
 
 static bool isTest(const std::filesystem::path& file) {
   Source named{file};
-  return named.isC() || named.isPreprocessed() || named.isCoreText() || named.isIr() ||
-         llvm::is_contained({".cc", ".cpp", ".cxx", ".C"},
-                            llvm::StringRef(file.extension().native()));
+  return named.isUnprocessedSource() || named.isPreprocessed() || named.isCoreText() ||
+         named.isIr();
 }
 
 std::vector<std::string> testsIn(const std::string& folder) {

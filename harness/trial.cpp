@@ -29,7 +29,7 @@ constexpr size_t suspectsPerEntry = paths::defaultBudget;
 
 Trial::Trial(const Subject& subject, const Environment& environment,
              const lowering::Compiler& compiler, lowering::Toolchain toolchain)
-    : subject(subject), build(std::move(toolchain), environment) {
+    : subject(subject), compiler(compiler), build(std::move(toolchain), environment) {
   compiler.keepAlive(build.target);
   build.skipsStartup = subject.translated.skipsStartup;
   build.trustsEngine = subject.trustsEngine;
@@ -52,7 +52,7 @@ Trial::Trial(const Subject& subject, const Environment& environment,
       progress.obstacle = {Status::Unsupported,
                            "an entry with very large or over-aligned arguments", entry.location};
     // [basic.start.main]: there the implementation says how a program starts and ends.
-    if (entry.isMain && llvm::is_contained(build.toolchain.command, "-ffreestanding")) {
+    if (entry.isMain && build.toolchain.isFreestanding) {
       progress.runs = false;
       progress.obstacle = {Status::Unsupported, "main under -ffreestanding", entry.location};
     }
@@ -90,6 +90,7 @@ void Trial::refuse(Progress& progress, const Failure& failure) const {
   progress.obstacle.reset();
   result.verdict = Verdict::Inconclusive;
   result.reason = failure.summary;
+  result.gotNoAnswer = failure.kind == Failure::Kind::NoAnswer;
   if (failure.kind == Failure::Kind::Crashed) {
     noteCrash(result, failure);
   } else if (failure.kind == Failure::Kind::Unimplemented) {
@@ -265,16 +266,19 @@ std::vector<reports::Result> Trial::conclude(judge::Judge& judge) {
   for (auto [explored, progress] : llvm::zip(subject.entries, entries)) {
     settle(progress);
     if (subject.route.isLowered() && progress.result.verdict == Verdict::Miscompiled)
-      if (std::optional<std::string> doubt = doubtAboutReference(subject, explored)) {
-        progress.result.verdict = Verdict::Inconclusive;
-        progress.result.reason = *doubt;
-        for (reports::Difference& difference : progress.result.differences)
-          difference.settled = false;
-      }
+      if (std::optional<std::string> doubt = doubtAboutReference(subject, explored))
+        progress.result.withdrawBlame(*doubt);
     if (subject.source.isCoreText())
       progress.result.location = {};
     results.push_back(std::move(progress.result));
   }
+  if (std::ranges::count(results, Verdict::CompilerCrash, &reports::Result::verdict) == 0)
+    if (std::optional<Failure> crash = build.flakyCrash()) {
+      reports::Result& whole = results.emplace_back(resultOnWhole(subject.source, compiler, ""));
+      noteCrash(whole, *crash);
+      whole.reason += "; it did not crash again on the same input";
+      whole.isFlaky = true;
+    }
   return results;
 }
 

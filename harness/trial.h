@@ -19,6 +19,7 @@ public:
   /// Judges the next trace, which must be of this path of the entry. The judge has it selected.
   void judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber);
   /// Runs each suspect path again in a process of its own, and gives one result for each entry.
+  /// One more follows them, for the whole file, if the compiler crashed and then did not.
   std::vector<reports::Result> conclude(judge::Judge& judge);
 
 private:
@@ -44,6 +45,7 @@ private:
   static void settle(Progress& progress);
 
   const Subject& subject;
+  const lowering::Compiler& compiler;
   Build build;
   std::vector<Progress> entries;
   std::optional<TraceReader> traces;

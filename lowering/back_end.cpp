@@ -2,6 +2,7 @@
 
 #include "lowering/compiler.h"
 #include "lowering/diagnostics.h"
+#include "lowering/vetting.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
@@ -21,15 +22,21 @@ std::optional<std::string> lastFlag(const Flags& flags, std::string_view name) {
 
 } // namespace
 
-void Compiler::probeBackEnd(const Flags& words) {
+void Compiler::probeBackEnd() {
+  const Flags& words = expanded;
   backEnd = true;
   family = Family::Clang;
   std::optional<std::string> triple = lastFlag(words, "mtriple");
   std::optional<core::Platform> platform = triple ? platformOf(*triple) : core::Platform::Linux;
   if (!platform || platform == core::Platform::Wasm32)
-    throw InputError(
+    throw BadCommand(
         fmt::format("'{}': llc is tested with -mtriple= for x86-64 Linux, MSVC or MinGW", typed));
   ownPlatform = *platform;
+  optimising = lastFlag(words, "O").value_or("-O2") != "-O0";
+  Options options;
+  for (const std::string& word : llvm::drop_begin(words))
+    options.push_back({"-mllvm", word});
+  requireModelled(typed, options, ownPlatform);
   // It reads an empty module, which shows whether it takes its flags.
   Flags trial = words;
   trial.emplace_back("-filetype=null");
@@ -45,7 +52,7 @@ void Compiler::probeBackEnd(const Flags& words) {
 }
 
 Toolchain Compiler::configureBackEnd(const Flags& caseFlags) const {
-  Flags words = splitCommand(typed);
+  const Flags& words = expanded;
   Toolchain toolchain{words, family, 0, {languageFlags(combine({}, caseFlags))}, true};
   llvm::StringRef(versionText).split(' ').second.consumeInteger(10, toolchain.majorVersion);
   std::optional<std::string> target = lastFlag(caseFlags, "target=");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lowering/files.h"
-#include "lowering/flags.h"
+#include "lowering/options.h"
 #include "lowering/process.h"
 
 #include <map>
@@ -22,6 +22,7 @@ struct Failure {
     OmitsDefinition, ///< Its object needs a function that the case defines.
     Lacks,           ///< It does not have a feature that the case needs.
     Unimplemented,   ///< ClangIR says so of a feature, which is the summary.
+    Unlinked,        ///< The link failed. Our own objects are in it, so that is no fault.
     NoAnswer,        ///< It ran out of time, memory or disk, or did not do as it was asked.
   };
   Kind kind;
@@ -39,8 +40,14 @@ struct Toolchain {
   bool isBackEnd = false;
   /// Flags that have it check its own work.
   Flags verifiers = {};
-  /// How many times slower than a release build it starts.
+  /// How many times the CPU time of a release build it takes to start.
   double slowness = 1;
+  /// The implementation then says how a program starts and ends.
+  bool isFreestanding = false;
+  /// A set of instructions that it compiles for, and that this processor lacks.
+  std::string lackedFeature = {};
+  /// Flags that only the compiler gets, and that the oracle does not hear of.
+  Flags planted = {};
 
   /// Whether a proof can read the IR of its target.
   bool hasModelledIr() const;
@@ -65,8 +72,17 @@ public:
   const std::string& command() const { return typed; }
   const Compiler* baseline() const { return ownBaseline.get(); }
   Compiler withoutBaseline() const;
+  /// With those of its response files.
+  const Flags& words() const { return expanded; }
+  /// The words with the flags of a case.
+  Flags commandFor(const Flags& caseFlags) const;
   /// Another command, which verifies its work if this one does.
   Compiler variant(std::string command) const;
+  /// With flags that the oracle does not hear of, so that a right compiler looks wrong.
+  Compiler withPlantedFault(Flags flags) const;
+  /// Why a wrong trace or a refusal need not be its fault, if it need not.
+  std::optional<std::string> excuse() const;
+  bool optimises() const { return optimising; }
   bool isClang() const { return family == Family::Clang; }
   std::string_view familyName() const { return isClang() ? "clang" : "gcc"; }
   const std::string& version() const { return versionText; }
@@ -90,13 +106,22 @@ private:
     std::mutex mutex;
     std::map<Flags, std::variant<Toolchain, Failure>> byFlags;
     std::set<std::shared_ptr<void>> resources;
+    DriverReport report{""};
+    std::once_flag vetted;
+    std::optional<std::string> excuse;
   };
 
-  void probeBackEnd(const Flags& words);
+  void probeBackEnd();
+  void probeDriver();
   std::variant<Toolchain, Failure> probe(const Flags& caseFlags) const;
   Toolchain configureBackEnd(const Flags& caseFlags) const;
 
   std::string typed;
+  Flags expanded;
+  Flags implied;
+  Flags planted;
+
+  bool optimising = false;
   Family family = Family::Gcc;
   std::string versionText;
   bool exceptions = true;

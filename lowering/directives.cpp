@@ -1,5 +1,6 @@
 #include "lowering/directives.h"
 
+#include "lowering/dejagnu.h"
 #include "lowering/files.h"
 #include "oracle/input_error.h"
 
@@ -39,8 +40,9 @@ Flags wordsOf(StringRef command) {
 Flags languageOf(const Flags& words) {
   Flags kept;
   for (std::string word : words) {
-    if (StringRef year = capture(word, "^%std_cxx([0-9][0-9])"); !year.empty())
-      word = "-std=c++" + year.str();
+    // Lit takes the highest standard of a range.
+    if (word.starts_with("%std_cxx"))
+      word = "-std=c++" + (word.ends_with("-") ? "2b" : word.substr(word.size() - 2));
     if (word.starts_with("--std="))
       word.erase(0, 1);
     if (mayBeInCase(word) && llvm::Regex("^-(std=|[DUf])").match(word))
@@ -103,16 +105,6 @@ Directives litDirectivesOf(const Source& test) {
   return {best->second};
 }
 
-std::string standardFor(StringRef selector) {
-  StringRef year = capture(selector, "c\\+\\+([0-9][0-9a-z])");
-  if (year.empty())
-    return "17";
-  if (llvm::Regex("! *\\{? *c\\+\\+").match(selector))
-    return year == "11" ? "98" : year == "14" ? "11" : year == "17" ? "14" : "17";
-  bool isLatest = selector.contains("_only") || selector.contains("_down");
-  return isLatest || year.starts_with("2") ? year.str() : "17";
-}
-
 bool isInGccSuite(const Source& test, StringRef folder = "/") {
   std::error_code hasNoFolder;
   return StringRef(std::filesystem::absolute(test.path, hasNoFolder).native())
@@ -124,26 +116,19 @@ Directives dejaGnuDirectivesOf(const Source& test) {
     return {.whyPassedOver = "it tests a diagnostic"};
   if (llvm::Regex("dg-(do +preprocess|additional-sources)").match(test.text))
     return {.whyPassedOver = "it is not compiled alone"};
-  Flags flags;
-  std::string selectors;
-  for (StringRef line : llvm::split(test.text, '\n')) {
-    if (line.contains("dg-do ") || line.contains("dg-require-effective-target"))
-      selectors += line.split("dg-").second;
-    // Options for some targets only are not for ours.
-    if (StringRef options = line.split("dg-").second;
-        (options.starts_with("options") || options.starts_with("additional-options")) &&
-        !options.contains("target"))
-      llvm::append_range(flags, languageOf(wordsOf(capture(options, "options +\"?([^\"}]*)"))));
-  }
   // That folder's driver turns coroutines on, which Clang has only in C++20.
-  if (std::erase(flags, "-fcoroutines") != 0 || isInGccSuite(test, "/coroutines/")) {
-    std::erase_if(flags,
-                  [](StringRef flag) { return flag.starts_with("-std=") && flag.contains("+1"); });
-    selectors = "c++20";
-  }
+  bool needsCoroutines =
+      StringRef(test.text).contains("-fcoroutines") || isInGccSuite(test, "/coroutines/");
+  auto [options, standard] = readDejaGnuTest(test.text, needsCoroutines);
+  Flags flags = languageOf(wordsOf(joinCommand(options)));
+  if (needsCoroutines)
+    std::erase_if(flags, [](StringRef flag) {
+      return flag == "-fcoroutines" || (flag.starts_with("-std=") && flag.contains("+1"));
+    });
   if (llvm::none_of(flags, [](StringRef flag) { return flag.starts_with("-std="); }))
-    flags.push_back(test.isC() ? "-std=gnu17" : "-std=gnu++" + standardFor(selectors));
-  return {flags};
+    flags.push_back(test.isC() ? "-std=gnu17"
+                               : "-std=gnu++" + (standard.empty() ? "17" : standard));
+  return {flags, standard.empty() ? "it is not for x86-64 Linux" : ""};
 }
 
 /// IR that names no target is for Linux, unless it has Microsoft's personality.

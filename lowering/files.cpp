@@ -48,9 +48,8 @@ std::filesystem::path cacheFolder() {
   return std::filesystem::absolute(folder.c_str()) / "unwindle";
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern =
-      std::filesystem::absolute(std::filesystem::temp_directory_path() / "unwindle-XXXXXX");
+TemporaryFolder::TemporaryFolder(const std::filesystem::path& parent) {
+  std::string pattern = std::filesystem::absolute(parent / "unwindle-XXXXXX");
   if (!mkdtemp(pattern.data()))
     throw std::system_error(errno, std::generic_category(), "cannot make " + pattern);
   root = pattern;

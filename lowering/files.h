@@ -18,7 +18,8 @@ std::filesystem::path cacheFolder();
 /// A private folder that is removed with its contents.
 class TemporaryFolder {
 public:
-  TemporaryFolder();
+  explicit TemporaryFolder(
+      const std::filesystem::path& parent = std::filesystem::temp_directory_path());
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

@@ -32,8 +32,21 @@ bool mayFollowMllvm(const std::string& flag) {
 constexpr std::pair<llvm::StringLiteral, llvm::StringLiteral> exceptionModels[] = {
     {"/EHa", "-fasync-exceptions"}, {"/EHs", "-fexceptions"}, {"/EHs-c-", "-fno-exceptions"}};
 
+std::string forCl(const std::string& flag) {
+  for (auto [microsoft, clang] : exceptionModels)
+    if (flag == clang)
+      return microsoft.str();
+  // The driver reads these before it looks behind /clang:.
+  if (flag.starts_with("--target=") || flag == "-v")
+    return flag;
+  static const std::map<std::string, std::string> own{
+      {"-xc", "/TC"}, {"-xc++", "/TP"}, {"-E", "/E"}, {"-O0", "/Od"}};
+  return own.contains(flag) ? own.at(flag) : "/clang:" + flag;
+}
+
 bool isStandard(llvm::StringRef flag) {
-  return flag.starts_with("-std=") || flag.starts_with("--std=") ||
+  flag.consume_front("/clang:");
+  return flag.starts_with("-std=") || flag.starts_with("--std=") || flag == "-ansi" ||
          flag.substr(1).starts_with("std:");
 }
 
@@ -109,15 +122,42 @@ std::string joinCommand(const Flags& words) {
 }
 
 bool isClStyle(const Flags& command) {
-  return llvm::is_contained(command, "--driver-mode=cl") ||
-         (!command.empty() && llvm::sys::path::filename(command[0]).contains("clang-cl"));
+  // A wrapper such as ccache may come first.
+  for (llvm::StringRef word : command)
+    if (word.starts_with("-"))
+      break;
+    else if (llvm::sys::path::filename(word).contains("clang-cl"))
+      return true;
+  return llvm::is_contained(command, "--driver-mode=cl");
 }
 
-std::string forCl(const std::string& flag) {
-  for (auto [microsoft, clang] : exceptionModels)
-    if (flag == clang)
-      return microsoft.str();
-  return flag == "-xc" ? "/TC" : "/clang:" + flag;
+Flags programOf(const Flags& command) {
+  Flags program{command[0]};
+  while (program.size() < command.size() && !isClStyle(program) &&
+         !command[program.size()].starts_with("-"))
+    program.push_back(command[program.size()]);
+  return program;
+}
+
+Flags withMore(Flags command, const Flags& flags) {
+  bool isCl = isClStyle(command);
+  for (const std::string& flag : flags)
+    command.push_back(isCl ? forCl(flag) : flag);
+  return command;
+}
+
+Flags withInput(Flags command, const Flags& flags, const std::string& input) {
+  command = withMore(std::move(command), flags);
+  // To clang-cl, a path looks like a flag.
+  if (isClStyle(command))
+    command.emplace_back("--");
+  command.push_back(input);
+  return command;
+}
+
+Flags toListJobs(Flags command, bool isC) {
+  command.emplace_back("-###");
+  return withInput(std::move(command), {isC ? "-xc" : "-xc++", "-E", "-w"}, "/dev/null");
 }
 
 std::optional<core::Platform> platformOf(const llvm::Triple& triple) {
@@ -137,16 +177,18 @@ std::optional<core::Platform> platformOf(std::string_view targetFlag) {
       llvm::Triple(llvm::Triple::normalize(llvm::StringRef(targetFlag).split('=').second)));
 }
 
-Flags combine(Flags command, const Flags& caseFlags) {
+Flags combine(Flags command, const Flags& caseFlags, const Flags& implied) {
   bool isCl = isClStyle(command);
   bool isC = llvm::is_contained(caseFlags, "-xc");
   auto isForOtherLanguage = [&](llvm::StringRef flag) {
-    return isStandard(flag) && flag.contains("++") == isC;
+    return isStandard(flag) && flag != "-ansi" && flag.contains("++") == isC;
   };
   std::erase_if(command, isForOtherLanguage);
-  bool hasStandard = llvm::any_of(command, isStandard);
-  bool hasLevel = has(command, "-O") || (isCl && has(llvm::ArrayRef(command).drop_front(), "/O"));
-  bool hasTarget = isCl || has(command, "--target=") || has(command, "-target");
+  Flags own = command;
+  llvm::copy_if(implied, std::back_inserter(own), std::not_fn(isForOtherLanguage));
+  bool hasStandard = llvm::any_of(own, isStandard);
+  bool hasLevel = has(own, "-O");
+  bool hasTarget = isCl || has(own, "--target=") || has(own, "-target");
   Flags added;
   for (llvm::StringRef flag : caseFlags)
     if (!(isStandard(flag) && (hasStandard || isForOtherLanguage(flag))) &&
@@ -154,34 +196,7 @@ Flags combine(Flags command, const Flags& caseFlags) {
       added.push_back(flag.str());
   if (!hasStandard && llvm::none_of(added, isStandard))
     added.emplace_back(isC ? "-std=gnu17" : "-std=c++17");
-  for (const std::string& flag : added)
-    command.push_back(isCl ? forCl(flag) : flag);
-  return command;
-}
-
-void requireModelled(const Flags& flags) {
-  static const llvm::Regex changesRules(
-      "^-(f(ignore-exceptions|no-enforce-eh-specs|pcc-struct-return|no-use-cxa-atexit|whole-"
-      "program|"
-      "strong-eval-order=(none|some)|no-strong-eval-order|no-c\\+\\+-static-destructors|"
-      "c\\+\\+-static-destructors=.*|experimental-relative-c\\+\\+-abi-vtables|c\\+\\+-abi=.*|"
-      "(clang-abi-compat|abi-version)=.*|single-precision-constant|exec-charset=.*|"
-      "call-(used|saved)-.*|sanitize=.*(address|thread|memory|leak).*)|m(abi=ms|fpmath=.*387.*|no-"
-      "sse2?))$");
-  static const llvm::Regex changesOutput("^-(c|S|E|M|MM|o.*|shared|emit-llvm|fsyntax-only)$");
-  llvm::StringRef previous;
-  for (llvm::StringRef flag : flags) {
-    bool isForInnerTool = previous == "-mllvm" || previous.starts_with("-X");
-    previous = flag;
-    if (changesRules.match(flag))
-      throw InputError(
-          fmt::format("the flag '{}' changes the language or the ABI in a way that is not modelled",
-                      flag.str()));
-    if (changesOutput.match(flag) && !isForInnerTool)
-      throw InputError(fmt::format(
-          "leave '{}' out of the compiler command: unwindle names the inputs and outputs",
-          flag.str()));
-  }
+  return withMore(std::move(command), added);
 }
 
 Flags languageFlags(const Flags& flags) {
@@ -205,7 +220,7 @@ Profile profileFor(const Source& source, const Flags& extraFlags) {
   bool cannotThrowFromC = std::erase(flags, "/EHsc") != 0;
   for (auto [microsoft, clang] : exceptionModels)
     std::ranges::replace(flags, microsoft.str(), clang.str());
-  requireModelled(flags);
+
   Profile profile{languageFlags(flags)};
   for (const std::string& flag : flags) {
     if (!mayBeInCase(flag) && !mayFollowMllvm(flag) && flag != "-xc" &&

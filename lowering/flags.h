@@ -1,6 +1,7 @@
 #pragma once
 
 #include "oracle/case.h"
+#include "oracle/input_error.h"
 
 namespace llvm {
 class Triple;
@@ -9,6 +10,11 @@ class Triple;
 namespace unwindle::lowering {
 
 using Flags = std::vector<std::string>;
+
+/// A compiler command that no build of the compiler could make right.
+struct BadCommand : InputError {
+  using InputError::InputError;
+};
 
 /// Splits a command as a shell would, with quotes and backslashes but no expansion.
 Flags splitCommand(std::string_view command);
@@ -25,19 +31,22 @@ Flags flagsOf(const Source& source);
 
 /// Whether the command takes flags as Microsoft's compiler does.
 bool isClStyle(const Flags& command);
-/// A flag of Clang's own driver, as such a command must be given it.
-std::string forCl(const std::string& flag);
+/// The compiler with its wrappers, and no flag.
+Flags programOf(const Flags& command);
+/// The command with more flags, which are spelt as for `clang++` and `g++`.
+Flags withMore(Flags command, const Flags& flags);
+/// The command that reads one file.
+Flags withInput(Flags command, const Flags& flags, const std::string& input);
+/// The command that says how it would preprocess an empty file.
+Flags toListJobs(Flags command, bool isC);
 
 /// The platform that a triple or a `--target=` flag names, if it is one that can be run.
 std::optional<core::Platform> platformOf(const llvm::Triple& triple);
 std::optional<core::Platform> platformOf(std::string_view targetFlag);
 
 /// The command with the case's flags. The command's own standard, target and level of optimisation
-/// win, but not a standard of another language.
-Flags combine(Flags command, const Flags& caseFlags);
-
-/// Throws `InputError` if a flag would make a right compiler look wrong.
-void requireModelled(const Flags& flags);
+/// win, but not a standard of another language. `implied` are in effect, and not among its words.
+Flags combine(Flags command, const Flags& caseFlags, const Flags& implied = {});
 
 /// The flags that change what the source means, and that Clang's parser takes as they are.
 Flags languageFlags(const Flags& flags);

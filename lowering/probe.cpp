@@ -1,8 +1,11 @@
-// Finds out what a compiler command is, and how it reads C++, from its predefined macros.
+// Finds out what a compiler command is, and how it reads C++, from its predefined macros and
+// from the options that its driver passes on.
 
 #include "lowering/clang_ir.h"
 #include "lowering/compiler.h"
 #include "lowering/diagnostics.h"
+#include "lowering/option_effects.h"
+#include "lowering/vetting.h"
 #include "oracle/input_error.h"
 #include "oracle/text/spelling.h"
 
@@ -10,20 +13,20 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
+#include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
 namespace unwindle::lowering {
 
 namespace {
 
-// What a release build takes to preprocess an empty file, on a busy machine.
+// The CPU time that a release build takes to preprocess an empty file, on a slow machine.
 constexpr double usualSeconds = 0.1;
 
 struct Answer {
   llvm::StringMap<std::string> macros;
   std::vector<std::string> libraryIncludes;
-  /// What Clang's driver passes to its front end.
-  Flags frontEndFlags;
+  DriverReport report{""};
   std::string triple;
   double seconds = 0;
 
@@ -34,11 +37,22 @@ struct Answer {
     return value;
   }
   Family family() const { return macros.contains("__clang__") ? Family::Clang : Family::Gcc; }
-  bool passes(llvm::StringRef flag) const { return llvm::is_contained(frontEndFlags, flag); }
+  bool passes(llvm::StringRef flag) const { return report.passes(flag); }
 
   /// Only a release build of Clang turns its verifier off. GCC's others check themselves anyway.
-  bool hasAssertions() const { return !frontEndFlags.empty() && !passes("-disable-llvm-verifier"); }
+  bool hasAssertions() const { return passes("-cc1") && !passes("-disable-llvm-verifier"); }
 
+  /// Its instructions would end a native run with SIGILL.
+  std::string featureThatThisMachineLacks() const {
+    std::set<std::string> lacked;
+    for (const auto& [feature, isThere] : llvm::sys::getHostCPUFeatures()) {
+      std::string macro = "__" + feature.upper() + "__";
+      std::ranges::replace(macro, '.', '_');
+      if (!isThere && macros.contains(macro))
+        lacked.insert(feature.str());
+    }
+    return lacked.empty() ? "" : *lacked.begin();
+  }
   core::Platform nearestPlatform() const {
     return platform().value_or(macros.contains("_MSC_VER") ? core::Platform::Msvc
                                : macros.contains("_WIN32") ? core::Platform::Mingw
@@ -66,19 +80,20 @@ struct Answer {
   }
 };
 
-std::variant<Answer, std::string> ask(Flags command) {
-  if (isClStyle(command))
-    llvm::append_values(command, llvm::is_contained(command, "/TC") ? "/TC" : "/TP", "/E",
-                        forCl("-dM"), "-v", "--", "/dev/null");
-  else
-    llvm::append_values(command, llvm::is_contained(command, "-xc") ? "-xc" : "-xc++", "-E", "-dM",
-                        "-v", "/dev/null");
-  auto start = std::chrono::steady_clock::now();
-  Outcome outcome = run({command, {.time = std::chrono::seconds(60)}});
+Outcome runBriefly(const Flags& command) {
+  return run({command, {.time = std::chrono::seconds(60)}});
+}
+
+std::variant<Answer, std::string> ask(const Flags& command, bool isC) {
+  Flags query = withInput(command, {isC ? "-xc" : "-xc++", "-E", "-dM", "-v", "-w"}, "/dev/null");
+  Outcome outcome = runBriefly(query);
   if (!outcome.succeeded())
     return classify(outcome).summary;
   Answer answer;
-  answer.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  // A first start may be slow for reasons that do not last.
+  answer.seconds = outcome.cpuSeconds <= usualSeconds
+                       ? outcome.cpuSeconds
+                       : std::min(outcome.cpuSeconds, runBriefly(query).cpuSeconds);
   answer.triple = llvm::StringRef(outcome.errors).split("Target: ").second.split('\n').first;
   for (llvm::StringRef line : llvm::split(outcome.output, '\n'))
     if (line.consume_front("#define "))
@@ -91,13 +106,18 @@ std::variant<Answer, std::string> ask(Flags command) {
     if (std::string folder = std::filesystem::weakly_canonical(line.trim().str());
         llvm::StringRef(folder + "/").contains("/c++/"))
       answer.libraryIncludes.push_back(folder);
-  answer.frontEndFlags =
-      splitCommand(llvm::StringRef(outcome.errors).split(" -cc1 ").second.split('\n').first);
+  // GCC quotes the words of its jobs only when it does not run them.
+  answer.report =
+      DriverReport(answer.family() == Family::Clang ? outcome.errors
+                                                    : runBriefly(toListJobs(command, isC)).errors);
+  if (answer.report.frontEndCount == 0)
+    return "it does not show the options of its front end under -v and -###";
   return answer;
 }
 
-Profile profileFrom(const Answer& answer, const Flags& command) {
-  Profile profile{languageFlags(isClStyle(command) ? answer.frontEndFlags : command),
+Profile profileFrom(const Answer& answer) {
+  const Options& options = answer.report.frontEnd;
+  Profile profile{languageFlagsOf(options, !answer.macros.contains("__cplusplus")),
                   answer.libraryIncludes};
   profile.platform = answer.nearestPlatform();
   profile.foreignTriple = answer.foreignTriple();
@@ -112,18 +132,18 @@ Profile profileFrom(const Answer& answer, const Flags& command) {
   } else {
     follow("exceptions", answer.macros.contains("__EXCEPTIONS") || answer.passes("-fexceptions"));
   }
-  if (answer.passes("-fexternc-nounwind"))
-    llvm::append_values(profile.flags, "-Xclang", "-fexternc-nounwind");
+  if (profile.platform == core::Platform::Msvc)
+    for (std::string feature : {"ms-extensions", "ms-compatibility", "delayed-template-parsing"})
+      if (!answer.passes("-f" + feature))
+        follow(feature.c_str(), false);
   profile.extendsRangeTemporaries = answer.number("__cpp_range_based_for") >= 202211;
   profile.isClang = answer.family() == Family::Clang;
   profile.exactFloatingPoint =
-      !answer.macros.contains("__FAST_MATH__") && !answer.macros.contains("__FMA__") &&
-      llvm::none_of(command,
-                    [](llvm::StringRef flag) {
-                      return flag.starts_with("-f") && flag.ends_with("-math") &&
-                             !flag.starts_with("-fno-");
-                    }) &&
-      !llvm::is_contained(command, "-funsafe-math-optimizations");
+      llvm::none_of(std::array{"__FAST_MATH__", "__FMA__", "__FMA4__", "__FP_FAST_FMA"},
+                    [&](const char* macro) { return answer.macros.contains(macro); }) &&
+      llvm::none_of(options, [&](const Option& option) {
+        return effectOf(option, profile.platform) == Effect::InexactMath;
+      });
   profile.hasOurMacros = false;
   return profile;
 }
@@ -133,21 +153,49 @@ std::variant<Toolchain, Failure> toolchainFrom(const Answer& answer, const Flags
     return Failure{Failure::Kind::Lacks, "Clang before release 19 accepts /EHa, but lacks it"};
   auto version = static_cast<unsigned>(
       answer.number(answer.family() == Family::Clang ? "__clang_major__" : "__GNUC__"));
-  Toolchain toolchain{command, answer.family(), version, profileFrom(answer, command)};
+  Toolchain toolchain{command, answer.family(), version, profileFrom(answer)};
+  toolchain.lackedFeature = answer.featureThatThisMachineLacks();
+  toolchain.isFreestanding = answer.number("__STDC_HOSTED__") == 0;
   // By default Clang drops every cleanup for this target, or uses instructions that Wasmtime lacks.
   if (answer.platform() == core::Platform::Wasm32 && answer.passes("-fexceptions")) {
-    if (version < 20 || llvm::any_of(
-                            command,
-                            [](llvm::StringRef flag) {
-                              return flag.contains("-wasm-use-legacy-eh") &&
-                                     !flag.ends_with("=false");
-                            }))
+    if (version < 20 ||
+        llvm::any_of(
+            answer.report.frontEnd,
+            [](const Option& option) {
+              return llvm::StringRef(option.value).contains("-wasm-use-legacy-eh") &&
+                     !option.value.ends_with("=false");
+            }))
       return Failure{Failure::Kind::Lacks,
                      "Wasmtime needs the try_table form of exceptions, which came with Clang 20"};
     llvm::append_values(toolchain.command, "-fwasm-exceptions", "-mllvm",
                         "-wasm-use-legacy-eh=false");
   }
   return toolchain;
+}
+
+/// What decides how a case's flags are combined with the command, and is not among its words.
+Flags impliedBy(const DriverReport& report) {
+  Flags implied = report.configured;
+  if (const Option* level = report.last("-O"))
+    implied.push_back(level->name);
+  // Only for MSVC does a driver name a standard unasked.
+  const Option* triple = report.last("-triple");
+  if (const Option* standard = report.last("-std=");
+      standard && !(triple && llvm::Triple(triple->value).isWindowsMSVCEnvironment()))
+    implied.push_back(standard->name);
+  return implied;
+}
+
+/// The language that the words force on every file, if they force one.
+std::optional<std::string> languageIn(const Flags& words) {
+  std::optional<std::string> language;
+  for (auto [previous, next] : llvm::zip(words, llvm::drop_begin(words)))
+    if (llvm::StringRef word = next;
+        previous == "-x" || (word.consume_front("-x") && !word.empty() && previous != "-mllvm"))
+      language = word;
+    else if (isClStyle(words) && (word.substr(1) == "TC" || word.substr(1) == "TP"))
+      language = word.ends_with("C") ? "c" : "c++";
+  return language == "none" ? std::nullopt : language;
 }
 
 Flags verifiersFor(const Toolchain& toolchain) {
@@ -167,20 +215,36 @@ Compiler::Compiler(std::string command, const std::string& baseline)
     : typed(std::move(command)), verifies(!baseline.empty()) {
   if (verifies)
     ownBaseline = std::make_shared<Compiler>(variant(baseline));
-  Flags words = splitCommand(typed);
-  if (words.empty() || words[0].empty())
-    throw InputError("a compiler command is empty");
-  requireModelled(words);
-  if (llvm::StringRef program = llvm::sys::path::filename(words[0]);
-      program == "llc" || program.starts_with("llc-")) {
-    probeBackEnd(words);
-    return;
-  }
-  words = combine(words, {});
-  std::variant<Answer, std::string> reply = ask(words);
+  expanded = expandResponseFiles(splitCommand(typed));
+  if (expanded.empty() || expanded[0].empty())
+    throw BadCommand("a compiler command is empty");
+  llvm::StringRef program = llvm::sys::path::filename(expanded[0]);
+  backEnd = program == "llc" || program.starts_with("llc-");
+  requireNoFiles(expanded, backEnd);
+  if (backEnd)
+    probeBackEnd();
+  else
+    probeDriver();
+}
+
+void Compiler::probeDriver() {
+  DriverReport asTyped(runBriefly(toListJobs(expanded, /*isC=*/false)).errors);
+  if (asTyped.frontEndCount > 1)
+    throw BadCommand(fmt::format("leave the source files out of the compiler command '{}': "
+                                 "unwindle supplies what a case does not define",
+                                 typed));
+  implied = impliedBy(asTyped);
+  Flags words = commandFor({});
+  std::variant<Answer, std::string> reply = ask(words, /*isC=*/false);
   if (const auto* problem = std::get_if<std::string>(&reply))
     throw InputError(fmt::format("the compiler command '{}' does not work: {}", typed, *problem));
   const Answer& answer = std::get<Answer>(reply);
+  // The defaults of another target would be refused, and nothing is run there.
+  if (answer.platform())
+    requireModelled(typed, answer.report.frontEnd, *answer.platform());
+  probes->report = answer.report;
+
+  optimising = answer.macros.contains("__OPTIMIZE__");
   family = answer.family();
   versionText = llvm::StringRef(answer.macros.lookup("__VERSION__")).trim('"').str();
   exceptions = answer.macros.contains("__cpp_exceptions");
@@ -205,6 +269,29 @@ Compiler Compiler::variant(std::string command) const {
   return other;
 }
 
+Compiler Compiler::withPlantedFault(Flags flags) const {
+  Compiler faulty = withoutBaseline();
+  faulty.planted = std::move(flags);
+  return faulty;
+}
+
+Flags Compiler::commandFor(const Flags& caseFlags) const {
+  return combine(expanded, caseFlags, implied);
+}
+
+std::optional<std::string> Compiler::excuse() const {
+  std::call_once(probes->vetted, [&] {
+    if (backEnd)
+      return;
+    if (auto setting = unknownSettingIn(expanded, probes->report, family, ownPlatform))
+      probes->excuse = fmt::format(
+          "the command sets {}, whose effect on a case is not known; if it has none, name "
+          "the flag in UNWINDLE_HARMLESS_FLAGS",
+          *setting);
+  });
+  return probes->excuse;
+}
+
 std::string_view Compiler::targetName() const {
   return canRun() ? core::text::spell(ownPlatform) : foreignTriple;
 }
@@ -219,6 +306,7 @@ std::variant<Toolchain, Failure> Compiler::configure(const Flags& caseFlags) con
       backEnd ? configureBackEnd(caseFlags) : probe(caseFlags);
   if (auto* toolchain = std::get_if<Toolchain>(&configured)) {
     toolchain->slowness = slowness;
+    toolchain->planted = planted;
     toolchain->verifiers = verifies ? verifiersFor(*toolchain) : Flags{};
   }
   return configured;
@@ -231,11 +319,15 @@ std::variant<Toolchain, Failure> Compiler::probe(const Flags& caseFlags) const {
     return family == Family::Gcc && flag.starts_with("--target=") &&
            platformOf(flag) == ownPlatform;
   });
-  Flags words = combine(splitCommand(typed), needed);
+  bool isC = llvm::is_contained(caseFlags, "-xc");
+  if (std::optional<std::string> language = languageIn(expanded);
+      language && *language != (isC ? "c" : "c++"))
+    return Failure{Failure::Kind::Lacks, "the command reads every file as " + *language};
+  Flags words = commandFor(needed);
   std::scoped_lock lock(probes->mutex);
   if (auto known = probes->byFlags.find(words); known != probes->byFlags.end())
     return known->second;
-  std::variant<Answer, std::string> reply = ask(words);
+  std::variant<Answer, std::string> reply = ask(words, isC);
   if (const auto* problem = std::get_if<std::string>(&reply))
     return probes->byFlags[words] =
                Failure{Failure::Kind::Lacks, "it does not take the case's flags: " + *problem};

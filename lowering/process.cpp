@@ -1,16 +1,18 @@
 #include "lowering/process.h"
 
 #include "lowering/interruption.h"
+#include "lowering/sandbox.h"
 #include "oracle/input_error.h"
 
 #include <llvm/ADT/ScopeExit.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Program.h>
 
 #include <array>
 #include <atomic>
 #include <csignal>
 #include <fcntl.h>
+#include <fstream>
 #include <llvm/ADT/STLExtras.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -27,6 +29,7 @@ namespace {
 // Deep recursion that the oracle accepts must fit natively too, even at -O0.
 constexpr rlim_t stackSize = 256 << 20;
 constexpr int pollMilliseconds = 50;
+constexpr std::chrono::milliseconds timeBetweenWeighings{500};
 
 std::atomic<bool> interrupted;
 
@@ -82,6 +85,8 @@ std::vector<std::string> environmentFor(const Command& command) {
     addIfUnset("TMPDIR=" + command.temporaryFolder);
   for (char** variable = environ; *variable; ++variable)
     addIfUnset(*variable);
+  // Compilers leave their memory to the system, which one that is built with ASan would report.
+  addIfUnset("LSAN_OPTIONS=detect_leaks=0");
   return variables;
 }
 
@@ -102,11 +107,14 @@ int becomeChild(const char* program, char** arguments, char** variables, std::ar
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (int number = 0; number < 3; ++number)
     dup2(streams[number], number);
-  limit(RLIMIT_AS, limits.memory);
+  limit(RLIMIT_AS, limits.addresses);
   limit(RLIMIT_FSIZE, limits.fileSize);
   limit(RLIMIT_STACK, stackSize);
   limit(RLIMIT_CORE, 0);
-  execve(program, arguments, variables);
+  if (command.sandbox)
+    command.sandbox->execute(program, arguments, variables);
+  else
+    execve(program, arguments, variables);
   return errno;
 }
 
@@ -136,6 +144,20 @@ pid_t spawn(const Command& command, std::array<int, 3> streams) {
   return child;
 }
 
+uint64_t memoryOfGroup(pid_t group) {
+  uint64_t pages = 0;
+  std::error_code hasNoProc;
+  for (const auto& process : std::filesystem::directory_iterator("/proc", hasNoProc)) {
+    pid_t id = 0;
+    uint64_t size = 0;
+    uint64_t resident = 0;
+    if (llvm::to_integer(process.path().filename().native(), id) && getpgid(id) == group &&
+        std::ifstream(process.path() / "statm") >> size >> resident)
+      pages += resident;
+  }
+  return pages * getpagesize();
+}
+
 /// False if there was nothing to read.
 bool readSome(const Pipe& pipe, std::string& into) {
   std::array<char, 1 << 16> buffer;
@@ -159,22 +181,24 @@ Outcome run(const Command& command) {
   Pipe output;
   Pipe errors;
   Descriptor input(open(command.inputFile.c_str(), O_RDONLY | O_CLOEXEC));
-  Descriptor sink(
-      command.outputFile.empty()
-          ? fcntl(output.writer.number, F_DUPFD_CLOEXEC, 0)
-          : open(command.outputFile.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600));
+  Descriptor sink(command.outputFile.empty()
+                      ? fcntl(output.writer.number, F_DUPFD_CLOEXEC, 0)
+                      : open(command.outputFile.c_str(),
+                             O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600));
   pid_t child = spawn(command, {input.number, sink.number, errors.writer.number});
 
   Outcome outcome;
   int status = 0;
+  rusage usage{};
   {
     // The child is not reaped before this, so its group's number cannot belong to another.
     llvm::scope_exit reap([&] {
       kill(-child, SIGKILL);
-      waitpid(child, &status, 0);
+      wait4(child, &status, 0, &usage);
     });
     Descriptor ended(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
-    auto deadline = std::chrono::steady_clock::now() + command.limits.time;
+    auto weighed = std::chrono::steady_clock::now();
+    auto deadline = weighed + command.limits.time;
     for (bool isOver = false; outcome.kind == Outcome::Kind::Exited;) {
       std::array<pollfd, 3> watched{{{ended.number, POLLIN, 0},
                                      {output.reader.number, POLLIN, 0},
@@ -186,15 +210,24 @@ Outcome run(const Command& command) {
       bool hadOutput = readSome(output, outcome.output);
       if (!readSome(errors, outcome.errors) && !hadOutput && isOver)
         break;
-      if (outcome.output.size() + outcome.errors.size() > command.limits.output)
+      auto now = std::chrono::steady_clock::now();
+      if (outcome.output.size() + outcome.errors.size() > command.limits.output) {
         outcome.kind = Outcome::Kind::Flooded;
-      else if (std::chrono::steady_clock::now() > deadline)
+      } else if (now > deadline) {
         outcome.kind = Outcome::Kind::TimedOut;
+      } else if (now > weighed + timeBetweenWeighings) {
+        weighed = now;
+        if (memoryOfGroup(child) > command.limits.memory)
+          outcome.kind = Outcome::Kind::OutOfMemory;
+      }
     }
   }
   if (outcome.kind == Outcome::Kind::Exited && WIFSIGNALED(status))
     outcome.kind = Outcome::Kind::Signalled;
   outcome.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
+  for (timeval time : {usage.ru_utime, usage.ru_stime})
+    outcome.cpuSeconds +=
+        static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_usec) / 1e6);
   return outcome;
 }
 

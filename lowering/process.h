@@ -7,9 +7,13 @@
 
 namespace unwindle::lowering {
 
+class Sandbox;
+
 struct Limits {
   std::chrono::milliseconds time = std::chrono::minutes(5);
+  /// In use, by the child and all that it starts. A sanitizer reserves terabytes of addresses.
   uint64_t memory = uint64_t{8} << 30;
+  uint64_t addresses = UINT64_MAX;
   uint64_t fileSize = uint64_t{4} << 30;
   size_t output = 64 << 20; ///< Of the two streams together.
 };
@@ -23,14 +27,16 @@ struct Command {
   std::string workingFolder = {};
   std::vector<std::string> variables = {}; ///< Each is NAME=VALUE.
   bool isCleanup = false;                  ///< It runs even after `interrupt`.
+  const Sandbox* sandbox = nullptr;
 };
 
 struct Outcome {
-  enum class Kind : uint8_t { Exited, Signalled, TimedOut, Flooded };
+  enum class Kind : uint8_t { Exited, Signalled, TimedOut, Flooded, OutOfMemory };
   Kind kind = Kind::Exited;
   int code = 0; ///< The exit status or the signal.
   std::string output;
   std::string errors;
+  double cpuSeconds = 0;
 
   bool succeeded() const { return kind == Kind::Exited && code == 0; }
 };

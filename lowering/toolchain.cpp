@@ -24,17 +24,6 @@ std::string writeSdk(const TemporaryFolder& folder) {
 
 std::string markerFor(size_t index) { return fmt::format("__unwindle_taken_{}_", index); }
 
-Flags withInput(Flags command, const Flags& added, const std::string& input) {
-  bool isCl = isClStyle(command);
-  for (const std::string& flag : added)
-    command.push_back(isCl ? forCl(flag) : flag);
-  // To clang-cl, a path looks like a flag.
-  if (isCl)
-    command.emplace_back("--");
-  command.push_back(input);
-  return command;
-}
-
 Flags commandForIr(const Toolchain& toolchain, const Source& source, const TemporaryFolder& folder,
                    const Flags& more) {
   writeFile(folder / "input.ll", source.text);
@@ -45,6 +34,11 @@ Flags commandForIr(const Toolchain& toolchain, const Source& source, const Tempo
   llvm::copy_if(more, std::back_inserter(added),
                 [&](const std::string& flag) { return !toolchain.isBackEnd || flag != "-c"; });
   return withInput(command, added, folder / "input.ll");
+}
+
+bool isLibrary(llvm::StringRef word) {
+  return word.starts_with("-") ? word.starts_with("-l") && word.size() > 2 && word != "-load"
+                               : word.ends_with(".a");
 }
 
 /// A release build takes about a second for a generated case of 40 kB.
@@ -99,7 +93,8 @@ std::variant<std::string, Failure> Toolchain::decideConditions(const Source& sou
   // The markers shift the lines, so the message comes from the source as it is.
   if (!outcome.succeeded())
     return classify(
-        run({commandToRead(source, folder, {"-E"}), limitsFor(*this, source), folder.path()}));
+        run({commandToRead(source, folder, {"-E"}), limitsFor(*this, source), folder.path()}),
+        source.path);
 
   std::string text = source.text;
   for (auto [index, condition] : llvm::enumerate(conditions)) {
@@ -116,12 +111,13 @@ std::variant<std::string, Failure> Toolchain::decideConditions(const Source& sou
 std::optional<Failure> Toolchain::compile(const Source& source, const TemporaryFolder& folder,
                                           const std::string& object) const {
   Flags more = verifiers;
+  llvm::append_range(more, planted);
   llvm::append_values(more, "-c", "-o", object);
   std::filesystem::remove(object);
   Outcome outcome =
       run({commandToRead(source, folder, more), limitsFor(*this, source), folder.path()});
   if (!outcome.succeeded()) {
-    Failure failure = classify(outcome);
+    Failure failure = classify(outcome, source.path);
     if (failure.kind == Failure::Kind::Crashed && !verifiers.empty())
       failure.summary += fmt::format("; with {}", fmt::join(verifiers, " "));
     return failure;
@@ -138,8 +134,12 @@ Outcome Toolchain::link(const Flags& inputs, const TemporaryFolder& folder,
     arguments = {llvmTool("clang++"), fmt::format("--target={}", core::tripleOf(profile.platform))};
   // The target says how the libraries are linked.
   std::erase_if(arguments, [](llvm::StringRef flag) { return flag.starts_with("-static"); });
+  // A library comes after the objects, as in the user's own link.
+  Flags libraries;
+  llvm::copy_if(arguments, std::back_inserter(libraries), isLibrary);
+  std::erase_if(arguments, isLibrary);
   llvm::append_values(arguments, "-w", "-x", "none", "-o", program);
-  llvm::append_range(arguments, inputs);
+  llvm::append_range(arguments, llvm::concat<const std::string>(inputs, libraries));
   // A C driver does not add the C++ library itself.
   arguments.emplace_back(llvm::is_contained(command, "-stdlib=libc++") ? "-lc++" : "-lstdc++");
   return run({arguments, {}, folder.path()});

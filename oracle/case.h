@@ -3,7 +3,9 @@
 #include "oracle/core/program.h"
 #include "oracle/profile.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Path.h>
 
 namespace unwindle {
 
@@ -12,6 +14,12 @@ struct Source {
   std::string text;
 
   bool isC() const { return path.ends_with(".c") || path.ends_with(".i"); }
+  /// By the suffixes that the drivers of GCC and Clang take.
+  bool isUnprocessedSource() const {
+    return llvm::is_contained(
+        {".c", ".C", ".cc", ".CC", ".cp", ".cpp", ".CPP", ".cxx", ".CXX", ".c++", ".C++"},
+        llvm::sys::path::extension(path));
+  }
   bool isPreprocessed() const { return path.ends_with(".ii") || path.ends_with(".i"); }
   bool isCoreText() const { return llvm::StringRef(path).ends_with_insensitive(".core"); }
   bool isIr() const { return llvm::StringRef(path).ends_with_insensitive(".ll"); }

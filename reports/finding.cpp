@@ -47,7 +47,7 @@ ExitCode exitCodeFor(const Campaign& campaign) {
   if (worst <= Finding::Status::New)
     return ExitCode::CompilerWrong;
   bool isSettled = worst > Finding::Status::NotSettled && campaign.poorlyTested.empty() &&
-                   campaign.functions != 0;
+                   campaign.functions != 0 && !campaign.wasInterrupted;
   return isSettled ? ExitCode::Right : ExitCode::NotSettled;
 }
 

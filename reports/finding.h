@@ -111,10 +111,11 @@ struct Campaign {
   uint64_t runs = 0;
   uint64_t functions = 0;
   uint64_t paths = 0;
-  uint64_t unsettled = 0; ///< Results that are unsupported or inconclusive.
+  uint64_t unsettled = 0;      ///< Results that are unsupported or inconclusive.
+  uint64_t unsettledInRun = 0; ///< Of the latest one, as the example is.
   std::optional<Result> unsettledExample;
   std::string unsettledSource;
-  /// The present builds that have judged nothing, or left too much unsettled.
+  /// The builds on which the latest run judged no generated case, or left too much unsettled.
   std::vector<std::string> poorlyTested;
   double seconds = 0;
   bool wasInterrupted = false;

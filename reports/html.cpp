@@ -183,7 +183,7 @@ std::string toHtml(const Campaign& campaign) {
     page += "<section><h2>Coverage</h2>" + coverageTable(campaign.coverage) + "</section>\n";
   if (campaign.unsettledExample)
     page += fmt::format("<section><h2>Not settled: {}, such as</h2>{}</section>\n",
-                        counted(campaign.unsettled, "result"),
+                        counted(campaign.unsettledInRun, "result"),
                         element("pre", describe(*campaign.unsettledExample)));
   return page + "</body></html>\n";
 }

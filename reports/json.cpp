@@ -53,6 +53,8 @@ Value toValue(const Result& result) {
     object["reason"] = toValue(result.reason);
   if (!result.compilerOutput.empty())
     object["compiler_output"] = toValue(result.compilerOutput);
+  if (result.isFlaky)
+    object["flaky"] = true;
   if (!result.unvetted.empty())
     object["observed"] = toArray(result.unvetted);
   if (!result.ranOn.empty())

@@ -83,7 +83,8 @@ static bool fromJSON(const Value& value, Result& result, Path path) {
          mapNumber(from, "undefined_paths", result.undefinedPaths) &&
          from.map("exhaustive", result.exhaustive) && from.mapOptional("reason", result.reason) &&
          from.mapOptional("compiler_output", result.compilerOutput) &&
-         from.mapOptional("ran_on", result.ranOn) && from.map("differences", result.differences);
+         from.mapOptional("ran_on", result.ranOn) && from.mapOptional("flaky", result.isFlaky) &&
+         from.map("differences", result.differences);
 }
 
 static bool fromJSON(const Value& value, Blame& blame, Path path) {

@@ -50,7 +50,9 @@ std::string toJUnit(const Campaign& campaign) {
   std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"unwindle\">\n";
   for (const Build& build : campaign.builds) {
     Suite suite(build.compiler);
-    if (llvm::is_contained(campaign.poorlyTested, build.compiler))
+    if (campaign.wasInterrupted)
+      suite.skip("generated cases", "the run has not finished");
+    else if (llvm::is_contained(campaign.poorlyTested, build.compiler))
       suite.skip("generated cases", "too little was settled");
     else
       suite.add("generated cases");

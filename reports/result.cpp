@@ -21,6 +21,13 @@ bool blamesCompiler(Verdict verdict) {
          verdict == Verdict::Rejected;
 }
 
+void Result::withdrawBlame(const std::string& why) {
+  reason = verdict == Verdict::Rejected ? reason + "; " + why : why;
+  verdict = Verdict::Inconclusive;
+  for (Difference& difference : differences)
+    difference.settled = false;
+}
+
 ExitCode exitCodeFor(std::span<const Result> results) {
   if (std::ranges::any_of(results, &Result::isFault))
     return ExitCode::CompilerWrong;

@@ -94,10 +94,15 @@ struct Result {
   std::vector<core::Situation> situations = {};
   std::string ranOn = {}; ///< For a Windows target.
   bool hasCompiled = false;
+  bool gotNoAnswer = false; ///< The compiler or the run was killed, timed out or could not start.
+  bool isFlaky = false;     ///< A crash that did not come again on the same input.
   std::vector<std::string> unvetted = {}; ///< The trace of a differential run.
   std::optional<Comparison> comparison = {};
   /// By the text of each path, if they were asked for.
   std::map<std::string, PathRecord> records = {};
+
+  /// Makes it inconclusive, with its differences as they are.
+  void withdrawBlame(const std::string& why);
 
   /// With a baseline, only a regression is held against the compiler.
   bool isFault() const {

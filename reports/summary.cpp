@@ -70,8 +70,9 @@ std::string describe(const Campaign& campaign) {
   for (const Finding& finding : campaign.findings)
     text += finding.status < Finding::Status::Known ? describe(finding) + "\n" : heading(finding);
   if (campaign.unsettledExample)
-    text += fmt::format("== not settled: {}, such as\n{}", counted(campaign.unsettled, "result"),
-                        describe(*campaign.unsettledExample));
+    text +=
+        fmt::format("== not settled: {}, such as\n{}", counted(campaign.unsettledInRun, "result"),
+                    describe(*campaign.unsettledExample));
   for (const Claim& claim : campaign.claims)
     text += printable(describe(claim)) + "\n";
   for (const std::string& compiler : campaign.poorlyTested)

@@ -81,7 +81,10 @@ std::string describe(const Result& result, const Difference& difference,
   row("path", listDecisions(difference.decisions));
   row("expected", expected);
   row("observed", observed);
-  row("rule", (difference.settled ? "" : "unsettled: ") + citeRule(difference.rule));
+  // A blame may be withdrawn for a reason of its own, which leaves the rule as firm as it was.
+  bool isFirm = difference.settled || (!result.reason.empty() &&
+                                       core::describe(difference.rule).basis == core::Basis::Firm);
+  row("rule", (isFirm ? "" : "unsettled: ") + citeRule(difference.rule));
   row("ran on", result.ranOn);
   row("replay", difference.replay);
   return text;

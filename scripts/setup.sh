@@ -5,7 +5,7 @@ cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/.."
 
 build_packages=(clang-22 lld-22 llvm-22-dev libclang-22-dev libclang-cpp22-dev cmake ninja-build g++
   libcli11-dev libfmt-dev libgtest-dev libgmock-dev libsqlitecpp-dev libsqlite3-dev
-  libtomlplusplus-dev libz3-dev)
+  libseccomp-dev libtomlplusplus-dev libz3-dev)
 windows_packages=(wine wine64 g++-mingw-w64-x86-64-win32)
 # The corpus records what these older compilers get wrong.
 test_packages=(g++-11 clang-16 clang-19 chromium csmith libcsmith-dev)

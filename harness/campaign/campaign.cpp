@@ -29,12 +29,6 @@ constexpr Seconds firstTurn{40};
 
 struct Replaced : std::exception {};
 
-std::optional<Seconds> timeLimitOf(const Settings& settings) {
-  // With its overtime, a comparison takes two minutes.
-  return settings.time || settings.functions ? settings.time
-                                             : Seconds(settings.hasBaseline() ? 100 : 60);
-}
-
 /// The part of a run during which no compiler changes.
 class Sitting {
 public:
@@ -250,7 +244,7 @@ private:
   std::map<uint64_t, std::pair<unsigned, std::vector<Survey>>> early;
   std::set<std::tuple<Chore::Kind, Key, const Contender*>> underWay;
   llvm::DenseMap<Key, unsigned> turns; ///< That each unfinished reduction has had.
-  Pace pace{timeLimitOf(settings)};
+  Pace pace{settings.timeLimit()};
   unsigned busy = 0;
   unsigned threads = 0;
   bool isOver = false;
@@ -287,6 +281,8 @@ void spendBudget(Settings settings, const Supply& supply, Store& store, Store::R
     settings.functions = std::min(*all, settings.functions.value_or(*all));
   for (;;) {
     store.enrol(run, roster);
+    // If we are killed, the reports of the last run must not stand for this one.
+    publishCampaign(settings.folder);
     std::unique_ptr<Crew> crew = cluster ? enlistCrew(*cluster, settings, roster)
                                          : std::make_unique<LocalCrew>(settings, roster);
     Sitting sitting(settings, supply, store, run, roster, *crew, showProgress);

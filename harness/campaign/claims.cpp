@@ -79,8 +79,7 @@ void recordStretches(Database& database, Key build, const std::string& family,
 
 std::vector<reports::Claim> readClaims(Database& database, Key build, const std::string& compiler) {
   std::vector<reports::Claim> claims;
-  if (!database.tableExists("stretches"))
-    return claims;
+
   for (auto row = database.query(
            "SELECT DISTINCT family FROM stretches WHERE build = ? ORDER BY family", build);
        row.executeStep();) {

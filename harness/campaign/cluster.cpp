@@ -26,7 +26,7 @@ public:
       terms.put(each.name, each.compiler.command(),
                 each.compiler.baseline() ? each.compiler.baseline()->command() : "",
                 each.compiler.version(), each.fingerprint);
-    cluster.enlist(terms.bytes());
+    cluster.enlist(terms.bytes(), settings.timeLimit().value_or(Seconds::max()).count());
   }
 
   unsigned size() override { return std::min(cluster.capacity(), settings.jobs.value_or(~0U)); }

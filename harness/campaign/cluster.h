@@ -17,7 +17,8 @@ struct Settings;
 /// The way to the workers. Many threads use it at once.
 struct Cluster {
   /// Gives each worker, present or to come, the terms to make a `Worker` from. Waits for the first.
-  std::function<void(const std::string& terms)> enlist;
+  /// Once `seconds` have passed from then, it is not worth waiting for another.
+  std::function<void(const std::string& terms, double seconds)> enlist;
   /// The threads of the workers that have taken the terms.
   std::function<unsigned()> capacity;
   /// Gives the reply of some worker, however many are lost on the way.

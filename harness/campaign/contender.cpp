@@ -1,13 +1,13 @@
 #include "harness/campaign/contender.h"
 
-#include "harness/triage/variants.h"
+#include "harness/check.h"
+#include "lowering/dependencies.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringExtras.h>
+
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
-#include <llvm/Support/Regex.h>
+
 #include <llvm/Support/xxhash.h>
 
 #include <sys/stat.h>
@@ -16,38 +16,10 @@ namespace unwindle::harness {
 
 namespace {
 
-std::vector<std::string> filesOf(const std::string& command) {
-  lowering::Flags words = lowering::splitCommand(command);
-  if (words.empty() || words[0].empty())
-    throw InputError("a compiler command is empty");
-  std::vector<std::string> files;
-  auto add = [&](llvm::StringRef program) {
-    if (auto path = llvm::sys::findProgramByName(program);
-        path && !llvm::is_contained(files, *path))
-      files.push_back(*path);
-  };
-  add(words[0]);
-  // The driver lists its jobs, which leads past any wrapper to the compiler proper.
-  llvm::append_values(words, "-###", "-c", "-x", "c++", "/dev/null");
-  std::string jobs = lowering::run({words, {.time = std::chrono::seconds(60)}}).errors;
-  for (llvm::StringRef line : llvm::split(jobs, '\n'))
-    if (line.starts_with(" \"/") || line.starts_with(" /"))
-      add(lowering::splitCommand(line)[0]);
-
-  lowering::Flags query{"ldd"};
-  llvm::append_range(query, files);
-  std::string libraries = lowering::run({query}).output;
-  static const llvm::Regex library("lib(LLVM|clang|MLIR)[^ ]* => (/.*) \\(0x");
-  for (llvm::StringRef line : llvm::split(libraries, '\n'))
-    if (llvm::SmallVector<llvm::StringRef> parts; library.match(line, &parts))
-      add(parts[2]);
-  return files;
-}
-
 std::vector<std::string> filesOf(const NamedCompiler& named) {
-  std::vector<std::string> files = filesOf(named.command);
-  for (std::string& file :
-       named.baseline.empty() ? std::vector<std::string>() : filesOf(named.baseline))
+  std::vector<std::string> files = lowering::filesOfCommand(named.command);
+  for (std::string& file : named.baseline.empty() ? std::vector<std::string>()
+                                                  : lowering::filesOfCommand(named.baseline))
     if (!llvm::is_contained(files, file))
       files.push_back(std::move(file));
   return files;
@@ -123,10 +95,10 @@ void Contender::requireDetection() const {
   // There a campaign looks only for crashes, and never passes.
   if (!compiler.canRun())
     return;
-  // The oracle does not see what follows -Wp, so only the compiler makes the temporary a variable.
+  // Only the compiler makes the temporary a variable.
   Source source{"planted.cpp", "struct Guard { Guard(int); ~Guard(); };\nusing Held = Guard;\n"
                                "void work();\nvoid f() { Held(1); work(); }\n"};
-  lowering::Compiler planted = withFlags(compiler, {"-Wp,-DHeld(n)=Guard held(n)"});
+  lowering::Compiler planted = compiler.withPlantedFault({"-Wp,-DHeld(n)=Guard held(n)"});
   reports::Result result = check(source, {&planted, 1})[0];
   if (!reports::blamesCompiler(result.verdict))
     throw InputError(fmt::format("a fault planted for '{}' was not detected, so a campaign would "

@@ -22,7 +22,7 @@ struct Contender {
   generators::Features lacksOf(generators::Features features) const;
 
   std::string name;
-  /// The command's own program, those that it starts, and the LLVM libraries that they load.
+  /// All that decide its output, and its baseline's.
   std::vector<std::string> files;
   std::string stamp;
   /// It is probed after the stamp is taken, so its cached probes belong to this fingerprint.

@@ -30,12 +30,13 @@ constexpr std::string_view isUnexplainedSpecimen =
     "(SELECT 1 FROM briefs o WHERE o.bucket = s.bucket AND o.state = 'reduced' GROUP BY "
     "o.signature HAVING count(*) > 1)";
 
-/// A campaign's database. Its tables are described in database.cpp.
+/// A campaign's database. Its tables are described in schema.h.
 class Database : public SQLite::Database {
 public:
-  enum class IfAbsent : uint8_t { Create, Refuse };
+  /// A writer makes a new campaign, or migrates an old one. A reader changes nothing.
+  enum class Access : uint8_t { Write, Read };
   /// Throws `InputError` if the folder holds no campaign that this release can read.
-  Database(const std::filesystem::path& folder, IfAbsent ifAbsent);
+  Database(const std::filesystem::path& folder, Access access);
 
   template <class... Values> SQLite::Statement query(const char* sql, const Values&... values) {
     SQLite::Statement statement(*this, sql);
@@ -57,6 +58,9 @@ public:
   /// Makes the table `briefs` in memory: the specimens without their texts, which a query would
   /// otherwise have to read its way past. It follows the changes made through this connection.
   void keepBriefs();
+
+private:
+  void open(const std::filesystem::path& folder, Access access);
 };
 
 /// Makes the folder, and keeps every other command from writing to its campaign.

@@ -60,8 +60,7 @@ void recordHistory(Database& database, Key caseId, const Survey& survey) {
 
 reports::Coverage readCoverage(Database& database) {
   reports::Coverage coverage;
-  if (!database.tableExists("coverage"))
-    return coverage;
+
   for (auto row = database.query("SELECT cleanup, exit, construct, count(DISTINCT case_id) FROM "
                                  "coverage GROUP BY 1, 2, 3");
        row.executeStep();)

@@ -9,7 +9,8 @@ constexpr size_t partsUpToSymptom = 4;
 
 bool KnownBug::describes(const std::string& signature, bool isRefined) const {
   return llvm::any_of(signatures, [&](const std::string& pattern) {
-    if (isRefined)
+    // A flaky crash is never reduced, so it is not the bug that its reduction might have shown.
+    if (isRefined || signature.ends_with(flakySuffix))
       return matches(pattern, signature);
     // What is left of `gcc/*+elvis` would excuse every fault that has not been reduced yet, and
     // what is left of a pattern that names no cleanup would excuse every wrong value.

@@ -28,7 +28,14 @@ struct BuildRow {
   reports::Build build;
   unsigned majorVersion;
   int64_t firstRun;
-  bool isPresent;
+  bool isPresent = false;
+};
+
+/// A run of `fuzz` that the folder is judged by.
+struct Shard {
+  KnownBugs known;
+  std::set<Key> builds = {};
+  std::set<Key> buckets = {}; ///< Only once it has been merged.
 };
 
 /// All that is known under one signature.
@@ -40,16 +47,18 @@ struct Evidence {
   std::set<Key> failing;
   std::set<Key> right;
   std::set<Key> unsure;
+  std::set<Key> buckets;
 };
 
 class Overview {
 public:
-  Overview(Database& database, KnownBugs known) : database(database), known(std::move(known)) {}
+  Overview(Database& database, KnownBugs given) : database(database), given(std::move(given)) {}
 
   reports::Campaign read() {
     database.keepBriefs();
     readTotals();
     readBuilds();
+    readShards();
     readSpecimens();
     countSightings();
     readReplays();
@@ -65,64 +74,95 @@ public:
 
 private:
   void readTotals() {
-    for (auto row =
-             database.query("SELECT id, first_seed, seconds, finished FROM runs ORDER BY id");
+    for (auto row = database.query("SELECT id, first_seed, seconds FROM runs ORDER BY id");
          row.executeStep(); ++campaign.runs) {
       latestRun = row.getColumn(0).getInt64();
-      campaign.firstSeed = row.getColumn(1).getInt64();
+      // A merge that has copied nothing yet has no seed.
+      campaign.firstSeed =
+          row.getColumn(1).getInt64() == INT64_MAX ? 0 : row.getColumn(1).getInt64();
       campaign.seconds += row.getColumn(2).getDouble();
-      campaign.wasInterrupted = row.getColumn(3).getInt() == 0;
     }
     campaign.changes.hasPrevious = campaign.runs > 1;
-    if (auto row = database.query("SELECT known FROM runs WHERE id = ?", latestRun);
-        row.executeStep())
-      llvm::append_range(known, parseSettings({"the stored known bugs", row.getColumn(0)}).known);
     campaign.functions = database.number("SELECT sum(functions) FROM cases");
     campaign.paths = database.number("SELECT sum(paths) FROM checks");
     campaign.coverage = readCoverage(database);
     campaign.unsettled = database.number("SELECT sum(unsettled) FROM checks");
   }
 
+  void readShards() {
+    for (auto row =
+             database.query("SELECT id, finished, known FROM shards WHERE is_current ORDER BY id");
+         row.executeStep();) {
+      Shard& shard = shards.emplace_back(given);
+      llvm::append_range(shard.known,
+                         parseSettings({"the stored known bugs", row.getColumn(2)}).known);
+      std::string id = row.getColumn(0);
+      for (auto [table, keys] :
+           {std::pair("SELECT bucket FROM shard_buckets WHERE shard = ?", &shard.buckets),
+            {"SELECT build FROM tallies WHERE shard = ?", &shard.builds}})
+        for (auto key = database.query(table, id); key.executeStep();)
+          keys->insert(key.getColumn(0).getInt64());
+      // One whose builds have all been replaced since is a past night.
+      campaign.wasInterrupted |=
+          row.getColumn(1).getInt() == 0 &&
+          (shard.builds.empty() || llvm::any_of(builds, [&](const BuildRow& each) {
+             return each.isPresent && shard.builds.contains(each.id);
+           }));
+    }
+    for (const Shard& shard : shards)
+      llvm::append_range(known, llvm::make_pointer_range(shard.known));
+  }
+
   void readBuilds() {
     for (auto row = database.query(
-             "SELECT id, name, command, version, fingerprint, first_seen, major, first_run, "
-             "last_run = ? AND position IN (SELECT max(position) FROM builds GROUP BY name) "
-             "FROM builds ORDER BY position",
-             latestRun);
+             "SELECT id, name, command, version, fingerprint, substr(first_seen, 1, 19) || 'Z', "
+             "major, first_run, "
+             "position IN (SELECT position FROM present_builds) FROM builds ORDER BY position");
          row.executeStep();) {
       auto text = [&](int column) { return row.getColumn(column).getString(); };
-      builds.push_back({row.getColumn(0).getInt64(),
-                        {text(1), text(2), text(3), text(4), text(5)},
-                        row.getColumn(6).getUInt(),
-                        row.getColumn(7).getInt64(),
-                        row.getColumn(8).getInt() != 0});
-      if (builds.back().isPresent)
-        assess(builds.back());
+      Key id = row.getColumn(0).getInt64();
+      // Each shard of a merge has met the build for itself.
+      auto last = llvm::find_if(llvm::reverse(builds), [&](const BuildRow& each) {
+        return each.build.compiler == text(1);
+      });
+      BuildRow& build =
+          last != builds.rend() && last->id == id
+              ? *last
+              : builds.emplace_back(id, reports::Build{text(1), text(2), text(3), text(4), text(5)},
+                                    row.getColumn(6).getUInt(), row.getColumn(7).getInt64());
+      build.isPresent = row.getColumn(8).getInt() != 0;
     }
+    for (const BuildRow& build : builds)
+      if (build.isPresent)
+        assess(build);
   }
 
   void assess(const BuildRow& present) {
     campaign.builds.push_back(present.build);
     llvm::append_range(campaign.claims, readClaims(database, present.id, present.build.compiler));
-    if (database.tableExists("comparisons"))
-      for (auto [index, name] : llvm::enumerate(reports::changeNames))
-        if (int64_t count = database.number(
-                "SELECT sum(results) FROM comparisons WHERE build = ? AND change = ?", present.id,
-                std::string(name)))
-          campaign.comparisons[static_cast<reports::Comparison::Change>(index)] += count;
-    int64_t disputed =
-        database.tableExists("disputes")
-            ? database.number("SELECT sum(results) FROM disputes WHERE build = ?", present.id)
-            : 0;
-    if (database.number("SELECT (sum(unsettled) - ?) * ? <= nullif(sum(results), 0) FROM checks "
-                        "WHERE build = ?",
-                        disputed, resultsPerUnsettled, present.id) == 0)
-      campaign.poorlyTested.push_back(present.build.compiler);
-    if (auto row = database.query("SELECT source, result FROM doubts WHERE build = ?", present.id);
-        row.executeStep()) {
-      campaign.unsettledSource = row.getColumn(0).getString();
-      campaign.unsettledExample = reports::parseResult(row.getColumn(1).getString());
+    for (auto [index, name] : llvm::enumerate(reports::changeNames))
+      if (int64_t count =
+              database.number("SELECT sum(results) FROM comparisons WHERE build = ? AND change = ?",
+                              present.id, std::string(name)))
+        campaign.comparisons[static_cast<reports::Comparison::Change>(index)] += count;
+    // Each run is judged by itself, so that a good one cannot make up for a bad one.
+    bool hasRun = false;
+    bool isPoor = false;
+    for (auto row = database.query(
+             "SELECT results, generated, unsettled, disputed, source, result FROM tallies JOIN "
+             "shards ON id = shard WHERE is_current AND build = ? ORDER BY id",
+             present.id);
+         row.executeStep(); hasRun = true) {
+      auto count = [&](int column) { return row.getColumn(column).getInt64(); };
+      isPoor |= count(1) == 0 || (count(2) - count(3)) * resultsPerUnsettled > count(0);
+      campaign.unsettledInRun += count(2);
+      if (!row.isColumnNull(5)) {
+        campaign.unsettledSource = row.getColumn(4).getString();
+        campaign.unsettledExample = reports::parseResult(row.getColumn(5).getString());
+      }
     }
+    if (isPoor || !hasRun)
+      campaign.poorlyTested.push_back(present.build.compiler);
   }
 
   void readSpecimens() {
@@ -164,11 +204,12 @@ private:
       own[{row.getColumn(0).getInt64(), row.getColumn(1).getInt64(),
            row.getColumn(2).getString()}] = &evidence[row.getColumn(3).getString()];
 
-    for (auto row = database.query("SELECT bucket, case_id, entry, build, run, reached FROM "
-                                   "sightings JOIN (SELECT id, run, "
-                                   "sum(functions) OVER (ORDER BY position) AS reached FROM cases) "
-                                   "ON id = case_id ORDER BY "
-                                   "reached, entry");
+    for (auto row =
+             database.query("SELECT bucket, case_id, entry, build, run, reached FROM "
+                            "sightings JOIN (SELECT id, run, "
+                            "sum(functions) OVER (ORDER BY run, seed, id) AS reached FROM cases) "
+                            "ON id = case_id ORDER BY "
+                            "reached, entry");
          row.executeStep();) {
       Key bucket = row.getColumn(0).getInt64();
       std::pair<Key, std::string> function{row.getColumn(1).getInt64(),
@@ -181,6 +222,7 @@ private:
       }
       each.finding.count += std::exchange(each.lastFunction, function) != function ? 1 : 0;
       each.failing.insert(row.getColumn(3).getInt64());
+      each.buckets.insert(bucket);
     }
   }
 
@@ -235,22 +277,41 @@ private:
     return each.right.contains(row.id) && !each.unsure.contains(row.id);
   }
 
+  /// Those that met the fault. If none did, it was met before, and then those that have the build.
+  std::vector<const Shard*> shardsThatJudge(const Evidence& each, const BuildRow& present) const {
+    std::vector<const Shard*> met;
+    std::vector<const Shard*> all;
+    for (const Shard& shard : shards) {
+      if (llvm::none_of(builds, [&](const BuildRow& row) {
+            return row.build.compiler == present.build.compiler && shard.builds.contains(row.id);
+          }))
+        continue;
+      all.push_back(&shard);
+      if (llvm::any_of(each.buckets, [&](Key bucket) { return shard.buckets.contains(bucket); }))
+        met.push_back(&shard);
+    }
+    return met.empty() ? all : met;
+  }
+
   Status statusOf(const Evidence& each, const Standing& standing, const BuildRow& present) const {
-    bool isExcused = false;
-    bool mayReturn = false;
-    for (const KnownBug& bug : known)
-      if (bug.describes(each.finding.signature, each.finding.isReduced) &&
-          bug.excuses(standing.compiler, present.majorVersion)) {
-        isExcused = true;
-        mayReturn |= bug.mayReturn;
-      }
+    std::vector<const Shard*> judges = shardsThatJudge(each, present);
+    auto allExcuse = [&](bool hasReturned) {
+      return !judges.empty() && llvm::all_of(judges, [&](const Shard* shard) {
+        return llvm::any_of(shard->known, [&](const KnownBug& bug) {
+          return (bug.mayReturn || !hasReturned) &&
+                 bug.describes(each.finding.signature, each.finding.isReduced) &&
+                 bug.excuses(standing.compiler, present.majorVersion);
+        });
+      });
+    };
+    bool isExcused = allExcuse(/*hasReturned=*/false);
     if (standing.state == State::Right || !standing.firstBad)
       return Status::NotTested;
     if (standing.state == State::Fixed)
       return Status::Fixed;
     if (each.isFlaky)
       return isExcused ? Status::Known : Status::Flaky;
-    if (standing.state == State::Returned && !mayReturn)
+    if (standing.state == State::Returned && !allExcuse(/*hasReturned=*/true))
       return Status::Returned;
     if (isExcused)
       return Status::Known;
@@ -261,7 +322,7 @@ private:
   const KnownBug* entryFor(const Evidence& each, const std::string& signature) const {
     const KnownBug* best = nullptr;
     ptrdiff_t most = -1;
-    for (const KnownBug& bug : known) {
+    for (const KnownBug& bug : llvm::make_pointee_range(known)) {
       if (!bug.describes(signature, each.finding.isReduced))
         continue;
       ptrdiff_t excused = llvm::count_if(builds, [&](const BuildRow& row) {
@@ -310,7 +371,9 @@ private:
   }
 
   Database& database;
-  KnownBugs known;
+  KnownBugs given;
+  std::vector<Shard> shards;
+  std::vector<const KnownBug*> known; ///< Of all shards. They give titles, and excuse nothing.
   reports::Campaign campaign;
   int64_t latestRun = 0;
   std::vector<BuildRow> builds;
@@ -334,7 +397,7 @@ reports::Changes compare(const reports::Campaign& previous, const reports::Campa
 } // namespace
 
 reports::Campaign readCampaign(const std::string& folder, const ReportOptions& options) {
-  Database database(folder, Database::IfAbsent::Refuse);
+  Database database(folder, Database::Access::Read);
   SQLite::Transaction snapshot(database);
   reports::Campaign campaign = Overview(database, options.known).read();
   if (options.previous)

@@ -82,7 +82,7 @@ std::string listNewBugs(const reports::Campaign& campaign) {
 reports::Campaign publishCampaign(const std::string& folder, const ReportOptions& options) {
   path root = folder;
   // This refuses a folder with no campaign before the lock leaves a file in it.
-  Database campaignExists(root, Database::IfAbsent::Refuse);
+  Database campaignExists(root, Database::Access::Read);
   FileLock lock(root / ".reports.lock", FileLock::IfTaken::Wait);
   reports::Campaign campaign = readCampaign(folder, options);
   Files files;

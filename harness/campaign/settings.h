@@ -61,6 +61,10 @@ struct Settings {
   KnownBugs known;
   bool usesShippedBugs = true;
 
+  std::optional<Seconds> timeLimit() const {
+    // With its overtime, a comparison takes two minutes.
+    return time || functions ? time : Seconds(hasBaseline() ? 100 : 60);
+  }
   bool hasBaseline() const {
     return std::ranges::any_of(compilers,
                                [](const NamedCompiler& each) { return !each.baseline.empty(); });

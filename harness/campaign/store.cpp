@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <SQLiteCpp/Savepoint.h>
 #include <bit>
 #include <cmath>
 #include <random>
@@ -49,7 +50,7 @@ int stageOf(const Store::Chore& chore) {
 
 Store::Store(const Settings& settings)
     : settings(settings), lock(claim(settings.folder)),
-      database(settings.folder, Database::IfAbsent::Create) {
+      database(settings.folder, Database::Access::Write) {
   database.keepBriefs();
 }
 
@@ -75,9 +76,12 @@ Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known)
     run = {run.id, first, first, 0, {}};
     database.change("INSERT INTO runs (id, first_seed, next_seed) VALUES (?1, ?2, ?2)", run.id,
                     stored(run.nextSeed));
+    database.exec("UPDATE shards SET is_current = 0; DELETE FROM shard_buckets;"
+                  "INSERT INTO shards VALUES (hex(randomblob(16)), 1, 0, 0, '')");
   }
   knownBugs = known;
-  database.change("UPDATE runs SET known = ? WHERE id = ?", printKnownBugs(known), run.id);
+  shard = database.execAndGet("SELECT id FROM shards WHERE is_current").getString();
+  database.change("UPDATE shards SET known = ? WHERE id = ?", printKnownBugs(known), shard);
   transaction.commit();
   return run;
 }
@@ -86,13 +90,12 @@ void Store::enrol(const Run& run, const Roster& roster) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   for (const Contender& contender : roster) {
     const lowering::Compiler& compiler = contender.compiler;
-    int64_t latest =
-        database.number("SELECT max(position) FROM builds WHERE name = ?", contender.name);
-    if (database.number("SELECT id FROM builds WHERE position = ?", latest) == contender.build)
-      database.change("UPDATE builds SET last_run = ? WHERE position = ?", run.id, latest);
-    else
-      database.change("INSERT INTO builds VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?7, "
-                      "strftime('%Y-%m-%dT%H:%M:%SZ'), ?8, ?8)",
+    database.change("INSERT OR IGNORE INTO tallies (shard, build) VALUES (?, ?)", shard,
+                    contender.build);
+    if (database.number("SELECT id FROM builds WHERE name = ? ORDER BY position DESC",
+                        contender.name) != contender.build)
+      database.change("INSERT INTO builds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, "
+                      "strftime('%Y-%m-%dT%H:%M:%fZ'), ?)",
                       contender.build, contender.name, compiler.command(), compiler.version(),
                       toolchainOf({}, compiler).majorVersion, contender.fingerprint,
                       signaturePrefixOf(compiler), run.id);
@@ -101,9 +104,13 @@ void Store::enrol(const Run& run, const Roster& roster) {
 }
 
 void Store::noteProgress(const Run& run, bool isFinished) {
+  SQLite::Savepoint both(database, "progress");
+  database.change("UPDATE shards SET seconds = ?, finished = ? WHERE id = ?", run.spent.count(),
+                  isFinished ? 1 : 0, shard);
   database.change(
       "UPDATE runs SET next_seed = ?, functions = ?, seconds = ?, finished = ? WHERE id = ?",
       stored(run.nextSeed), stored(run.functions), run.spent.count(), isFinished ? 1 : 0, run.id);
+  both.release();
 }
 
 std::string Store::depth() const {
@@ -122,8 +129,12 @@ std::optional<generators::CaseOptions> Store::optionsFor(const Run& run, uint64_
 }
 
 bool Store::hasChecked(const Source& source, const Contender& contender) {
-  return database.number("SELECT 1 FROM checks WHERE case_id = ? AND build = ? AND depth = ?",
-                         keyOf(source.text), contender.build, depth()) != 0;
+  return database.number("SELECT generated FROM tallies WHERE shard = ? AND build = ?", shard,
+                         contender.build) != 0 &&
+         database.number(
+             "SELECT unsettled = coalesce(d.results, 0) FROM checks LEFT JOIN disputes d "
+             "USING (case_id, build, depth) WHERE case_id = ? AND build = ? AND depth = ?",
+             keyOf(source.text), contender.build, depth()) != 0;
 }
 
 void Store::record(const Run& run, uint64_t seed, std::span<const Survey> surveys) {
@@ -140,21 +151,9 @@ void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
   database.change("INSERT OR IGNORE INTO cases VALUES (NULL, ?, ?, ?, ?)", id, stored(seed),
                   survey.assignment.functions, run.id);
   recordHistory(database, id, survey);
-  for (const Survey::Check& check : survey.checks) {
-    database.change("INSERT OR IGNORE INTO checks VALUES (?, ?, ?, ?, ?, ?)", id, check.build,
-                    depth(), check.results, check.unsettled, check.paths);
-    if (check.disputed != 0)
-      database.change("INSERT OR IGNORE INTO disputes VALUES (?, ?, ?, ?)", id, check.build,
-                      depth(), check.disputed);
-    for (auto [change, results] : check.comparisons)
-      database.change("INSERT OR IGNORE INTO comparisons VALUES (?, ?, ?, ?, ?)", id, check.build,
-                      depth(), std::string(reports::changeNames[core::indexOf(change)]),
-                      stored(results));
-    recordStretches(database, check.build, survey.assignment.family, check.stretches);
-    if (check.doubt)
-      database.change("INSERT OR IGNORE INTO doubts VALUES (?, ?, ?, ?)", check.build, source.path,
-                      source.text, reports::toJson(*check.doubt));
-  }
+  for (const Survey::Check& check : survey.checks)
+    record(id, survey.assignment, check);
+
   // The functions of one case share its classes, so one specimen from each case is enough.
   std::map<Key, const Survey::Sighting*> shortest;
   std::vector<Survey::Sighting> sightings = survey.sightings;
@@ -175,14 +174,41 @@ void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
       keep(source, id, *sighting);
 }
 
+void Store::record(Key caseId, const Assignment& assignment, const Survey::Check& check) {
+  database.change("REPLACE INTO checks VALUES (?, ?, ?, ?, ?, ?)", caseId, check.build, depth(),
+                  check.results, check.unsettled, check.paths);
+  for (const char* table : {"disputes", "comparisons"})
+    database.change(
+        fmt::format("DELETE FROM {} WHERE case_id = ? AND build = ? AND depth = ?", table).c_str(),
+        caseId, check.build, depth());
+  if (check.disputed != 0)
+    database.change("INSERT INTO disputes VALUES (?, ?, ?, ?)", caseId, check.build, depth(),
+                    check.disputed);
+  for (auto [change, results] : check.comparisons)
+    database.change("INSERT INTO comparisons VALUES (?, ?, ?, ?, ?)", caseId, check.build, depth(),
+                    std::string(reports::changeNames[core::indexOf(change)]), stored(results));
+  recordStretches(database, check.build, assignment.family, check.stretches);
+  database.change(
+      "UPDATE tallies SET results = results + ?, generated = generated + ?, unsettled = "
+      "unsettled + ?, disputed = disputed + ? WHERE shard = ? AND build = ?",
+      check.results, assignment.isOfCorpus ? 0 : check.results, check.unsettled, check.disputed,
+      shard, check.build);
+  if (check.doubt)
+    database.change("UPDATE tallies SET file = ?, source = ?, result = ? WHERE shard = ? AND build "
+                    "= ? AND file IS NULL",
+                    assignment.source.path, assignment.source.text, reports::toJson(*check.doubt),
+                    shard, check.build);
+}
+
 void Store::keep(const Source& source, Key caseId, const Survey::Sighting& sighting) {
   const auto& [bucket, compilers, fault] = sighting;
   database.change("INSERT OR IGNORE INTO specimens VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, "
-                  "?10, ?11, 'waiting', NULL, NULL)",
+                  "?10, ?11, ?12, NULL, NULL)",
                   keyOf(fmt::format("{} {} {}", bucket, caseId, fault.result.entry)), bucket,
                   caseId, fault.result.entry, compilers[0]->build, compilers[0]->name,
                   fault.method == Method::Prove ? 1 : 0, source.path, source.text,
-                  reports::toJson(fault.result), fault.signature);
+                  reports::toJson(fault.result), fault.signature,
+                  fault.result.isFlaky ? "flaky" : "waiting");
 }
 
 bool Store::mayBeKnown(const std::string& signature, bool isRefined, const Contender& contender) {

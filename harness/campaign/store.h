@@ -41,6 +41,8 @@ public:
 
   /// The options for one seed of a run. None until the cases that steer it are recorded.
   std::optional<generators::CaseOptions> optionsFor(const Run& run, uint64_t seed);
+  /// Whether the case can be passed over. Each run checks some for itself, and tries again what
+  /// was left unsettled.
   bool hasChecked(const Source& source, const Contender& contender);
   /// `run` is the progress after this seed.
   void record(const Run& run, uint64_t seed, std::span<const Survey> surveys);
@@ -60,12 +62,14 @@ private:
   std::string depth() const;
   bool mayBeKnown(const std::string& signature, bool isRefined, const Contender& contender);
   void record(const Run& run, uint64_t seed, const Survey& survey);
+  void record(Key caseId, const Assignment& assignment, const Survey::Check& check);
   void keep(const Source& source, Key caseId, const Survey::Sighting& sighting);
 
   const Settings& settings;
   FileLock lock;
   Database database;
   KnownBugs knownBugs;
+  std::string shard; ///< The id of the run among those of all folders.
   std::map<std::tuple<std::string, bool, Key>, bool> knownSignatures;
   uint64_t horizon = 0; ///< How many cases `steering` has learnt from.
   generators::Steering steering;

@@ -31,9 +31,8 @@ constexpr uint64_t casesPerCoroutineCase = 7;
 constexpr uintmax_t largestParent = 32 << 10;
 
 bool isParent(const std::filesystem::directory_entry& file) {
-  return llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".C"},
-                            StringRef(file.path().extension().native())) &&
-         file.is_regular_file() && file.file_size() <= largestParent;
+  return Source{file.path()}.isUnprocessedSource() && file.is_regular_file() &&
+         file.file_size() <= largestParent;
 }
 
 std::vector<Source> readFolder(const std::string& folder) {
@@ -97,7 +96,7 @@ SuppliedCase supplied(generators::RewrittenCase made) {
 std::vector<Result> SuppliedCase::admit(std::vector<Result> results) const {
   if (isOfCorpus)
     std::erase_if(results, [](const Result& result) {
-      return result.comparison &&
+      return result.comparison && !result.gotNoAnswer &&
              result.comparison->change == reports::Comparison::Change::NotSettled;
     });
   if (!parents)
@@ -107,6 +106,8 @@ std::vector<Result> SuppliedCase::admit(std::vector<Result> results) const {
     if (result.verdict == Verdict::Agrees)
       right.insert(result.entry);
   std::erase_if(results, [&](const Result& result) {
+    if (result.gotNoAnswer || result.isFlaky)
+      return false;
     auto lineage = parents->find(result.entry);
     return lineage == parents->end() ||
            !llvm::is_contained({Verdict::Agrees, Verdict::Miscompiled, Verdict::CompilerCrash},

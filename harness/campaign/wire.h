@@ -100,6 +100,7 @@ private:
   void pass(reports::Result& result) {
     passAsJson(result, reports::parseResult);
     pass(result.unreachedLines);
+    pass(result.gotNoAnswer);
     pass(result.situations);
     for (reports::Difference& difference : result.differences)
       pass(difference.landmarks);

@@ -59,9 +59,14 @@ void tally(std::span<const Result> results, Survey::Check& check) {
     check.paths += result.paths;
     if (result.comparison)
       ++check.comparisons[result.comparison->change];
-    if (result.verdict == reports::Verdict::Agrees || reports::blamesCompiler(result.verdict))
+    // A wrong result that the baseline gave no verdict on may be a regression.
+    bool isOpen =
+        result.comparison && result.comparison->change == reports::Comparison::Change::NotSettled;
+    if (result.verdict == reports::Verdict::Agrees ||
+        (reports::blamesCompiler(result.verdict) && !isOpen))
       continue;
-    check.disputed += result.reason.empty() ? 1 : 0;
+    check.disputed +=
+        result.verdict == reports::Verdict::Inconclusive && result.reason.empty() ? 1 : 0;
     if (check.unsettled++ == 0)
       check.doubt = result;
   }
@@ -171,14 +176,22 @@ Specimen study(Specimen specimen, const Contender& contender, const Settings& se
         Deadline::clock::now() + std::chrono::duration_cast<Deadline::duration>(*allowance);
   const lowering::Compiler& compiler = contender.compiler;
   std::optional<Reduction> again = isolate(specimen.source, compiler, specimen.fault);
-  specimen.state = again || specimen.build == contender.build ? Specimen::State::Flaky
-                                                              : Specimen::State::Outdated;
-  if (!again)
+  auto asFlaky = [&] {
+    specimen.state = Specimen::State::Flaky;
+    if (specimen.fault.result.verdict == reports::Verdict::CompilerCrash)
+      specimen.fault.signature += flakySuffix;
     return specimen;
+  };
+  if (!again && specimen.build == contender.build)
+    return asFlaky();
+  if (!again) {
+    specimen.state = Specimen::State::Outdated;
+    return specimen;
+  }
   Reduction reduction = reduce(again->source, compiler, again->fault, options);
   for (unsigned rerun = 0; rerun < rerunsOfReducedCase; ++rerun)
     if (!stillFails(reduction.fault, reduction.source, compiler))
-      return specimen;
+      return asFlaky();
   specimen.source = std::move(reduction.source);
   specimen.fault = std::move(reduction.fault);
   specimen.state = reduction.isFinished ? Specimen::State::Reduced : Specimen::State::Waiting;

@@ -31,6 +31,18 @@ void onSignal(int signal) {
     dieOf(signal);
 }
 
+// `git bisect run` takes 2 for "bad". The option itself may be what is misspelt.
+int statusOfBadCall(const std::vector<std::string>& words) {
+  constexpr int stopBisecting = 128;
+  for (auto [previous, word] : llvm::zip(words, llvm::drop_begin(words)))
+    if (word.ends_with("=bisect") || (word == "bisect" && previous.starts_with("--e")) ||
+        (previous == "--exit-for" && word != "cvise"))
+      return stopBisecting;
+  return llvm::is_contained(words, "cvise") || llvm::is_contained(words, "--exit-for=cvise")
+             ? 1
+             : static_cast<int>(reports::ExitCode::BadInput);
+}
+
 } // namespace
 
 int execute(const std::vector<std::string>& words, const Connect& connect) {
@@ -44,7 +56,7 @@ int execute(const std::vector<std::string>& words, const Connect& connect) {
   } catch (const std::exception& error) {
     std::fputs(("unwindle: " + reports::printable(error.what()) + "\n").c_str(), stderr);
   }
-  return static_cast<int>(reports::ExitCode::BadInput);
+  return statusOfBadCall(words);
 }
 
 } // namespace unwindle::cli

@@ -4,6 +4,7 @@
 #include "harness/triage/predicate.h"
 #include "harness/triage/reduce.h"
 #include "harness/triage/reproducer.h"
+#include "lowering/dependencies.h"
 #include "oracle/input_error.h"
 #include "reports/bug_report.h"
 #include "reports/json.h"
@@ -19,17 +20,16 @@ using std::filesystem::path;
 
 namespace {
 
-// What `git bisect run` takes for "cannot be tested", and for "stop".
+// What `git bisect run` takes for "cannot be tested".
 constexpr int bisectSkip = 125;
-constexpr int bisectAbort = 128;
 
 /// Whatever stops us, the file holds a whole case.
 void replaceFile(const path& name, const std::string& text) {
   if (std::filesystem::exists(name) && !std::filesystem::is_regular_file(name))
     throw InputError(name.string() + ": the output must be a plain file");
-  path partial = name.string() + ".partial";
-  lowering::writeFile(partial, text);
-  std::filesystem::rename(partial, name);
+  lowering::TemporaryFolder beside(std::filesystem::absolute(name).parent_path());
+  lowering::writeFile(beside / "partial", text);
+  std::filesystem::rename(beside / "partial", name);
 }
 
 } // namespace
@@ -48,9 +48,18 @@ ExitCode reduce(const Arguments& arguments) {
   path input = source.path;
   std::string output =
       arguments.output.value_or(input.stem().string() + ".reduced" + input.extension().string());
-  if (std::error_code isAbsent; std::filesystem::equivalent(output, input, isAbsent))
-    throw InputError(output + ": the output may not be the case itself");
+  auto isOutput = [&](const path& file) {
+    std::error_code isAbsent;
+    return std::filesystem::equivalent(output, file, isAbsent);
+  };
+  if (isOutput(input) || isOutput(arguments.files[0]) ||
+      isOutput(path(input).replace_extension(".sh")))
+    throw InputError(output + ": the output may not be the case itself, or its script");
   lowering::Compiler compiler(arguments.compilers[0], arguments.baselineOf(0));
+  if (std::filesystem::exists(output) &&
+      llvm::any_of(lowering::filesReadFor(source, compiler), isOutput))
+    throw InputError(output +
+                     ": the output may not be a file that the compiler reads for the case");
   harness::Fault fault =
       harness::requireFault(source, compiler, arguments.selection(), arguments.signature);
   replaceFile(output, source.text);
@@ -93,21 +102,15 @@ ExitCode blame(const Arguments& arguments) {
 
 int checkForTool(const Arguments& arguments) {
   using harness::Replay;
-  bool bisects = arguments.exitFor == "bisect";
-  try {
-    if (arguments.files.size() != 1 || arguments.compilers.size() != 1)
-      throw InputError("--exit-for takes one FILE and one -c");
-    auto [outcome, why] =
-        harness::lookFor(arguments.signature, readInput(arguments.files[0]), arguments.compilers[0],
-                         arguments.baselineOf(0), arguments.selection());
-    show(reports::printableLines(why));
-    if (!bisects)
-      return outcome == Replay::Fails ? 0 : 1;
-    return outcome == Replay::NotSettled ? bisectSkip : outcome == Replay::Fails ? 1 : 0;
-  } catch (const InputError& error) {
-    show("unwindle: " + reports::printable(error.what()) + "\n", stderr);
-    return bisects ? bisectAbort : 1;
-  }
+  if (arguments.files.size() != 1 || arguments.compilers.size() != 1)
+    throw InputError("--exit-for takes one FILE and one -c");
+  auto [outcome, why] =
+      harness::lookFor(arguments.signature, readInput(arguments.files[0]), arguments.compilers[0],
+                       arguments.baselineOf(0), arguments.selection());
+  show(reports::printableLines(why));
+  if (arguments.exitFor != "bisect")
+    return outcome == Replay::Fails ? 0 : 1;
+  return outcome == Replay::NotSettled ? bisectSkip : outcome == Replay::Fails ? 1 : 0;
 }
 
 } // namespace unwindle::cli

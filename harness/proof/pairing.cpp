@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
 
 namespace unwindle::harness {
 
@@ -91,7 +92,7 @@ void Pairing::settle(size_t index, proof::Program& left, proof::Program& right,
   proof.cutPoints += conclusion.cutPoints;
   proof.queries += conclusion.queries;
   if (!options.smtFolder.empty())
-    writeObligations(index, label, conclusion);
+    writeObligations(index, label, proof.compiler, conclusion);
   if (!record(proof, verdictOf(conclusion.verdict), stage, conclusion.reason) ||
       !conclusion.counterexample)
     return;
@@ -100,7 +101,7 @@ void Pairing::settle(size_t index, proof::Program& left, proof::Program& right,
   proof.difference = describeDifference(subject, entry, path, observed, diagnosis, proof.compiler);
 }
 
-void Pairing::writeObligations(size_t index, const std::string& label,
+void Pairing::writeObligations(size_t index, const std::string& label, const std::string& compiler,
                                const proof::Conclusion& conclusion) const {
   const core::Entry& entry = subject.entries[index].entry;
   std::filesystem::path folder = options.smtFolder;
@@ -108,10 +109,12 @@ void Pairing::writeObligations(size_t index, const std::string& label,
   if (std::filesystem::create_directories(folder, error); error)
     throw InputError(
         fmt::format("cannot make the folder {}: {}", options.smtFolder, error.message()));
-  // The number tells overloads apart.
+  // The hash tells apart cases and compilers of one name, and the number overloads.
+  auto hash = static_cast<uint32_t>(llvm::xxh3_64bits(
+      fmt::format("{}\n{}\n{}", subject.source.path, compiler, subject.source.text)));
   std::string name = fmt::format(
-      "{}.{}-{}.{}.smt2", forFileName(std::filesystem::path(subject.source.path).stem()),
-      forFileName(entry.name), subject.entries[index].index + 1, forFileName(label));
+      "{}-{:08x}.{}-{}.{}.smt2", forFileName(std::filesystem::path(subject.source.path).stem()),
+      hash, forFileName(entry.name), subject.entries[index].index + 1, forFileName(label));
   lowering::writeFile(
       folder / name,
       fmt::format("; The obligations of {}, at {} pairs of cut points. The verdict is {}.\n"

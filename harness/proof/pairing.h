@@ -30,7 +30,7 @@ public:
   const proof::Border border;
 
 private:
-  void writeObligations(size_t index, const std::string& label,
+  void writeObligations(size_t index, const std::string& label, const std::string& compiler,
                         const proof::Conclusion& conclusion) const;
 
   const ProofOptions& options;

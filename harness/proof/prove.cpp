@@ -218,6 +218,13 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
     runNatively(pairing.subject, compiler, *toolchain, proofs);
   for (Proof& proof : proofs) {
     proof.family = compiler.familyName();
+    if (std::optional<std::string> excuse =
+            proof.verdict == ProofVerdict::Refuted ? compiler.excuse() : std::nullopt) {
+      proof.verdict = ProofVerdict::Unknown;
+      proof.reason = *excuse;
+      if (proof.difference)
+        proof.difference->settled = false;
+    }
     if (proof.difference && proof.native != reports::NativeRun::Shows)
       proof.difference->replay =
           fmt::format("unwindle prove {} -c {}{} --entry {}", lowering::quoteForShell(source.path),

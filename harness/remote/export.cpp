@@ -1,6 +1,7 @@
 #include "harness/remote/export.h"
 
 #include "harness/runtime/embedded.h"
+#include "harness/runtime/receipt.h"
 #include "harness/target/environment.h"
 #include "harness/target/microsoft_link.h"
 #include "lowering/files.h"
@@ -11,6 +12,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
+#include <random>
 
 namespace unwindle::harness {
 
@@ -33,6 +35,7 @@ set "COMPILER=%*"
 if not defined COMPILER set "COMPILER=cl /O2"
 if not defined LINKER set "LINKER=link"
 set "REBUILD=%~1"
+echo %DATE% %TIME% %RANDOM% > trip.txt
 ver > system.txt
 if defined WINECONFIGDIR echo under Wine>> system.txt
 {calls}popd
@@ -118,7 +121,9 @@ Object exportCase(const Source& source, Flags flags, const Selection& selection,
   const core::Program& program = subject.code.program;
   Array entries;
   std::vector<NativeRun> runs;
-  Extras extras{.aliases = microsoftPlacementAliases(), .yieldsToCase = true};
+  std::random_device random;
+  uint64_t stamp = uint64_t{random()} << 32 | random() | 1;
+  Extras extras{.aliases = microsoftPlacementAliases(), .yieldsToCase = true, .stamp = stamp};
   if (program.entries[0].isMain)
     extras.aliases["__real_main"] = "main";
   else
@@ -145,13 +150,16 @@ Object exportCase(const Source& source, Flags flags, const Selection& selection,
   Flags compile = compileFlags(source, profile, subject.translated.standard);
   writeFile(folder / compile.back(), source.text);
   writeFile(folder / "case.core", core::print(program));
-  writeFile(folder / "plan", environment.plan(runs, true));
+  writeFile(folder / "plan", environment.plan(runs, true, stamp));
   writeFile(folder / "environment.obj", environment.object(extras));
   writeFile(folder / "compile.rsp", responseFile(compile));
   writeFile(folder / "link.rsp", responseFile(linkFlags()));
   return Object{{"folder", folder.filename().string()},
                 {"source", compile.back()},
                 {"file", toValue(source.path)},
+                {"stamp", std::to_string(stamp)},
+                {"source_hash",
+                 std::to_string(plan::hashContents(source.text.data(), source.text.size(), 0))},
                 {"entries", std::move(entries)}};
 }
 

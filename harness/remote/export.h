@@ -9,7 +9,7 @@
 
 namespace unwindle::harness {
 
-constexpr int exportFormat = 1;
+constexpr int exportFormat = 2;
 constexpr const char* exportManifest = "export.json";
 
 /// Writes the cases, their paths, the runtime and `run.bat` to a new or empty folder. `flags` are

@@ -3,6 +3,7 @@
 #include "harness/crashes.h"
 #include "harness/difference.h"
 #include "harness/remote/export.h"
+#include "harness/runtime/receipt.h"
 #include "harness/target/trace_reader.h"
 #include "lowering/diagnostics.h"
 #include "oracle/text/parser.h"
@@ -10,6 +11,8 @@
 #include <fmt/format.h>
 #include <llvm/Support/JSON.h>
 
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Regex.h>
 #include <set>
 
 namespace unwindle::harness {
@@ -35,6 +38,9 @@ struct ExportedCase {
   std::string source;
   std::string file;
   std::vector<ExportedEntry> entries;
+  /// Format 1 has neither, and its traces no receipt.
+  std::string stamp;
+  std::string sourceHash;
 };
 
 struct Manifest {
@@ -55,7 +61,9 @@ bool fromJSON(const Value& value, ExportedEntry& entry, llvm::json::Path place) 
 bool fromJSON(const Value& value, ExportedCase& exported, llvm::json::Path place) {
   ObjectMapper from(value, place);
   return from && from.map("folder", exported.folder) && from.map("source", exported.source) &&
-         from.map("file", exported.file) && from.map("entries", exported.entries);
+         from.map("file", exported.file) && from.map("entries", exported.entries) &&
+         from.mapOptional("stamp", exported.stamp) &&
+         from.mapOptional("source_hash", exported.sourceHash);
 }
 
 bool fromJSON(const Value& value, Manifest& manifest, llvm::json::Path place) {
@@ -73,15 +81,48 @@ std::string noteIn(const path& file) {
              : "";
 }
 
+uint64_t hashFiles(const path& folder, std::span<const char* const> names) {
+  uint64_t hash = 0;
+  for (const char* name : names)
+    if (auto file = llvm::MemoryBuffer::getFile((folder / name).string()))
+      hash = plan::hashContents((*file)->getBufferStart(), (*file)->getBufferSize(), hash);
+  return hash;
+}
+
+/// Why the folder has no traces that are of this case and this build. Empty if it has.
+std::string whyNoTraces(const path& folder, const ExportedCase& exported) {
+  std::ifstream traces(folder / "traces", std::ios::binary);
+  if (!traces)
+    return "it has no traces";
+  if (exported.stamp.empty())
+    return "";
+  plan::Receipt receipt{};
+  if (!traces.read(reinterpret_cast<char*>(&receipt), sizeof receipt))
+    return "the traces are damaged, or end early";
+  if (std::to_string(receipt.planStamp) != exported.stamp)
+    return "its traces are those of another case, or of another export";
+  if (receipt.programStamp != receipt.planStamp)
+    return "its traces come from a program that was built for another case or export";
+  if (std::to_string(receipt.source) != exported.sourceHash)
+    return "its source was changed after the export";
+  if (receipt.notes != hashFiles(folder, plan::noteFiles) ||
+      (std::filesystem::exists(folder / plan::programFiles[0]) &&
+       receipt.program != hashFiles(folder, plan::programFiles)))
+    return "its traces are those of another build, or of an earlier trip";
+  return "";
+}
+
 class ReturnedCase {
 public:
   ReturnedCase(const path& folder, const ExportedCase& exported, std::string system)
-      : folder(folder), system(std::move(system)),
+      : folder(folder), system(std::move(system)), lack(whyNoTraces(folder, exported)),
         subject({exported.file, lowering::readSource(folder / exported.source).text},
                 {core::parse(lowering::readSource(folder / "case.core").text,
                              (folder / "case.core").string())},
                 {.explores = false}),
-        traces(folder / "traces", subject.code.program), judge(subject.code) {}
+        traces(folder / "traces", subject.code.program,
+               exported.stamp.empty() ? 0 : sizeof(plan::Receipt)),
+        judge(subject.code) {}
 
   /// The entries must come in the order of the manifest.
   Result judgeNext(const ExportedEntry& exported) {
@@ -94,14 +135,17 @@ public:
                   .exhaustive = exported.exhaustive,
                   .reason = exported.reason,
                   .ranOn = system};
-    if (!std::filesystem::exists(folder / "traces"))
+    if (!lack.empty())
       return unbuilt(std::move(result));
     symptoms.clear();
+    hasEndedPath = false;
     for (const std::string& text : exported.paths)
       judgePath(entry, paths::parsePath(text, subject.code.program), result);
     std::ranges::sort(result.differences, std::greater(), &reports::Difference::settled);
     if (result.paths == 0 && result.reason.empty())
       result.reason = "none of its paths could be run";
+    else if (!hasEndedPath && result.reason.empty())
+      result.reason = paths::pastCallLimit();
     result.exhaustive &= result.reason.empty();
     if (!result.differences.empty() && result.differences[0].settled)
       result.verdict = Verdict::Miscompiled;
@@ -115,8 +159,8 @@ private:
     lowering::Outcome log{.code = 1, .errors = noteIn(folder / "build.log")};
     result.verdict = Verdict::Inconclusive;
     result.exhaustive = false;
-    result.reason = "it has no traces; see " + (folder / "build.log").string();
-    if (llvm::StringRef(log.errors).contains("C1001"))
+    result.reason = lack + "; see " + (folder / "build.log").string();
+    if (llvm::Regex("(^|\n|: )fatal error C1001: ").match(log.errors))
       noteCrash(result,
                 {lowering::Failure::Kind::Crashed, "internal compiler error C1001", log.errors});
     else if (lowering::Failure failure = lowering::classify(log);
@@ -145,6 +189,8 @@ private:
       return;
     }
     ++result.paths;
+    hasEndedPath |= observed.size() <= core::callLimit ||
+                    observed[observed.size() - 1].id != core::indexOf(core::Ending::Cut);
     result.wrongPaths += isWrong ? 1 : 0;
     if (!isWrong || !symptoms.insert(judgement.symptom).second)
       return;
@@ -161,11 +207,13 @@ private:
 
   path folder;
   std::string system;
+  std::string lack;
   Subject subject;
   TraceReader traces;
   judge::Judge judge;
   judge::Habits habits;
   std::set<uint64_t> symptoms;
+  bool hasEndedPath = false;
 };
 
 } // namespace

@@ -113,6 +113,7 @@ struct Header {
   List<Global> globals;
   List<Entry> entries;
   List<Run> runs;
+  uint64_t stamp;  ///< Only for an exported case, whose traces start with a `Receipt`.
   uint32_t driver; ///< A stub.
   bool isMicrosoft;
   bool capturesOutput;

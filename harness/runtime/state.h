@@ -44,6 +44,10 @@ struct Shared : plan::Progress {
   uint32_t lossOfRun;
   bool leavesEntryOut() const { return lossOfEntry >= (lossOfRun < patience ? lossLimit : 1); }
   bool hasFailed; ///< The traces could not be written.
+  bool hasReceipt;
+  /// Set by a worker that a signal handler ends, for the supervisor to record.
+  bool hasTimedOut;
+  uint64_t forbiddenCall;
   int64_t outputRead;
   int64_t outputBeforePath;
   size_t lastRecord;
@@ -107,6 +111,8 @@ void recordResidue();
 /// Counts a fault, and reports it at once, since the path may never reach its end.
 void raiseAlarm(core::Residue part);
 void recordEnd(core::Ending ending, uint64_t detail = 0);
+/// Ends the path at a call of a function that the environment does not supply.
+extern "C" [[noreturn]] void unwindleMissing(const char* name);
 void flushTrace();
 
 // border.cpp

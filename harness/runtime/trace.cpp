@@ -30,6 +30,14 @@ void append(core::EventKind kind, uint32_t id) {
   std::memcpy(&shared.words[shared.used++], &record, sizeof record);
 }
 
+void addText(const char* text) {
+  for (size_t at = 0, size = std::strlen(text); at <= size; at += sizeof(uint64_t)) {
+    uint64_t word = 0;
+    std::memcpy(&word, text + at, size - at < sizeof word ? size - at : sizeof word);
+    addWord(word);
+  }
+}
+
 void recordOutput() {
   Shared& shared = *state->shared;
   auto& chunk = state->outputChunk;
@@ -65,7 +73,10 @@ void raiseAlarm(core::Residue part) {
 
 void recordEnd(core::Ending ending, uint64_t detail) {
   beginRecord(core::EventKind::End, static_cast<uint32_t>(ending));
-  addWord(detail);
+  if (ending == core::Ending::MissingFunction && detail != 0)
+    addText(__builtin_bit_cast(const char*, static_cast<uintptr_t>(detail)));
+  else
+    addWord(detail);
   Shared& shared = *state->shared;
   Rows runs = rows(state->plan->runs);
   uint32_t loss = shared.leavesEntryOut() ? 0 : lossFrom(ending);
@@ -76,6 +87,10 @@ void recordEnd(core::Ending ending, uint64_t detail) {
     shared.lossOfEntry = 0;
   shared.outputBeforePath = shared.outputRead;
   shared.isRunning = false;
+}
+
+void unwindleMissing(const char* name) {
+  endPath(core::Ending::MissingFunction, reinterpret_cast<uintptr_t>(name));
 }
 
 void flushTrace() {

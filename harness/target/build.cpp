@@ -1,5 +1,6 @@
 #include "harness/target/build.h"
 
+#include "harness/target/c_library.h"
 #include "lowering/diagnostics.h"
 
 #include <llvm/ADT/StringRef.h>
@@ -18,31 +19,48 @@ bool mentions(const std::string& message, const std::string& symbol) {
 } // namespace
 
 std::optional<Failure> Build::compile(const Source& source) {
-  return toolchain.compile(source, folder, folder / "case.o");
+  std::optional<Failure> failure = toolchain.compile(source, folder, folder / "case.o");
+  if (failure && failure->kind == Failure::Kind::Crashed && !firstCrash)
+    firstCrash = {source, *failure};
+  return failure;
+}
+
+std::optional<Failure> Build::flakyCrash() const {
+  constexpr int tries = 2;
+  for (int attempt = 0; firstCrash && attempt < tries; ++attempt)
+    if (std::optional<Failure> again =
+            toolchain.compile(firstCrash->first, folder, folder / "again.o");
+        !again || again->kind != Failure::Kind::Crashed)
+      return firstCrash->second;
+  return std::nullopt;
 }
 
 std::optional<Failure> Build::link() {
   missing.clear();
   if (skipsStartup && !dropInitializers(folder / "case.o"))
     return Failure{Failure::Kind::NoAnswer, "the initialisers cannot be taken out of its object"};
+  Symbols symbols = symbolsOf(folder / "case.o");
+  SymbolSet unmodelled =
+      isUnvetted ? SymbolSet() : unmodelledFunctions(environment.program, symbols);
   for (;;) {
-    lowering::Outcome outcome =
-        target->link(toolchain, environment, {.placeholders = missing}, folder);
+    lowering::Outcome outcome = target->link(
+        toolchain, environment, {.placeholders = missing, .unmodelled = unmodelled}, folder);
     if (outcome.succeeded())
       return std::nullopt;
     size_t known = missing.size();
-    for (Symbols symbols = symbolsOf(folder / "case.o");
-         const std::string& symbol : symbols.undefined)
+    for (const std::string& symbol : symbols.undefined)
       if (mentions(outcome.errors, symbol))
         missing.insert(symbol);
     if (missing.size() == known) {
-      // Our own objects are in this link, so its failure is not held against the compiler.
+
       Failure failure = lowering::classify(outcome);
       // The driver's own last word names no cause.
       if (llvm::Regex("linker command failed|ld returned").match(failure.summary))
         failure.summary = llvm::StringRef(outcome.errors).split('\n').first;
-      return Failure{failure.kind == Failure::Kind::Crashed ? failure.kind
-                                                            : Failure::Kind::NoAnswer,
+      return Failure{failure.kind == Failure::Kind::Crashed ||
+                             outcome.kind != lowering::Outcome::Kind::Exited
+                         ? failure.kind
+                         : Failure::Kind::Unlinked,
                      "the link failed: " + failure.summary, failure.details};
     }
   }
@@ -55,7 +73,7 @@ std::optional<Failure> Build::compileAndLink(const Source& source) {
 
 std::variant<TraceReader, Failure> Build::run(const std::vector<NativeRun>& runs, bool alone) {
   lowering::writeFile(folder / "plan", environment.plan(runs, alone));
-  lastExecution = trustsEngine ? target->runOnce(folder, alone) : target->run(folder, alone);
+  lastExecution = target->run(folder, {alone, trustsEngine, isUnvetted});
   if (lastExecution.failure)
     return *lastExecution.failure;
   return TraceReader(folder / "traces", environment.program);

@@ -17,6 +17,8 @@ public:
   /// `missingSymbols`.
   std::optional<lowering::Failure> link();
   std::optional<lowering::Failure> compileAndLink(const Source& source);
+  /// The first crash of the compiler, if it does not come each time that it is given that input.
+  std::optional<lowering::Failure> flakyCrash() const;
   const SymbolSet& missingSymbols() const { return missing; }
 
   /// The reader is good until the next run.
@@ -29,11 +31,14 @@ public:
   const lowering::TemporaryFolder folder;
   bool trustsEngine = false;
   bool skipsStartup = false;
+  /// The oracle has not read the case, so it gets the whole C library, and a folder to write in.
+  bool isUnvetted = false;
 
 private:
   const Environment& environment;
   Execution lastExecution;
   SymbolSet missing;
+  std::optional<std::pair<Source, lowering::Failure>> firstCrash;
 };
 
 } // namespace unwindle::harness

@@ -132,7 +132,8 @@ void Environment::describeRest() {
   header.needsFreshProcess = program.needsFreshProcess;
 }
 
-std::string Environment::plan(const std::vector<NativeRun>& runs, bool alone) const {
+std::string Environment::plan(const std::vector<NativeRun>& runs, bool alone,
+                              uint64_t stamp) const {
   std::string bytes = description;
   std::vector<plan::Run> described;
   described.reserve(runs.size());
@@ -141,6 +142,7 @@ std::string Environment::plan(const std::vector<NativeRun>& runs, bool alone) co
   plan::Header complete = header;
   complete.runs = append(bytes, described);
   complete.isolatesPaths = alone;
+  complete.stamp = stamp;
   std::memcpy(bytes.data(), &complete, sizeof complete);
   return bytes;
 }

@@ -24,7 +24,7 @@ public:
     return environmentObject(program, tables, extras);
   }
   /// `alone` keeps each run apart from the others.
-  std::string plan(const std::vector<NativeRun>& runs, bool alone) const;
+  std::string plan(const std::vector<NativeRun>& runs, bool alone, uint64_t stamp = 0) const;
 
   const core::Program& program;
 

@@ -2,10 +2,9 @@
 
 #include "harness/runtime/embedded.h"
 #include "harness/target/target.h"
-#include "lowering/discovery.h"
+#include "lowering/sandbox.h"
 
 #include <fmt/format.h>
-#include <llvm/Support/Regex.h>
 
 namespace unwindle::harness {
 
@@ -13,18 +12,6 @@ namespace {
 
 constexpr std::string_view wrappedFunctions[] = {
     "main", "exit", "__cxa_atexit", "__cxa_thread_atexit", "setvbuf", "setbuf", "__assert_fail"};
-
-/// LLD takes half the time of GNU ld. But it differs over such things as `.ctors` and the large
-/// code model, so any flag that may bear on the link keeps the compiler's own linker.
-lowering::Flags quickLinkerFor(const lowering::Toolchain& toolchain) {
-  static const llvm::Regex harmless(
-      "^([^-@]|-([ODUIgx]|W[^l]|std=|pedantic|-target=|opt-bisect-limit=|"
-      "(w|mllvm|f(no-)?(exceptions|coroutines|elide-constructors))$))");
-  if (toolchain.majorVersion < 9 ||
-      !llvm::all_of(toolchain.command, [](llvm::StringRef word) { return harmless.match(word); }))
-    return {};
-  return {"-fuse-ld=lld", "-B" + lowering::llvmTool(""), "-Wl,--threads=1"};
-}
 
 class Linux final : public Target {
 public:
@@ -34,22 +21,29 @@ public:
                          Extras extras, const lowering::TemporaryFolder& folder) override {
     lowering::writeFile(folder / "environment.o", environment.object(extras));
     lowering::writeFile(folder / "runtime.o", unwindleLinuxRuntime);
-    lowering::Flags arguments = quickLinkerFor(toolchain);
-    llvm::append_values(arguments, folder / "case.o", folder / "environment.o",
-                        folder / "runtime.o",
-                        fmt::format("-Wl,-z,now,--no-demangle,--wrap={},--wrap={}",
-                                    fmt::join(wrappedFunctions, ",--wrap="),
-                                    fmt::join(watchedItaniumFunctions, ",--wrap=")));
-    return toolchain.link(arguments, folder, folder / "program");
+    std::vector<std::string_view> wrapped;
+    llvm::append_range(wrapped, wrappedFunctions);
+    llvm::append_range(wrapped, watchedItaniumFunctions);
+    llvm::append_range(wrapped, extras.unmodelled);
+    return toolchain.link(
+        {folder / "case.o", folder / "environment.o", folder / "runtime.o",
+         fmt::format("-Wl,-z,now,--no-demangle,--wrap={}", fmt::join(wrapped, ",--wrap="))},
+        folder, folder / "program");
   }
 
-  Execution run(const lowering::TemporaryFolder& folder, bool /*alone*/) override {
+  Execution run(const lowering::TemporaryFolder& folder, RunOptions options) override {
+    using enum lowering::Sandbox::Policy;
+    std::string scratch = folder / "scratch";
+    std::filesystem::create_directory(scratch);
+    lowering::Sandbox sandbox(options.isUnvetted ? Unvetted : Judged, scratch);
     return Execution::from(
         lowering::run({.arguments = {folder / "program"},
-                       .limits = {.time = std::chrono::minutes(10), .memory = uint64_t{2} << 30},
-                       .temporaryFolder = folder.path(),
+                       .limits = {.time = std::chrono::minutes(10), .addresses = uint64_t{2} << 30},
+                       .temporaryFolder = scratch,
                        .inputFile = folder / "plan",
-                       .outputFile = folder / "traces"}));
+                       .outputFile = folder / "traces",
+                       .workingFolder = scratch,
+                       .sandbox = &sandbox}));
   }
 
   Runtime runtime() const override { return {"this system's runtime", ""}; }

@@ -31,7 +31,9 @@ public:
         writeGlobal(global);
     if (program.platform == Platform::Msvc)
       data += throwInfo(program, [&](FunctionId copy) { return reference(copy); });
-    data += ".balign 8\n.globl unwindleAddresses\nunwindleAddresses:\n";
+    data +=
+        fmt::format(".balign 8\n.globl unwindleStamp\nunwindleStamp: .quad {:#x}\n", extras.stamp);
+    data += ".globl unwindleAddresses\nunwindleAddresses:\n";
     for (const Operand& address : tables.addresses)
       data += ".quad " + reference(address) + "\n";
     for (const auto& [symbol, target] : extras.aliases)
@@ -39,7 +41,9 @@ public:
     // An inline function in one of our vtables exists only if the compiler had a use for it.
     for (const std::string& symbol :
          llvm::concat<const std::string>(referenced, extras.placeholders))
-      code += define(symbol, "function", jumpTo("unwindleMissing"));
+      code += define(symbol, "function", placeholderFor(symbol));
+    for (const std::string& symbol : extras.unmodelled)
+      code += define("__wrap_" + symbol, "function", placeholderFor(symbol));
     for (const std::string& symbol : extras.imports)
       data +=
           define(symbol, "object", ".quad " + inQuotes(symbol.substr(importPrefix.size())) + "\n");
@@ -68,6 +72,11 @@ private:
 
   std::string jumpTo(const std::string& target) const {
     return "jmp " + target + (isElf() ? "@PLT\n" : "\n");
+  }
+
+  std::string placeholderFor(const std::string& symbol) const {
+    return fmt::format("leaq 1f(%rip), {}\n{}1: .asciz {}\n", isElf() ? "%rdi" : "%rcx",
+                       jumpTo("unwindleMissing"), inQuotes(symbol));
   }
 
   std::string reference(const Operand& target) {

@@ -23,6 +23,13 @@ struct Execution {
   static Execution from(const lowering::Outcome& outcome);
 };
 
+struct RunOptions {
+  bool alone = false; ///< As in the plan.
+  /// Use only one configuration of the target's engine.
+  bool trustsEngine = false;
+  bool isUnvetted = false;
+};
+
 /// A system on which cases can be linked and run. One is shared by all checks, on any thread.
 class Target {
 public:
@@ -35,12 +42,8 @@ public:
   virtual lowering::Outcome link(const lowering::Toolchain& toolchain,
                                  const Environment& environment, Extras extras,
                                  const lowering::TemporaryFolder& folder) = 0;
-  /// Runs the program on the folder's `plan`, and leaves `traces` there. `alone` is as in the plan.
-  virtual Execution run(const lowering::TemporaryFolder& folder, bool alone) = 0;
-  /// The same, under only one configuration of the target's engine.
-  virtual Execution runOnce(const lowering::TemporaryFolder& folder, bool alone) {
-    return run(folder, alone);
-  }
+  /// Runs the program, confined, on the folder's `plan`, and leaves `traces` there.
+  virtual Execution run(const lowering::TemporaryFolder& folder, RunOptions options) = 0;
   virtual Runtime runtime() const = 0;
 
   /// The hazards that its runtime gets wrong. `probe` finds them, and is called only once.

@@ -1,4 +1,5 @@
 #include "harness/target/trace_reader.h"
+#include "lowering/sandbox.h"
 
 #include <bit>
 
@@ -9,10 +10,17 @@ namespace {
 constexpr uint32_t wordsPerRecordLimit = 1 << 17;
 constexpr size_t wordsPerRead = 1 << 13;
 
+std::vector<uint64_t> wordsOf(const std::string& text) {
+  std::vector<uint64_t> words((text.size() / sizeof(uint64_t)) + 1);
+  text.copy(reinterpret_cast<char*>(words.data()), text.size());
+  return words;
+}
+
 } // namespace
 
-TraceReader::TraceReader(const std::string& path, const core::Program& program)
+TraceReader::TraceReader(const std::string& path, const core::Program& program, size_t start)
     : file(path, std::ios::binary), isStubCallee(program.callees.size()) {
+  file.seekg(start);
   for (const core::Function& function : program.functions)
     if (function.stub)
       isStubCallee[core::indexOf(function.stub->callee)] = true;
@@ -42,7 +50,10 @@ bool TraceReader::next(judge::Trace& trace) {
     auto record = std::bit_cast<plan::Record>(words[0]);
     if (record.wordCount > wordsPerRecordLimit || !take(record.wordCount) || !isWellFormed(record))
       break;
-    if (record.kind() != core::EventKind::Output)
+    if (record.kind() == core::EventKind::End &&
+        record.id == core::indexOf(core::Ending::ForbiddenCall))
+      trace.add(record.kind(), record.id, wordsOf(lowering::nameOfSystemCall(words[0])));
+    else if (record.kind() != core::EventKind::Output)
       trace.add(record.kind(), record.id, words);
     else
       for (unsigned char byte :
@@ -64,7 +75,9 @@ bool TraceReader::isWellFormed(const plan::Record& record) const {
   case core::EventKind::Escape: return true;
   case core::EventKind::Residue: return words.size() == core::indexOf(core::Residue::Count);
   case core::EventKind::End:
-    return record.id <= core::indexOf(core::Ending::MissingFunction) && words.size() == 1 &&
+    if (record.id == core::indexOf(core::Ending::MissingFunction))
+      return !words.empty();
+    return record.id <= core::indexOf(core::Ending::ForbiddenCall) && words.size() == 1 &&
            (record.id != core::indexOf(core::Ending::Crash) || (words[0] > 0 && words[0] < 32));
   default: return false;
   }

@@ -11,7 +11,8 @@ namespace unwindle::harness {
 /// The traces of a native run, in the order of its paths.
 class TraceReader {
 public:
-  TraceReader(const std::string& path, const core::Program& program);
+  /// The traces begin `start` bytes into the file.
+  TraceReader(const std::string& path, const core::Program& program, size_t start = 0);
 
   /// False if there is no whole trace left.
   bool next(judge::Trace& trace);

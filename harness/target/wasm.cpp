@@ -4,6 +4,7 @@
 #include "harness/target/wasm_symbols.h"
 #include "lowering/diagnostics.h"
 #include "lowering/discovery.h"
+#include "lowering/sandbox.h"
 #include "oracle/input_error.h"
 #include "reports/engine_fault.h"
 
@@ -23,9 +24,6 @@ namespace {
 
 // Recursion that the oracle accepts must fit.
 constexpr unsigned stackSize = 64 << 20;
-// An instance reserves its whole address space, for its memory and for its exceptions.
-constexpr uint64_t addressSpace = uint64_t{64} << 30;
-
 /// The bytes of each path's trace.
 std::vector<llvm::StringRef> splitTraces(llvm::StringRef bytes) {
   std::vector<llvm::StringRef> traces;
@@ -143,17 +141,22 @@ Outcome WasmTarget::host(const TemporaryFolder& folder, uint32_t configuration,
   lowering::Flags command{"/lib64/ld-linux-x86-64.so.2", tools / "host", library,
                           std::to_string(configuration), folder / "module.wasm"};
   llvm::append_range(command, more);
+  lowering::Sandbox sandbox(lowering::Sandbox::Policy::Unvetted, folder.path());
   return lowering::run({.arguments = command,
-                        .limits = {.time = std::chrono::minutes(10), .memory = addressSpace},
+                        .limits = {.time = std::chrono::minutes(10)},
                         .inputFile = more.empty() ? folder / "plan" : "/dev/null",
-                        .outputFile = folder / "traces"});
+                        .outputFile = folder / "traces",
+                        .sandbox = &sandbox});
 }
 
 Outcome WasmTarget::compile(const TemporaryFolder& folder) const {
   return host(folder, 0, {folder / "compiled"});
 }
 
-Execution WasmTarget::run(const TemporaryFolder& folder, bool alone) {
+Execution WasmTarget::run(const TemporaryFolder& folder, RunOptions options) {
+  if (options.trustsEngine)
+    return runOnce(folder);
+  bool alone = options.alone;
   std::vector<std::string> traces;
   // Configurations that agreed on all paths need not run a few of them again.
   std::filesystem::path agreed = folder / "configurations-agreed";
@@ -177,7 +180,7 @@ Execution WasmTarget::run(const TemporaryFolder& folder, bool alone) {
   return execution;
 }
 
-Execution WasmTarget::runOnce(const TemporaryFolder& folder, bool /*alone*/) {
+Execution WasmTarget::runOnce(const TemporaryFolder& folder) const {
   Outcome outcome = host(folder, wasmtime::quickest);
   return outcome.succeeded() ? Execution{}
                              : Execution{failureOf(outcome, configurations[wasmtime::quickest])};

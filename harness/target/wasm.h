@@ -14,8 +14,7 @@ public:
 
   lowering::Outcome link(const lowering::Toolchain& toolchain, const Environment& environment,
                          Extras extras, const lowering::TemporaryFolder& folder) override;
-  Execution run(const lowering::TemporaryFolder& folder, bool alone) override;
-  Execution runOnce(const lowering::TemporaryFolder& folder, bool alone) override;
+  Execution run(const lowering::TemporaryFolder& folder, RunOptions options) override;
   Runtime runtime() const override;
 
   /// Has Cranelift compile the folder's module, and leaves its ELF file there as `compiled`. A test
@@ -23,6 +22,7 @@ public:
   lowering::Outcome compile(const lowering::TemporaryFolder& folder) const;
 
 private:
+  Execution runOnce(const lowering::TemporaryFolder& folder) const;
   lowering::Outcome host(const lowering::TemporaryFolder& folder, uint32_t configuration,
                          const lowering::Flags& more = {}) const;
 

@@ -85,22 +85,28 @@ public:
   }
 
   // A path that crashes or hangs ends its process, and the next process goes on after it.
-  Execution run(const TemporaryFolder& folder, bool /*alone*/) override {
-    for (const char* stale : {"progress", "traces", "vcruntime140.dll"})
-      std::filesystem::remove(folder / stale);
+  Execution run(const TemporaryFolder& folder, RunOptions /*options*/) override {
+    // The program can write here, so it holds nothing that we would use again.
+    TemporaryFolder scratch(wine->writableFolder());
+    for (const char* name : {"program.exe", "plan"})
+      std::filesystem::create_symlink(folder / name, scratch / name);
     if (vcruntime)
-      std::filesystem::create_symlink(*vcruntime, folder / "vcruntime140.dll");
+      std::filesystem::create_symlink(*vcruntime, scratch / "vcruntime140.dll");
     // Now and then Wine fails to start a process, which says nothing about the program.
     unsigned spareStarts = 2;
     for (uint64_t before = 0;;) {
-      if (before == 0)
+      if (before == 0 || spareStarts < 2)
         wine->ensureServer();
-      Outcome outcome =
-          wine->run({"./program.exe"}, folder, vcruntime ? "vcruntime140=n" : "vcruntime140=b");
+      Outcome outcome = wine->runConfined(scratch, vcruntime ? "vcruntime140=n" : "vcruntime140=b");
       bool hasExited = outcome.kind == Outcome::Kind::Exited;
-      if (hasExited && outcome.code == plan::finishedStatus)
+      if (hasExited && outcome.code == plan::finishedStatus) {
+
+        std::filesystem::remove(folder / "traces");
+        if (std::filesystem::is_regular_file(std::filesystem::symlink_status(scratch / "traces")))
+          std::filesystem::rename(scratch / "traces", folder / "traces");
         return {};
-      bool isStuck = progressIn(folder) <= std::exchange(before, progressIn(folder));
+      }
+      bool isStuck = progressIn(scratch) <= std::exchange(before, progressIn(scratch));
       if (!hasExited || (isStuck && spareStarts-- == 0)) {
         outcome.code = outcome.code == 0 ? 1 : outcome.code;
         return Execution::from(outcome);
@@ -128,6 +134,7 @@ private:
       wrapped.emplace("RaiseException");
     else
       wrapped.insert(std::begin(watchedItaniumFunctions), std::end(watchedItaniumFunctions));
+    wrapped.insert(extras.unmodelled.begin(), extras.unmodelled.end());
     auto isOurs = [&](std::string_view symbol) {
       auto provides = [&](const auto& row) {
         return row.provider == core::Provider::Environment && row.symbol == symbol;

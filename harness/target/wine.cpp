@@ -1,5 +1,6 @@
 #include "harness/target/wine.h"
 
+#include "lowering/sandbox.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
@@ -60,7 +61,7 @@ lowering::Command Wine::command(std::vector<std::string> arguments, const std::s
                                 const std::string& overrides) const {
   // Wine reserves far more addresses than it uses.
   return {.arguments = std::move(arguments),
-          .limits = {.time = std::chrono::minutes(10), .memory = uint64_t{16} << 30},
+          .limits = {.time = std::chrono::minutes(10), .addresses = uint64_t{16} << 30},
           .temporaryFolder = view.path(),
           .variables = {"WINEPREFIX=" + prefix, "WINEARCH=win64", "WINEDEBUG=-all",
                         "LC_ALL=C.UTF-8", "DISPLAY=", "WAYLAND_DISPLAY=", "WINESERVER=" + server,
@@ -68,11 +69,18 @@ lowering::Command Wine::command(std::vector<std::string> arguments, const std::s
                             overrides}};
 }
 
+lowering::Outcome Wine::runServer(const std::string& prefix, const char* flag) const {
+  lowering::Sandbox sandbox(lowering::Sandbox::Policy::WineServer, view.path());
+  lowering::Command start = command({server, flag}, prefix);
+  start.isCleanup = true;
+  // No case has run in a prefix that is being made.
+  start.sandbox = prefix == view.path() ? &sandbox : nullptr;
+  return lowering::run(start);
+}
+
 void Wine::stopServer(const std::string& prefix, const char* how) const noexcept {
-  lowering::Command stop = command({server, how}, prefix);
-  stop.isCleanup = true;
   try {
-    lowering::run(stop);
+    runServer(prefix, how);
   } catch (const std::exception& problem) {
     fmt::print(stderr, "unwindle: cannot stop Wine's server, which will leave by itself: {}\n",
                problem.what());
@@ -116,17 +124,26 @@ fs::path Wine::makePrefixOnce() const {
   return prefix;
 }
 
-void Wine::ensureServer() const { lowering::run(command({server, "-p5"}, view.path())); }
+void Wine::ensureServer() const { runServer(view.path(), "-p5"); }
 
 // With no wineboot there are no services, so nothing runs but the program and the server.
-lowering::Outcome Wine::run(std::vector<std::string> arguments,
-                            const lowering::TemporaryFolder& folder,
-                            const std::string& overrides) const {
+lowering::Command Wine::commandToRun(std::vector<std::string> arguments, const std::string& folder,
+                                     const std::string& overrides) const {
   arguments.insert(arguments.begin(), loader);
   lowering::Command program =
       command(std::move(arguments), view.path(), "wineboot.exe=d;" + overrides);
-  program.workingFolder = folder.path();
-  program.outputFile = folder / "output";
+  program.workingFolder = folder;
+  program.outputFile = folder + "/output";
+  return program;
+}
+
+lowering::Outcome Wine::runConfined(const lowering::TemporaryFolder& folder,
+                                    const std::string& overrides) const {
+  lowering::Sandbox sandbox(lowering::Sandbox::Policy::WineProgram, view.path());
+  lowering::Command program = commandToRun({"./program.exe"}, folder.path(), overrides);
+  // Or the loader would start itself again, as a new program.
+  program.variables.emplace_back("WINELOADERNOEXEC=1");
+  program.sandbox = &sandbox;
   return lowering::run(program);
 }
 

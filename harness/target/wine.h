@@ -22,15 +22,21 @@ public:
   const std::string& version() const { return versionText; }
   /// The server leaves by itself when it has been idle for a while, in case we are killed.
   void ensureServer() const;
-  /// Runs a program in the folder. Its standard output goes to `output` there.
-  lowering::Outcome run(std::vector<std::string> arguments, const lowering::TemporaryFolder& folder,
-                        const std::string& overrides) const;
+  /// The server opens files for its programs, and can write only below this.
+  std::string writableFolder() const { return view.path(); }
+  /// Runs the `program.exe` of a folder there. Its standard output goes to `output` beside it.
+  lowering::Outcome runConfined(const lowering::TemporaryFolder& folder,
+                                const std::string& overrides) const;
+  /// The command that runs any program in any folder, and does not confine it.
+  lowering::Command commandToRun(std::vector<std::string> arguments, const std::string& folder,
+                                 const std::string& overrides) const;
 
 private:
   lowering::Command command(std::vector<std::string> arguments, const std::string& prefix,
                             const std::string& overrides = "") const;
   std::filesystem::path makePrefixOnce() const;
   void stopServer(const std::string& prefix, const char* how) const noexcept;
+  lowering::Outcome runServer(const std::string& prefix, const char* flag) const;
 
   std::string loader;
   std::string server;

@@ -66,25 +66,27 @@ reductions = 1
 TEST_F(Campaign, TwentyKillsChangeNothing) {
   write("unwindle.toml", "shipped_known_bugs = false\n[budget]\nfunctions_per_case = 2\n"
                          "statements = 6\nreductions = 1\npaths = 32\n");
-  std::string fuzz = "unwindle fuzz -c clang++-22 --generator random --with throwing-destructors "
-                     "--without all --seed 1 --functions 16 -j2 --json -o ";
-  auto start = std::chrono::steady_clock::now();
+  // It signals the campaign at the compile that `fuse` counts down to. The other job is then
+  // anywhere.
+  FakeCompiler compiler(R"(grep -q Held "$source" || { flock 8
+    read -r left signal <fuse && if [ "$left" -gt 0 ]
+    then echo $((left - 1)) "$signal" >fuse
+    else : >fuse; kill -"$signal" $PPID; fi
+  } 8>>fuse)");
+  std::string fuzz = "unwindle fuzz -c " + compiler.command() +
+                     " --generator random --with throwing-destructors "
+                     "--without all --seed 1 --functions 60 -j2 --json -o ";
   Outcome unbroken = shell(fuzz + "whole");
-  std::chrono::duration<double> length = std::chrono::steady_clock::now() - start;
   ASSERT_EQ(unbroken.code, 1) << unbroken.errors;
 
-  // Most stops come early, so that work is left for all twenty, but each finds some under way.
   std::mt19937 random(6);
-  std::uniform_real_distribution<double> moment(0.02, 0.22);
-  unsigned stops = 0;
-  for (unsigned attempt = 0; stops < 20 && attempt < 60; ++attempt) {
-    const char* signal = std::array{"KILL", "KILL", "KILL", "TERM", "INT"}[stops % 5];
-    Outcome outcome = shell(
-        fmt::format("mkdir -p litter; TMPDIR=litter timeout --foreground -s {} {:.3f} {}broken",
-                    signal, moment(random) * length.count() / (1 + attempt - stops), fuzz));
-    stops += outcome.code == 124 || outcome.code == 137 ? 1 : 0;
+  for (unsigned stop = 0; stop < 20; ++stop) {
+    write("fuse", fmt::format("{} {}\n", random() % 3,
+                              std::array{"KILL", "KILL", "KILL", "TERM", "INT"}[stop % 5]));
+    shell("mkdir -p litter; TMPDIR=litter " + fuzz + "broken");
+    EXPECT_EQ(json(shell("unwindle report broken --json")).getBoolean("interrupted"), true);
   }
-  EXPECT_EQ(stops, 20);
+  write("fuse", "");
   EXPECT_GT(json(shell("unwindle report broken --json")).getInteger("functions"), 0);
   Outcome resumed = shell(fuzz + "broken");
   EXPECT_EQ(resumed.code, 1);
@@ -153,7 +155,7 @@ TEST_F(Campaign, AFindingThatIsListedBeforeItsReductionStaysKnown) {
                      "goto,handlers -c " +
                      compiler.command();
   ASSERT_EQ(shell(fuzz + " -o first").code, 1);
-  Database(folder / "first", Database::IfAbsent::Refuse)
+  Database(folder / "first", Database::Access::Read)
       .exec(
           "UPDATE specimens SET state = 'waiting', signature = 'clang/linux/crash/signal/unknown'");
   ASSERT_EQ(shell("unwindle report first").code, 1);
@@ -204,7 +206,7 @@ TEST_F(Campaign, ASecondCommandIsRefusedAndAnInterruptReports) {
   Outcome outcome = shell("unwindle fuzz --seed 4 --time 1h -o c 2>log & first=$!; "
                           "until [ -s log ]; do sleep 0.1; done; "
                           "unwindle fuzz -o c; echo second $?; unwindle report c >/dev/null; "
-                          "[ $? != 2 ] && echo read; kill $first; sleep 0.005; kill $first; wait");
+                          "[ $? != 2 ] && echo read; kill $first; kill -HUP $first; wait");
   EXPECT_THAT(outcome.errors, HasSubstr("another command is using the campaign in 'c'"));
   EXPECT_THAT(outcome.output,
               testing::AllOf(testing::StartsWith("second 2\nread\n"), HasSubstr("(interrupted)")));
@@ -218,7 +220,7 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
   EXPECT_THAT(read("alone/report.html"), HasSubstr(R"(<table id="coverage">)"));
   EXPECT_EQ(substanceOf(json(shell(fuzz + "-j3 -o many")), "many"), substanceOf(alone, "alone"));
 
-  Database database(folder / "alone", Database::IfAbsent::Refuse);
+  Database database(folder / "alone", Database::Access::Read);
   unsigned steered = 0;
   for (auto row = database.query("SELECT seed, names FROM cases JOIN features ON case_id = id");
        row.executeStep();) {
@@ -233,7 +235,7 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
 }
 
 TEST_F(Campaign, AFaultThatComesWithoutItsUsualFeatureGetsABucketOfItsOwn) {
-  Database database(folder.path(), Database::IfAbsent::Create);
+  Database database(folder.path(), Database::Access::Write);
   auto caseWith = [](const std::string& names) {
     return Source{"case.cpp", "// features: " + names + "\n"};
   };
@@ -250,7 +252,7 @@ TEST_F(Campaign, AFaultThatComesWithoutItsUsualFeatureGetsABucketOfItsOwn) {
 }
 
 TEST_F(Campaign, ASpecimenThatWasReducedToAnotherFaultDoesNotExplainItsBucket) {
-  Database database(folder.path(), Database::IfAbsent::Create);
+  Database database(folder.path(), Database::Access::Write);
   database.keepBriefs();
   auto add = [&, id = 0](const char* signature, const char* state) mutable {
     database.change(

@@ -4,7 +4,7 @@
 #include "harness/parallel.h"
 #include "harness/tests/runtime_choice.h"
 #include "harness/traces.h"
-#include "lowering/discovery.h"
+
 #include "oracle/text/parser.h"
 #include "oracle/text/printer.h"
 #include "reports/terminal.h"
@@ -13,6 +13,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
+#include <llvm/Support/Process.h>
 #include <set>
 #include <thread>
 
@@ -114,8 +115,9 @@ std::vector<CorpusCase> casesFor(Platform platform) {
 
 void expectHeaders(Platform platform) {
   std::set<std::string> programs(recorded.at(platform).begin(), recorded.at(platform).end());
-  for (const lowering::Installed& compiler : lowering::findCompilers())
-    programs.insert(compiler.program);
+  for (const std::string& program :
+       lowering::splitCommand(llvm::sys::Process::GetEnv("UNWINDLE_CORPUS_COMPILERS").value_or("")))
+    programs.insert(program);
   std::vector<lowering::Compiler> installed;
   for (const std::string& program : programs)
     for (const char* level : {" -O0", " -O2"})

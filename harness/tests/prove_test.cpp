@@ -267,8 +267,10 @@ TEST(Prove, WritesObligationsThatZ3FindsUnsatisfiable) {
                                "next(), b = next(); if (a > 4) use(a * 3 + b - a); }"};
   ASSERT_EQ(proveWith("clang++-22 -O2", source, {.smtFolder = folder / "smt"})[0].verdict,
             ProofVerdict::Proved);
-  std::string script =
-      lowering::readSource(folder / "smt/my-case.f-1.compiler1-optimiser.smt2").text;
+  std::string script;
+  for (const auto& file : std::filesystem::directory_iterator(folder / "smt"))
+    if (file.path().native().ends_with(".f-1.compiler1-optimiser.smt2"))
+      script = lowering::readSource(file.path()).text;
   EXPECT_THAT(script, HasSubstr("an event shows another value"));
   Z3_context context = Z3_mk_context(nullptr);
   EXPECT_THAT(Z3_eval_smtlib2_string(context, script.c_str()), testing::MatchesRegex("(unsat\n)+"));

@@ -54,7 +54,7 @@ TEST_F(Recipes, APatchIsHeldToItsBaseline) {
 
   setBuild("clang++-22");
   Outcome unpatched = shell("rm -r patch; " + command);
-  EXPECT_EQ(unpatched.code, 0) << unpatched.output;
+  EXPECT_EQ(unpatched.code, 3) << "so short a run gets no further than the corpus";
   EXPECT_THAT(unpatched.output, AllOf(HasSubstr("wrong-in-both"), Not(HasSubstr("regressed"))));
 }
 
@@ -145,7 +145,7 @@ TEST_F(Recipes, AnExportComesBackFromWine) {
   for (std::string line = linesUnder("Does it happen", "bat").at(0);
        llvm::StringRef word : llvm::split(line, ' '))
     words.push_back(word.str());
-  EXPECT_TRUE(Wine::shared()->run(words, folder, "").succeeded());
+  EXPECT_TRUE(lowering::run(Wine::shared()->commandToRun(words, folder.path(), "")).succeeded());
 
   Outcome outcome = shell(commands.at(1));
   EXPECT_EQ(outcome.code, 1) << outcome.output << outcome.errors;

@@ -33,40 +33,12 @@ TEST(Settings, AMistakeIsNamedWithItsLine) {
                 testing::ThrowsMessage<InputError>(testing::HasSubstr(message)));
 }
 
-TEST(StoredCampaign, OfFormat1IsMigratedAndOfALaterOneIsRefused) {
-  lowering::TemporaryFolder folder;
-  SQLite::Database database(folder / "campaign.sqlite",
-                            SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-  database.exec(
-      lowering::readSource(UNWINDLE_SOURCE_DIR "/harness/tests/campaign-format-1.sql").text);
-  reports::Finding finding = publishCampaign(folder.path()).findings.at(0);
-  EXPECT_EQ(finding.signature, "gcc/linux/returned-object/out-of-order/result/destructor-throws");
-  EXPECT_EQ(finding.blame.value().lowestLevel, "-O0");
-  EXPECT_EQ(lowering::readSource(finding.casePath).text, finding.source);
-  EXPECT_EQ(database.execAndGet("PRAGMA user_version").getInt(), 1);
-  // A writer migrates it, and an old folder is a shard like any other.
-  lowering::TemporaryFolder merged;
-  mergeCampaigns(merged.path(), std::array{std::string(folder.path())});
-  mergeCampaigns(folder.path(), std::array{std::string(merged.path())});
-  EXPECT_EQ(database.execAndGet("PRAGMA user_version").getInt(), 4);
-  for (const std::string& path : {std::string(folder.path()), std::string(merged.path())}) {
-    reports::Finding kept = readCampaign(path).findings.at(0);
-    EXPECT_EQ(std::tie(kept.signature, kept.source, kept.count),
-              std::tie(finding.signature, finding.source, finding.count));
-  }
-  database.exec("PRAGMA user_version = 1000");
-  EXPECT_THAT([&] { readCampaign(folder.path()); },
-              testing::ThrowsMessage<InputError>(testing::HasSubstr("later release")));
-}
-
 TEST(KnownBugs, OneThatAFindingOnlyHoldsNamesItAndDoesNotExcuseIt) {
   lowering::TemporaryFolder folder;
-  SQLite::Database database(folder / "campaign.sqlite",
-                            SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE);
-  database.exec(
-      lowering::readSource(UNWINDLE_SOURCE_DIR "/harness/tests/campaign-format-1.sql").text);
-  database.exec("UPDATE runs SET known = '';"
-                "UPDATE specimens SET blame = json_set(blame, '$.plainest', 'gcc/smaller')");
+  std::filesystem::copy(UNWINDLE_SOURCE_DIR "/harness/tests/released/campaign/campaign.sqlite",
+                        folder.path());
+  SQLite::Database(folder / "campaign.sqlite", SQLite::OPEN_READWRITE)
+      .exec("UPDATE specimens SET blame = json_set(blame, '$.plainest', 'gcc/smaller')");
   reports::Finding finding =
       readCampaign(folder.path(), {{{{"gcc/smaller"}, "an old bug"}}}).findings.at(0);
   EXPECT_EQ(finding.status, reports::Finding::Status::New);

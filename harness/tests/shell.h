@@ -13,9 +13,6 @@ inline const std::string leak =
     "struct A { A(int); ~A(); };\nstruct T { T(int); ~T() noexcept(false); "
     "};\nvoid f() {\n  A v((T(2), 1));\n}\n";
 
-/// ASan reserves terabytes of addresses.
-constexpr uint64_t memoryCap = LLVM_ADDRESS_SANITIZER_BUILD ? UINT64_MAX : uint64_t{8} << 30;
-
 /// Runs the program as a user does.
 class Shell : public testing::Test {
 protected:
@@ -23,7 +20,7 @@ protected:
   lowering::Outcome shell(const std::string& line) const {
     return lowering::run({{"sh", "-c", "cd \"$1\"; PATH=$(dirname \"$0\"):$PATH; " + line,
                            UNWINDLE_PROGRAM, folder.path()},
-                          {.memory = memoryCap},
+                          {},
                           temporaries.path()});
   }
   void write(const std::string& name, const std::string& text) const {

@@ -1,4 +1,5 @@
 #include "harness/campaign/supply.h"
+#include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 #include "oracle/input_error.h"
 
@@ -79,8 +80,8 @@ TEST_F(Exhaustive, ClaimsOnlyWhatEveryProgramHasShown) {
 
 TEST_F(Exhaustive, AFaultKeepsTheClaimBelowItsSize) {
   write("unwindle.toml", "[generators]\nexhaustive = 2\n[budget]\npaths = 8\nreductions = 1");
-  // The oracle does not see what follows -Wp.
-  Outcome outcome = shell("unwindle fuzz --no-exceptions -c 'g++-12 -Wp,-Dcontinue=break' --prove");
+  FakeCompiler compiler(R"(set -- -Dcontinue=break "$@")");
+  Outcome outcome = shell("unwindle fuzz --no-exceptions -c " + compiler.command());
   EXPECT_EQ(outcome.code, 1);
   EXPECT_THAT(outcome.output, HasSubstr("no fault seen in any program up to size 1 "));
   EXPECT_THAT(outcome.output, Not(HasSubstr("right for all")));

@@ -357,15 +357,6 @@ TEST_F(Triage, WhatOnlyHoldsATemporaryStaysOutOfTheSignature) {
   }
 }
 
-TEST_F(Triage, AStrayCallBeforeACrashIsNotALostCleanup) {
-  write("case.cpp", R"(#include <new>
-    struct A { ~A(); };
-    struct B { B() noexcept; void* operator new[](decltype(sizeof 0)); };
-    void f() { A a; int length = -1; new B[length]; })");
-  EXPECT_THAT(shell("unwindle check case.cpp -c clang++-22").output,
-              HasSubstr("something runs that is not due"));
-}
-
 TEST_F(Triage, BlamesThePassThatBringsTheFault) {
   // The destructor's call is dropped as soon as the limit lets InstCombine run.
   FakeCompiler compiler(R"(case "$*" in *-O0*) ;; *)

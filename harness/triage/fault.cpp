@@ -69,7 +69,7 @@ bool Fault::isLike(const Fault& other) const {
 Selection Fault::selection() const {
   if (result.entry == reports::wholeFile)
     return {};
-  Selection only{.entries = {result.entry}};
+  Selection only{.entries = {result.entry}, .mayHaveUnusedDecisions = true};
   if (!result.differences.empty() && !result.differences[0].path.empty())
     only.path = result.differences[0].path;
   return only;

@@ -11,6 +11,8 @@ Sought lookFor(const std::string& pattern, const Source& source, const std::stri
   std::optional<lowering::Compiler> compiler;
   try {
     compiler.emplace(command, baseline);
+  } catch (const lowering::BadCommand&) {
+    throw;
   } catch (const InputError& error) {
     return {Replay::NotSettled, std::string(error.what()) + "\n"};
   }

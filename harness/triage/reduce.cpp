@@ -57,7 +57,8 @@ Fault onPlainestPath(const Source& source, const lowering::Compiler& compiler, F
   paths::Path path = paths::parsePath(fault.result.differences[0].path, program);
   auto attempt = [&](const paths::Path& plainer) {
     Selection selection{.entries = {fault.result.entry},
-                        .path = paths::printPath(plainer, program)};
+                        .path = paths::printPath(plainer, program),
+                        .mayHaveUnusedDecisions = true};
     for (Fault& found : Hearing(Method::Run, source, compiler, selection).faults)
       if (isAtSamePlace(found.result, fault.result.differences[0])) {
         fault = std::move(found);
@@ -116,7 +117,7 @@ bool isGuess(const Fault& fault) {
 
 /// Such a fault needs much of its case, and a smaller one is likely to be the front end's.
 bool needsOptimiser(const Reduction& found, const lowering::Compiler& compiler) {
-  return optimises(compiler) &&
+  return compiler.optimises() &&
          !stillFails(found.fault, found.source, withFlags(compiler, {"-O0"}));
 }
 

@@ -191,9 +191,8 @@ bool adopt(const Source& program, const lowering::Compiler& compiler,
 
 reports::Reproducer reproducerFor(const Source& source, const lowering::Compiler& compiler,
                                   const Fault& fault) {
-  lowering::Flags typed = lowering::splitCommand(compiler.command());
   lowering::Flags command =
-      source.isIr() ? typed : lowering::combine(typed, lowering::flagsOf(source));
+      source.isIr() ? compiler.words() : compiler.commandFor(lowering::flagsOf(source));
   reports::Reproducer reproducer{.program = source.text,
                                  .command = lowering::joinCommand(command),
                                  .flags =

@@ -41,8 +41,7 @@ std::string crashSignatureOf(const reports::Result& result) {
   lowering::Crash crash = lowering::readCrash(result.compilerOutput);
   // Only a real assertion is free of the case's own names. GCC's says only where it is.
   static const llvm::Regex place("^in [[:alnum:]_]+$");
-  bool isAssertion =
-      llvm::StringRef(result.compilerOutput).contains("Assertion") || place.match(crash.assertion);
+  bool isAssertion = crash.isAssertion || place.match(crash.assertion);
   std::string why = crash.assertion.empty() ? "signal"
                     : isAssertion           ? crash.assertion
                                             : generalised(crash.assertion);
@@ -66,7 +65,7 @@ std::string signaturePrefixOf(const lowering::Compiler& compiler, const Source& 
 
 std::string signatureOf(const reports::Result& result, const std::string& prefix) {
   if (result.verdict == Verdict::CompilerCrash)
-    return prefix + crashSignatureOf(result);
+    return prefix + crashSignatureOf(result) + (result.isFlaky ? flakySuffix : "");
   if (result.differences.empty()) {
     llvm::StringRef reason = result.reason;
     reason = reason.contains("error: ") ? reason.split("error: ").second : reason.split(':').first;
@@ -118,7 +117,7 @@ std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
       constructsIn(syntax::read(reduced, profileOf(reduced, compiler)));
   if (fault.method == Method::Prove)
     needs.insert("proof");
-  else if (optimises(compiler) && !stillFails(fault, reduced, withFlags(compiler, {"-O0"})))
+  else if (compiler.optimises() && !stillFails(fault, reduced, withFlags(compiler, {"-O0"})))
     needs.insert("optimised");
   std::string signature = fault.signature;
   for (std::string_view need : needs)

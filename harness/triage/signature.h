@@ -7,6 +7,9 @@
 
 namespace unwindle::harness {
 
+/// Ends the signature of a crash that does not come every time.
+constexpr const char* flakySuffix = "+flaky";
+
 /// FAMILY/TARGET/. A case may name a target if the command does not.
 std::string signaturePrefixOf(const lowering::Compiler& compiler, const Source& source = {});
 

@@ -10,20 +10,10 @@ using lowering::Compiler;
 using lowering::Flags;
 
 Compiler withFlags(const Compiler& compiler, const Flags& flags) {
-  Flags words = lowering::splitCommand(compiler.command());
-  bool isLikeCl = lowering::isClStyle(words);
-  for (const std::string& flag : flags)
-    if (!compiler.isBackEnd() || flag != "-mllvm")
-      words.push_back(!isLikeCl ? flag : flag == "-O0" ? "/Od" : lowering::forCl(flag));
-  return compiler.variant(lowering::joinCommand(words));
-}
-
-bool optimises(const Compiler& compiler) {
-  bool isOn = false;
-  for (llvm::StringRef word : lowering::splitCommand(compiler.command()))
-    if (word.consume_front("-O") || word.consume_front("/O"))
-      isOn = word != "0" && word != "d";
-  return isOn;
+  Flags added = flags;
+  if (compiler.isBackEnd())
+    std::erase(added, "-mllvm");
+  return compiler.variant(lowering::joinCommand(lowering::withMore(compiler.words(), added)));
 }
 
 lowering::Toolchain toolchainOf(const Source& source, const Compiler& compiler) {

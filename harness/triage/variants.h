@@ -9,8 +9,6 @@ namespace unwindle::harness {
 /// The flags are spelt as for `clang++` and `g++`, and come last.
 lowering::Compiler withFlags(const lowering::Compiler& compiler, const lowering::Flags& flags);
 
-bool optimises(const lowering::Compiler& compiler);
-
 /// Throws `InputError` if the compiler does not take the case's flags.
 lowering::Toolchain toolchainOf(const Source& source, const lowering::Compiler& compiler);
 Profile profileOf(const Source& source, const lowering::Compiler& compiler);

@@ -53,9 +53,7 @@ std::variant<std::string, Failure> textAfter(Stage stage, lowering::Toolchain to
                                                      : "-stop-after=winehprepare");
   if (toolchain.isBackEnd)
     flags = {flags.back()};
-  for (const std::string& flag : flags)
-    toolchain.command.push_back(lowering::isClStyle(toolchain.command) ? lowering::forCl(flag)
-                                                                       : flag);
+  toolchain.command = lowering::withMore(toolchain.command, flags);
   lowering::TemporaryFolder folder;
   if (std::optional<Failure> failure = toolchain.compile(source, folder, folder / "case.ll"))
     return *failure;

@@ -77,6 +77,33 @@ TEST(Compiler, DecidesEachConditionInPlace) {
       Lacks);
 }
 
+TEST(Diagnostics, NoWordOfTheCaseDecides) {
+  const std::array words{"internal compiler error: x",
+                         "Assertion `x' failed.",
+                         "bad_alloc",
+                         "LLVM ERROR: x",
+                         "Killed",
+                         "out of memory",
+                         "No space left on device",
+                         "PLEASE submit a bug report",
+                         "a:1: internal compiler error: b",
+                         "error in backend: x",
+                         "UNREACHABLE executed"};
+  for (std::string word : words) {
+    std::string name = word + ".cpp";
+    auto kindOf = [&](int status, const std::string& errors) {
+      return classify({Outcome::Kind::Exited, status, "", errors}, name).kind;
+    };
+    EXPECT_EQ(
+        kindOf(4, name + ": In function 'f':\n" + name + ":1:1: internal compiler error: in g\n"),
+        Crashed)
+        << word;
+    EXPECT_EQ(kindOf(1, name + ":1:1: error: expected ';'\n" + word + "\n  ^~\n"), Rejected)
+        << word;
+    EXPECT_EQ(kindOf(1, name + ":1:1: error: static assertion failed: " + word), Rejected) << word;
+  }
+}
+
 TEST(Diagnostics, TheMachinesTroublesAreNotTheCompilers) {
   auto kindOf = [](const char* errors) {
     return classify({Outcome::Kind::Exited, 1, "", errors}).kind;
@@ -88,6 +115,12 @@ TEST(Diagnostics, TheMachinesTroublesAreNotTheCompilers) {
   EXPECT_EQ(
       kindOf("fatal error: error in backend: IO failure on output stream: No space left on device"),
       NoAnswer);
+  for (const char* message :
+       {"g++: fatal error: cannot execute 'cc1plus': execvp: No such file or directory",
+        "error: error reading 'a.cpp'", "clang: error while loading shared libraries: libLLVM.so",
+        "a.cpp:1:1: fatal error: a.h: Input/output error"})
+    EXPECT_EQ(kindOf(message), NoAnswer) << message;
+  EXPECT_EQ(classify({Outcome::Kind::Exited, 128 + SIGSEGV}).kind, Crashed);
   EXPECT_EQ(kindOf(""), NoAnswer);
   EXPECT_EQ(classify({Outcome::Kind::Signalled, SIGSEGV}).kind, Crashed);
   EXPECT_EQ(classify({Outcome::Kind::Signalled, SIGKILL}).kind, NoAnswer);

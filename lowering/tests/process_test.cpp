@@ -57,7 +57,9 @@ TEST(Process, WhatAChildLeavesBehindIsKilled) {
 TEST(Process, AFloodIsStopped) { EXPECT_EQ(shell("yes", {.output = 1 << 20}).kind, Flooded); }
 
 TEST(Process, MemoryIsLimited) {
-  EXPECT_EQ(shell("ulimit -v", {.memory = 1 << 30}).output, "1048576\n");
+  EXPECT_EQ(shell("ulimit -v", {.addresses = 1 << 30}).output, "1048576\n");
+  EXPECT_EQ(shell("(head -c 100M /dev/zero; sleep 1000) | tail", {.memory = 50 << 20}).kind,
+            OutOfMemory);
 }
 
 TEST(Process, AMissingProgramIsBadInput) {

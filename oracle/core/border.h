@@ -140,7 +140,9 @@ enum class Ending : uint8_t {
   Circling, ///< Unwinding comes back to one place for ever.
   Crash,
   Timeout,
-  MissingFunction, ///< It needed an inline function that the compiler had no reason to emit.
+  // The words of these two may hold a name. Exported folders store these numbers.
+  MissingFunction, ///< One that is not modelled, or that the compiler had no reason to emit.
+  ForbiddenCall,   ///< A system call that the sandbox stopped.
 };
 
 /// Stands for the name of a type where a structured exception escapes. Its code follows.

@@ -216,7 +216,7 @@ private:
   }
 
   void explainOtherwise(const machine::Event& event, const Trace::Item& item) {
-    bool isExtra = divergence.repairs.empty() ? isLastCallBeforeCrash()
+    bool isExtra = divergence.repairs.empty() ? isStrayCall()
                                               : divergence.repairs[0].symptom == Symptom::Extra;
     bool isSameEvent = event.kind == item.kind && event.id == item.id && !isExtra;
     const Span* due = dueSpan();
@@ -258,16 +258,19 @@ private:
     }
   }
 
-  /// A stray call that ends in a crash says nothing about the cleanups that were due after it.
-  bool isLastCallBeforeCrash() const {
-    if (divergence.item + 2 != observed.size())
+  /// Whether a call that is not due at all explains more than the loss of a cleanup would. A run
+  /// that goes astray and never gets to its end says nothing about the cleanups after that.
+  bool isStrayCall() const {
+    const Trace::Item& call = observed[std::min(divergence.item, observed.size() - 1)];
+    if (call.kind != EventKind::Call ||
+        llvm::any_of(llvm::drop_begin(expected.events, divergence.event), [&](const auto& due) {
+          return due.kind == EventKind::Call && due.id == call.id;
+        }))
       return false;
-    const Trace::Item& call = observed[divergence.item];
-    return call.kind == EventKind::Call &&
-           observed[divergence.item + 1].id == indexOf(Ending::Crash) &&
-           llvm::none_of(llvm::drop_begin(expected.events, divergence.event), [&](const auto& due) {
-             return due.kind == EventKind::Call && due.id == call.id;
-           });
+    uint32_t ending = observed[observed.size() - 1].id;
+    const Span* due = dueSpan();
+    return (ending != indexOf(Ending::Exit) && ending != expected.events.back().id) ||
+           (due && callsLacking(*due).value_or(1) <= 0);
   }
 
   /// It takes the same object, so the two differ only in how they refer to it.

@@ -3,6 +3,8 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include <deque>
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
 
 namespace unwindle::judge {
 
@@ -43,15 +45,6 @@ private:
   const paths::Path* path;
   machine::EventLog* log;
 };
-
-/// Why a native run says nothing about what would have come next.
-std::optional<std::string> whyCutShort(const Trace::Item& item) {
-  if (item.kind == EventKind::End && item.id == indexOf(Ending::Timeout))
-    return "the native run timed out, or was left out after many timeouts or crashes";
-  if (item.kind == EventKind::End && item.id == indexOf(Ending::MissingFunction))
-    return "the native run needed a definition that the environment cannot make";
-  return std::nullopt;
-}
 
 /// Breadth first, so that executions whose choices made no difference meet again and merge.
 class Search {
@@ -128,7 +121,7 @@ private:
   void noteDeadEnd(const State& state) {
     size_t position = state.follower.matcher.position();
     hazards |= state.machine.hazards();
-    if (std::optional<std::string> why = whyCutShort(observed[position]))
+    if (std::optional<std::string> why = whyCutShort(observed, position))
       obstacle = {Status::OverLimit, *why, state.machine.location()};
     auto place =
         llvm::find_if(deadEnds, [&](const DeadEnd& end) { return end.position < position; });
@@ -174,6 +167,21 @@ private:
 };
 
 } // namespace
+
+std::optional<std::string> whyCutShort(const Trace& observed, size_t position) {
+  const Trace::Item& item = observed[position];
+  if (item.kind != EventKind::End || item.id < indexOf(Ending::Timeout))
+    return std::nullopt;
+  if (item.id == indexOf(Ending::Timeout))
+    return "the native run timed out, or was left out after many timeouts or crashes";
+  std::string name = llvm::demangle(observed.textOf(item));
+  if (item.id == indexOf(Ending::ForbiddenCall))
+    return fmt::format("the native run was stopped at a forbidden system call{}",
+                       name.empty() ? "" : ", '" + name + "'");
+  if (name.empty())
+    return "the native run needed a definition that the environment cannot make";
+  return fmt::format("the native run was stopped at a call of '{}', which is not modelled", name);
+}
 
 void Judge::select(const Entry& newEntry, const paths::Path& newPath,
                    const machine::EventLog* permitted) {

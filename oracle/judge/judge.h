@@ -45,6 +45,9 @@ struct Judgement {
   machine::Hazards hazards = 0;
 };
 
+/// Why the item says nothing about what the native run would have done next, if it does not.
+std::optional<std::string> whyCutShort(const Trace& observed, size_t position);
+
 class Judge {
 public:
   explicit Judge(const machine::Code& code)

@@ -46,7 +46,7 @@ public:
       case EventKind::Return: returned(); break;
       case EventKind::Escape: escaped(); break;
       case EventKind::Residue: residue(); break;
-      case EventKind::End: ended(static_cast<Ending>(item.id)); break;
+      case EventKind::End: ended(static_cast<Ending>(item.id), trace.textOf(item)); break;
       }
     }
     flushOutput();
@@ -220,7 +220,7 @@ private:
     hasResidue = true;
   }
 
-  void ended(Ending ending) {
+  void ended(Ending ending, const std::string& name) {
     uint64_t number = take();
     auto add = [&](std::string token) { result.tokens.push_back(std::move(token)); };
     switch (ending) {
@@ -236,7 +236,9 @@ private:
     case Ending::Circling: return add("unwinds-for-ever");
     case Ending::Crash: return add(fmt::format("SIG{}", sigabbrev_np(static_cast<int>(number))));
     case Ending::Timeout: return add("timeout");
-    case Ending::MissingFunction: return add("missing-definition");
+    case Ending::MissingFunction:
+      return add(name.empty() ? "missing-definition" : "stopped-at(" + name + ")");
+    case Ending::ForbiddenCall: return add("forbidden-call(" + name + ")");
     }
   }
 

@@ -2,7 +2,9 @@
 
 #include "oracle/core/border.h"
 
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace unwindle::judge {
@@ -31,6 +33,13 @@ public:
   const Item& operator[](size_t index) const { return items[index]; }
   std::span<const uint64_t> wordsOf(const Item& item) const {
     return std::span(words).subspan(item.firstWord, item.wordCount);
+  }
+
+  /// The words as text, up to a null.
+  std::string textOf(const Item& item) const {
+    std::string_view bytes(reinterpret_cast<const char*>(words.data() + item.firstWord),
+                           item.wordCount * sizeof(uint64_t));
+    return std::string(bytes.substr(0, bytes.find('\0')));
   }
 
 private:

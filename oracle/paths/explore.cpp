@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
+#include <fmt/format.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 
 namespace unwindle::paths {
@@ -72,10 +73,11 @@ private:
     uint32_t firstFree = 0; ///< Decisions before this one belong to other candidates.
     std::optional<uint64_t> soughtOutcome = {};
   };
-  struct UndefinedRun {
+  /// One that was undefined, or cut at the limit on calls.
+  struct UnfinishedRun {
     Obstacle obstacle;
-    std::vector<Point> calls;
-    std::vector<Point> points;
+    std::vector<Point> calls = {};
+    std::vector<Point> points = {};
   };
   struct Made {
     CalleeId callee;
@@ -111,7 +113,8 @@ private:
     made.clear();
     callsOfRun.clear();
     trace.clear();
-    hasNumbers = false;
+    hasNumbers = isCut = false;
+    eventCalls = 0;
     ++runs;
     machine.start(entry);
     Status status = machine.run(*this);
@@ -122,6 +125,14 @@ private:
 
     if (status == Status::Finished) {
       reached.add(callsOfRun.getArrayRef());
+      hasEndedPath |= !isCut;
+      // What was kept for the sake of a comparison may not have been reached.
+      if (current.soughtOutcome)
+        std::erase_if(current.path.overrides, [&](const Override& given) {
+          return llvm::none_of(made, [&](const Made& call) {
+            return call.callee == given.callee && call.nth == given.nth;
+          });
+        });
       result.paths.push_back(std::move(current.path));
       result.hazards.push_back(machine.hazards());
       result.traces.push_back(hasRoomForTrace() ? trace : machine::EventLog());
@@ -131,8 +142,8 @@ private:
     Obstacle obstacle{status, machine.reason(), machine.location(), machine.isUnspecified()};
     if (status == Status::Undefined) {
       ++result.undefinedPaths;
-      undefinedRuns.push_back({obstacle, callsOfRun.getArrayRef().vec(),
-                               obstacle.isUnspecified ? std::vector<Point>() : machine.points()});
+      unfinishedRuns.push_back({obstacle, callsOfRun.getArrayRef().vec(),
+                                obstacle.isUnspecified ? std::vector<Point>() : machine.points()});
       return;
     }
     sampled = true;
@@ -147,10 +158,10 @@ private:
       result.obstacle = std::move(obstacle);
   }
 
-  // An event that only undefined paths reach, or would have gone on to, has not been checked.
+  // An event that only unfinished paths reach, or would have gone on to, has not been checked.
   Exploration finish() {
-    for (const UndefinedRun& run : undefinedRuns)
-      if (!result.obstacle && (result.paths.empty() || !reached.covers(run.calls) ||
+    for (const UnfinishedRun& run : unfinishedRuns)
+      if (!result.obstacle && (!hasEndedPath || !reached.covers(run.calls) ||
                                llvm::any_of(run.points, [&](Point point) {
                                  return !reached.missedAfter(point).empty();
                                })))
@@ -167,11 +178,27 @@ private:
     return std::move(result);
   }
 
-  bool see(const machine::Event& event, const Machine& /*state*/) override {
-    sampled |= event.kind == EventKind::End && event.id == indexOf(Ending::Cut);
+  bool see(const machine::Event& event, const Machine& state) override {
+    eventCalls += event.kind == EventKind::Call ? 1 : 0;
+    if (event.kind == EventKind::End && event.id == indexOf(Ending::Cut)) {
+      sampled = true;
+      // A function that may not return cuts a path too, and nothing comes after that.
+      isCut = eventCalls >= callLimit;
+      if (isCut)
+        noteCut(state);
+    }
     if (hasRoomForTrace())
       trace.add(event);
     return true;
+  }
+
+  // The call at which it is cut has been announced, and is not made.
+  void noteCut(const Machine& state) {
+    UnfinishedRun& run =
+        unfinishedRuns.emplace_back(Obstacle{Status::OverLimit, pastCallLimit(), entry.location});
+    run.points = state.points();
+    if (isLastCallNew)
+      run.calls = {callsOfRun.pop_back_val()};
   }
 
   bool cleanupStarts(Point site, bool /*unwinding*/) override {
@@ -180,8 +207,7 @@ private:
   }
 
   void calls(Point site) override {
-    if (!reached.covers(site))
-      callsOfRun.insert(site);
+    isLastCallNew = !reached.covers(site) && callsOfRun.insert(site);
   }
 
   Decision decide(const Question& question, const Machine& state) override {
@@ -393,7 +419,8 @@ private:
   std::vector<Value> interestingNumbers;
   ReachedCalls reached{code};
   CleanupLog cleanups{code};
-  std::vector<UndefinedRun> undefinedRuns;
+  std::vector<UnfinishedRun> unfinishedRuns;
+  bool hasEndedPath = false;
   bool sampled = false;
   bool valuesMatter = false;
   uint64_t runs = 0;
@@ -406,6 +433,9 @@ private:
   machine::EventLog trace;
   llvm::SetVector<Point> callsOfRun; ///< Those that no earlier path has made.
   bool hasNumbers = false;
+  bool isCut = false;
+  bool isLastCallNew = false;
+  uint32_t eventCalls = 0;
   uint64_t randomState = 0; ///< Zero until the random paths begin.
 };
 
@@ -414,6 +444,11 @@ private:
 Exploration explore(const machine::Code& code, const Entry& entry, uint32_t budget,
                     size_t roomForTraces) {
   return Explorer(code, entry, budget, roomForTraces).explore();
+}
+
+std::string pastCallLimit() {
+  return fmt::format("a part of it comes only after the limit of {} calls of undefined functions",
+                     callLimit);
 }
 
 Exploration follow(const machine::Code& code, const Entry& entry, const Path& path) {

@@ -40,6 +40,9 @@ struct Exploration {
 Exploration explore(const machine::Code& code, const core::Entry& entry,
                     uint32_t budget = defaultBudget, size_t roomForTraces = 0);
 
+/// Why an entry does not pass if the limit on calls hides a part of it.
+std::string pastCallLimit();
+
 /// The exploration that consists of one given path.
 Exploration follow(const machine::Code& code, const core::Entry& entry, const Path& path);
 

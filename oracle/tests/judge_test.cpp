@@ -67,6 +67,32 @@ TEST(Judge, NamesTheSmallestRepair) {
   EXPECT_EQ(hearing.verdict("+1 +2 ", Ending::Crash), "evaluation crash");
 }
 
+TEST(Judge, AStrayCallIsNoLostCleanupHoweverTheRunEnds) {
+  Loaded loaded("struct A { ~A(); }; void stray() noexcept; bool no;"
+                "void f() { A a; if (no) stray(); }");
+  auto callee = [&](std::string_view name) {
+    const auto& callees = loaded.code.program.callees;
+    return std::ranges::find(callees, name, &core::Callee::name) - callees.begin();
+  };
+  for (Ending ending : {Ending::Crash, Ending::Timeout, Ending::Cut, Ending::Abort, Ending::Trap,
+                        Ending::Terminate, Ending::MissingFunction})
+    for (int strays : {1, 2, 100}) {
+      Trace observed;
+      for (int call = 0; call < strays; ++call)
+        observed.add(EventKind::Call, callee("stray"));
+      observed.add(EventKind::End, core::indexOf(ending), std::array<uint64_t, 1>{11});
+      paths::Path path;
+      Habits habits;
+      Judge judge(loaded.code);
+      judge.select(loaded.entry, path);
+      EXPECT_EQ(
+          diagnose(loaded.code, loaded.entry, path, observed, judge.judge(observed, habits), habits)
+              .summary,
+          "something runs that is not due")
+          << core::indexOf(ending) << " after " << strays;
+    }
+}
+
 TEST(Judge, SeveralMovesWithinAnOpenOrderAreNoFault) {
   Hearing hearing("struct Row { T a, b, c, d; };"
                   "void run() { Row row{(T(1), 2), (T(3), 4), (T(5), 6), boom()}; }");

@@ -70,7 +70,9 @@ template <class Wait> auto interruptibly(const Wait& wait) try {
 
 harness::Cluster clusterOf(const Transport& transport) {
   auto [enlist, capacity, perform] = transport;
-  return {[=](const std::string& terms) { interruptibly([&] { enlist({terms}); }); },
+  return {[=](const std::string& terms, double seconds) {
+            interruptibly([&] { enlist({terms}, seconds); });
+          },
           [=] { return interruptibly(capacity); },
           [=](const std::string& errand) { return perform({errand}); }};
 }

@@ -38,7 +38,7 @@ using ShowProgress = std::function<void(double seconds, uint64_t functions, uint
 
 using Generator = std::function<std::string(uint64_t seed)>;
 /// The functions of a `harness::Cluster`.
-using Transport = std::tuple<std::function<void(Bytes)>, std::function<unsigned()>,
+using Transport = std::tuple<std::function<void(Bytes, double)>, std::function<unsigned()>,
                              std::function<std::string(Bytes)>>;
 using Connect = std::function<Transport(Bytes address)>;
 

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 
+import dask
 import distributed
 import pytest
 
@@ -130,3 +131,43 @@ def test_a_cluster_must_be_named() -> None:
         2,
         b"unwindle: 'absent.json' is neither a scheduler file nor an address with a port\n",
     )
+
+
+def test_the_work_of_a_paused_worker_goes_to_another(
+    client: distributed.Client) -> None:
+    def set_status(name: str, dask_worker: distributed.Worker) -> None:
+        dask_worker.memory_manager.memory_pause_fraction = False
+        dask_worker.status = distributed.Status[name]
+
+    def generator(seed: int) -> str:
+        if seed == 3:
+            client.run(set_status, "paused", workers=[first])
+        return harmless(seed)
+
+    client.wait_for_workers(2)
+    first = min(client.nthreads())
+    campaign = unwindle.fuzz("g++-12", generator=generator, seed=0, functions=90, cluster=client)
+    client.run(set_status, "running", workers=[first])
+    assert (campaign.interrupted, campaign.functions) == (False, 90)
+
+
+def test_a_campaign_stops_when_its_scheduler_has_gone(tmp_path: pathlib.Path) -> None:
+    def generator(seed: int) -> str:
+        if seed == 3:
+            cluster.close()
+        return harmless(seed)
+
+    with (
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"}),
+        distributed.LocalCluster(
+            n_workers=1,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+            local_directory=tmp_path,
+        ) as cluster,
+        pytest.raises(unwindle.Error, match="the run can resume"),
+    ):
+        address = cluster.scheduler_address
+        unwindle.fuzz("g++-12", generator=generator, seed=0, functions=90, cluster=address)

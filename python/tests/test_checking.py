@@ -41,6 +41,11 @@ def test_a_path_and_entries_narrow_a_check(leaky: Case) -> None:
     assert (result.entry, result.verdict, result.paths) == ("f", "agrees", 1)
 
 
+def test_a_decision_that_nothing_uses_is_an_error(leaky: Case) -> None:
+    with pytest.raises(unwindle.InputError, match="needless#9=throw"):
+        unwindle.check(leaky, "clang++-22", path=unwindle.Path().throws("needless", call=9))
+
+
 def test_what_is_not_settled_is_not_right() -> None:
     results = unwindle.check(Case('void g() { asm volatile("int3"); }'), "g++")
     assert [(it.verdict, it.is_right, it.is_wrong) for it in results] == [

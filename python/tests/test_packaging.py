@@ -53,7 +53,7 @@ def test_a_missing_library_names_its_package(tmp_path: pathlib.Path) -> None:
 
 @pytest.mark.parametrize(
     "library", ["libLLVM.so.22.1", "libclang-cpp.so.22.1", "libz3.so.4", "libfmt.so.9",
-                "libsqlite3.so.0", "libtomlplusplus.so.3"]
+                "libsqlite3.so.0", "libtomlplusplus.so.3", "libseccomp.so.2"]
 )  # fmt: skip
 def test_the_package_that_is_named_has_the_library(library: str) -> None:
     package = _calls.debian_package_of(*library.split(".so."))

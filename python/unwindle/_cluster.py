@@ -12,6 +12,7 @@ import threading
 import time
 import uuid
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -37,9 +38,12 @@ _log = logging.getLogger("unwindle")
 
 _SECONDS_BETWEEN_LOOKS = 0.25
 _SECONDS_TO_FETCH = 10
+_SECONDS_TO_ANSWER = 30
 # An errand that has taken down this many workers is the likely cause.
 _MOST_LOSSES = 5
 _SECONDS_TO_AWAIT_WORKER = 3600
+# Once the campaign's time is up.
+_SECONDS_TO_AWAIT_LATE_WORKER = 20
 # While there are workers, and all are refused.
 _SECONDS_TO_AWAIT_BETTER_WORKER = 60
 
@@ -64,18 +68,21 @@ class Session:
         self._engagement: _worker.Engagement | None = None
         self._last_look = 0.0
         self._last_staffed = 0.0
+        self._deadline = 0.0
+        self._is_cut_off = False
 
-    def enlist(self, terms: bytes) -> None:
+    def enlist(self, terms: bytes, seconds: float) -> None:
         """Returns once a worker has shown that it has the same compilers."""
         self.dismiss()
         self._engagement = _worker.Engagement(uuid.uuid4().hex, __version__, terms)
         self._last_look = 0.0
-        if not self._client.nthreads():
+        if not self._running_workers():
             _log.warning("unwindle: waiting for the cluster's first worker")
         while not self.capacity():
             self._call.throw_if_interrupted()
             self._require_hope()
             time.sleep(_SECONDS_BETWEEN_LOOKS)
+        self._deadline = time.monotonic() + seconds
 
     def capacity(self) -> int:
         with self._changed:
@@ -92,10 +99,25 @@ class Session:
     def dismiss(self) -> None:
         """Stops what the workers still do for us, and frees what they hold."""
         members, self._members = self._members, {}
-        if self._engagement and members:
-            # If the scheduler has gone, so has the work.
+        if self._engagement and members and not self._is_cut_off:
+            # If the scheduler has gone, so has the work. A frozen worker never answers.
             with suppress(OSError, RuntimeError):
-                self._client.run(_worker.dismiss, self._engagement, on_error="ignore")
+                self._client.run(
+                    _worker.dismiss,
+                    self._engagement,
+                    on_error="ignore",
+                    callback_timeout=_SECONDS_TO_FETCH,
+                )
+
+    def _running_workers(self) -> dict[str, int]:
+        if not self._is_cut_off:
+            with suppress(OSError, RuntimeError):
+                running: dict[str, int] = self._client.run_on_scheduler(
+                    _worker.running_workers, callback_timeout=_SECONDS_TO_ANSWER
+                )
+                return running
+        self._is_cut_off = True
+        raise Error("the cluster's scheduler does not answer; the run can resume")
 
     def _submit(self, address: str, task: Any, *arguments: bytes) -> Any:  # noqa: ANN401
         return self._client.submit(
@@ -103,10 +125,10 @@ class Session:
         )
 
     def _look(self) -> None:
-        """Notices workers that have come or gone, and those that have been vetted."""
+        """Notices workers that have come, gone or paused, and those that have been vetted."""
         if time.monotonic() - self._last_look < _SECONDS_BETWEEN_LOOKS:
             return
-        present: dict[str, int] = self._client.nthreads()
+        present = self._running_workers()
         self._last_look = time.monotonic()
         for address in self._members.keys() - present.keys():
             self._members.pop(address).is_accepted = False
@@ -141,6 +163,8 @@ class Session:
                     self._require_hope()
                 if unstaffed > _SECONDS_TO_AWAIT_WORKER:
                     raise Error("the cluster has had no worker for an hour; the run can resume")
+                if unstaffed > _SECONDS_TO_AWAIT_LATE_WORKER and time.monotonic() > self._deadline:
+                    raise Error("the time is up, and the cluster has no worker; the run can resume")
                 self._changed.wait(_SECONDS_BETWEEN_LOOKS)
             free[1].busy += 1
         try:
@@ -174,7 +198,7 @@ class Session:
         except _worker.UnfitError as error:
             with self._changed:
                 self._refuse(address, member, error)
-        except distributed.KilledWorker:
+        except (distributed.KilledWorker, CancelledError):
             pass
         finally:
             future.release()

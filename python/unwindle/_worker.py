@@ -1,9 +1,10 @@
-"""What runs on a Dask worker."""
+"""What runs on a Dask worker, and on the scheduler."""
 
 from __future__ import annotations
 
 import atexit
 import threading
+import time
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,12 @@ from unwindle._version import __version__
 from unwindle.errors import Error, InputError
 
 if TYPE_CHECKING:
+    from distributed import Scheduler
+
     from unwindle._native import Worker
+
+# A worker reports every few seconds, and Dask waits for minutes before it gives one up.
+_SECONDS_OF_SILENCE = 30
 
 
 class UnfitError(Error):
@@ -67,3 +73,12 @@ def serve(engagement: Engagement, errand: bytes) -> bytes:
 def dismiss(engagement: Engagement) -> None:
     if post := _posts.pop(engagement.id, None):
         post.call.interrupt()
+
+
+def running_workers(dask_scheduler: Scheduler) -> dict[str, int]:
+    """The threads of each worker that has not paused, and is still heard from."""
+    return {
+        worker.address: worker.nthreads
+        for worker in dask_scheduler.running
+        if time.time() - worker.last_seen < _SECONDS_OF_SILENCE
+    }

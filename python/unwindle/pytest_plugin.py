@@ -12,7 +12,7 @@ from unwindle.checking import check, prove
 from unwindle.errors import Error
 from unwindle.results import Proof, Result, Results
 
-_SUFFIXES = {".c", ".cc", ".cpp", ".cxx", ".C"}
+_SUFFIXES = {".c", ".C", ".cc", ".CC", ".cp", ".cpp", ".CPP", ".cxx", ".CXX", ".c++", ".C++"}
 _COMPILERS = pytest.StashKey[list[str]]()
 
 

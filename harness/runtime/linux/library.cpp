@@ -9,13 +9,13 @@
 #include <cstdlib>
 #include <new>
 
+// Its other names may be the case's, and are then not linked.
+extern "C" void* allocateAligned(size_t alignment, size_t size) asm("__libc_memalign");
+
 namespace unwindle::runtime {
 
 // It comes from malloc, so that the case may delete it or free it.
-void* obtainBlock(size_t size, size_t alignment) {
-  void* block = nullptr;
-  return posix_memalign(&block, alignment, size) == 0 ? block : nullptr;
-}
+void* obtainBlock(size_t size, size_t alignment) { return allocateAligned(alignment, size); }
 
 void freeBlock(void* block) { std::free(block); }
 

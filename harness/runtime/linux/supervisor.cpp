@@ -1,7 +1,7 @@
 // Runs the paths of the plan. They share a worker process, since a fork costs as much as a hundred
 // of them. A path that kills the worker costs only itself: the supervisor starts another. A case
-// may have globals named `write` or `signal`, so POSIX is reached through `syscall` and reserved
-// names.
+// may have globals named `write` or `signal`, so POSIX is reached through system calls and
+// reserved names.
 
 #include "harness/runtime/linux/library.h"
 #include "harness/runtime/state.h"
@@ -34,7 +34,6 @@ int wrappedMain(int count, char** arguments) asm("__wrap_main");
 int realSetvbuf(FILE*, char*, int, size_t) asm("__real_setvbuf");
 pid_t forkProcess() asm("__fork");
 int setAction(int, const struct sigaction*, struct sigaction*) asm("__sigaction");
-[[noreturn]] void unwindleMissing();
 }
 
 namespace unwindle::runtime {
@@ -48,6 +47,7 @@ constexpr timeval processorTick{0, 250'000};
 constexpr timeval clockTick{10, 0};
 constexpr unsigned openTickLimit = 2;
 constexpr unsigned closedTickLimit = 12;
+constexpr uint64_t noCall = 1 << 20;
 
 /// Memory that each path must find as the first one did.
 struct Saved {
@@ -74,15 +74,43 @@ struct Worker {
 };
 Worker* worker;
 
+/// The C library's `syscall` is not linked, since the case could call it too. Gives -errno.
+template <class... Arguments> long systemCall(long number, Arguments... arguments) {
+  long words[6] = {(long)arguments...}; // They are numbers, pointers or null.
+  register long fourth asm("r10") = words[3];
+  register long fifth asm("r8") = words[4];
+  register long sixth asm("r9") = words[5];
+  asm volatile("syscall"
+               : "+a"(number)
+               : "D"(words[0]), "S"(words[1]), "d"(words[2]), "r"(fourth), "r"(fifth), "r"(sixth)
+               : "rcx", "r11", "memory");
+  return number;
+}
+
 template <class Object> Object* mapMemory(size_t size, int flags, int file = -1) {
-  long address = syscall(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
-                         flags | (file < 0 ? MAP_ANONYMOUS : 0), file, 0L);
-  if (address == -1)
+  long address = systemCall(SYS_mmap, nullptr, size, PROT_READ | PROT_WRITE,
+                            flags | (file < 0 ? MAP_ANONYMOUS : 0), file, 0L);
+  if (address < 0)
     _exit(EXIT_FAILURE);
   return __builtin_bit_cast(Object*, address);
 }
 
-void timeOut() { syscall(SYS_kill, syscall(SYS_getpid), SIGXCPU); }
+void timeOut() {
+  state->shared->hasTimedOut = true;
+  _exit(EXIT_FAILURE);
+}
+
+void onForbiddenCall(int /*signal*/, siginfo_t* details, void* /*context*/) {
+  state->shared->forbiddenCall = details->si_syscall;
+  _exit(EXIT_FAILURE);
+}
+
+void watchSystemCalls() {
+  struct sigaction action{};
+  action.sa_sigaction = onForbiddenCall;
+  action.sa_flags = SA_SIGINFO;
+  setAction(SIGSYS, &action, nullptr);
+}
 
 Saved save(void* place, size_t size) {
   return {place, size, std::memcpy(mapMemory<char>(size, MAP_PRIVATE), place, size)};
@@ -118,7 +146,7 @@ void watch(int timer, int signal, timeval tick) {
   action.sa_flags = SA_RESTART;
   setAction(signal, &action, nullptr);
   itimerval interval{tick, tick};
-  syscall(SYS_setitimer, timer, &interval, nullptr);
+  systemCall(SYS_setitimer, timer, &interval, nullptr);
 }
 
 void startPath() {
@@ -152,6 +180,10 @@ void supervise();
 }
 
 void recordDeath(int status) {
+  if (state->shared->hasTimedOut)
+    return recordEnd(Ending::Timeout);
+  if (state->shared->forbiddenCall != noCall || (WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS))
+    return recordEnd(Ending::ForbiddenCall, state->shared->forbiddenCall);
   if (WIFEXITED(status))
     return recordEnd(Ending::Exit, WEXITSTATUS(status));
   switch (WTERMSIG(status)) {
@@ -166,10 +198,10 @@ void recordDeath(int status) {
 }
 
 void redirectOutput() {
-  worker->traceFile = static_cast<int>(syscall(SYS_dup, STDOUT_FILENO));
-  int output = static_cast<int>(syscall(SYS_memfd_create, "output", 0));
-  syscall(SYS_dup2, output, STDOUT_FILENO);
-  syscall(SYS_dup2, output, STDERR_FILENO);
+  worker->traceFile = static_cast<int>(systemCall(SYS_dup, STDOUT_FILENO));
+  int output = static_cast<int>(systemCall(SYS_memfd_create, "output", 0));
+  systemCall(SYS_dup2, output, STDOUT_FILENO);
+  systemCall(SYS_dup2, output, STDERR_FILENO);
   realSetvbuf(stdout, nullptr, _IONBF, 0);
 }
 
@@ -177,8 +209,8 @@ void redirectOutput() {
 __attribute__((constructor(101))) void supervise() {
   state = mapMemory<State>(sizeof(State), MAP_PRIVATE);
   worker = mapMemory<Worker>(sizeof(Worker), MAP_PRIVATE);
-  state->plan = mapMemory<plan::Header>(syscall(SYS_lseek, STDIN_FILENO, 0L, SEEK_END), MAP_PRIVATE,
-                                        STDIN_FILENO);
+  state->plan = mapMemory<plan::Header>(systemCall(SYS_lseek, STDIN_FILENO, 0L, SEEK_END),
+                                        MAP_PRIVATE, STDIN_FILENO);
   state->shared = mapMemory<Shared>(sizeof(Shared), MAP_SHARED);
   state->callCounts =
       mapMemory<uint32_t>((state->plan->keyHashes.count + 1) * sizeof(uint32_t), MAP_PRIVATE);
@@ -192,9 +224,12 @@ __attribute__((constructor(101))) void supervise() {
 
   while (state->shared->run < state->plan->runs.count && !state->shared->hasFailed) {
     uint32_t first = state->shared->run;
+    state->shared->hasTimedOut = false;
+    state->shared->forbiddenCall = noCall;
     pid_t child = forkProcess();
     if (child == 0) {
-      syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+      systemCall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+      watchSystemCalls();
       watch(ITIMER_PROF, SIGPROF, processorTick);
       watch(ITIMER_REAL, SIGALRM, clockTick);
       startPath();
@@ -203,7 +238,7 @@ __attribute__((constructor(101))) void supervise() {
       return;
     }
     int status = 0;
-    if (child < 0 || syscall(SYS_wait4, child, &status, 0, nullptr) != child)
+    if (child < 0 || systemCall(SYS_wait4, child, &status, 0, nullptr) != child)
       _exit(EXIT_FAILURE);
     if (state->shared->isRunning)
       recordDeath(status);
@@ -223,11 +258,11 @@ bool isInImage(const void* address) {
 }
 
 int64_t readOutput(void* into, size_t size, int64_t offset) {
-  return syscall(SYS_pread64, STDOUT_FILENO, into, size, offset);
+  return systemCall(SYS_pread64, STDOUT_FILENO, into, size, offset);
 }
 
 bool writeTraces(const void* bytes, size_t size) {
-  return syscall(SYS_write, worker->traceFile, bytes, size) == static_cast<long>(size);
+  return systemCall(SYS_write, worker->traceFile, bytes, size) == static_cast<long>(size);
 }
 
 void endPath(Ending ending, uint64_t detail) {
@@ -240,8 +275,6 @@ void endPath(Ending ending, uint64_t detail) {
 } // namespace unwindle::runtime
 
 using namespace unwindle::runtime;
-
-void unwindleMissing() { endPath(Ending::MissingFunction); }
 
 int wrappedMain(int count, char** arguments) {
   int status = EXIT_SUCCESS;

@@ -9,12 +9,14 @@
 #include "harness/runtime/wasmtime/api.h"
 #include "harness/runtime/wasmtime/configuration.h"
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <initializer_list>
+#include <string_view>
 #include <sys/time.h>
 
 namespace unwindle::wasmtime {
@@ -61,6 +63,13 @@ Bytes readAll(FILE* file) {
 
 void writeAll(const void* bytes, size_t size, FILE* file) {
   require(file && std::fwrite(bytes, 1, size, file) == size, "cannot write the traces");
+}
+
+void writeEnd(Ending ending, const uint64_t* words, uint32_t count) {
+  plan::Record record{static_cast<uint32_t>(ending), count,
+                      static_cast<uint32_t>(core::EventKind::End)};
+  writeAll(&record, sizeof record, stdout);
+  writeAll(words, count * sizeof *words, stdout);
 }
 
 Handle newEngine(const Configuration& configuration) {
@@ -126,9 +135,15 @@ public:
       return false;
     std::memcpy(&size, bytesAt(place.number, sizeof size), sizeof size);
     const char* trace = bytesAt(place.number + sizeof size, size);
-    if (trace)
-      writeAll(trace, size, stdout);
-    return trace != nullptr;
+    if (!trace)
+      return false;
+    // The module does not know which import it lacked.
+    constexpr size_t endSize = sizeof(plan::Record) + sizeof(uint64_t);
+    bool isNamed = outcome.missing[0] != 0 && size >= endSize;
+    writeAll(trace, isNamed ? size - endSize : size, stdout);
+    if (isNamed)
+      writeEnd(Ending::MissingFunction, outcome.missing, std::size(outcome.missing));
+    return true;
   }
 
   /// Whether the link has left a function undefined. Its type may then be a guess.
@@ -138,6 +153,7 @@ private:
   struct Outcome {
     bool isClean;
     Ending ending;
+    uint64_t missing[16] = {}; ///< The name of the import that was called.
   };
 
   void allowTicks(uint64_t ticks) const {
@@ -157,10 +173,21 @@ private:
     Handle trap = nullptr;
     auto* error = call<Handle>("wasmtime_func_call", context, &function.contents, &arguments[0],
                                numbers.size(), result, size_t{result ? 1U : 0U}, &trap);
-    Ending ending = trap ? endingOf(trap) : Ending::MissingFunction;
+    Outcome outcome{!error && !trap, trap ? endingOf(trap) : Ending::MissingFunction};
+    if (Bytes message{}; error) {
+      call("wasmtime_error_message", error, &message);
+      std::string_view text(message.data, message.size);
+      constexpr std::string_view before = "`env::";
+      if (size_t at = text.find(before); at != std::string_view::npos) {
+        text.remove_prefix(at + before.size());
+        std::memcpy(outcome.missing, text.data(),
+                    std::min({text.find('`'), text.size(), sizeof outcome.missing}));
+      }
+      call("wasm_byte_vec_delete", &message);
+    }
     if (error || trap)
       call(trap ? "wasm_trap_delete" : "wasmtime_error_delete", trap ? trap : error);
-    return {!error && !trap, ending};
+    return outcome;
   }
 
   /// A failure that is no trap of WebAssembly's own comes from a placeholder, or from the engine.
@@ -202,14 +229,8 @@ void runPlan(Handle module, Bytes plan) {
       isIntact =
           instance.run(index, entries[runs[index].entry].isMain ? closedTickLimit : openTickLimit);
     } while (++index < header.runs.count && isIntact && !header.isolatesPaths);
-    if (!isIntact) {
-      struct {
-        plan::Record record{static_cast<uint32_t>(Ending::Crash), 1,
-                            static_cast<uint32_t>(core::EventKind::End)};
-        uint64_t signal = SIGSEGV;
-      } end;
-      writeAll(&end, sizeof end, stdout);
-    }
+    if (uint64_t signal = SIGSEGV; !isIntact)
+      writeEnd(Ending::Crash, &signal, 1);
   }
 }
 

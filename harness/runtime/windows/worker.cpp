@@ -1,14 +1,13 @@
 // Runs the paths of the plan, from the one at which the last process stopped. The files are in the
 // working folder. A path that crashes or hangs ends the process, and the harness starts another.
 
+#include "harness/runtime/receipt.h"
 #include "harness/runtime/windows/system.h"
 
 #include <stdio.h>
 
-extern "C" {
-int realMain(int, char**) asm("__real_main");
-[[noreturn]] void unwindleMissing();
-}
+extern "C" int realMain(int, char**) asm("__real_main");
+extern "C" const uint64_t unwindleStamp;
 
 namespace unwindle::runtime {
 
@@ -21,6 +20,7 @@ constexpr DWORD writeAccess = 0x40000000;
 constexpr DWORD appendAccess = 4;
 constexpr DWORD shareAll = 7;
 constexpr DWORD openAlways = 4;
+constexpr DWORD openExisting = 3;
 constexpr DWORD readOnlyPages = 2;
 constexpr DWORD writablePages = 4;
 constexpr DWORD readView = 4;
@@ -70,6 +70,25 @@ Worker* worker;
 
 HANDLE open(const char* name, DWORD access) {
   return createFile(name, access, shareAll, nullptr, openAlways, 0, nullptr);
+}
+
+template <size_t Count> uint64_t hashFiles(const char* const (&names)[Count]) {
+  uint64_t hash = 0;
+  for (const char* name : names) {
+    HANDLE file = createFile(name, readAccess, shareAll, nullptr, openExisting, 0, nullptr);
+    char* chunk = reinterpret_cast<char*>(state->outputChunk);
+    for (DWORD size = 0;
+         readFile(file, chunk, sizeof state->outputChunk, &size, nullptr) != 0 && size != 0;)
+      hash = plan::hashContents(chunk, size, hash);
+    closeHandle(file);
+  }
+  return hash;
+}
+
+void writeReceipt() {
+  plan::Receipt receipt{unwindleStamp, state->plan->stamp, hashFiles(plan::sourceFiles),
+                        hashFiles(plan::noteFiles), hashFiles(plan::programFiles)};
+  state->shared->hasReceipt = writeTraces(&receipt, sizeof receipt);
 }
 
 // A handler of the case must not hide a crash.
@@ -202,6 +221,8 @@ void setUp() {
   state->callCounts =
       static_cast<uint32_t*>(freshMemory((state->plan->keyHashes.count + 1) * sizeof(uint32_t)));
   worker->traces = open("traces", appendAccess);
+  if (state->plan->stamp != 0 && !state->shared->hasReceipt)
+    writeReceipt();
   prepareOutput();
   // Wine itself ends a process whose stack it cannot follow.
   if (state->shared->isRunning)
@@ -260,5 +281,3 @@ void endPath(Ending ending, uint64_t detail) {
 }
 
 } // namespace unwindle::runtime
-
-void unwindleMissing() { unwindle::runtime::endPath(unwindle::core::Ending::MissingFunction); }

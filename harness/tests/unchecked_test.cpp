@@ -1,0 +1,142 @@
+// Nothing passes unchecked, and nothing is overwritten.
+
+#include "generators/random_case.h"
+#include "harness/target/wine.h"
+#include "harness/tests/shell.h"
+#include "harness/traces.h"
+#include "lowering/discovery.h"
+#include "lowering/flags.h"
+
+#include <fmt/format.h>
+
+namespace unwindle::harness {
+namespace {
+
+using lowering::Outcome;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+using Unchecked = Shell;
+using Overwriting = Shell;
+
+TEST_F(Unchecked, WhatLiesPastTheLimitOnCallsDoesNotAgree) {
+  write("case.cpp",
+        R"(void tick() noexcept; void work(); void last(); [[noreturn]] void quit() noexcept;
+    void neverEnds() { for (;;) tick(); }
+    void hidesItsEnd() { for (int i = 0; i < 1000; ++i) work(); last(); }
+    void endsByThrowing() { for (;;) work(); }
+    void quits() { quit(); })");
+  ASSERT_EQ(shell("clang++-22 -S -emit-llvm case.cpp").code, 0);
+  EXPECT_THAT(shell("unwindle check case.cpp -c g++-12").output,
+              AllOf(HasSubstr("neverEnds: inconclusive"), HasSubstr("hidesItsEnd: inconclusive"),
+                    HasSubstr("limit of 1000 calls"), HasSubstr("endsByThrowing agrees"),
+                    HasSubstr("quits agrees")));
+  EXPECT_THAT(shell("unwindle check case.ll -c clang++-22 --entry neverEnds").output,
+              HasSubstr("limit of 1000 calls"));
+}
+
+TEST_F(Unchecked, ADecisionThatNoExecutionUsesIsAnError) {
+  write("case.cpp", R"(void work(); void safe() noexcept; int left(); int right();
+    static int state;
+    static int set() { return state = 1; }
+    static int test() { return state ? 0 : right(); }
+    static void take(int, int) {}
+    void f() { work(); safe(); take(set(), test()); }
+    void g() { left(); })");
+  ASSERT_EQ(shell("clang++-22 -S -emit-llvm case.cpp").code, 0);
+  for (const char* path :
+       {"work#7=throw", "safe#1=throw", "work#1=5", "work#1=throw,safe#1=throw", "left#1=2"})
+    for (const char* command : {"check case.cpp -c g++-12", "run case.cpp", "export case.cpp",
+                                "reduce case.cpp -c g++-12"}) {
+      Outcome outcome = shell(fmt::format("unwindle {} --entry f --path '{}'", command, path));
+      EXPECT_EQ(outcome.code, 2) << command << " " << path;
+      EXPECT_THAT(outcome.errors, HasSubstr("no permitted execution uses"))
+          << command << " " << path;
+    }
+  for (auto [path, code] :
+       {std::pair("_Z4workv#1=throw", 0), {"_Z4workv#2=throw", 2}, {"_Z4safev#1=throw", 2}})
+    EXPECT_EQ(shell(std::string("unwindle check case.ll -c clang++-22 --path ") + path).code, code)
+        << path;
+  // One order of the arguments uses the first, and one of the entries the second.
+  EXPECT_EQ(shell("unwindle check case.cpp -c g++-12 --path 'right#1=throw,left#1=2'").code, 0);
+}
+
+TEST_F(Unchecked, EachPathThatIsPrintedCanBeGiven) {
+  for (uint64_t seed = 0; seed < 6; ++seed) {
+    Source source{"case.cpp",
+                  generators::generateCase({.seed = seed, .functions = 2, .statements = 8})};
+    Case read = readCase(source, lowering::profileFor(source));
+    for (const reports::Traces& entry : tracesOf({source, read, {.budget = 24}}))
+      for (const reports::Traces::Path& path : entry.paths)
+        EXPECT_NO_THROW(Subject(source, read, {.entries = {entry.entry}, .path = path.text}))
+            << seed;
+  }
+}
+
+TEST_F(Unchecked, TracesAreTiedToTheirCaseAndBuild) {
+  write("a.cpp", "struct G { ~G(); };\nvoid work();\nvoid f() { G g; work(); }\n");
+  write("b.cpp", "struct G { ~G(); };\nvoid work();\nvoid f() { work(); G g; }\n");
+  auto run = [&](const std::string& trip) {
+    EXPECT_TRUE(lowering::run(Wine::shared()->commandToRun({"cmd", "/c", trip + "\\run.bat"},
+                                                           folder.path(), ""))
+                    .succeeded());
+  };
+  for (std::string trip : {"trip", "earlier"}) {
+    ASSERT_EQ(
+        shell(fmt::format(
+                  "unwindle export a.cpp b.cpp -o {0} && for each in {0}/?-?; do (cd $each && "
+                  "clang-cl-22 @compile.rsp && {1} @link.rsp); done",
+                  trip, lowering::llvmTool("lld-link")))
+            .code,
+        0);
+    run(trip);
+  }
+  ASSERT_EQ(shell("unwindle judge trip").code, 0);
+  for (auto [change, runsAgain, why] :
+       std::initializer_list<std::tuple<const char*, bool, const char*>>{
+           {"cp trip/2-b/traces back/1-a", false, "another case"},
+           {"cp earlier/1-a/traces back/1-a", false, "another export"},
+           {"echo cl /Od > back/1-a/compiler.txt", false, "another build"},
+           {"echo >> back/1-a/program.exe", false, "another build"},
+           {"echo tomorrow > back/trip.txt", false, "an earlier trip"},
+           {"cp earlier/1-a/program.exe back/1-a", true, "built for another case"},
+           {"cp b.cpp back/1-a/case.cpp", true, "source was changed"}}) {
+    shell(std::string("rm -rf back; cp -r trip back; ") + change);
+    if (runsAgain)
+      run("back");
+    Outcome outcome = shell("unwindle judge back");
+    EXPECT_EQ(outcome.code, 3) << change;
+    EXPECT_THAT(outcome.output, HasSubstr(why)) << change;
+  }
+}
+
+TEST_F(Overwriting, AReductionKeepsAllThatItReads) {
+  write("part.h", "void work();");
+  write("crash.cpp", "#include \"part.h\"\n#pragma clang __debug crash\n");
+  write("flags", "-O1");
+  write("small.cpp.partial", "mine");
+  ASSERT_EQ(
+      shell("! TMPDIR=. clang++-22 -c crash.cpp && mv crash-*.sh sent.sh && cp sent.sh before")
+          .code,
+      0);
+  for (const char* arguments : {"sent.sh -o sent.sh", "sent.sh -o crash-*.cpp",
+                                "crash.cpp -o part.h", "crash.cpp -o flags"})
+    EXPECT_THAT(shell(fmt::format("unwindle reduce {} -c 'clang++-22 @flags'", arguments)).errors,
+                HasSubstr("the output may not be"))
+        << arguments;
+  EXPECT_EQ(shell("unwindle reduce sent.sh -c clang++-22 -o small.cpp").code, 0);
+  EXPECT_EQ(read("sent.sh"), read("before"));
+  EXPECT_EQ(read("small.cpp.partial"), "mine");
+}
+
+TEST_F(Overwriting, CasesOfOneNameKeepTheirOwnObligations) {
+  shell("mkdir -p tests/a tests/b");
+  for (const char* name : {"a/x.cpp", "b/x.cpp", "b/x.cc"})
+    write(std::string("tests/") + name, "void work(); void f() { work(); }");
+  EXPECT_EQ(shell("unwindle prove tests -c clang++-22 --emit-smt smt >&2; ls smt | wc -l").output,
+            "6\n");
+}
+
+} // namespace
+} // namespace unwindle::harness

@@ -1,0 +1,26 @@
+#pragma once
+
+// What each option of GCC and Clang does to the behaviour that a case must have.
+
+#include "lowering/options.h"
+
+namespace unwindle::lowering {
+
+enum class Effect : uint8_t {
+  Harmless,    ///< A right compiler still gives a permitted trace.
+  Language,    ///< The oracle reads the case with it.
+  InexactMath, ///< Floating-point results are not judged.
+  Refused,     ///< It changes the language or the ABI in a way that is not modelled.
+  Unknown,     ///< The compiler is not blamed for a wrong trace, or for a refusal.
+};
+
+/// Of an option as it reaches a front end.
+Effect effectOf(const Option& option, core::Platform platform);
+
+/// The options of the language, as Clang's driver takes them.
+Flags languageFlagsOf(const Options& options, bool isC);
+
+/// The first flag that bears on the link, and is not known to be harmless.
+std::optional<std::string> unknownLinkFlagIn(const Flags& words);
+
+} // namespace unwindle::lowering
