@@ -27,6 +27,9 @@ constexpr llvm::StringLiteral usualEverywhere =
     "-fstrong-eval-order=all "
     "-fexec-charset{=,_}{UTF,utf}-8 -fc++-static-destructors=all -ffp-eval-method=source "
     "-fdenormal-fp-math{,-f32}=ieee{,?ieee} -mfpmath{=,_}sse -mlong-double-80 "
+    "-f{enforce-eh-specs,use-cxa-atexit,weak,strong-eval-order,implicit-templates,signed-bitfields}"
+    " "
+    "-m{hard-float,80387,128bit-long-double} "
     // The drivers define these by themselves.
     "-D_GNU_SOURCE -U_REENTRANT -D__GCC_HAVE_DWARF2_CFI_ASM=1";
 
@@ -46,7 +49,8 @@ constexpr llvm::StringLiteral refused =
     "-fno-impl{icit-templates,icit-inline-templates,ement-inlines} -fvtable-verify={std,preinit} "
     "-mllvm_-{,-}{force-attribute,force-remove-attribute,forceattrs}* -default-function-attr* "
     // Calls.
-    "-fpcc-struct-return -fcall-{used,saved}-* -mabi=* -fdefault-calling-conv=* -regcall4 -mrtd "
+    "-fpcc-struct-return -fno-reg-struct-return -fcall-{used,saved}-* -mabi=* "
+    "-fdefault-calling-conv=* -regcall4 -mrtd "
     "-fctor-dtor-return-this -m{incoming,preferred}-stack-boundary=[0-3] -mstack-alignment=* "
     "-m{no-sse,no-sse2,no-80387,soft-float,general-regs-only,no-fp-ret-in-387} -mfpmath* "
     "-target-feature_{-sse,-sse2,-x87,+soft-float} -target-abi* -fcoro-aligned-allocation "
@@ -58,7 +62,8 @@ constexpr llvm::StringLiteral refused =
     "-frandomize-layout-seed* -foverride-record-layout=* -f{apple,xl}-pragma-pack "
     // Types and values.
     "-fsingle-precision-constant -f{,wide-}exec-charset* -fwritable-strings -fno-wchar "
-    "-fno-const-strings -fwchar-type=char "
+    "-fno-const-strings -fwchar-type=char -fpascal-strings "
+    "-fno-new-{inheriting-ctors,ttp-matching} "
     // Other languages, and text that the oracle cannot read.
     "-fopen{mp,acc} -fgnu-tm -fcontracts -freflection -fgimple -fpreprocessed -traditional-cpp "
     "-include-pch* "
@@ -112,11 +117,12 @@ constexpr llvm::StringLiteral harmless =
     "-f{,no-}{elide-constructors,threadsafe-statics,non-call-exceptions,permissive,assume-*} "
     "-f{trivial-auto-var-init,zero-init-padding-bits,zero-call-used-regs}* -{,no-}*-tbaa "
     "-relaxed-aliasing -f{,no-}{math-errno,rounding-math,trapping-math} -ffp-{contract,exception}* "
-    "-f{,no-}{cx-*,complex-arithmetic=*,*excess-precision=*} "
+    "-f{,no-}{cx-*,complex-arithmetic=*,*excess-precision=*} -complex-range=* "
     // They only accept more, or less, of what is not standard.
     "-f{,no-}{deprecated-macro,gnu-keywords,skip-odr-check-in-gmf,concepts,define-target-os-macros}"
     " "
     "-f{gnuc-version,ms-compatibility-version}=* -fms-{volatile,define-stdc} -fconst-strings "
+    "-f{blocks,experimental-library,experimental-new-constant-interpreter} "
     // The processor, the object file, and hardening.
     "-{target-cpu,tune-cpu,target-feature,target-linker-version}_* "
     "-m{arch,tune,cmodel,code-model}* "
@@ -133,6 +139,7 @@ constexpr llvm::StringLiteral harmless =
     "-m{,no-}{shstk,gather,scatter,stack-arg-probe,tls-*,asm=*,indirect-branch*,function-return=*} "
     "-m{,no-}{align-stringops,inline-*stringops*,stringop-strategy=*,harden-sls=*,force-drap} "
     "-{,f,fno-}stack-protector* -f{,no-}{stack-clash-protection,cf-protection*,hardened} -ffixed-* "
+    "-no-integrated-as -f{,no-}{direct-access-external-data,stack-size-section,pseudo-probe*} "
     "-fpatchable-function-entry* -f{,no-}instrument-functions* -{cfguard*,ehcontguard} "
     "-fms-hotpatch";
 

@@ -115,7 +115,7 @@ std::variant<Answer, std::string> ask(const Flags& command, bool isC) {
   return answer;
 }
 
-Profile profileFrom(const Answer& answer) {
+Profile profileFrom(const Answer& answer, const Flags& command) {
   const Options& options = answer.report.frontEnd;
   Profile profile{languageFlagsOf(options, !answer.macros.contains("__cplusplus")),
                   answer.libraryIncludes};
@@ -141,9 +141,13 @@ Profile profileFrom(const Answer& answer) {
   profile.exactFloatingPoint =
       llvm::none_of(std::array{"__FAST_MATH__", "__FMA__", "__FMA4__", "__FP_FAST_FMA"},
                     [&](const char* macro) { return answer.macros.contains(macro); }) &&
-      llvm::none_of(options, [&](const Option& option) {
-        return effectOf(option, profile.platform) == Effect::InexactMath;
-      });
+      llvm::none_of(options,
+                    [&](const Option& option) {
+                      return effectOf(option, profile.platform) == Effect::InexactMath;
+                    }) &&
+      // Clang acts on this one in the link alone.
+      !llvm::is_contained(command, "-mdaz-ftz") &&
+      !llvm::is_contained(answer.report.configured, "-mdaz-ftz");
   profile.hasOurMacros = false;
   return profile;
 }
@@ -153,7 +157,7 @@ std::variant<Toolchain, Failure> toolchainFrom(const Answer& answer, const Flags
     return Failure{Failure::Kind::Lacks, "Clang before release 19 accepts /EHa, but lacks it"};
   auto version = static_cast<unsigned>(
       answer.number(answer.family() == Family::Clang ? "__clang_major__" : "__GNUC__"));
-  Toolchain toolchain{command, answer.family(), version, profileFrom(answer)};
+  Toolchain toolchain{command, answer.family(), version, profileFrom(answer, command)};
   toolchain.lackedFeature = answer.featureThatThisMachineLacks();
   toolchain.isFreestanding = answer.number("__STDC_HOSTED__") == 0;
   // By default Clang drops every cleanup for this target, or uses instructions that Wasmtime lacks.
@@ -242,6 +246,13 @@ void Compiler::probeDriver() {
   // The defaults of another target would be refused, and nothing is run there.
   if (answer.platform())
     requireModelled(typed, answer.report.frontEnd, *answer.platform());
+  // The runtime restores the program's data for each path, and the C library's must not be in it.
+  if (answer.platform() == core::Platform::Linux)
+    for (const char* flag : {"-static", "--static", "-static-pie"})
+      if (llvm::is_contained(expanded, flag))
+        throw BadCommand(fmt::format(
+            "leave '{}' out of the compiler command: on Linux, a case needs the shared C library",
+            flag));
   probes->report = answer.report;
 
   optimising = answer.macros.contains("__OPTIMIZE__");

@@ -132,8 +132,8 @@ Outcome Toolchain::link(const Flags& inputs, const TemporaryFolder& folder,
   Flags arguments = command;
   if (isBackEnd)
     arguments = {llvmTool("clang++"), fmt::format("--target={}", core::tripleOf(profile.platform))};
-  // The target says how the libraries are linked.
-  std::erase_if(arguments, [](llvm::StringRef flag) { return flag.starts_with("-static"); });
+  // A case may ask for this, and the target decides.
+  std::erase(arguments, "-static");
   // A library comes after the objects, as in the user's own link.
   Flags libraries;
   llvm::copy_if(arguments, std::back_inserter(libraries), isLibrary);

@@ -56,8 +56,9 @@ TEST_F(CompilerCommand, ItsOwnStandardWinsHoweverItIsSpelt) {
 
 TEST_F(CompilerCommand, InexactArithmeticIsNotJudged) {
   write("case.cpp", "double get(); void use(double);\nvoid f() { use((get() + 1e30) - 1e30); }");
-  for (const char* command : {"clang++-22 -O2 -ffp-model=fast", "clang-cl-22 /O2 /fp:fast",
-                              "g++-12 -O2 -fassociative-math -fno-signed-zeros -fno-trapping-math"})
+  for (const char* command :
+       {"clang++-22 -O2 -ffp-model=fast", "clang-cl-22 /O2 /fp:fast", "clang++-22 -mdaz-ftz",
+        "g++-12 -O2 -fassociative-math -fno-signed-zeros -fno-trapping-math"})
     EXPECT_THAT(check(command).output, HasSubstr("f: unsupported")) << command;
 }
 
@@ -73,6 +74,8 @@ TEST_F(CompilerCommand, WhatIsNotModelledIsRefusedByName) {
         {"clang++-22 -fassume-nothrow-exception-dtor", "nothrow-exception-dtor"},
         {"g++-12 @flags", "-fno-enforce-eh-specs"},
         {"g++-12 -fno-implicit-templates", "-fno-implicit-templates"},
+        {"g++-12 -fno-reg-struct-return", "struct-return"},
+        {"g++-12 -static", "-static"},
         {"llc-22 -exception-model=sjlj", "sjlj"},
         {"clang++-22 other.cpp", "source files"},
         {"g++-12 other.o", "other.o"}}) {
