@@ -242,7 +242,7 @@ private:
     for (const Member& member : type.members)
       if (!member.variant.empty() && random.percent(60))
         body.code.statement(fmt::format("{}.~{}()", member.name, member.type.target->ownName()));
-    const Place place{random.between(1, 2)};
+    const StatementContext place{random.between(1, 2)};
     if (type.destructorThrows)
       statements(body, place);
     else if (random.percent(35))

@@ -42,14 +42,14 @@ public:
   }
 
   /// For a loop whose condition is a declaration.
-  void breakAtBound(Place& place) {
+  void breakAtBound(StatementContext& place) {
     body.code.open(fmt::format("if (!({}))", below(counter + "++")));
     body.code.statement("break");
     body.code.close();
     place.size -= std::min(place.size, 2U);
   }
 
-  void fill(Place place, bool hasCounter = true) {
+  void fill(StatementContext place, bool hasCounter = true) {
     const VariableScope inner(body);
     if (hasCounter)
       body.add({counter, {Type::Number}});
@@ -123,7 +123,7 @@ constexpr ExpressionProduction ranges[] = {
 
 } // namespace
 
-bool nestedBlock(Body& body, Place place) {
+bool nestedBlock(Body& body, StatementContext place) {
   body.code.open("");
   block(body, place.inside(body.random));
   body.code.close();
@@ -131,7 +131,7 @@ bool nestedBlock(Body& body, Place place) {
 }
 
 /// A variable may be the returned object though the function has other returns, outside its scope.
-bool resultBlock(Body& body, Place place) {
+bool resultBlock(Body& body, StatementContext place) {
   if (body.result.kind != Type::Object || place.isSealed || !admits(body, {}, *body.result.target))
     return false;
   const VariableScope scope(body);
@@ -142,12 +142,12 @@ bool resultBlock(Body& body, Place place) {
   return true;
 }
 
-bool ifStatement(Body& body, Place place) {
+bool ifStatement(Body& body, StatementContext place) {
   const VariableScope scope(body);
   const std::string init = initStatement(body);
   const std::string test =
       body.random.percent(12) ? conditionDeclaration(body) : condition(body, fullExpression(body));
-  Place inner = place.inside(body.random);
+  StatementContext inner = place.inside(body.random);
   const bool hasElse = inner.size > 1 && body.random.percent(45);
   body.code.open(fmt::format("if ({}{})", init, test));
   branch(body, inner.split(body.random, hasElse ? 2 : 1));
@@ -159,19 +159,19 @@ bool ifStatement(Body& body, Place place) {
   return true;
 }
 
-bool switchStatement(Body& body, Place place) {
+bool switchStatement(Body& body, StatementContext place) {
   const VariableScope scope(body);
   const std::string init = initStatement(body);
   const std::string selector = *call(body, fullExpression(body), {Type::Number});
   const unsigned arms = body.random.between(2, 3);
   // When there is an arm of this index, it is the default.
   const unsigned defaultArm = body.random.below(2 * size_t{arms});
-  Place inner = place.inside(body.random);
+  StatementContext inner = place.inside(body.random);
   inner.canBreak = true;
   body.code.open(fmt::format("switch ({}{} % {}u)", init, selector, arms + 1));
   for (unsigned arm = 0; arm < arms; ++arm) {
     body.code.openPart(arm == defaultArm ? "default:" : fmt::format("case {}u:", arm));
-    Place part = inner.split(body.random, arms - arm);
+    StatementContext part = inner.split(body.random, arms - arm);
     if (arm + 1 == arms) {
       block(body, part);
     } else if (body.random.percent(50)) {
@@ -187,7 +187,7 @@ bool switchStatement(Body& body, Place place) {
   return true;
 }
 
-bool forLoop(Body& body, Place place) {
+bool forLoop(Body& body, StatementContext place) {
   if (!Loop::fits(body))
     return false;
   Loop loop(body);
@@ -209,7 +209,7 @@ bool forLoop(Body& body, Place place) {
   return true;
 }
 
-bool rangeLoop(Body& body, Place place) {
+bool rangeLoop(Body& body, StatementContext place) {
   if (!Loop::fits(body))
     return false;
   Loop loop(body);
@@ -221,7 +221,7 @@ bool rangeLoop(Body& body, Place place) {
   return true;
 }
 
-bool whileLoop(Body& body, Place place) {
+bool whileLoop(Body& body, StatementContext place) {
   if (!Loop::fits(body))
     return false;
   Loop loop(body);
@@ -238,7 +238,7 @@ bool whileLoop(Body& body, Place place) {
   return true;
 }
 
-bool doLoop(Body& body, Place place) {
+bool doLoop(Body& body, StatementContext place) {
   if (!Loop::fits(body))
     return false;
   Loop loop(body);

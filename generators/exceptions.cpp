@@ -126,8 +126,8 @@ std::string throwExpression(Body& body, Site site) {
   return "throw " + *produce(operands, body, site);
 }
 
-bool tryStatement(Body& body, Place place) {
-  Place inner = place.inside(body.random);
+bool tryStatement(Body& body, StatementContext place) {
+  StatementContext inner = place.inside(body.random);
   body.code.open("try");
   block(body, inner.split(body.random, 2));
 
@@ -145,10 +145,10 @@ bool tryStatement(Body& body, Place place) {
   return true;
 }
 
-bool deferredException(Body& body, Place place) {
+bool deferredException(Body& body, StatementContext place) {
   const std::string name = body.freshName("x");
   place.size -= 5;
-  Place inner = place.inside(body.random);
+  StatementContext inner = place.inside(body.random);
   body.code.declaration("std::exception_ptr " + name);
   body.code.open("try");
   block(body, inner.split(body.random, 2));
@@ -163,7 +163,7 @@ bool deferredException(Body& body, Place place) {
   return true;
 }
 
-bool setTerminate(Body& body, Place /*place*/) {
+bool setTerminate(Body& body, StatementContext /*place*/) {
   body.code.statement("std::set_terminate(lastWords)");
   return true;
 }
@@ -181,7 +181,7 @@ void functionHandler(Body& body, bool returns) {
     body.code.statement("throw");
 }
 
-void sealedStatements(Body& body, Place place) {
+void sealedStatements(Body& body, StatementContext place) {
   if (!body.unit.options.exceptions)
     return block(body, place);
   if (!body.unit.has(Feature::Handlers))

@@ -230,7 +230,7 @@ void defineHelper(Unit& unit, Helper kind) {
                         dependent);
   note(body, "unsigned(tag)");
   perhapsDeclareResult(body);
-  const Place place{random.between(isScalar ? 4 : 1, isScalar ? 7 : 5)};
+  const StatementContext place{random.between(isScalar ? 4 : 1, isScalar ? 7 : 5)};
   // A noexcept helper that lets exceptions reach its wall ends many paths, so few do.
   if (isNoexcept && random.percent(75))
     sealedStatements(body, place);

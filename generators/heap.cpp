@@ -50,7 +50,8 @@ constexpr ExpressionProduction allocations[] = {
 
 /// The ending closes the open block, so nothing after it can use the object or jump back to before
 /// it. Any other way out of the block leaks the object, which is defined.
-void liveAndEnd(Body& body, Place place, const Variable& object, const std::string& ending) {
+void liveAndEnd(Body& body, StatementContext place, const Variable& object,
+                const std::string& ending) {
   const VariableScope scope(body);
   body.add(object);
   place.size -= 2;
@@ -86,7 +87,7 @@ std::string newArrayExpression(Body& body, Site site) {
                      elementList(body, site, listed, true));
 }
 
-bool heapObject(Body& body, Place place) {
+bool heapObject(Body& body, StatementContext place) {
   const Site site = classSite(body);
   const std::string name = body.freshName("p");
   const bool isArray = body.unit.uses(Feature::ArrayNew, 50);
@@ -102,7 +103,7 @@ bool heapObject(Body& body, Place place) {
   return true;
 }
 
-bool placedObject(Body& body, Place place) {
+bool placedObject(Body& body, StatementContext place) {
   const Site site = classSite(body);
   const std::string storage = body.freshName("s");
   const std::string name = body.freshName("p");

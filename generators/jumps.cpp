@@ -13,30 +13,32 @@ bool writeIf(bool allowed, Body& body, const std::string& statement) {
   return allowed;
 }
 
-bool forwardGoto(Body& body, Place) {
+bool forwardGoto(Body& body, StatementContext) {
   const char* jump = body.unit.uses(Feature::IndirectGoto, 50) ? "goto *&&" : "goto ";
   body.code.statement(jump + body.code.labelAhead(body.random));
   return true;
 }
 
-bool breakStatement(Body& body, Place place) { return writeIf(place.canBreak, body, "break"); }
+bool breakStatement(Body& body, StatementContext place) {
+  return writeIf(place.canBreak, body, "break");
+}
 
-bool continueStatement(Body& body, Place place) {
+bool continueStatement(Body& body, StatementContext place) {
   return writeIf(place.canContinue, body, "continue");
 }
 
-bool rethrow(Body& body, Place place) { return writeIf(place.inHandler, body, "throw"); }
+bool rethrow(Body& body, StatementContext place) { return writeIf(place.inHandler, body, "throw"); }
 
-bool earlyReturn(Body& body, Place) {
+bool earlyReturn(Body& body, StatementContext) {
   returnStatement(body);
   return true;
 }
 
-bool earlyReturnOfObject(Body& body, Place place) {
+bool earlyReturnOfObject(Body& body, StatementContext place) {
   return body.result.kind == Type::Object && earlyReturn(body, place);
 }
 
-bool throwStatement(Body& body, Place) {
+bool throwStatement(Body& body, StatementContext) {
   if (!body.unit.has(Feature::Throws))
     return false;
   body.code.statement(throwExpression(body, fullExpression(body)));
@@ -74,7 +76,7 @@ std::string returnedObject(Body& body) {
 
 } // namespace
 
-void jump(Body& body, Place place) {
+void jump(Body& body, StatementContext place) {
   if (place.canLeave && body.random.percent(25))
     body.code.statement("__leave");
   else if (!place.isSealed)
@@ -93,14 +95,14 @@ void returnStatement(Body& body) {
     body.code.statement(keyword + " " + valueOf(body, fullExpression(body), body.result));
 }
 
-bool conditionalJump(Body& body, Place place) {
+bool conditionalJump(Body& body, StatementContext place) {
   body.code.open(fmt::format("if ({})", condition(body, fullExpression(body))));
   jump(body, place);
   body.code.close();
   return true;
 }
 
-bool backwardGoto(Body& body, Place place) {
+bool backwardGoto(Body& body, StatementContext place) {
   if (place.isSealed)
     return false;
   const std::string fuel = body.fuel();

@@ -12,18 +12,18 @@ using enum Feature;
 
 constexpr unsigned deepestNesting = 6;
 
-bool expressionStatement(Body& body, Place) {
+bool expressionStatement(Body& body, StatementContext) {
   const Site site = fullExpression(body);
   body.code.statement(effect(body, site));
   return true;
 }
 
-bool declarationStatement(Body& body, Place) {
+bool declarationStatement(Body& body, StatementContext) {
   body.code.declaration(anyDeclaration(body));
   return true;
 }
 
-bool update(Body& body, Place) {
+bool update(Body& body, StatementContext) {
   const Variable* target = body.pickWritable({Type::Number});
   if (!target)
     return false;
@@ -35,7 +35,7 @@ bool update(Body& body, Place) {
 }
 
 /// Each call can throw with the variable at another value, so a handler has many to choose from.
-bool accumulate(Body& body, Place) {
+bool accumulate(Body& body, StatementContext) {
   const Variable* target = body.pickWritable({Type::Number});
   if (!target)
     return false;
@@ -45,7 +45,7 @@ bool accumulate(Body& body, Place) {
   return true;
 }
 
-bool updateByCallee(Body& body, Place) {
+bool updateByCallee(Body& body, StatementContext) {
   const Variable* target = body.pickWritable({Type::Number});
   if (!target)
     return false;
@@ -56,14 +56,14 @@ bool updateByCallee(Body& body, Place) {
   return true;
 }
 
-bool noteStatement(Body& body, Place) {
+bool noteStatement(Body& body, StatementContext) {
   const Variable* shown = body.pickVariable({Type::Number});
   if (shown)
     note(body, shown->text);
   return shown != nullptr;
 }
 
-bool updateReal(Body& body, Place) {
+bool updateReal(Body& body, StatementContext) {
   const Variable* target = body.pickWritable({Type::Real});
   if (!target)
     return false;
@@ -73,7 +73,7 @@ bool updateReal(Body& body, Place) {
   return true;
 }
 
-bool reportSome(Body& body, Place) {
+bool reportSome(Body& body, StatementContext) {
   std::vector<Variable> shown;
   for (const Variable& variable : body.variables)
     if ((variable.type.kind == Type::Number || variable.type.kind == Type::Real) &&
@@ -111,23 +111,23 @@ constexpr StatementProduction productions[] = {
 
 } // namespace
 
-Place Place::inside(Random& random) const {
-  Place inner = *this;
+StatementContext StatementContext::inside(Random& random) const {
+  StatementContext inner = *this;
   const unsigned room = std::max(size, 2U) - 1;
   inner.size = random.between((room + 3) / 4, room);
   ++inner.depth;
   return inner;
 }
 
-Place Place::split(Random& random, unsigned parts) {
-  Place part = *this;
+StatementContext StatementContext::split(Random& random, unsigned parts) {
+  StatementContext part = *this;
   const unsigned share = size / parts;
   part.size = std::max(1U, parts == 1 ? size : random.between(share / 2, share + share / 2));
   size -= std::min(size, part.size);
   return part;
 }
 
-void statements(Body& body, Place place) {
+void statements(Body& body, StatementContext place) {
   const unsigned end = body.code.statementCount() + place.size;
   while (body.code.statementCount() < end) {
     if (body.random.percent(40))
@@ -140,12 +140,12 @@ void statements(Body& body, Place place) {
   body.code.placeLabel();
 }
 
-void block(Body& body, Place place) {
+void block(Body& body, StatementContext place) {
   const VariableScope scope(body);
   statements(body, place);
 }
 
-void branch(Body& body, Place place) {
+void branch(Body& body, StatementContext place) {
   const VariableScope scope(body);
   const bool jumps = place.size > 0 && body.random.percent(30);
   place.size -= jumps ? 1 : 0;

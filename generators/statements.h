@@ -5,7 +5,7 @@
 namespace unwindle::generators {
 
 /// Where statements go, and how many.
-struct Place {
+struct StatementContext {
   unsigned size = 0; ///< Counted at all depths.
   unsigned depth = 0;
   bool canBreak = false;
@@ -17,20 +17,20 @@ struct Place {
   bool isSealed = false;  ///< No jump may leave the innermost `__finally` block.
 
   /// The place inside a compound statement that stands here. It takes some of the room.
-  Place inside(Random& random) const;
+  StatementContext inside(Random& random) const;
 
   /// Takes about one `parts`th of the room away, for one branch.
-  Place split(Random& random, unsigned parts);
+  StatementContext split(Random& random, unsigned parts);
 };
 
-using StatementProduction = Production<bool, Place>;
+using StatementProduction = Production<bool, StatementContext>;
 
 /// Writes statements into the open block. Their variables stay in scope.
-void statements(Body& body, Place place);
+void statements(Body& body, StatementContext place);
 /// The same, for the whole of a block.
-void block(Body& body, Place place);
+void block(Body& body, StatementContext place);
 /// A block that runs only on some paths, so it may end in a jump and leave nothing dead.
-void branch(Body& body, Place place);
+void branch(Body& body, StatementContext place);
 
 /// Shows a number in an event that cannot throw.
 void note(Body& body, const std::string& value);
@@ -45,31 +45,31 @@ std::string anyDeclaration(Body& body);
 std::string conditionDeclaration(Body& body);
 
 // The productions of `statements`.
-bool heapObject(Body& body, Place place);
-bool placedObject(Body& body, Place place);
-bool nestedBlock(Body& body, Place place);
-bool resultBlock(Body& body, Place place);
-bool ifStatement(Body& body, Place place);
-bool switchStatement(Body& body, Place place);
-bool forLoop(Body& body, Place place);
-bool whileLoop(Body& body, Place place);
-bool doLoop(Body& body, Place place);
-bool rangeLoop(Body& body, Place place);
-bool tryStatement(Body& body, Place place);
-bool deferredException(Body& body, Place place);
-bool setTerminate(Body& body, Place place);
-bool conditionalJump(Body& body, Place place);
-bool backwardGoto(Body& body, Place place);
+bool heapObject(Body& body, StatementContext place);
+bool placedObject(Body& body, StatementContext place);
+bool nestedBlock(Body& body, StatementContext place);
+bool resultBlock(Body& body, StatementContext place);
+bool ifStatement(Body& body, StatementContext place);
+bool switchStatement(Body& body, StatementContext place);
+bool forLoop(Body& body, StatementContext place);
+bool whileLoop(Body& body, StatementContext place);
+bool doLoop(Body& body, StatementContext place);
+bool rangeLoop(Body& body, StatementContext place);
+bool tryStatement(Body& body, StatementContext place);
+bool deferredException(Body& body, StatementContext place);
+bool setTerminate(Body& body, StatementContext place);
+bool conditionalJump(Body& body, StatementContext place);
+bool backwardGoto(Body& body, StatementContext place);
 
 /// Writes a statement that only the MSVC target has, or declines.
-bool structuredStatement(Body& body, Place place);
+bool structuredStatement(Body& body, StatementContext place);
 
 /// Leaves the innermost block, which must not be the function's own.
-void jump(Body& body, Place place);
+void jump(Body& body, StatementContext place);
 void returnStatement(Body& body);
 /// Ends the block of a function-try-block, and writes its handler. One that does not return throws.
 void functionHandler(Body& body, bool returns);
 /// Statements that let no exception out.
-void sealedStatements(Body& body, Place place);
+void sealedStatements(Body& body, StatementContext place);
 
 } // namespace unwindle::generators

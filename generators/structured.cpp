@@ -53,9 +53,9 @@ std::string filter(Body& body) {
 }
 
 /// Writes the `__try` block, and gives the place of the block after it.
-Place guardedBlock(Body& body, Place place) {
-  Place inner = place.inside(body.random);
-  Place guarded = inner.split(body.random, 2);
+StatementContext guardedBlock(Body& body, StatementContext place) {
+  StatementContext inner = place.inside(body.random);
+  StatementContext guarded = inner.split(body.random, 2);
   guarded.size += inner.size / 3;
   inner.size -= inner.size / 3;
   guarded.canLeave = true;
@@ -64,8 +64,8 @@ Place guardedBlock(Body& body, Place place) {
   return inner.split(body.random, 1);
 }
 
-bool tryExcept(Body& body, Place place) {
-  Place handler = guardedBlock(body, place);
+bool tryExcept(Body& body, StatementContext place) {
+  StatementContext handler = guardedBlock(body, place);
   handler.inExcept = true;
   body.code.reopen(fmt::format("__except ({})", filter(body)));
   if (body.random.percent(40))
@@ -75,8 +75,8 @@ bool tryExcept(Body& body, Place place) {
   return true;
 }
 
-bool tryFinally(Body& body, Place place) {
-  Place finally = guardedBlock(body, place);
+bool tryFinally(Body& body, StatementContext place) {
+  StatementContext finally = guardedBlock(body, place);
   finally.inFinally = true;
   if (!body.unit.options.jumpsOutOfFinally) {
     finally.canBreak = finally.canContinue = finally.canLeave = false;
@@ -97,19 +97,19 @@ void perhaps(Body& body, const std::string& statement) {
   body.code.close();
 }
 
-bool raise(Body& body, Place) {
+bool raise(Body& body, StatementContext) {
   perhaps(body, fmt::format("RaiseException({}, 0, 0, nullptr)",
                             body.random.percent(70) ? ownCode : "0xe0000009"));
   return true;
 }
 
-bool nullStore(Body& body, Place) {
+bool nullStore(Body& body, StatementContext) {
   if (body.unit.options.nullStores)
     perhaps(body, "*nowhere = 1u");
   return body.unit.options.nullStores;
 }
 
-bool overAligned(Body& body, Place) {
+bool overAligned(Body& body, StatementContext) {
   if (!body.unit.hasOddFrames)
     return false;
   const unsigned alignment = body.random.pick({32U, 64U, 128U});
@@ -120,7 +120,7 @@ bool overAligned(Body& body, Place) {
   return true;
 }
 
-bool stackAllocation(Body& body, Place place) {
+bool stackAllocation(Body& body, StatementContext place) {
   if (!body.unit.hasOddFrames || place.inHandler || place.inExcept || place.inFinally)
     return false;
   const std::string name = body.freshName("p");
@@ -147,7 +147,7 @@ constexpr StatementProduction otherStatements[] = {
 
 } // namespace
 
-bool structuredStatement(Body& body, Place place) {
+bool structuredStatement(Body& body, StatementContext place) {
   if (body.isStructured && place.size >= 3 && body.random.percent(40))
     return produce(guardedStatements, body, place);
   return body.random.percent(4) && produce(otherStatements, body, place);

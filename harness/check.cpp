@@ -1,6 +1,7 @@
 #include "harness/check.h"
 
 #include "harness/comparison.h"
+#include "harness/compiler_run.h"
 #include "harness/crashes.h"
 #include "harness/differential.h"
 #include "harness/early_entries.h"
@@ -8,7 +9,6 @@
 #include "harness/parallel.h"
 #include "harness/proof/prove.h"
 #include "harness/reading.h"
-#include "harness/trial.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
@@ -122,34 +122,34 @@ std::optional<Failure> join(std::vector<Reading>& readings, const Source& source
 }
 
 void checkReading(const Source& source, Reading reading, std::span<const Compiler> compilers,
-                  Selection selection, unsigned jobs, std::vector<Results>& byCompiler) {
-  selection.route.isThroughReference |= reading.needsLowering;
-  auto chosen = std::make_unique<Subject>(source, std::move(reading.translated), selection);
+                  CheckOptions checkOptions, unsigned jobs, std::vector<Results>& byCompiler) {
+  checkOptions.inputForm.isThroughReference |= reading.needsLowering;
+  auto chosen = std::make_unique<ExploredCase>(source, std::move(reading.translated), checkOptions);
   if (std::optional<Case> early = withEarlyEntries(*chosen))
-    chosen = std::make_unique<Subject>(source, std::move(*early), selection);
-  const Subject& subject = *chosen;
-  Environment environment(subject.code.program);
-  std::deque<Trial> trials;
+    chosen = std::make_unique<ExploredCase>(source, std::move(*early), checkOptions);
+  const ExploredCase& testCase = *chosen;
+  Environment environment(testCase.code.program);
+  std::deque<CompilerRun> compilerRuns;
   for (auto& [index, toolchain] : reading.members)
-    trials.emplace_back(subject, environment, compilers[index], std::move(toolchain));
-  inParallel(trials.size(), jobs, [&](size_t index) { trials[index].run(); });
+    compilerRuns.emplace_back(testCase, environment, compilers[index], std::move(toolchain));
+  inParallel(compilerRuns.size(), jobs, [&](size_t index) { compilerRuns[index].run(); });
 
-  judge::Judge judge(subject.code);
-  judge.forkLimit = selection.forkLimit.value_or(judge.forkLimit);
-  for (auto [position, explored] : llvm::enumerate(subject.entries))
+  judge::Judge judge(testCase.code);
+  judge.forkLimit = checkOptions.forkLimit.value_or(judge.forkLimit);
+  for (auto [position, explored] : llvm::enumerate(testCase.entries))
     for (auto [number, path] : llvm::enumerate(explored.exploration.paths)) {
       lowering::throwIfInterrupted();
       judge.select(explored.entry, path, &explored.exploration.traces[number]);
-      for (Trial& trial : trials)
-        trial.judgeNext(judge, position, number);
+      for (CompilerRun& compilerRun : compilerRuns)
+        compilerRun.judgeNext(judge, position, number);
     }
-  for (auto [member, trial] : llvm::zip(reading.members, trials))
-    byCompiler[member.first] = trial.conclude(judge);
+  for (auto [member, compilerRun] : llvm::zip(reading.members, compilerRuns))
+    byCompiler[member.first] = compilerRun.conclude(judge);
 }
 
 /// The entries to report on for a compiler that could not be tried.
 Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
-                  const Selection& selection) {
+                  const CheckOptions& checkOptions) {
   if (auto tried =
           llvm::find_if(byCompiler, [](const Results& results) { return !results.empty(); });
       tried != byCompiler.end())
@@ -158,7 +158,7 @@ Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
   try {
     Case read = readAlone(source);
     for (const core::Entry& entry : read.program.entries)
-      if (selection.entries.empty() || llvm::is_contained(selection.entries, entry.name))
+      if (checkOptions.entries.empty() || llvm::is_contained(checkOptions.entries, entry.name))
         results.push_back({.entry = entry.name, .location = entry.location});
   } catch (const InputError&) {
     results.clear();
@@ -168,7 +168,7 @@ Results entriesOf(const Source& source, const std::vector<Results>& byCompiler,
 
 /// A target that cannot be run is compiled for crashes, and proved where that can be done.
 Results checkForeign(const Source& source, const Compiler& compiler, const Toolchain& toolchain,
-                     const Selection& selection) {
+                     const CheckOptions& checkOptions) {
   std::string reason =
       fmt::format("the target {} cannot be run here", toolchain.profile.foreignTriple);
   Result whole = lookForCrash(source, compiler, reason);
@@ -176,15 +176,16 @@ Results checkForeign(const Source& source, const Compiler& compiler, const Toolc
     return {whole};
   Results results;
   if (!whole.hasCompiled || !toolchain.hasModelledIr() || !compiler.isClang()) {
-    for (const Result& known : entriesOf(source, {}, selection)) {
+    for (const Result& known : entriesOf(source, {}, checkOptions)) {
       results.push_back(whole);
       std::tie(results.back().entry, results.back().location) =
           std::tie(known.entry, known.location);
     }
     return results;
   }
-  for (const reports::Proof& proof : prove(
-           source, {&compiler, 1}, {.entries = selection.entries, .seconds = quickProofSeconds})) {
+  for (const reports::Proof& proof :
+       prove(source, {&compiler, 1},
+             {.entries = checkOptions.entries, .seconds = quickProofSeconds})) {
     Result& result = results.emplace_back(reports::asResult(proof));
     result.hasCompiled = true;
     if (result.verdict == reports::Verdict::Miscompiled)
@@ -199,19 +200,20 @@ Results checkForeign(const Source& source, const Compiler& compiler, const Toolc
 }
 
 std::vector<Results> checkWithOracle(const Source& source, std::span<const Compiler> compilers,
-                                     const Selection& selection, unsigned jobs) {
+                                     const CheckOptions& checkOptions, unsigned jobs) {
   std::vector<Group> groups;
   std::vector<std::optional<Failure>> failures(compilers.size());
   std::vector<Results> byCompiler(compilers.size());
   for (auto [index, compiler] : llvm::enumerate(compilers)) {
-    std::variant<Toolchain, Failure> configured = configureFor(source, compiler, selection.route);
+    std::variant<Toolchain, Failure> configured =
+        configureFor(source, compiler, checkOptions.inputForm);
     auto* toolchain = std::get_if<Toolchain>(&configured);
     if (toolchain)
-      toolchain->profile.keepsHeaders = selection.keepsHeaders;
+      toolchain->profile.keepsHeaders = checkOptions.keepsHeaders;
     if (!toolchain)
       failures[index] = std::get<Failure>(configured);
     else if (!toolchain->profile.foreignTriple.empty())
-      byCompiler[index] = checkForeign(source, compiler, *toolchain, selection);
+      byCompiler[index] = checkForeign(source, compiler, *toolchain, checkOptions);
     else
       failures[index] = join(groups, source, std::move(*toolchain), index);
   }
@@ -221,9 +223,9 @@ std::vector<Results> checkWithOracle(const Source& source, std::span<const Compi
       for (const auto& member : group.members)
         failures[member.first] = failure;
   for (Reading& reading : readings)
-    checkReading(source, std::move(reading), compilers, selection, jobs, byCompiler);
+    checkReading(source, std::move(reading), compilers, checkOptions, jobs, byCompiler);
   for (auto [compiler, failure, results] : llvm::zip(compilers, failures, byCompiler))
-    for (const Result& known : failure ? entriesOf(source, byCompiler, selection) : Results{})
+    for (const Result& known : failure ? entriesOf(source, byCompiler, checkOptions) : Results{})
       results.push_back({.file = source.path,
                          .entry = known.entry,
                          .compiler = compiler.command(),
@@ -251,20 +253,20 @@ void withdrawExcusedBlames(const Source& source, const Compiler& compiler, Resul
   }
 }
 
-bool mayBeRunUnvetted(const Source& source, const Selection& selection) {
+bool mayBeRunUnvetted(const Source& source, const CheckOptions& checkOptions) {
   static const llvm::Regex main("(^|[^A-Za-z0-9_:])main[[:space:]]*\\(");
-  return selection.isDifferential && !source.isIr() && main.match(source.text);
+  return checkOptions.isDifferential && !source.isIr() && main.match(source.text);
 }
 
 /// A crash needs no oracle, and nor does a differential run.
 std::vector<Results> checkAnyhow(const Source& source, std::span<const Compiler> compilers,
-                                 const Selection& selection, unsigned jobs) {
+                                 const CheckOptions& checkOptions, unsigned jobs) {
   std::vector<Results> byCompiler(compilers.size());
   try {
     if (!source.isIr())
-      return checkWithOracle(source, compilers, selection, jobs);
+      return checkWithOracle(source, compilers, checkOptions, jobs);
     inParallel(compilers.size(), jobs, [&](size_t index) {
-      byCompiler[index] = checkIr(source, compilers[index], selection);
+      byCompiler[index] = checkIr(source, compilers[index], checkOptions);
     });
   } catch (const PastLimit&) {
     throw;
@@ -276,7 +278,7 @@ std::vector<Results> checkAnyhow(const Source& source, std::span<const Compiler>
                                         std::string("the oracle cannot take it: ") + error.what())};
     });
     if (llvm::none_of(byCompiler, [&](const Results& one) {
-          return one[0].isFault() || (one[0].hasCompiled && mayBeRunUnvetted(source, selection));
+          return one[0].isFault() || (one[0].hasCompiled && mayBeRunUnvetted(source, checkOptions));
         }))
       throw;
   }
@@ -285,11 +287,11 @@ std::vector<Results> checkAnyhow(const Source& source, std::span<const Compiler>
 
 } // namespace
 
-Results check(const Source& source, std::span<const Compiler> compilers, const Selection& selection,
-              unsigned jobs) {
+Results check(const Source& source, std::span<const Compiler> compilers,
+              const CheckOptions& checkOptions, unsigned jobs) {
   if (llvm::any_of(compilers, std::mem_fn(&Compiler::baseline)))
-    return checkAgainstBaselines(source, compilers, selection, jobs);
-  std::vector<Results> byCompiler = checkAnyhow(source, compilers, selection, jobs);
+    return checkAgainstBaselines(source, compilers, checkOptions, jobs);
+  std::vector<Results> byCompiler = checkAnyhow(source, compilers, checkOptions, jobs);
   for (auto [compiler, results] : llvm::zip(compilers, byCompiler))
     withdrawExcusedBlames(source, compiler, results);
   std::vector<Result*> unjudged;
@@ -299,7 +301,7 @@ Results check(const Source& source, std::span<const Compiler> compilers, const S
         ((only.entry == "main" && only.verdict == reports::Verdict::Unsupported) ||
          only.entry == reports::wholeFile))
       unjudged.push_back(&only);
-  if (mayBeRunUnvetted(source, selection))
+  if (mayBeRunUnvetted(source, checkOptions))
     compareOutputs(source, compilers, unjudged);
   return interleave(std::move(byCompiler));
 }

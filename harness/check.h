@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/subject.h"
+#include "harness/explored_case.h"
 #include "lowering/compiler.h"
 
 namespace unwindle::harness {
@@ -9,6 +9,6 @@ namespace unwindle::harness {
 /// Throws `InputError` if the case is not valid, unless it crashes a compiler.
 std::vector<reports::Result> check(const Source& source,
                                    std::span<const lowering::Compiler> compilers,
-                                   const Selection& selection = {}, unsigned jobs = 1);
+                                   const CheckOptions& checkOptions = {}, unsigned jobs = 1);
 
 } // namespace unwindle::harness

@@ -21,8 +21,8 @@ bool hasRefused(const Result& result) {
 
 class Comparer {
 public:
-  Comparer(const Source& source, const Selection& selection)
-      : source(source), selection(selection) {}
+  Comparer(const Source& source, const CheckOptions& checkOptions)
+      : source(source), checkOptions(checkOptions) {}
 
   /// The settled differences of `result` on paths that `other` gets right, one for each cause.
   std::vector<Difference> faultsOnlyIn(const Result& result, const Compiler& compiler,
@@ -93,7 +93,7 @@ public:
 
 private:
   Result rerun(const Result& like, const Compiler& compiler, const std::string& path) const try {
-    Selection one = selection;
+    CheckOptions one = checkOptions;
     one.entries = {like.entry};
     one.path = path;
     one.mayHaveUnusedDecisions = true;
@@ -107,13 +107,13 @@ private:
   }
 
   const Source& source;
-  const Selection& selection;
+  const CheckOptions& checkOptions;
 };
 
 } // namespace
 
 std::vector<Result> checkAgainstBaselines(const Source& source, std::span<const Compiler> compilers,
-                                          Selection selection, unsigned jobs) {
+                                          CheckOptions checkOptions, unsigned jobs) {
   std::vector<Compiler> all;
   auto add = [&](const Compiler& compiler) {
     if (std::ranges::count(all, compiler.command(), &Compiler::command) == 0)
@@ -124,14 +124,14 @@ std::vector<Result> checkAgainstBaselines(const Source& source, std::span<const 
     if (compiler.baseline())
       add(*compiler.baseline());
   }
-  selection.recordsPaths = true;
-  const std::vector<Result> plain = check(source, all, selection, jobs);
+  checkOptions.recordsPaths = true;
+  const std::vector<Result> plain = check(source, all, checkOptions, jobs);
   // Overloads share a name, so the nth result of a name goes with the nth.
   std::map<std::pair<std::string, std::string>, std::vector<const Result*>> byEntry;
   for (const Result& result : plain)
     byEntry[{result.compiler, result.entry}].push_back(&result);
 
-  Comparer comparer(source, selection);
+  Comparer comparer(source, checkOptions);
   std::vector<Result> results;
   for (const Result& result : plain)
     for (const Compiler& compiler : compilers) {

@@ -8,6 +8,6 @@ namespace unwindle::harness {
 /// regression keeps only the differences on paths that the baseline gets right.
 std::vector<reports::Result> checkAgainstBaselines(const Source& source,
                                                    std::span<const lowering::Compiler> compilers,
-                                                   Selection selection, unsigned jobs);
+                                                   CheckOptions checkOptions, unsigned jobs);
 
 } // namespace unwindle::harness

@@ -26,11 +26,11 @@ size_t agreementOf(const judge::Rendering& first, const judge::Rendering& second
 
 } // namespace
 
-reports::Difference describeDifference(const Subject& subject, const core::Entry& entry,
+reports::Difference describeDifference(const ExploredCase& testCase, const core::Entry& entry,
                                        const paths::Path& path, const judge::Trace& observed,
                                        const judge::Diagnosis& diagnosis,
                                        const std::string& compiler) {
-  const machine::Code& code = subject.code;
+  const machine::Code& code = testCase.code;
   judge::Trace permitted = diagnosis.expected.trace(&observed);
   Detail detail = std::max(judge::detailFor(code, permitted), judge::detailFor(code, observed));
   auto render = [&](const judge::Trace& trace) {
@@ -53,23 +53,23 @@ reports::Difference describeDifference(const Subject& subject, const core::Entry
   using lowering::quoteForShell;
   // A replay would refuse a decision that is not used. IR has no program to ask.
   std::string pathText = paths::printPath(
-      subject.source.isIr() ? path : paths::withoutUnusedDecisions(code, entry, path),
+      testCase.source.isIr() ? path : paths::withoutUnusedDecisions(code, entry, path),
       code.program);
-  std::string replay = fmt::format("unwindle check {} -c {}{}", quoteForShell(subject.source.path),
-                                   quoteForShell(compiler), subject.route.flags());
+  std::string replay = fmt::format("unwindle check {} -c {}{}", quoteForShell(testCase.source.path),
+                                   quoteForShell(compiler), testCase.inputForm.flags());
   if (!entry.isMain || !seen.decisions.empty())
     replay +=
         fmt::format(" --entry {} --path {}", quoteForShell(entry.name), quoteForShell(pathText));
   judge::Circumstances circumstances = judge::circumstancesOf(code, diagnosis);
   // A place in core text is one in the C++ that it came from, and a cleanup need not name its
   // object.
-  core::Location location = subject.source.isCoreText() ? core::Location{} : diagnosis.location;
+  core::Location location = testCase.source.isCoreText() ? core::Location{} : diagnosis.location;
   return {std::move(summary),
           std::string(judge::nameOf(diagnosis.symptom)),
           diagnosis.rule,
           diagnosis.settled,
           location,
-          lineOf(subject.source.text, location.line),
+          lineOf(testCase.source.text, location.line),
           diagnosis.locationNote,
           pathText,
           seen.decisions,

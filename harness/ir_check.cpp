@@ -32,26 +32,28 @@ struct Expectation {
 /// Each run proposes the paths that differ from it in one later decision.
 class IrExplorer {
 public:
-  IrExplorer(const ir::Module& module, const Subject& subject)
-      : program(subject.code.program), border(subject.code), meaning(module.get(), border) {}
+  IrExplorer(const ir::Module& module, const ExploredCase& testCase)
+      : program(testCase.code.program), interface(testCase.code), meaning(module.get(), interface) {
+  }
 
-  std::vector<Expectation> explore(const core::Entry& entry, const Selection& selection,
+  std::vector<Expectation> explore(const core::Entry& entry, const CheckOptions& checkOptions,
                                    Result& result) {
     std::vector<Expectation> found;
     std::deque<std::pair<paths::Path, size_t>> waiting;
     waiting.emplace_back(
-        selection.path ? paths::parsePath(*selection.path, program) : paths::Path{}, 0);
+        checkOptions.path ? paths::parsePath(*checkOptions.path, program) : paths::Path{}, 0);
     for (uint32_t runs = 0;
-         !waiting.empty() && found.size() < selection.budget && runs < 2 * selection.budget;
+         !waiting.empty() && found.size() < checkOptions.budget && runs < 2 * checkOptions.budget;
          ++runs) {
       auto [path, firstFree] = std::move(waiting.front());
       waiting.pop_front();
-      proof::Replay run = proof::replay(meaning, proof::Hand::Left, border, entry, {path}, engine);
+      proof::ConcreteRun run =
+          proof::replay(meaning, proof::Side::Left, interface, entry, {path}, engine);
       std::vector<Alternatives> decisions = decisionsOf(entry, run.events);
-      if (selection.path)
+      if (checkOptions.path)
         usedPaths.push_back(run.fault ? path : usedPartOf(path, entry, run.events));
       for (size_t index = firstFree;
-           index < decisions.size() && !selection.path && waiting.size() < selection.budget;
+           index < decisions.size() && !checkOptions.path && waiting.size() < checkOptions.budget;
            ++index)
         for (const core::Override& other : decisions[index]) {
           waiting.emplace_back(path, index + 1).first.overrides.push_back(other);
@@ -85,10 +87,10 @@ public:
 private:
   using Alternatives = std::vector<core::Override>;
 
-  static Alternatives valuesFor(core::CalleeId callee, uint32_t nth, const core::Port& port) {
-    uint64_t count = port.kind != core::PortKind::Scalar ? (port.nullable ? 1 : 0)
-                     : port.type == core::Type::Bool     ? 2
-                                                         : 3;
+  static Alternatives valuesFor(core::CalleeId callee, uint32_t nth, const core::Parameter& param) {
+    uint64_t count = param.kind != core::ParameterKind::Scalar ? (param.nullable ? 1 : 0)
+                     : param.type == core::Type::Bool          ? 2
+                                                               : 3;
     Alternatives values;
     for (uint64_t number = 0; number < count; ++number)
       values.push_back({callee, nth, {.fixed = true, .number = number}});
@@ -109,7 +111,7 @@ private:
                                 }) < given.nth ||
                  (given.decision.throws()
                       ? !function.stub->mayThrow
-                      : function.stub->signature.result.kind == core::PortKind::Void);
+                      : function.stub->signature.result.kind == core::ParameterKind::Void);
       return llvm::none_of(program.globals, [&](const core::Global& global) {
         return global.callee == given.callee;
       });
@@ -120,8 +122,8 @@ private:
   std::vector<Alternatives> decisionsOf(const core::Entry& entry,
                                         std::span<const machine::Event> events) const {
     std::vector<Alternatives> decisions;
-    for (auto [callee, port] : llvm::zip(entry.arguments, entry.signature.parameters))
-      decisions.push_back(valuesFor(callee, 1, port));
+    for (auto [callee, param] : llvm::zip(entry.arguments, entry.signature.parameters))
+      decisions.push_back(valuesFor(callee, 1, param));
     std::map<uint32_t, uint32_t> calls;
     for (const machine::Event& event : events)
       for (const core::Function& function : program.functions) {
@@ -140,7 +142,7 @@ private:
   }
 
   const core::Program& program;
-  proof::Border border;
+  proof::Interface interface;
   proof::IrProgram meaning;
   smt::Engine engine;
 };
@@ -165,8 +167,8 @@ std::optional<judge::Diagnosis> differenceFrom(const Expectation& expected,
   return diagnosis;
 }
 
-void runAndJudge(const Subject& subject, const Subject::Explored& explored, Build& build,
-                 std::vector<Expectation> expectations, Result& result) {
+void runAndJudge(const ExploredCase& testCase, const ExploredCase::ExploredEntry& explored,
+                 Build& build, std::vector<Expectation> expectations, Result& result) {
   // What is wrong among the other paths must be so alone too.
   for (bool alone : {false, true}) {
     std::vector<NativeRun> runs;
@@ -189,14 +191,14 @@ void runAndJudge(const Subject& subject, const Subject::Explored& explored, Buil
       if (!alone) {
         ++result.paths;
         result.wrongPaths += diagnosis ? 1 : 0;
-        result.records[paths::printPath(each.path, subject.code.program)] = {!diagnosis, 0};
+        result.records[paths::printPath(each.path, testCase.code.program)] = {!diagnosis, 0};
       }
       if (diagnosis && !alone) {
         suspects.push_back(each);
         result.verdict = Verdict::Inconclusive;
       } else if (diagnosis && diagnosis->settled) {
         result.verdict = Verdict::Miscompiled;
-        result.differences = {describeDifference(subject, explored.entry, each.path, observed,
+        result.differences = {describeDifference(testCase, explored.entry, each.path, observed,
                                                  *diagnosis, result.compiler)};
         return;
       } else if (diagnosis) {
@@ -212,7 +214,7 @@ void runAndJudge(const Subject& subject, const Subject::Explored& explored, Buil
 } // namespace
 
 std::vector<Result> checkIr(const Source& source, const lowering::Compiler& compiler,
-                            const Selection& selection) {
+                            const CheckOptions& checkOptions) {
   if (!compiler.isClang())
     return {resultOnWhole(source, compiler, "GCC cannot read LLVM IR")};
   std::variant<ir::Module, ir::Module::Unreadable> read = ir::Module::read(source);
@@ -230,9 +232,9 @@ std::vector<Result> checkIr(const Source& source, const lowering::Compiler& comp
                          "it can be run only where the IR and the command are both for x86-64 "
                          "Linux, MSVC or MinGW")};
 
-  Subject subject(source, {ir::nativeBorderOf(module)},
-                  {.entries = selection.entries, .explores = false});
-  Environment environment(subject.code.program);
+  ExploredCase testCase(source, {ir::nativeInterfaceOf(module)},
+                        {.entries = checkOptions.entries, .explores = false});
+  Environment environment(testCase.code.program);
   Build build(std::move(*toolchain), environment);
   compiler.keepAlive(build.target);
   if (std::optional<Failure> failure = build.compileAndLink(source)) {
@@ -241,14 +243,14 @@ std::vector<Result> checkIr(const Source& source, const lowering::Compiler& comp
       noteCrash(whole, *failure);
     return {whole};
   }
-  IrExplorer explorer(module, subject);
+  IrExplorer explorer(module, testCase);
   std::vector<Result> results;
-  for (const Subject::Explored& explored : subject.entries) {
+  for (const ExploredCase::ExploredEntry& explored : testCase.entries) {
     Result& result = results.emplace_back(resultOnWhole(source, compiler, ""));
     result.entry = explored.entry.name;
     result.verdict = Verdict::Agrees;
     result.hasCompiled = true;
-    if (core::isWindows(subject.code.program.platform))
+    if (core::isWindows(testCase.code.program.platform))
       result.ranOn = build.target->runtime().name;
     // The interpreter does not note what a path depends on, so only a sound runtime will do.
     if (std::string advice = build.target->runtime().advice; !advice.empty()) {
@@ -256,12 +258,12 @@ std::vector<Result> checkIr(const Source& source, const lowering::Compiler& comp
       result.reason = result.ranOn + " has faults; " + advice;
       continue;
     }
-    runAndJudge(subject, explored, build, explorer.explore(explored.entry, selection, result),
+    runAndJudge(testCase, explored, build, explorer.explore(explored.entry, checkOptions, result),
                 result);
   }
-  if (!explorer.usedPaths.empty() && !selection.mayHaveUnusedDecisions)
-    paths::requireAllUsed(paths::parsePath(*selection.path, subject.code.program),
-                          explorer.usedPaths, subject.code.program);
+  if (!explorer.usedPaths.empty() && !checkOptions.mayHaveUnusedDecisions)
+    paths::requireAllUsed(paths::parsePath(*checkOptions.path, testCase.code.program),
+                          explorer.usedPaths, testCase.code.program);
   return results;
 }
 

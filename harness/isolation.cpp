@@ -21,13 +21,13 @@ bool isAboutSource(const Failure& failure) {
 using Attempt = llvm::function_ref<std::optional<Failure>(const Source&)>;
 
 /// Whether the compiler's messages point into the entry.
-bool isNamedIn(const Failure& failure, const Subject& subject, uint32_t entry) {
-  const std::optional<Case::Extent>& body = subject.translated.bodies[entry];
+bool isNamedIn(const Failure& failure, const ExploredCase& testCase, uint32_t entry) {
+  const std::optional<Case::Extent>& body = testCase.translated.bodies[entry];
   if (!body)
     return false;
-  size_t first = subject.code.program.entries[entry].location.line;
-  size_t last = 1 + llvm::StringRef(subject.source.text).take_front(body->end).count('\n');
-  std::string prefix = subject.source.path + ":";
+  size_t first = testCase.code.program.entries[entry].location.line;
+  size_t last = 1 + llvm::StringRef(testCase.source.text).take_front(body->end).count('\n');
+  std::string prefix = testCase.source.path + ":";
   return llvm::any_of(llvm::drop_begin(llvm::split(failure.details, prefix)),
                       [&](llvm::StringRef place) {
                         size_t line = 0;
@@ -36,7 +36,7 @@ bool isNamedIn(const Failure& failure, const Subject& subject, uint32_t entry) {
 }
 
 /// Splits the entries until each that fails stands alone: by the messages, or else in halves.
-void bisect(const Subject& subject, Attempt attempt, llvm::ArrayRef<uint32_t> suspects,
+void bisect(const ExploredCase& testCase, Attempt attempt, llvm::ArrayRef<uint32_t> suspects,
             const Failure& failure, Failures& found) {
   if (suspects.size() == 1) {
     found.emplace(suspects[0], failure);
@@ -44,29 +44,29 @@ void bisect(const Subject& subject, Attempt attempt, llvm::ArrayRef<uint32_t> su
   }
   std::array<std::vector<uint32_t>, 2> parts;
   for (uint32_t entry : suspects)
-    parts[!subject.route.isLowered() && isNamedIn(failure, subject, entry) ? 0 : 1].push_back(
+    parts[!testCase.inputForm.isLowered() && isNamedIn(failure, testCase, entry) ? 0 : 1].push_back(
         entry);
   if (parts[0].empty() || parts[1].empty())
     parts = {suspects.take_front(suspects.size() / 2).vec(),
              suspects.drop_front(suspects.size() / 2).vec()};
   for (const std::vector<uint32_t>& part : parts)
-    if (std::optional<Failure> again = attempt(keepingOnly(subject, part)))
-      bisect(subject, attempt, part, *again, found);
+    if (std::optional<Failure> again = attempt(keepingOnly(testCase, part)))
+      bisect(testCase, attempt, part, *again, found);
 }
 
 /// Takes out the entries that the failure of the whole case is due to. The last attempt is on the
 /// rest.
-Failures dropCulprits(const Subject& subject, Attempt attempt, std::optional<Failure> failure,
+Failures dropCulprits(const ExploredCase& testCase, Attempt attempt, std::optional<Failure> failure,
                       std::vector<uint32_t>& entries) {
   Failures found;
-  if (failure && isAboutSource(*failure) && subject.code.program.entries.size() > 1 &&
-      !attempt(keepingOnly(subject, {}))) {
-    if (entries.size() < subject.code.program.entries.size())
-      failure = attempt(keepingOnly(subject, entries));
+  if (failure && isAboutSource(*failure) && testCase.code.program.entries.size() > 1 &&
+      !attempt(keepingOnly(testCase, {}))) {
+    if (entries.size() < testCase.code.program.entries.size())
+      failure = attempt(keepingOnly(testCase, entries));
     if (failure) {
-      bisect(subject, attempt, entries, *failure, found);
+      bisect(testCase, attempt, entries, *failure, found);
       std::erase_if(entries, [&](uint32_t entry) { return found.contains(entry); });
-      failure = attempt(keepingOnly(subject, entries));
+      failure = attempt(keepingOnly(testCase, entries));
     }
   }
   if (failure)
@@ -93,17 +93,17 @@ std::optional<Failure> lackOfDefinition(const core::Program& program, const core
 
 } // namespace
 
-Source keepingOnly(const Subject& subject, const std::vector<uint32_t>& entries) {
-  if (subject.route.isLowered())
-    return subject.lowered(entries);
-  const core::Program& program = subject.code.program;
+Source keepingOnly(const ExploredCase& testCase, const std::vector<uint32_t>& entries) {
+  if (testCase.inputForm.isLowered())
+    return testCase.lowered(entries);
+  const core::Program& program = testCase.code.program;
   std::set<core::FunctionId> needed;
   for (uint32_t entry : entries)
     for (core::FunctionId id : core::reachOf(program, program.entries[entry]).functions)
       needed.insert(id);
-  Source source = subject.source;
+  Source source = testCase.source;
   for (size_t index = program.entries.size(); index-- != 0;) {
-    const std::optional<Case::Extent>& body = subject.translated.bodies[index];
+    const std::optional<Case::Extent>& body = testCase.translated.bodies[index];
     if (!body || needed.contains(program.entries[index].function))
       continue;
     size_t size = body->end - body->begin;
@@ -113,20 +113,20 @@ Source keepingOnly(const Subject& subject, const std::vector<uint32_t>& entries)
   return source;
 }
 
-Failures buildWhatWorks(const Subject& subject, Build& build) {
+Failures buildWhatWorks(const ExploredCase& testCase, Build& build) {
   std::vector<uint32_t> entries;
-  entries.reserve(subject.entries.size());
-  for (const Subject::Explored& explored : subject.entries)
+  entries.reserve(testCase.entries.size());
+  for (const ExploredCase::ExploredEntry& explored : testCase.entries)
     entries.push_back(explored.index);
   auto compile = [&](const Source& source) { return build.compile(source); };
-  Failures found = dropCulprits(subject, compile, compile(subject.input), entries);
+  Failures found = dropCulprits(testCase, compile, compile(testCase.input), entries);
   std::optional<Failure> failure = entries.empty() ? std::nullopt : build.link();
 
   // The variants of a constructor or destructor demangle alike.
   std::set<std::string> missing;
   for (const std::string& symbol : build.missingSymbols())
     missing.insert(llvm::demangle(symbol));
-  const core::Program& program = subject.code.program;
+  const core::Program& program = testCase.code.program;
   for (uint32_t entry : entries)
     if (auto own = failure || missing.empty()
                        ? failure
@@ -135,7 +135,7 @@ Failures buildWhatWorks(const Subject& subject, Build& build) {
   return found;
 }
 
-Failures loadWhatWorks(const Subject& subject, Build& build, std::vector<uint32_t> entries,
+Failures loadWhatWorks(const ExploredCase& testCase, Build& build, std::vector<uint32_t> entries,
                        const Failure& failure) {
   auto load = [&](const Source& source) -> std::optional<Failure> {
     if (std::optional<Failure> earlier = build.compileAndLink(source))
@@ -144,7 +144,7 @@ Failures loadWhatWorks(const Subject& subject, Build& build, std::vector<uint32_
     const auto* refusal = std::get_if<Failure>(&outcome);
     return refusal ? std::optional(*refusal) : std::nullopt;
   };
-  return dropCulprits(subject, load, failure, entries);
+  return dropCulprits(testCase, load, failure, entries);
 }
 
 } // namespace unwindle::harness

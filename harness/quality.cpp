@@ -1,7 +1,7 @@
 #include "harness/quality.h"
 
 #include "harness/reading.h"
-#include "lowering/ir/census.h"
+#include "lowering/ir/pad_counts.h"
 #include "lowering/ir/stages.h"
 #include "lowering/reference/reference.h"
 #include "oracle/core/walk.h"
@@ -47,11 +47,11 @@ std::set<std::string> calleesOfCleanups(const core::Program& program,
 }
 
 /// Only a variable that both sides know by one name can be told from the other objects.
-std::vector<Quality::Copies> copiesOf(const std::string& callee, ir::Census& theirs,
-                                      ir::Census& ours, const core::Function& function) {
+std::vector<Quality::Copies> copiesOf(const std::string& callee, ir::PadCounts& theirs,
+                                      ir::PadCounts& ours, const core::Function& function) {
   std::map<std::string, reports::Counts> byVariable;
-  auto count = [&](ir::Census& census, uint32_t reports::Counts::* side) {
-    for (const auto& [name, calls] : census.calls[callee]) {
+  auto count = [&](ir::PadCounts& padCounts, uint32_t reports::Counts::* side) {
+    for (const auto& [name, calls] : padCounts.calls[callee]) {
       bool isShared = theirs.calls[callee].contains(name) && ours.calls[callee].contains(name) &&
                       std::ranges::count(function.slots, name, &core::Slot::name) == 1;
       byVariable[isShared ? name : ""].*side += calls;
@@ -85,15 +85,15 @@ std::vector<Quality> qualityOf(const Source& source, const lowering::Compiler& c
   std::vector<Quality> all;
   for (core::FunctionId id : program.functions.ids()) {
     const core::Function& function = program.functions[id];
-    std::optional<ir::Census> theirs = ir::censusOf(compiled, function.symbol);
+    std::optional<ir::PadCounts> theirs = ir::padCountsOf(compiled, function.symbol);
     if (!theirs || function.provider != core::Provider::Case)
       continue;
     Quality quality{source.path, llvm::demangle(function.symbol), command};
     // The body of an entry may lie behind a wrapper.
-    std::optional<ir::Census> ours = ir::censusOf(ideal, "core." + function.symbol);
-    ours = ours ? ours : ir::censusOf(ideal, function.symbol);
-    if (auto obstacle = lowered.obstacles.find(id); obstacle != lowered.obstacles.end()) {
-      quality.reason = obstacle->second.what + " is not modelled";
+    std::optional<ir::PadCounts> ours = ir::padCountsOf(ideal, "core." + function.symbol);
+    ours = ours ? ours : ir::padCountsOf(ideal, function.symbol);
+    if (auto stopReason = lowered.refusals.find(id); stopReason != lowered.refusals.end()) {
+      quality.reason = stopReason->second.what + " is not modelled";
     } else if (ours) {
       quality.pads = {theirs->pads, ours->pads};
       for (const std::string& callee : calleesOfCleanups(program, function))

@@ -20,8 +20,8 @@ Case readAlone(const Source& source, const lowering::Flags& flags) {
 }
 
 std::variant<Toolchain, Failure>
-configureFor(const Source& source, const lowering::Compiler& compiler, const Route& route) {
-  if ((source.isCoreText() || route.isLowered()) && !compiler.isClang())
+configureFor(const Source& source, const lowering::Compiler& compiler, const InputForm& inputForm) {
+  if ((source.isCoreText() || inputForm.isLowered()) && !compiler.isClang())
     return Failure{Failure::Kind::Lacks,
                    "the reference lowering is LLVM IR, which GCC cannot read"};
   if (!source.isCoreText())

@@ -2,7 +2,7 @@
 
 // How a compiler and the oracle come to read one case alike, be it C++ or core text.
 
-#include "harness/subject.h"
+#include "harness/explored_case.h"
 #include "lowering/compiler.h"
 
 namespace unwindle::harness {
@@ -14,7 +14,7 @@ Case readAlone(const Source& source, const lowering::Flags& flags = {});
 
 /// The compiler with the case's flags. For core text, that is its platform.
 std::variant<lowering::Toolchain, lowering::Failure>
-configureFor(const Source& source, const lowering::Compiler& compiler, const Route& route);
+configureFor(const Source& source, const lowering::Compiler& compiler, const InputForm& inputForm);
 
 /// What the oracle must read to see the case as the toolchain does.
 std::variant<std::string, lowering::Failure> textFor(const Source& source,

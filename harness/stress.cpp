@@ -22,16 +22,16 @@ namespace {
 constexpr unsigned functionsPerCase = 20;
 
 /// One case under one compiler.
-struct Job {
+struct StressJob {
   const Compiler& compiler;
   uint64_t number;
-  Route route;
+  InputForm inputForm;
   Source source = {};
   std::vector<Result> results = {};
   std::vector<reports::Proof> proofs = {};
 };
 
-Source generate(const Job& job, const StressOptions& options) {
+Source generate(const StressJob& job, const StressOptions& options) {
   generators::CaseOptions cases = options.cases;
   cases.seed += job.number;
   cases.functions =
@@ -41,12 +41,13 @@ Source generate(const Job& job, const StressOptions& options) {
           generators::generateCase(cases)};
 }
 
-void work(Job& job, const StressOptions& options) {
+void work(StressJob& job, const StressOptions& options) {
   job.source = options.sources.empty() ? generate(job, options) : options.sources[job.number];
   job.results =
-      check(job.source, {&job.compiler, 1}, {.budget = options.paths, .route = job.route});
+      check(job.source, {&job.compiler, 1}, {.budget = options.paths, .inputForm = job.inputForm});
   // A proof can add something only where no run has shown a fault.
-  ProofOptions proving{.seconds = quickProofSeconds, .runsNatively = false, .route = job.route};
+  ProofOptions proving{
+      .seconds = quickProofSeconds, .runsNatively = false, .inputForm = job.inputForm};
   for (const Result& result : job.results)
     if (result.verdict == Verdict::Agrees)
       proving.entries.push_back(result.entry);
@@ -55,23 +56,24 @@ void work(Job& job, const StressOptions& options) {
 }
 
 /// Writes the IR of a finding's entry alone, and gives its path.
-std::string save(const Job& job, const Result& result, size_t number,
+std::string save(const StressJob& job, const Result& result, size_t number,
                  const StressOptions& options) {
   std::filesystem::create_directories(options.folder);
   if (options.sources.empty())
     lowering::writeFile(job.source.path, job.source.text);
-  auto toolchain = std::get<lowering::Toolchain>(configureFor(job.source, job.compiler, job.route));
+  auto toolchain =
+      std::get<lowering::Toolchain>(configureFor(job.source, job.compiler, job.inputForm));
   Source read{job.source.path, std::get<std::string>(textFor(job.source, toolchain))};
-  Subject subject(job.source, readForTarget(read, toolchain.profile),
-                  {.entries = {result.entry}, .route = job.route, .explores = false});
+  ExploredCase testCase(job.source, readForTarget(read, toolchain.profile),
+                        {.entries = {result.entry}, .inputForm = job.inputForm, .explores = false});
   std::string path = fmt::format("{}/finding-{}.ll", options.folder, number);
   lowering::writeFile(path, result.verdict == Verdict::CompilerCrash
-                                ? reduceCrash(subject.input, toolchain, result.compilerOutput)
-                                : subject.input.text);
+                                ? reduceCrash(testCase.input, toolchain, result.compilerOutput)
+                                : testCase.input.text);
   return path;
 }
 
-void note(StressReport& report, const Job& job, const Result& result,
+void note(StressReport& report, const StressJob& job, const Result& result,
           const StressOptions& options) {
   if (!reports::blamesCompiler(result.verdict)) {
     if (result.verdict != Verdict::Agrees && !report.doubt)
@@ -105,12 +107,12 @@ StressReport stress(std::span<const Compiler> compilers, const StressOptions& op
   StressReport report;
   // A few cases at a time keep every core busy, and memory flat.
   for (uint64_t first = 0; first < cases; first += options.jobs) {
-    std::vector<Job> jobs;
+    std::vector<StressJob> jobs;
     for (uint64_t number = first; number < std::min(cases, first + options.jobs); ++number)
       for (const Compiler& compiler : compilers)
         jobs.push_back({compiler, number, {.stressSeed = options.cases.seed + number}});
     inParallel(jobs.size(), options.jobs, [&](size_t index) { work(jobs[index], options); });
-    for (const Job& job : jobs) {
+    for (const StressJob& job : jobs) {
       for (const Result& result : job.results) {
         ++report.checks[result.verdict];
         note(report, job, result, options);

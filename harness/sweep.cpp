@@ -1,6 +1,6 @@
 #include "harness/sweep.h"
 
-#include "harness/subject.h"
+#include "harness/explored_case.h"
 #include "lowering/directives.h"
 #include "lowering/files.h"
 

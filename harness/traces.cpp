@@ -19,27 +19,27 @@ void collectOutput(const judge::Trace& trace, reports::Traces& into) {
 
 } // namespace
 
-std::vector<reports::Traces> tracesOf(const Subject& subject) {
+std::vector<reports::Traces> tracesOf(const ExploredCase& testCase) {
   std::vector<reports::Traces> all;
-  for (const auto& [index, entry, exploration, isLowerable] : subject.entries) {
+  for (const auto& [index, entry, exploration, isLowerable] : testCase.entries) {
     reports::Traces& traces =
-        all.emplace_back(reports::Traces{subject.source.path, entry.name, entry.location,
+        all.emplace_back(reports::Traces{testCase.source.path, entry.name, entry.location,
                                          exploration.exhaustive, exploration.undefinedPaths});
     for (const paths::Path& path : exploration.paths) {
-      judge::Trace trace = judge::execute(subject.code, entry, path).trace();
+      judge::Trace trace = judge::execute(testCase.code, entry, path).trace();
       if (entry.isMain && !traces.output)
         collectOutput(trace, traces);
       traces.paths.push_back(
-          {paths::printPath(path, subject.code.program),
-           judge::render(subject.code, entry, path, trace, judge::detailFor(subject.code, trace))
+          {paths::printPath(path, testCase.code.program),
+           judge::render(testCase.code, entry, path, trace, judge::detailFor(testCase.code, trace))
                .tokens});
     }
-    if (const std::optional<paths::Obstacle>& obstacle = exploration.obstacle)
-      traces.obstacle = fmt::format(
-          "{}:{}:{}: {}: {}: {}", subject.source.path, obstacle->location.line,
-          obstacle->location.column, entry.name,
-          obstacle->status == machine::Status::Unsupported ? "unsupported" : "inconclusive",
-          explain(*obstacle));
+    if (const std::optional<paths::StopReason>& stopReason = exploration.stopReason)
+      traces.stopReason = fmt::format(
+          "{}:{}:{}: {}: {}: {}", testCase.source.path, stopReason->location.line,
+          stopReason->location.column, entry.name,
+          stopReason->status == machine::Status::Unsupported ? "unsupported" : "inconclusive",
+          explain(*stopReason));
   }
   return all;
 }

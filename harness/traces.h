@@ -1,10 +1,10 @@
 #pragma once
 
-#include "harness/subject.h"
+#include "harness/explored_case.h"
 
 namespace unwindle::harness {
 
 /// What the oracle alone says of each entry.
-std::vector<reports::Traces> tracesOf(const Subject& subject);
+std::vector<reports::Traces> tracesOf(const ExploredCase& testCase);
 
 } // namespace unwindle::harness

@@ -8,23 +8,24 @@
 namespace unwindle::lowering {
 
 using namespace core;
-using Kind = Place::Kind;
+using Kind = ArgumentLocation::Kind;
 
 namespace {
 
 /// The class of each eightbyte. `Stack` is the ABI's MEMORY.
 using Classes = std::array<Kind, 2>;
 
-bool travelsByValue(const Port& port, const Program& program) {
-  return port.kind == PortKind::Object && program.shapes[*port.shape].movable;
+bool travelsByValue(const Parameter& param, const Program& program) {
+  return param.kind == ParameterKind::Object && program.shapes[*param.shape].movable;
 }
 
-Classes classify(const Port& port, const Program& program) {
-  if (port.kind == PortKind::Void)
+Classes classify(const Parameter& param, const Program& program) {
+  if (param.kind == ParameterKind::Void)
     return {};
-  if (!travelsByValue(port, program))
-    return {port.kind == PortKind::Scalar && isFloating(port.type) ? Kind::Vector : Kind::Integer};
-  const Shape& shape = program.shapes[*port.shape];
+  if (!travelsByValue(param, program))
+    return {param.kind == ParameterKind::Scalar && isFloating(param.type) ? Kind::Vector
+                                                                          : Kind::Integer};
+  const Shape& shape = program.shapes[*param.shape];
   Classes classes{};
   for (const Cell& cell : shape.cells) {
     if (shape.size > 16 || cell.offset % sizeOf(cell.type) != 0)
@@ -56,25 +57,26 @@ public:
 // Each argument takes one position, and the first four positions are registers.
 Convention windowsConvention(const Signature& signature, const Program& program) {
   constexpr uint32_t registerCount = 4;
-  auto passingAt = [&](const Port& port, uint32_t position) {
-    uint32_t size = travelsByValue(port, program) ? program.shapes[*port.shape].size : 0;
-    Kind kind =
-        port.kind == PortKind::Scalar && isFloating(port.type) ? Kind::Vector : Kind::Integer;
-    return Passing{size <= 8 && llvm::isPowerOf2_32(size) && !port.inMemory,
-                   {position < registerCount ? Place{kind, position}
-                                             : Place{Kind::Stack, 8 * (position - registerCount)}}};
+  auto passingAt = [&](const Parameter& param, uint32_t position) {
+    uint32_t size = travelsByValue(param, program) ? program.shapes[*param.shape].size : 0;
+    Kind kind = param.kind == ParameterKind::Scalar && isFloating(param.type) ? Kind::Vector
+                                                                              : Kind::Integer;
+    return Passing{size <= 8 && llvm::isPowerOf2_32(size) && !param.inMemory,
+                   {position < registerCount
+                        ? ArgumentLocation{kind, position}
+                        : ArgumentLocation{Kind::Stack, 8 * (position - registerCount)}}};
   };
   Convention convention;
-  if (signature.result.kind != PortKind::Void)
+  if (signature.result.kind != ParameterKind::Void)
     convention.result = passingAt(signature.result, 0);
   uint32_t position = 0;
   bool resultFollowsThis = !signature.parameters.empty() && signature.parameters[0].isThis;
-  if (signature.result.kind == PortKind::Object && !convention.result.isDirect) {
+  if (signature.result.kind == ParameterKind::Object && !convention.result.isDirect) {
     convention.resultAddress = {Kind::Integer, resultFollowsThis ? 1U : 0U};
     ++position;
   }
-  for (const Port& port : signature.parameters) {
-    convention.parameters.push_back(passingAt(port, port.isThis ? 0 : position));
+  for (const Parameter& param : signature.parameters) {
+    convention.parameters.push_back(passingAt(param, param.isThis ? 0 : position));
     ++position;
   }
   convention.stackSize = 8 * (std::max(position, registerCount) - registerCount);
@@ -87,19 +89,20 @@ Convention systemVConvention(const Signature& signature, const Program& program)
   convention.result.isDirect = travelsByValue(signature.result, program);
   if (!Assigner().assign(classify(signature.result, program), convention.result))
     convention.result = {false, {{Kind::Integer, 0}}};
-  if (signature.result.kind == PortKind::Object && !convention.result.isDirect)
+  if (signature.result.kind == ParameterKind::Object && !convention.result.isDirect)
     convention.resultAddress = {Kind::Integer, arguments.integers++};
 
-  for (const Port& port : signature.parameters) {
-    Passing& passing = convention.parameters.emplace_back(Passing{travelsByValue(port, program)});
-    if (arguments.assign(classify(port, program), passing))
+  for (const Parameter& param : signature.parameters) {
+    Passing& passing = convention.parameters.emplace_back(Passing{travelsByValue(param, program)});
+    if (arguments.assign(classify(param, program), passing))
       continue;
-    uint32_t alignment = passing.isDirect ? std::max(8U, program.shapes[*port.shape].alignment) : 8;
+    uint32_t alignment =
+        passing.isDirect ? std::max(8U, program.shapes[*param.shape].alignment) : 8;
     convention.stackAlignment = std::max(convention.stackAlignment, alignment);
     convention.stackSize = llvm::alignTo(convention.stackSize, alignment);
     passing.places[0] = {Kind::Stack, convention.stackSize};
     convention.stackSize +=
-        passing.isDirect ? llvm::alignTo(program.shapes[*port.shape].size, 8) : 8;
+        passing.isDirect ? llvm::alignTo(program.shapes[*param.shape].size, 8) : 8;
   }
   return convention;
 }
@@ -107,10 +110,10 @@ Convention systemVConvention(const Signature& signature, const Program& program)
 // WebAssembly has no registers. The runtime keeps the first argument and the result where it would
 // keep those of the first integer register, and the other arguments on a stack.
 Convention wasmConvention(const Signature& signature, const Program& program) {
-  auto passingAt = [&](const Port& port, Place place) {
-    if (!travelsByValue(port, program))
+  auto passingAt = [&](const Parameter& param, ArgumentLocation place) {
+    if (!travelsByValue(param, program))
       return Passing{false, {place}};
-    const Shape& shape = program.shapes[*port.shape];
+    const Shape& shape = program.shapes[*param.shape];
     if (shape.cells.empty())
       return Passing{true};
     return Passing{shape.cells.size() == 1 &&
@@ -118,14 +121,15 @@ Convention wasmConvention(const Signature& signature, const Program& program) {
                    {place}};
   };
   Convention convention;
-  if (signature.result.kind != PortKind::Void)
+  if (signature.result.kind != ParameterKind::Void)
     convention.result = passingAt(signature.result, {Kind::Integer, 0});
-  if (signature.result.kind == PortKind::Object && !convention.result.isDirect)
+  if (signature.result.kind == ParameterKind::Object && !convention.result.isDirect)
     convention = {.resultAddress = {Kind::Integer, 1}};
-  for (const Port& port : signature.parameters) {
+  for (const Parameter& param : signature.parameters) {
     convention.parameters.push_back(
-        passingAt(port, convention.parameters.empty() ? Place{Kind::Integer, 0}
-                                                      : Place{Kind::Stack, convention.stackSize}));
+        passingAt(param, convention.parameters.empty()
+                             ? ArgumentLocation{Kind::Integer, 0}
+                             : ArgumentLocation{Kind::Stack, convention.stackSize}));
     convention.stackSize += 8;
   }
   return convention;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowering/place.h"
+#include "lowering/argument_location.h"
 #include "oracle/core/program.h"
 
 namespace unwindle::lowering {
@@ -8,14 +8,14 @@ namespace unwindle::lowering {
 /// Where the calling convention puts one parameter or result.
 struct Passing {
   bool isDirect = false;
-  Place places[2] = {};
+  ArgumentLocation places[2] = {};
 };
 
 struct Convention {
   std::vector<Passing> parameters;
   Passing result;
   /// The hidden pointer to the result, if there is one.
-  Place resultAddress;
+  ArgumentLocation resultAddress;
   uint32_t stackSize = 0;
   uint32_t stackAlignment = 8;
 };

@@ -21,7 +21,7 @@ struct Blame {
   std::vector<std::string> right;
   std::vector<std::string> notSettled;
   /// In a campaign: the signature of a smaller fault that the case holds, if it holds one.
-  std::string plainest = {};
+  std::string minimal = {};
 };
 
 /// What a compiler's maintainers need to see a fault.

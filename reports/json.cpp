@@ -82,8 +82,8 @@ static Value toValue(const Traces& traces) {
                 {"traces", toArray(traces.paths)}};
   if (traces.output)
     object["output"] = toValue(*traces.output);
-  if (!traces.obstacle.empty())
-    object["reason"] = toValue(traces.obstacle);
+  if (!traces.stopReason.empty())
+    object["reason"] = toValue(traces.stopReason);
   return object;
 }
 

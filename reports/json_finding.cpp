@@ -42,7 +42,7 @@ static Value toValue(const Blame& blame) {
                 {"failing", toArray(blame.failing)},
                 {"right", toArray(blame.right)},
                 {"not_settled", toArray(blame.notSettled)},
-                {"plainest", toValue(blame.plainest)}};
+                {"plainest", toValue(blame.minimal)}};
 }
 
 static Value toValue(const Variant& variant) {

@@ -92,7 +92,7 @@ static bool fromJSON(const Value& value, Blame& blame, Path path) {
   return from && from.map("stage", blame.stage) && from.map("pass", blame.pass) &&
          from.map("evidence", blame.evidence) && from.map("lowest_level", blame.lowestLevel) &&
          from.map("failing", blame.failing) && from.map("right", blame.right) &&
-         from.map("not_settled", blame.notSettled) && from.mapOptional("plainest", blame.plainest);
+         from.map("not_settled", blame.notSettled) && from.mapOptional("plainest", blame.minimal);
 }
 
 static bool fromJSON(const Value& value, Reproducer& reproducer, Path path) {

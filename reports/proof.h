@@ -23,7 +23,7 @@ struct Proof {
   /// The first stage that is refuted, or else the first that is not proved. Empty for two files.
   std::string stage = {};
   std::vector<std::string> provedStages = {};
-  /// The bound, the obstacle, or what is wrong with the IR.
+  /// The bound, the stop reason, or what is wrong with the IR.
   std::string reason = {};
   std::optional<Difference> difference = {};
   NativeRun native = NativeRun::NotTried;

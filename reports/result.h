@@ -132,7 +132,7 @@ struct Traces {
   std::optional<std::string> output = {};
   std::string errorOutput = {};
   /// Why the oracle could not finish, with its place.
-  std::string obstacle = {};
+  std::string stopReason = {};
 };
 
 /// Whether an installed compiler can be tested here.

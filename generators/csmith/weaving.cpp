@@ -50,12 +50,12 @@ std::string typeOfItem(const Tree& tree, const Node& list, size_t index) {
 }
 
 /// Csmith's lists narrow their constants, which C++ allows only with a cast.
-void castListedNumbers(Draft& draft) {
-  const Tree& tree = draft.tree;
+void castListedNumbers(Rewrite& rewrite) {
+  const Tree& tree = rewrite.tree;
   for (const Node& list : tree.nodes)
     for (auto [index, item] : llvm::enumerate(list.children))
       if (list.kind == Kind::List && tree.nodes[item].sort == Sort::Number)
-        draft.wrap(tree.nodes[item].range, "(" + typeOfItem(tree, list, index) + ")");
+        rewrite.wrap(tree.nodes[item].range, "(" + typeOfItem(tree, list, index) + ")");
 }
 
 /// All that computes, and no declaration: a new block around one would end its life too soon.
@@ -74,11 +74,11 @@ Nodes computationOf(const Tree& tree) {
 }
 
 /// The checksum then shows what was computed up to any exception.
-void catchInMain(Draft& draft) {
-  for (auto [id, node] : llvm::enumerate(draft.tree.nodes))
-    if (draft.tree.at(node.range) == "func_1();" &&
-        draft.tree.nodes[ownerOf(draft.tree, id)].name == "main")
-      draft.wrap(node.range, "try { ", " } catch (...) { @note(0, 0); }");
+void catchInMain(Rewrite& rewrite) {
+  for (auto [id, node] : llvm::enumerate(rewrite.tree.nodes))
+    if (rewrite.tree.at(node.range) == "func_1();" &&
+        rewrite.tree.nodes[ownerOf(rewrite.tree, id)].name == "main")
+      rewrite.wrap(node.range, "try { ", " } catch (...) { @note(0, 0); }");
 }
 
 /// The runtime is parsed with the program, and then left out.
@@ -94,22 +94,22 @@ std::string weaveInto(const std::string& program, const std::string& runtime,
                       std::string_view suffix, const Profile& profile, unsigned traits,
                       Random& random) {
   Tree tree = parse(runtime, program, profile);
-  Draft draft(tree);
-  draft.replace({0, runtime.size()}, "");
-  castListedNumbers(draft);
+  Rewrite rewrite(tree);
+  rewrite.replace({0, runtime.size()}, "");
+  castListedNumbers(rewrite);
   if ((traits & Exceptions) != 0)
-    catchInMain(draft);
+    catchInMain(rewrite);
   Nodes nodes = computationOf(tree);
   size_t statements = llvm::count_if(
       nodes, [&](NodeId id) { return tree.nodes[tree.nodes[id].parent].kind == Kind::Block; });
-  Mutator mutator(draft, random, std::move(nodes), traits);
+  Mutator mutator(rewrite, random, std::move(nodes), traits);
   for (size_t changes = 4 + (statements / statementsPerChange); changes > 0; --changes)
     std::invoke(
         random.pick({&Mutator::insertStatement, &Mutator::insertStatement, &Mutator::declareGuard,
                      &Mutator::declareGuard, &Mutator::wrapStatements, &Mutator::wrapStatements,
                      &Mutator::wrapExpression}),
         mutator);
-  return renamed(draft.text(), namesOf(tree), suffix);
+  return renamed(rewrite.text(), namesOf(tree), suffix);
 }
 
 } // namespace

@@ -48,25 +48,25 @@ bool replacesAllocation(const Tree& tree, const Node& node) {
 }
 
 /// A copy that has one entry, and can stand in a file with other copies.
-Draft startCopy(const Stock& stock, bool isControl) {
+Rewrite startCopy(const Stock& stock, bool isControl) {
   const Tree& tree = stock.tree;
   const Node& entry = tree.nodes[stock.entry];
-  Draft draft(tree);
+  Rewrite rewrite(tree);
   Names hidden;
   for (const Node& node : tree.nodes)
     if (node.isEntry && &node != &entry)
       hidden.insert(node.name);
   for (const Node& node : tree.nodes)
     if (!isControl && replacesAllocation(tree, node))
-      draft.replace(node.range, "");
+      rewrite.replace(node.range, "");
     else if (stock.isC && node.kind == Kind::Function && hidden.contains(node.name))
-      draft.insert(node.range.begin, "static ");
+      rewrite.insert(node.range.begin, "static ");
     else if (node.isEntry && &node != &entry)
-      draft.insert(node.range.begin, "inline ");
+      rewrite.insert(node.range.begin, "inline ");
   // It is about to lose its name, and with that its right to have no return statement.
   if (entry.name == "main")
-    draft.wrap({entry.range.end - 1, entry.range.end}, "return 0; ");
-  return draft;
+    rewrite.wrap({entry.range.end - 1, entry.range.end}, "return 0; ");
+  return rewrite;
 }
 
 /// A header that only one of them needs would slow down every reduction of the others' mutants.
@@ -141,12 +141,12 @@ private:
   std::string makeMutant(Entries& lineage) {
     const Stock& stock = stocks[mutantsMade % stocks.size()];
     lineage = stock.control;
-    Draft draft = startCopy(stock, false);
-    Mutator mutator(draft, random, stock.reached, traits);
+    Rewrite rewrite = startCopy(stock, false);
+    Mutator mutator(rewrite, random, stock.reached, traits);
     unsigned changes = random.between(2, mostChanges);
     for (unsigned attempts = changes * attemptsPerChange; changes > 0 && attempts > 0; --attempts)
       changes -= change(mutator, lineage) ? 1 : 0;
-    return renamed(draft.text(), stock.names, fmt::format("_m{}", mutantsMade++));
+    return renamed(rewrite.text(), stock.names, fmt::format("_m{}", mutantsMade++));
   }
 
   bool change(Mutator& mutator, Entries& lineage) {
@@ -165,7 +165,7 @@ private:
   /// The statements go on using the declarations of their donor's control.
   bool splice(Mutator& mutator, Entries& lineage) {
     const Stock& donor = stocks[random.below(stocks.size())];
-    Draft unchanged(donor.tree);
+    Rewrite unchanged(donor.tree);
     std::optional<std::string_view> statements =
         Mutator(unchanged, random, donor.reached, traits).pickPortableStatements();
     if (!statements || !mutator.splice(renamed(*statements, donor.names, donor.suffix)))

@@ -127,7 +127,7 @@ std::optional<Mutator::Halves> Mutator::fill(Patterns patterns, NodeId at, unsig
 
 bool Mutator::wrap(Patterns patterns, NodeId at, Range range, unsigned more) {
   std::optional<Halves> halves = fill(patterns, at, more, {tree.at(range), tree.nodes[at].type});
-  return halves && draft.wrap(range, halves->first, halves->second);
+  return halves && rewrite.wrap(range, halves->first, halves->second);
 }
 
 bool Mutator::insertStatement() {
@@ -173,8 +173,8 @@ bool Mutator::moveInitializer() {
   std::string initializer = initializerOf(tree, variable);
   std::optional<Halves> halves =
       fill(contexts, variable.parent, OfClass, {initializer, variable.type, variable.name});
-  return halves && draft.replace(tree.nodes[variable.parent].range,
-                                 halves->first + initializer + halves->second);
+  return halves && rewrite.replace(tree.nodes[variable.parent].range,
+                                   halves->first + initializer + halves->second);
 }
 
 bool Mutator::makeDestructorThrow() {
@@ -189,9 +189,9 @@ bool Mutator::makeDestructorThrow() {
   for (const Node& node : tree.nodes)
     if (std::optional<Destructor> destructor = asDestructor(tree, node);
         destructor && destructor->owner == owner) {
-      draft.replace(destructor->specification, " noexcept(false)");
+      rewrite.replace(destructor->specification, " noexcept(false)");
       if (!node.children.empty() && tree.nodes[node.children.back()].kind == Kind::Block)
-        draft.insert(node.range.end - 1, fmt::format("@step({}, 0); ", ++lastTag));
+        rewrite.insert(node.range.end - 1, fmt::format("@step({}, 0); ", ++lastTag));
     }
   return true;
 }
@@ -199,7 +199,7 @@ bool Mutator::makeDestructorThrow() {
 bool Mutator::splice(std::string_view statements) {
   const NodeId* statement = pickStatement();
   return statement &&
-         draft.wrap(tree.nodes[*statement].range, fmt::format("{{ {} }} ", statements));
+         rewrite.wrap(tree.nodes[*statement].range, fmt::format("{{ {} }} ", statements));
 }
 
 std::optional<std::string_view> Mutator::pickPortableStatements() {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "generators/mutation/anatomy.h"
-#include "generators/mutation/draft.h"
 #include "generators/mutation/patterns.h"
+#include "generators/mutation/rewrite.h"
 #include "generators/random.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -14,8 +14,9 @@ namespace unwindle::generators {
 class Mutator {
 public:
   /// It works on `nodes`, and uses no pattern that needs more than `traits`.
-  Mutator(Draft& draft, Random& random, Nodes nodes, unsigned traits)
-      : draft(draft), tree(draft.tree), random(random), nodes(std::move(nodes)), traits(traits) {}
+  Mutator(Rewrite& rewrite, Random& random, Nodes nodes, unsigned traits)
+      : rewrite(rewrite), tree(rewrite.tree), random(random), nodes(std::move(nodes)),
+        traits(traits) {}
 
   bool insertStatement();
   bool declareGuard();
@@ -45,7 +46,7 @@ private:
   std::optional<Halves> fill(Patterns patterns, syntax::NodeId at, unsigned more, Filling filling);
   bool wrap(Patterns patterns, syntax::NodeId at, syntax::Range range, unsigned more = 0);
 
-  Draft& draft;
+  Rewrite& rewrite;
   const syntax::Tree& tree;
   Random& random;
   const Nodes nodes;

@@ -61,7 +61,7 @@ bool canPass(const machine::Code& code, const core::Entry& entry, const Standard
     return false;
   const machine::Event& last = usual.events.back();
   bool isCut = last.kind == core::EventKind::End && last.id == core::indexOf(core::Ending::Cut);
-  return !isCut && !paths::explore(code, entry, standards.paths).obstacle;
+  return !isCut && !paths::explore(code, entry, standards.paths).stopReason;
 }
 
 } // namespace

@@ -32,19 +32,19 @@ Run runOf(const syntax::Tree& tree, std::string_view text) {
   throw std::invalid_argument(std::string(text));
 }
 
-TEST(Draft, NestsItsChangesAndRefusesThoseThatCross) {
+TEST(Rewrite, NestsItsChangesAndRefusesThoseThatCross) {
   syntax::Tree tree{"abcdef"};
-  Draft draft(tree);
-  EXPECT_TRUE(draft.replace({1, 3}, "X"));
-  EXPECT_TRUE(draft.wrap({1, 3}, "(", ")"));
-  EXPECT_TRUE(draft.wrap({1, 3}, "<", ">"));
-  EXPECT_TRUE(draft.wrap({1, 5}, "[", "]"));
-  EXPECT_TRUE(draft.insert(3, "+"));
-  EXPECT_TRUE(draft.insert(1, "-"));
-  EXPECT_FALSE(draft.wrap({4, 6}, "{", "}"));
-  EXPECT_FALSE(draft.insert(2, "!"));
-  EXPECT_FALSE(draft.replace({1, 3}, "Y"));
-  EXPECT_EQ(draft.text(), "a-[(<X>)+de]f");
+  Rewrite rewrite(tree);
+  EXPECT_TRUE(rewrite.replace({1, 3}, "X"));
+  EXPECT_TRUE(rewrite.wrap({1, 3}, "(", ")"));
+  EXPECT_TRUE(rewrite.wrap({1, 3}, "<", ">"));
+  EXPECT_TRUE(rewrite.wrap({1, 5}, "[", "]"));
+  EXPECT_TRUE(rewrite.insert(3, "+"));
+  EXPECT_TRUE(rewrite.insert(1, "-"));
+  EXPECT_FALSE(rewrite.wrap({4, 6}, "{", "}"));
+  EXPECT_FALSE(rewrite.insert(2, "!"));
+  EXPECT_FALSE(rewrite.replace({1, 3}, "Y"));
+  EXPECT_EQ(rewrite.text(), "a-[(<X>)+de]f");
 }
 
 TEST(Renaming, TouchesOnlyTheFilesOwnNames) {
@@ -80,15 +80,15 @@ TEST(Mutator, EveryPatternGivesValidCode) {
   std::string text(preludeFor(false));
   Random random(1);
   for (unsigned copy = 0; copy < 400; ++copy) {
-    Draft draft(copy % 16 == 0 ? structured : objects);
-    Mutator mutator(draft, random, everyNodeOf(draft.tree),
+    Rewrite rewrite(copy % 16 == 0 ? structured : objects);
+    Mutator mutator(rewrite, random, everyNodeOf(rewrite.tree),
                     traitsOf({.structured = true}) | NewCourse);
     std::invoke(random.pick({&Mutator::insertStatement, &Mutator::declareGuard,
                              &Mutator::wrapExpression, &Mutator::moveInitializer}),
                 mutator);
     if (copy % 2 == 0)
       mutator.wrapStatements();
-    text += renamed(draft.text(), namesOf(draft.tree), std::to_string(copy));
+    text += renamed(rewrite.text(), namesOf(rewrite.tree), std::to_string(copy));
   }
   for (size_t error : syntax::errorsIn({"a.cpp", text}, msvc))
     ADD_FAILURE() << text.substr(error - 60, 120);
@@ -105,11 +105,11 @@ TEST(Mutator, EveryPatternGivesValidCode) {
 
 TEST(Mutator, MakesADestructorThrowInEachOfItsDeclarations) {
   syntax::Tree tree = treeOf("struct T { ~T() noexcept; }; T::~T() noexcept(true) {}");
-  Draft draft(tree);
+  Rewrite rewrite(tree);
   Random random(0);
-  EXPECT_FALSE(Mutator(draft, random, everyNodeOf(tree), Objects).makeDestructorThrow());
-  EXPECT_TRUE(Mutator(draft, random, everyNodeOf(tree), traitsOf({})).makeDestructorThrow());
-  EXPECT_EQ(draft.text(),
+  EXPECT_FALSE(Mutator(rewrite, random, everyNodeOf(tree), Objects).makeDestructorThrow());
+  EXPECT_TRUE(Mutator(rewrite, random, everyNodeOf(tree), traitsOf({})).makeDestructorThrow());
+  EXPECT_EQ(rewrite.text(),
             "struct T { ~T() noexcept(false); }; T::~T() noexcept(false) {@step(1, 0); }");
 }
 

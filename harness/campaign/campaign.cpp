@@ -3,8 +3,8 @@
 
 #include "harness/campaign/campaign.h"
 
-#include "harness/campaign/crew.h"
-#include "harness/campaign/pace.h"
+#include "harness/campaign/executor.h"
+#include "harness/campaign/time_budget.h"
 #include "harness/parallel.h"
 #include "lowering/discovery.h"
 #include "oracle/input_error.h"
@@ -21,7 +21,7 @@ namespace unwindle::harness {
 
 namespace {
 
-using Chore = Store::Chore;
+using TriageTask = Store::TriageTask;
 using Lock = std::unique_lock<std::mutex>;
 
 constexpr unsigned secondsToAwaitCompiler = 600;
@@ -30,29 +30,30 @@ constexpr Seconds firstTurn{40};
 struct Replaced : std::exception {};
 
 /// The part of a run during which no compiler changes.
-class Sitting {
+class CampaignRun {
 public:
-  Sitting(const Settings& settings, const Supply& supply, Store& store, Store::Run& run,
-          const Roster& roster, Crew& crew,
-          const std::function<void(const Progress&)>& showProgress)
-      : settings(settings), supply(supply), store(store), run(run), roster(roster), crew(crew),
-        showProgress(showProgress), nextSeed(run.nextSeed), functionsStarted(run.functions),
+  CampaignRun(const Settings& settings, const CaseSource& caseSource, Store& store, Store::Run& run,
+              const CompilerBuilds& builds, Executor& executor,
+              const std::function<void(const Progress&)>& showProgress)
+      : settings(settings), caseSource(caseSource), store(store), run(run), builds(builds),
+        executor(executor), showProgress(showProgress), nextSeed(run.nextSeed),
+        functionsStarted(run.functions),
         start(std::chrono::steady_clock::now() -
               std::chrono::duration_cast<std::chrono::nanoseconds>(run.spent)) {}
 
-  /// Has a thread for each of the crew, and adds more whenever the crew grows.
-  void staff() {
+  /// Has a thread for each of the executor, and adds more whenever the executor grows.
+  void runThreads() {
     if (unsigned more = awaitNewcomers())
-      inParallel(more + 1, more + 1, [&](size_t index) { index == 0 ? staff() : work(); });
+      inParallel(more + 1, more + 1, [&](size_t index) { index == 0 ? runThreads() : work(); });
   }
 
   Seconds spent() const { return std::chrono::steady_clock::now() - start; }
 
 private:
-  /// None once the sitting is over.
+  /// None once the run is over.
   unsigned awaitNewcomers() {
     for (;;) {
-      unsigned size = std::max(crew.size(), 1U);
+      unsigned size = std::max(executor.size(), 1U);
       Lock lock(mutex);
       if (size > threads && !isOver)
         return size - std::exchange(threads, size);
@@ -69,7 +70,7 @@ private:
     });
     while (!isOver) {
       lowering::throwIfInterrupted();
-      if (doChore(lock, /*hasCasesLeft=*/true) || checkNextShard(lock) || doChore(lock, false))
+      if (doTask(lock, /*hasCasesLeft=*/true) || checkNextShard(lock) || doTask(lock, false))
         wake.notify_all();
       else if (busy == 0)
         break;
@@ -84,43 +85,43 @@ private:
   void outside(Lock& lock, llvm::function_ref<void()> step) {
     ++busy;
     lock.unlock();
-    std::exception_ptr failure;
+    std::exception_ptr error;
     try {
       step();
     } catch (...) {
-      failure = std::current_exception();
+      error = std::current_exception();
     }
     lock.lock();
     --busy;
     lowering::throwIfInterrupted();
-    if (llvm::any_of(roster, std::mem_fn(&Contender::wasReplaced)))
+    if (llvm::any_of(builds, std::mem_fn(&CompilerBuild::wasReplaced)))
       throw Replaced();
     requireFreeSpace();
-    if (failure)
-      std::rethrow_exception(failure);
+    if (error)
+      std::rethrow_exception(error);
   }
 
-  bool doChore(Lock& lock, bool hasCasesLeft) {
-    std::vector<Chore> chores = store.chores(roster, turns);
-    bool isBehind = pace.isSwamped(chores, spent(), threads);
-    for (const Chore& chore : chores) {
-      std::tuple identity(chore.kind, chore.specimen, chore.contender);
-      if (!pace.isDue(chore, spent(), hasCasesLeft && !(isBehind && chore.isFirstOfItsKind)) ||
+  bool doTask(Lock& lock, bool hasCasesLeft) {
+    std::vector<TriageTask> tasks = store.tasks(builds, turns);
+    bool isBehind = timeBudget.isSwamped(tasks, spent(), threads);
+    for (const TriageTask& task : tasks) {
+      std::tuple identity(task.kind, task.failure, task.compilerBuild);
+      if (!timeBudget.isDue(task, spent(), hasCasesLeft && !(isBehind && task.isFirstOfItsKind)) ||
           !underWay.insert(identity).second)
         continue;
       Seconds before = spent();
-      Specimen specimen = store.specimen(chore.specimen);
-      switch (chore.kind) {
-      case Chore::Kind::Replay: replayOn(lock, specimen, *chore.contender); break;
-      case Chore::Kind::Study: studyOn(lock, specimen, *chore.contender); break;
-      case Chore::Kind::Explain: explainOn(lock, specimen, *chore.contender); break;
+      StoredFailure failure = store.failure(task.failure);
+      switch (task.kind) {
+      case TriageTask::Kind::Replay: replayOn(lock, failure, *task.compilerBuild); break;
+      case TriageTask::Kind::Reduce: reduceOn(lock, failure, *task.compilerBuild); break;
+      case TriageTask::Kind::Explain: explainOn(lock, failure, *task.compilerBuild); break;
       }
       underWay.erase(identity);
       run.spent = spent();
-      pace.choreTime += run.spent - before;
-      if (chore.kind == Chore::Kind::Study) {
-        pace.studyTime += run.spent - before;
-        ++pace.studiesDone;
+      timeBudget.triageTime += run.spent - before;
+      if (task.kind == TriageTask::Kind::Reduce) {
+        timeBudget.reductionTime += run.spent - before;
+        ++timeBudget.reductionsDone;
       }
       store.noteProgress(run, false);
       report();
@@ -129,42 +130,43 @@ private:
     return false;
   }
 
-  void replayOn(Lock& lock, const Specimen& specimen, const Contender& contender) {
-    Replay outcome = Replay::NotSettled;
-    outside(lock, [&] { outcome = crew.replay(specimen, contender); });
-    store.recordReplay(specimen.id, contender, outcome);
+  void replayOn(Lock& lock, const StoredFailure& failure, const CompilerBuild& compilerBuild) {
+    ReplayOutcome outcome = ReplayOutcome::NotSettled;
+    outside(lock, [&] { outcome = executor.replay(failure, compilerBuild); });
+    store.recordReplay(failure.id, compilerBuild, outcome);
   }
 
-  void studyOn(Lock& lock, const Specimen& specimen, const Contender& contender) {
-    Study done{};
-    std::optional<Seconds> allowance = pace.timeForTriage(spent());
+  void reduceOn(Lock& lock, const StoredFailure& failure, const CompilerBuild& compilerBuild) {
+    ReducedFailure done{};
+    std::optional<Seconds> allowance = timeBudget.timeForTriage(spent());
     if (allowance)
-      allowance = std::min(*allowance, firstTurn * std::exp2(turns[specimen.id]++));
-    outside(lock, [&] { done = crew.study(specimen, contender, allowance); });
-    if (done.specimen.state != Specimen::State::Waiting)
-      turns.erase(specimen.id);
-    store.recordStudy(done.specimen, done.replays);
+      allowance = std::min(*allowance, firstTurn * std::exp2(turns[failure.id]++));
+    outside(lock, [&] { done = executor.reduceFailure(failure, compilerBuild, allowance); });
+    if (done.failure.state != StoredFailure::State::Waiting)
+      turns.erase(failure.id);
+    store.recordReduction(done.failure, done.replays);
   }
 
-  void explainOn(Lock& lock, const Specimen& specimen, const Contender& contender) {
+  void explainOn(Lock& lock, const StoredFailure& failure, const CompilerBuild& compilerBuild) {
     Explanation done;
-    outside(lock, [&] { done = crew.explain(specimen, contender); });
-    store.recordExplanation(specimen.id, done.blame, done.reproducer);
+    outside(lock, [&] { done = executor.explain(failure, compilerBuild); });
+    store.recordExplanation(failure.id, done.blame, done.reproducer);
     publishCampaign(settings.folder);
   }
 
   /// The next range of seeds. The first ones are short, so that a short run uses every thread.
   std::vector<generators::CaseOptions> claimShard() {
     uint64_t most =
-        std::min<uint64_t>(crew.seedsInShard(), 1 + ((nextSeed - run.firstSeed) / threads));
+        std::min<uint64_t>(executor.seedsInShard(), 1 + ((nextSeed - run.firstSeed) / threads));
     std::vector<generators::CaseOptions> shard;
-    while (shard.size() < most && !pace.isOutOfTime(spent()) && functionsStarted < budget()) {
+    while (shard.size() < most && !timeBudget.isOutOfTime(spent()) && functionsStarted < budget()) {
       std::optional<generators::CaseOptions> wanted = store.optionsFor(run, nextSeed);
       if (!wanted)
         break;
       ++nextSeed;
-      wanted->functions = std::min<uint64_t>(
-          supply.isCountedLater(wanted->seed) ? 1 : wanted->functions, budget() - functionsStarted);
+      wanted->functions =
+          std::min<uint64_t>(caseSource.isCountedLater(wanted->seed) ? 1 : wanted->functions,
+                             budget() - functionsStarted);
       functionsStarted += wanted->functions;
       shard.push_back(*wanted);
     }
@@ -172,24 +174,24 @@ private:
   }
 
   /// What the builds have yet to check of a seed's cases.
-  std::vector<Assignment> assign(Lock& lock, generators::CaseOptions& wanted) {
-    std::vector<Assignment> assignments;
+  std::vector<Job> assign(Lock& lock, generators::CaseOptions& wanted) {
+    std::vector<Job> jobs;
     outside(lock, [&] {
-      assignments = assignmentsFor(supply, wanted, roster);
-      if (supply.isCountedLater(wanted.seed))
-        for (Assignment& assignment : assignments)
-          assignment.functions = entriesIn(assignment.source);
+      jobs = jobsFor(caseSource, wanted, builds);
+      if (caseSource.isCountedLater(wanted.seed))
+        for (Job& job : jobs)
+          job.functions = entriesIn(job.source);
     });
-    if (supply.isCountedLater(wanted.seed)) {
-      functionsStarted += assignments[0].functions - wanted.functions;
-      wanted.functions = assignments[0].functions;
+    if (caseSource.isCountedLater(wanted.seed)) {
+      functionsStarted += jobs[0].functions - wanted.functions;
+      wanted.functions = jobs[0].functions;
     }
-    for (Assignment& assignment : assignments)
-      std::erase_if(assignment.takers, [&](const Contender* taker) {
-        return store.hasChecked(assignment.source, *taker);
+    for (Job& job : jobs)
+      std::erase_if(job.compilerBuilds, [&](const CompilerBuild* compilerBuild) {
+        return store.hasChecked(job.source, *compilerBuild);
       });
-    std::erase_if(assignments, [](const Assignment& each) { return each.takers.empty(); });
-    return assignments;
+    std::erase_if(jobs, [](const Job& each) { return each.compilerBuilds.empty(); });
+    return jobs;
   }
 
   bool checkNextShard(Lock& lock) {
@@ -198,24 +200,23 @@ private:
       return false;
     Seconds before = spent();
     decltype(early) ended;
-    std::vector<Assignment> assignments;
+    std::vector<Job> jobs;
     std::vector<uint64_t> seeds;
     for (generators::CaseOptions& wanted : shard) {
-      llvm::append_range(assignments, assign(lock, wanted));
-      seeds.resize(assignments.size(), wanted.seed);
+      llvm::append_range(jobs, assign(lock, wanted));
+      seeds.resize(jobs.size(), wanted.seed);
       ended[wanted.seed].first = wanted.functions;
     }
     outside(lock, [&] {
-      for (auto [seed, assignment, done] :
-           llvm::zip_equal(seeds, assignments, crew.examine(assignments)))
-        ended[seed].second.push_back(survey(std::move(assignment), done));
+      for (auto [seed, job, done] : llvm::zip_equal(seeds, jobs, executor.runJobs(jobs)))
+        ended[seed].second.push_back(summarize(std::move(job), done));
     });
-    pace.caseTime += spent() - before;
+    timeBudget.caseTime += spent() - before;
     early.merge(ended);
     while (run.functions < budget() && early.contains(run.nextSeed)) {
-      auto [functions, surveys] = std::move(early.extract(run.nextSeed).mapped());
+      auto [functions, summaries] = std::move(early.extract(run.nextSeed).mapped());
       Store::Run after{run.id, run.firstSeed, run.nextSeed + 1, run.functions + functions, spent()};
-      store.record(after, run.nextSeed, surveys);
+      store.record(after, run.nextSeed, summaries);
       run = after;
     }
     report();
@@ -228,11 +229,11 @@ private:
   }
 
   const Settings& settings;
-  const Supply& supply;
+  const CaseSource& caseSource;
   Store& store;
   Store::Run& run;
-  const Roster& roster;
-  Crew& crew;
+  const CompilerBuilds& builds;
+  Executor& executor;
   const std::function<void(const Progress&)>& showProgress;
 
   std::mutex mutex;
@@ -241,59 +242,60 @@ private:
   uint64_t functionsStarted;
   std::chrono::steady_clock::time_point start;
   /// Seeds that ended before an earlier one, with their numbers of functions.
-  std::map<uint64_t, std::pair<unsigned, std::vector<Survey>>> early;
-  std::set<std::tuple<Chore::Kind, Key, const Contender*>> underWay;
+  std::map<uint64_t, std::pair<unsigned, std::vector<JobSummary>>> early;
+  std::set<std::tuple<TriageTask::Kind, Key, const CompilerBuild*>> underWay;
   llvm::DenseMap<Key, unsigned> turns; ///< That each unfinished reduction has had.
-  Pace pace{settings.timeLimit()};
+  TimeBudget timeBudget{settings.timeLimit()};
   unsigned busy = 0;
   unsigned threads = 0;
   bool isOver = false;
 };
 
-Roster muster(const Settings& settings) {
+CompilerBuilds probeCompilers(const Settings& settings) {
   std::vector<NamedCompiler> wanted = settings.compilers;
   if (wanted.empty())
     for (const std::string& command : lowering::defaultCommands())
       wanted.push_back({command, command});
-  Roster roster;
+  CompilerBuilds builds;
   for (const NamedCompiler& named : wanted)
-    if (std::ranges::count(roster, named.name, &Contender::name) == 0)
-      roster.emplace_back(named).requireDetection();
-  return roster;
+    if (std::ranges::count(builds, named.name, &CompilerBuild::name) == 0)
+      builds.emplace_back(named).requireDetection();
+  return builds;
 }
 
 /// A compiler that is being installed may be absent or broken for a while.
-Roster musterAgain(const Settings& settings) {
+CompilerBuilds probeCompilersAgain(const Settings& settings) {
   for (unsigned waited = 0;; ++waited)
     try {
       std::this_thread::sleep_for(std::chrono::seconds(1));
-      return muster(settings);
+      return probeCompilers(settings);
     } catch (const InputError&) {
       if (waited == secondsToAwaitCompiler)
         throw;
     }
 }
 
-void spendBudget(Settings settings, const Supply& supply, Store& store, Store::Run& run,
-                 Roster roster, const Cluster* cluster,
+void spendBudget(Settings settings, const CaseSource& caseSource, Store& store, Store::Run& run,
+                 CompilerBuilds builds, const Cluster* cluster,
                  const std::function<void(const Progress&)>& showProgress) {
-  if (std::optional<uint64_t> all = supply.functionsInAll())
+  if (std::optional<uint64_t> all = caseSource.functionsInAll())
     settings.functions = std::min(*all, settings.functions.value_or(*all));
   for (;;) {
-    store.enrol(run, roster);
+    store.registerBuilds(run, builds);
     // If we are killed, the reports of the last run must not stand for this one.
     publishCampaign(settings.folder);
-    std::unique_ptr<Crew> crew = cluster ? enlistCrew(*cluster, settings, roster)
-                                         : std::make_unique<LocalCrew>(settings, roster);
-    Sitting sitting(settings, supply, store, run, roster, *crew, showProgress);
+    std::unique_ptr<Executor> executor = cluster
+                                             ? makeRemoteExecutor(*cluster, settings, builds)
+                                             : std::make_unique<LocalExecutor>(settings, builds);
+    CampaignRun campaignRun(settings, caseSource, store, run, builds, *executor, showProgress);
     try {
-      sitting.staff();
-      run.spent = sitting.spent();
+      campaignRun.runThreads();
+      run.spent = campaignRun.spent();
       return;
     } catch (const Replaced&) {
-      run.spent = sitting.spent();
+      run.spent = campaignRun.spent();
     }
-    roster = musterAgain(settings);
+    builds = probeCompilersAgain(settings);
   }
 }
 
@@ -306,17 +308,17 @@ reports::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> 
   // A regression is one, however like a known bug it looks.
   if (settings.usesShippedBugs && !settings.hasBaseline())
     llvm::append_range(known, shippedBugs());
-  Supply supply(settings);
-  Roster roster = muster(settings);
+  CaseSource caseSource(settings);
+  CompilerBuilds builds = probeCompilers(settings);
   Store store(settings);
   Store::Run run = store.beginRun(seed, known);
   if (settings.hasBaseline())
-    supply.startWithCorpus(run.firstSeed,
-                           llvm::to_vector(llvm::map_range(roster, [](const Contender& each) {
-                             return each.compiler.platform();
-                           })));
+    caseSource.startWithCorpus(
+        run.firstSeed, llvm::to_vector(llvm::map_range(builds, [](const CompilerBuild& each) {
+          return each.compiler.platform();
+        })));
   try {
-    spendBudget(settings, supply, store, run, std::move(roster), cluster, showProgress);
+    spendBudget(settings, caseSource, store, run, std::move(builds), cluster, showProgress);
     store.noteProgress(run, true);
   } catch (const lowering::Interrupted&) {
     store.noteProgress(run, false);

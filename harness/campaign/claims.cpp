@@ -8,7 +8,7 @@ namespace unwindle::harness {
 
 using reports::Result;
 using reports::Verdict;
-using Grade = Stretch::Grade;
+using Grade = ProgramRange::Grade;
 
 namespace {
 
@@ -49,9 +49,10 @@ reports::Claim widest(Database& database, Key build, reports::Claim claim) {
 
 } // namespace
 
-std::vector<Stretch> stretchesOf(const SuppliedCase& supplied, std::span<const Result> runs,
-                                 std::span<const Result> proofs) {
-  std::vector<Stretch> stretches;
+std::vector<ProgramRange> programRangesOf(const CampaignCase& supplied,
+                                          std::span<const Result> runs,
+                                          std::span<const Result> proofs) {
+  std::vector<ProgramRange> programRanges;
   for (const generators::Nesting& program : supplied.nestings) {
     Verdict run = verdictOn(program.entry(), runs);
     Verdict proof = verdictOn(program.entry(), proofs);
@@ -59,19 +60,19 @@ std::vector<Stretch> stretchesOf(const SuppliedCase& supplied, std::span<const R
     if (!isWrong && run != Verdict::Agrees)
       continue;
     Grade grade = isWrong ? Grade::Wrong : proof == Verdict::Agrees ? Grade::Proved : Grade::Run;
-    Stretch* last = stretches.empty() ? nullptr : &stretches.back();
+    ProgramRange* last = programRanges.empty() ? nullptr : &programRanges.back();
     if (last && last->grade == grade && last->first.size == program.size &&
         last->first.index + last->count == program.index)
       ++last->count;
     else
-      stretches.push_back({program, 1, grade});
+      programRanges.push_back({program, 1, grade});
   }
-  return stretches;
+  return programRanges;
 }
 
-void recordStretches(Database& database, Key build, const std::string& family,
-                     std::span<const Stretch> stretches) {
-  for (const auto& [first, count, grade] : stretches)
+void recordProgramRanges(Database& database, Key build, const std::string& family,
+                         std::span<const ProgramRange> programRanges) {
+  for (const auto& [first, count, grade] : programRanges)
     database.change("INSERT OR IGNORE INTO stretches VALUES (?, ?, ?, ?, ?, ?, ?)", build, family,
                     first.size, static_cast<int64_t>(first.index), static_cast<int64_t>(count),
                     gradeNames[static_cast<size_t>(grade)], static_cast<int64_t>(first.total));

@@ -3,8 +3,8 @@
 // What a campaign may say of all the programs of an enumeration. It rests on one verdict for each,
 // so a gap, a doubt or a single fault keeps it to a smaller size.
 
-#include "harness/campaign/contender.h"
-#include "harness/campaign/supply.h"
+#include "harness/campaign/case_source.h"
+#include "harness/campaign/compiler_build.h"
 #include "reports/claim.h"
 
 namespace unwindle::harness {
@@ -12,7 +12,7 @@ namespace unwindle::harness {
 class Database;
 
 /// Consecutive programs of one size that fared alike on one build.
-struct Stretch {
+struct ProgramRange {
   enum class Grade : uint8_t { Wrong, Run, Proved };
   generators::Nesting first;
   uint64_t count;
@@ -20,12 +20,12 @@ struct Stretch {
 };
 
 /// From one compiler's results. A program that they leave unsettled is in no stretch.
-std::vector<Stretch> stretchesOf(const SuppliedCase& supplied,
-                                 std::span<const reports::Result> runs,
-                                 std::span<const reports::Result> proofs);
+std::vector<ProgramRange> programRangesOf(const CampaignCase& supplied,
+                                          std::span<const reports::Result> runs,
+                                          std::span<const reports::Result> proofs);
 
-void recordStretches(Database& database, Key build, const std::string& family,
-                     std::span<const Stretch> stretches);
+void recordProgramRanges(Database& database, Key build, const std::string& family,
+                         std::span<const ProgramRange> programRanges);
 
 /// For each family: the largest size that is proved, and a larger one that was only run.
 std::vector<reports::Claim> readClaims(Database& database, Key build, const std::string& compiler);

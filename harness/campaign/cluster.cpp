@@ -1,6 +1,6 @@
 #include "harness/campaign/cluster.h"
 
-#include "harness/campaign/crew.h"
+#include "harness/campaign/executor.h"
 #include "harness/campaign/wire.h"
 
 #include <fmt/format.h>
@@ -11,54 +11,55 @@ namespace {
 
 using wire::Message;
 
-enum class Errand : uint8_t { Examine, Replay, Study, Explain };
+enum class Request : uint8_t { RunJobs, Replay, Reduce, Explain };
 
 // A few seconds of work: much more than the sending costs, and little to lose with a worker.
 constexpr unsigned seedsInRemoteShard = 4;
 
-class RemoteCrew : public Crew {
+class RemoteExecutor : public Executor {
 public:
-  RemoteCrew(const Cluster& cluster, const Settings& settings, const Roster& roster)
-      : cluster(cluster), settings(settings), roster(roster) {
-    Message terms(roster);
-    terms.put(settings.paths, settings.proves, roster.size());
-    for (const Contender& each : roster)
+  RemoteExecutor(const Cluster& cluster, const Settings& settings, const CompilerBuilds& builds)
+      : cluster(cluster), settings(settings), builds(builds) {
+    Message terms(builds);
+    terms.put(settings.paths, settings.proves, builds.size());
+    for (const CompilerBuild& each : builds)
       terms.put(each.name, each.compiler.command(),
                 each.compiler.baseline() ? each.compiler.baseline()->command() : "",
                 each.compiler.version(), each.fingerprint);
-    cluster.enlist(terms.bytes(), settings.timeLimit().value_or(Seconds::max()).count());
+    cluster.start(terms.bytes(), settings.timeLimit().value_or(Seconds::max()).count());
   }
 
   unsigned size() override { return std::min(cluster.capacity(), settings.jobs.value_or(~0U)); }
   unsigned seedsInShard() const override { return seedsInRemoteShard; }
 
-  std::vector<Examination> examine(std::span<const Assignment> shard) override {
-    return ask<std::vector<Examination>>(Errand::Examine, std::vector(shard.begin(), shard.end()));
+  std::vector<JobResults> runJobs(std::span<const Job> shard) override {
+    return ask<std::vector<JobResults>>(Request::RunJobs, std::vector(shard.begin(), shard.end()));
   }
-  Replay replay(const Specimen& specimen, const Contender& contender) override {
-    return ask<Replay>(Errand::Replay, specimen, &contender);
+  ReplayOutcome replay(const StoredFailure& failure, const CompilerBuild& compilerBuild) override {
+    return ask<ReplayOutcome>(Request::Replay, failure, &compilerBuild);
   }
-  Study study(const Specimen& specimen, const Contender& contender,
-              std::optional<Seconds> allowance) override {
-    return ask<Study>(Errand::Study, specimen, &contender, allowance);
+  ReducedFailure reduceFailure(const StoredFailure& failure, const CompilerBuild& compilerBuild,
+                               std::optional<Seconds> allowance) override {
+    return ask<ReducedFailure>(Request::Reduce, failure, &compilerBuild, allowance);
   }
-  Explanation explain(const Specimen& specimen, const Contender& contender) override {
-    return ask<Explanation>(Errand::Explain, specimen, &contender);
+  Explanation explain(const StoredFailure& failure, const CompilerBuild& compilerBuild) override {
+    return ask<Explanation>(Request::Explain, failure, &compilerBuild);
   }
 
 private:
   template <class Reply, class... Values> Reply ask(const Values&... values) {
-    std::string reply = cluster.perform(Message(roster).put(values...).bytes());
-    return Message(roster, reply).take<Reply>();
+    std::string reply = cluster.perform(Message(builds).put(values...).bytes());
+    return Message(builds, reply).take<Reply>();
   }
 
   const Cluster& cluster;
   const Settings& settings;
-  const Roster& roster;
+  const CompilerBuilds& builds;
 };
 
-Contender matchingContender(Message& terms) {
-  Contender own({terms.take<std::string>(), terms.take<std::string>(), terms.take<std::string>()});
+CompilerBuild matchingCompilerBuild(Message& terms) {
+  CompilerBuild own(
+      {terms.take<std::string>(), terms.take<std::string>(), terms.take<std::string>()});
   if (auto version = terms.take<std::string>(); version != own.compiler.version())
     throw InputError(fmt::format("its '{}' is version {}, not {}", own.compiler.command(),
                                  own.compiler.version(), version));
@@ -72,46 +73,47 @@ Contender matchingContender(Message& terms) {
   return own;
 }
 
-std::string replyTo(Message errand, const Settings& settings, const Roster& roster) {
-  LocalCrew crew(settings, roster);
-  Message reply(roster);
-  auto kind = errand.take<Errand>();
-  if (kind == Errand::Examine)
-    return reply.put(crew.examine(errand.take<std::vector<Assignment>>())).bytes();
-  auto specimen = errand.take<Specimen>();
-  const Contender& contender = *errand.take<const Contender*>();
-  if (kind == Errand::Replay)
-    return reply.put(crew.replay(specimen, contender)).bytes();
-  if (kind == Errand::Study)
-    return reply.put(crew.study(specimen, contender, errand.take<std::optional<Seconds>>()))
+std::string replyTo(Message request, const Settings& settings, const CompilerBuilds& builds) {
+  LocalExecutor executor(settings, builds);
+  Message reply(builds);
+  auto kind = request.take<Request>();
+  if (kind == Request::RunJobs)
+    return reply.put(executor.runJobs(request.take<std::vector<Job>>())).bytes();
+  auto failure = request.take<StoredFailure>();
+  const CompilerBuild& compilerBuild = *request.take<const CompilerBuild*>();
+  if (kind == Request::Replay)
+    return reply.put(executor.replay(failure, compilerBuild)).bytes();
+  if (kind == Request::Reduce)
+    return reply
+        .put(executor.reduceFailure(failure, compilerBuild, request.take<std::optional<Seconds>>()))
         .bytes();
-  return reply.put(crew.explain(specimen, contender)).bytes();
+  return reply.put(executor.explain(failure, compilerBuild)).bytes();
 }
 
 } // namespace
 
-std::unique_ptr<Crew> enlistCrew(const Cluster& cluster, const Settings& settings,
-                                 const Roster& roster) {
-  return std::make_unique<RemoteCrew>(cluster, settings, roster);
+std::unique_ptr<Executor> makeRemoteExecutor(const Cluster& cluster, const Settings& settings,
+                                             const CompilerBuilds& builds) {
+  return std::make_unique<RemoteExecutor>(cluster, settings, builds);
 }
 
 struct Worker::State {
   Settings settings;
-  Roster roster;
+  CompilerBuilds builds;
 };
 
 Worker::Worker(const std::string& terms) : state(std::make_shared<State>()) {
-  Message given(state->roster, terms);
+  Message given(state->builds, terms);
   state->settings.paths = given.take<uint32_t>();
   state->settings.proves = given.take<bool>();
   for (auto count = given.take<size_t>(); count != 0; --count)
-    state->roster.push_back(matchingContender(given));
+    state->builds.push_back(matchingCompilerBuild(given));
 }
 
-std::string Worker::serve(const std::string& errand) const {
-  std::string reply = replyTo({state->roster, errand}, state->settings, state->roster);
+std::string Worker::serve(const std::string& request) const {
+  std::string reply = replyTo({state->builds, request}, state->settings, state->builds);
   requireFreeSpace();
-  if (llvm::any_of(state->roster, std::mem_fn(&Contender::wasReplaced)))
+  if (llvm::any_of(state->builds, std::mem_fn(&CompilerBuild::wasReplaced)))
     throw InputError("one of its compilers has been replaced");
   return reply;
 }

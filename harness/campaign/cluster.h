@@ -1,7 +1,7 @@
 #pragma once
 
 // A campaign on many machines. It runs where it was started, and sends each slow step to a worker
-// as an errand that holds all that the step needs. How errands travel is the host's business.
+// as a request that holds all that the step needs. How requests travel is the host's business.
 
 #include <functional>
 #include <memory>
@@ -10,23 +10,23 @@
 
 namespace unwindle::harness {
 
-class Crew;
-struct Contender;
+class Executor;
+struct CompilerBuild;
 struct Settings;
 
 /// The way to the workers. Many threads use it at once.
 struct Cluster {
   /// Gives each worker, present or to come, the terms to make a `Worker` from. Waits for the first.
   /// Once `seconds` have passed from then, it is not worth waiting for another.
-  std::function<void(const std::string& terms, double seconds)> enlist;
+  std::function<void(const std::string& terms, double seconds)> start;
   /// The threads of the workers that have taken the terms.
   std::function<unsigned()> capacity;
   /// Gives the reply of some worker, however many are lost on the way.
-  std::function<std::string(const std::string& errand)> perform;
+  std::function<std::string(const std::string& request)> perform;
 };
 
-std::unique_ptr<Crew> enlistCrew(const Cluster& cluster, const Settings& settings,
-                                 const std::vector<Contender>& roster);
+std::unique_ptr<Executor> makeRemoteExecutor(const Cluster& cluster, const Settings& settings,
+                                             const std::vector<CompilerBuild>& builds);
 
 /// One machine's part in a campaign. It is safe to share between threads.
 class Worker {
@@ -35,7 +35,7 @@ public:
   explicit Worker(const std::string& terms);
 
   /// Throws `InputError` or `std::system_error` if this machine is no longer fit for the work.
-  std::string serve(const std::string& errand) const;
+  std::string serve(const std::string& request) const;
 
 private:
   struct State;

@@ -21,10 +21,10 @@ private:
   int descriptor;
 };
 
-/// Of a row `s` of `briefs`: it waits, and none in its bucket has been studied and kept its
+/// Of a row `s` of `briefs`: it waits, and none in its bucket has been reduced and kept its
 /// signature. One that was reduced to another fault says nothing about the rest, unless a second
 /// came to the same.
-constexpr std::string_view isUnexplainedSpecimen =
+constexpr std::string_view isUnexplainedStoredFailure =
     "s.state = 'waiting' AND NOT EXISTS (SELECT 1 FROM briefs o WHERE o.bucket = s.bucket AND "
     "o.state <> 'waiting' AND instr(o.signature || '+', s.signature || '+') = 1) AND NOT EXISTS "
     "(SELECT 1 FROM briefs o WHERE o.bucket = s.bucket AND o.state = 'reduced' GROUP BY "
@@ -55,8 +55,9 @@ public:
     return statement.executeStep() ? statement.getColumn(0).getInt64() : 0;
   }
 
-  /// Makes the table `briefs` in memory: the specimens without their texts, which a query would
-  /// otherwise have to read its way past. It follows the changes made through this connection.
+  /// Makes the table `briefs` in memory: the stored failures without their texts, which a query
+  /// would otherwise have to read its way past. It follows the changes made through this
+  /// connection.
   void keepBriefs();
 
 private:

@@ -38,8 +38,8 @@ generators::Features featuresIn(llvm::StringRef names) {
 
 } // namespace
 
-void recordHistory(Database& database, Key caseId, const Survey& survey) {
-  if (std::string names(generators::featureNamesOf(survey.assignment.source.text)); !names.empty())
+void recordHistory(Database& database, Key caseId, const JobSummary& summary) {
+  if (std::string names(generators::featureNamesOf(summary.job.source.text)); !names.empty())
     database.change("INSERT OR IGNORE INTO features VALUES (?, ?)", caseId, names);
   // Each run fills the situations anew, since only its own cases steer it.
   SQLite::Statement insert(
@@ -49,7 +49,7 @@ void recordHistory(Database& database, Key caseId, const Survey& survey) {
       "construct = ?3 AND run = cases.run)");
   insert.bind(4, caseId);
   insert.bind(5, reports::enoughCases);
-  for (auto [cleanup, exit, construct] : survey.situations) {
+  for (auto [cleanup, exit, construct] : summary.situations) {
     insert.bind(1, std::string(core::describe(cleanup).name));
     insert.bind(2, std::string(core::departureNames[core::indexOf(exit)]));
     insert.bind(3, std::string(core::constructNames[core::indexOf(construct)]));

@@ -9,7 +9,7 @@
 
 namespace unwindle::harness {
 
-void recordHistory(Database& database, Key caseId, const Survey& survey);
+void recordHistory(Database& database, Key caseId, const JobSummary& summary);
 reports::Coverage readCoverage(Database& database);
 
 /// A fault that always came with some rare feature, and now comes without it, most likely has a

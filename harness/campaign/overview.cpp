@@ -1,8 +1,8 @@
 // Works out findings, counts and standings from a campaign's rows.
 
 #include "harness/campaign/campaign.h"
+#include "harness/campaign/deduplication.h"
 #include "harness/campaign/history.h"
-#include "harness/campaign/kinship.h"
 #include "reports/json.h"
 
 #include <fmt/format.h>
@@ -59,8 +59,8 @@ public:
     readTotals();
     readBuilds();
     readShards();
-    readSpecimens();
-    countSightings();
+    readStoredFailures();
+    countOccurrences();
     readReplays();
     for (auto& [signature, each] : evidence)
       if (each.finding.count != 0)
@@ -165,7 +165,7 @@ private:
       campaign.poorlyTested.push_back(present.build.compiler);
   }
 
-  void readSpecimens() {
+  void readStoredFailures() {
     for (auto row =
              database.query("SELECT signature, state, source, result, blame, reproducer FROM "
                             "specimens WHERE id IN (SELECT id FROM ranked WHERE rank = 1)");
@@ -184,11 +184,11 @@ private:
     }
   }
 
-  /// A sighting that was not itself reduced goes with most of those in its bucket that were.
-  void countSightings() {
+  /// An occurrence that was not itself reduced goes with most of those in its bucket that were.
+  void countOccurrences() {
     std::map<Key, Evidence*> usual;
     std::string unexplained = fmt::format(
-        "SELECT bucket, signature FROM briefs s WHERE {} ORDER BY id", isUnexplainedSpecimen);
+        "SELECT bucket, signature FROM briefs s WHERE {} ORDER BY id", isUnexplainedStoredFailure);
     for (auto row = database.query(unexplained.c_str()); row.executeStep();)
       usual.emplace(row.getColumn(0).getInt64(), &evidence[row.getColumn(1).getString()]);
     for (auto row =
@@ -214,8 +214,8 @@ private:
       Key bucket = row.getColumn(0).getInt64();
       std::pair<Key, std::string> function{row.getColumn(1).getInt64(),
                                            row.getColumn(2).getString()};
-      auto specimen = own.find({bucket, function.first, function.second});
-      Evidence& each = specimen == own.end() ? *usual.at(bucket) : *specimen->second;
+      auto failure = own.find({bucket, function.first, function.second});
+      Evidence& each = failure == own.end() ? *usual.at(bucket) : *failure->second;
       if (each.finding.count == 0) {
         each.firstRun = row.getColumn(4).getInt64();
         each.finding.functionsBefore = row.getColumn(5).getInt64();

@@ -2,7 +2,7 @@
 
 #include "harness/campaign/campaign.h"
 #include "harness/campaign/database.h"
-#include "harness/campaign/kinship.h"
+#include "harness/campaign/deduplication.h"
 #include "harness/difference.h"
 #include "lowering/files.h"
 #include "reports/bug_report.h"
@@ -94,7 +94,7 @@ reports::Campaign publishCampaign(const std::string& folder, const ReportOptions
   }
   // A test keeps its name from night to night, so there each signature stands alone.
   files[root / "junit.xml"] = reports::toJUnit(campaign);
-  joinKin(campaign.findings);
+  deduplicate(campaign.findings);
   files[root / "report.json"] = reports::toJson(campaign);
   files[root / "report.html"] = reports::toHtml(campaign);
   files[root / "new-bugs.toml"] = listNewBugs(campaign);

@@ -30,20 +30,20 @@ size_t lengthOf(const Fault& fault) {
 }
 
 /// A signature up to its symptom.
-std::string kinOf(llvm::StringRef signature) {
+std::string ruleAndSymptomOf(llvm::StringRef signature) {
   llvm::SmallVector<llvm::StringRef> parts;
   signature.split(parts, '/');
   return llvm::join(llvm::ArrayRef(parts).take_front(4), "/");
 }
 
 /// A new finding is explained at once: that is quick, and may show it to be a variant of another.
-int stageOf(const Store::Chore& chore) {
-  switch (chore.kind) {
-  case Store::Chore::Kind::Replay: return 0;
-  case Store::Chore::Kind::Explain: return chore.mayBeKnown ? 4 : 1;
-  case Store::Chore::Kind::Study: break;
+int stageOf(const Store::TriageTask& task) {
+  switch (task.kind) {
+  case Store::TriageTask::Kind::Replay: return 0;
+  case Store::TriageTask::Kind::Explain: return task.mayBeKnown ? 4 : 1;
+  case Store::TriageTask::Kind::Reduce: break;
   }
-  return chore.mayBeKnown ? 3 : 2;
+  return task.mayBeKnown ? 3 : 2;
 }
 
 } // namespace
@@ -86,18 +86,18 @@ Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known)
   return run;
 }
 
-void Store::enrol(const Run& run, const Roster& roster) {
+void Store::registerBuilds(const Run& run, const CompilerBuilds& builds) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-  for (const Contender& contender : roster) {
-    const lowering::Compiler& compiler = contender.compiler;
+  for (const CompilerBuild& compilerBuild : builds) {
+    const lowering::Compiler& compiler = compilerBuild.compiler;
     database.change("INSERT OR IGNORE INTO tallies (shard, build) VALUES (?, ?)", shard,
-                    contender.build);
+                    compilerBuild.id);
     if (database.number("SELECT id FROM builds WHERE name = ? ORDER BY position DESC",
-                        contender.name) != contender.build)
+                        compilerBuild.name) != compilerBuild.id)
       database.change("INSERT INTO builds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, "
                       "strftime('%Y-%m-%dT%H:%M:%fZ'), ?)",
-                      contender.build, contender.name, compiler.command(), compiler.version(),
-                      toolchainOf({}, compiler).majorVersion, contender.fingerprint,
+                      compilerBuild.id, compilerBuild.name, compiler.command(), compiler.version(),
+                      toolchainOf({}, compiler).majorVersion, compilerBuild.fingerprint,
                       signaturePrefixOf(compiler), run.id);
   }
   transaction.commit();
@@ -128,53 +128,53 @@ std::optional<generators::CaseOptions> Store::optionsFor(const Run& run, uint64_
   return steering.steer(options);
 }
 
-bool Store::hasChecked(const Source& source, const Contender& contender) {
+bool Store::hasChecked(const Source& source, const CompilerBuild& compilerBuild) {
   return database.number("SELECT generated FROM tallies WHERE shard = ? AND build = ?", shard,
-                         contender.build) != 0 &&
+                         compilerBuild.id) != 0 &&
          database.number(
              "SELECT unsettled = coalesce(d.results, 0) FROM checks LEFT JOIN disputes d "
              "USING (case_id, build, depth) WHERE case_id = ? AND build = ? AND depth = ?",
-             keyOf(source.text), contender.build, depth()) != 0;
+             keyOf(source.text), compilerBuild.id, depth()) != 0;
 }
 
-void Store::record(const Run& run, uint64_t seed, std::span<const Survey> surveys) {
+void Store::record(const Run& run, uint64_t seed, std::span<const JobSummary> summaries) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-  for (const Survey& survey : surveys)
-    record(run, seed, survey);
+  for (const JobSummary& summary : summaries)
+    record(run, seed, summary);
   noteProgress(run, false);
   transaction.commit();
 }
 
-void Store::record(const Run& run, uint64_t seed, const Survey& survey) {
-  const Source& source = survey.assignment.source;
+void Store::record(const Run& run, uint64_t seed, const JobSummary& summary) {
+  const Source& source = summary.job.source;
   Key id = keyOf(source.text);
   database.change("INSERT OR IGNORE INTO cases VALUES (NULL, ?, ?, ?, ?)", id, stored(seed),
-                  survey.assignment.functions, run.id);
-  recordHistory(database, id, survey);
-  for (const Survey::Check& check : survey.checks)
-    record(id, survey.assignment, check);
+                  summary.job.functions, run.id);
+  recordHistory(database, id, summary);
+  for (const JobSummary::Check& check : summary.checks)
+    record(id, summary.job, check);
 
-  // The functions of one case share its classes, so one specimen from each case is enough.
-  std::map<Key, const Survey::Sighting*> shortest;
-  std::vector<Survey::Sighting> sightings = survey.sightings;
-  for (Survey::Sighting& sighting : sightings)
-    sighting.bucket = bucketFor(database, sighting.bucket, source);
-  for (const Survey::Sighting& sighting : sightings) {
-    for (const Contender* contender : sighting.compilers)
-      database.change("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?)", sighting.bucket, id,
-                      sighting.fault.result.entry, contender->build);
-    if (auto& best = shortest[sighting.bucket];
-        !best || lengthOf(sighting.fault) < lengthOf(best->fault))
-      best = &sighting;
+  // The functions of one case share its classes, so one stored failure from each case is enough.
+  std::map<Key, const JobSummary::Occurrence*> shortest;
+  std::vector<JobSummary::Occurrence> occurrences = summary.occurrences;
+  for (JobSummary::Occurrence& occurrence : occurrences)
+    occurrence.bucket = bucketFor(database, occurrence.bucket, source);
+  for (const JobSummary::Occurrence& occurrence : occurrences) {
+    for (const CompilerBuild* compilerBuild : occurrence.compilers)
+      database.change("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?)", occurrence.bucket, id,
+                      occurrence.fault.result.entry, compilerBuild->id);
+    if (auto& best = shortest[occurrence.bucket];
+        !best || lengthOf(occurrence.fault) < lengthOf(best->fault))
+      best = &occurrence;
   }
-  for (auto [bucket, sighting] : shortest)
+  for (auto [bucket, occurrence] : shortest)
     if (isSampled(database.number("SELECT count(DISTINCT case_id) FROM sightings WHERE bucket = ?",
                                   bucket),
                   settings.reductions))
-      keep(source, id, *sighting);
+      keep(source, id, *occurrence);
 }
 
-void Store::record(Key caseId, const Assignment& assignment, const Survey::Check& check) {
+void Store::record(Key caseId, const Job& job, const JobSummary::Check& check) {
   database.change("REPLACE INTO checks VALUES (?, ?, ?, ?, ?, ?)", caseId, check.build, depth(),
                   check.results, check.unsettled, check.paths);
   for (const char* table : {"disputes", "comparisons"})
@@ -187,93 +187,97 @@ void Store::record(Key caseId, const Assignment& assignment, const Survey::Check
   for (auto [change, results] : check.comparisons)
     database.change("INSERT INTO comparisons VALUES (?, ?, ?, ?, ?)", caseId, check.build, depth(),
                     std::string(reports::changeNames[core::indexOf(change)]), stored(results));
-  recordStretches(database, check.build, assignment.family, check.stretches);
+  recordProgramRanges(database, check.build, job.family, check.programRanges);
   database.change(
       "UPDATE tallies SET results = results + ?, generated = generated + ?, unsettled = "
       "unsettled + ?, disputed = disputed + ? WHERE shard = ? AND build = ?",
-      check.results, assignment.isOfCorpus ? 0 : check.results, check.unsettled, check.disputed,
-      shard, check.build);
+      check.results, job.isOfCorpus ? 0 : check.results, check.unsettled, check.disputed, shard,
+      check.build);
   if (check.doubt)
     database.change("UPDATE tallies SET file = ?, source = ?, result = ? WHERE shard = ? AND build "
                     "= ? AND file IS NULL",
-                    assignment.source.path, assignment.source.text, reports::toJson(*check.doubt),
-                    shard, check.build);
+                    job.source.path, job.source.text, reports::toJson(*check.doubt), shard,
+                    check.build);
 }
 
-void Store::keep(const Source& source, Key caseId, const Survey::Sighting& sighting) {
-  const auto& [bucket, compilers, fault] = sighting;
+void Store::keep(const Source& source, Key caseId, const JobSummary::Occurrence& occurrence) {
+  const auto& [bucket, compilers, fault] = occurrence;
   database.change("INSERT OR IGNORE INTO specimens VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, "
                   "?10, ?11, ?12, NULL, NULL)",
                   keyOf(fmt::format("{} {} {}", bucket, caseId, fault.result.entry)), bucket,
-                  caseId, fault.result.entry, compilers[0]->build, compilers[0]->name,
+                  caseId, fault.result.entry, compilers[0]->id, compilers[0]->name,
                   fault.method == Method::Prove ? 1 : 0, source.path, source.text,
                   reports::toJson(fault.result), fault.signature,
                   fault.result.isFlaky ? "flaky" : "waiting");
 }
 
-bool Store::mayBeKnown(const std::string& signature, bool isRefined, const Contender& contender) {
-  auto [answer, isNew] = knownSignatures.try_emplace({signature, isRefined, contender.build});
+bool Store::mayBeKnown(const std::string& signature, bool isRefined,
+                       const CompilerBuild& compilerBuild) {
+  auto [answer, isNew] = knownSignatures.try_emplace({signature, isRefined, compilerBuild.id});
   if (isNew)
     answer->second = llvm::any_of(knownBugs, [&](const KnownBug& bug) {
       return bug.describes(signature, isRefined) &&
-             bug.excuses(contender.name, toolchainOf({}, contender.compiler).majorVersion);
+             bug.excuses(compilerBuild.name, toolchainOf({}, compilerBuild.compiler).majorVersion);
     });
   return answer->second;
 }
 
-std::vector<Store::Chore> Store::chores(const Roster& roster,
-                                        const llvm::DenseMap<Key, unsigned>& turns) {
-  std::map<std::string, int> studied;
+std::vector<Store::TriageTask> Store::tasks(const CompilerBuilds& builds,
+                                            const llvm::DenseMap<Key, unsigned>& turns) {
+  std::map<std::string, int> reduced;
   for (SQLite::Statement rows =
            database.query("SELECT signature FROM briefs WHERE state <> 'waiting'");
        rows.executeStep();)
-    ++studied[kinOf(rows.getColumn(0).getText())];
-  std::vector<Chore> due;
-  auto collect = [&](Chore::Kind kind, const Contender& contender, SQLite::Statement rows) {
+    ++reduced[ruleAndSymptomOf(rows.getColumn(0).getText())];
+  std::vector<TriageTask> due;
+  auto collect = [&](TriageTask::Kind kind, const CompilerBuild& compilerBuild,
+                     SQLite::Statement rows) {
     while (rows.executeStep())
-      due.push_back({kind, rows.getColumn(0).getInt64(), &contender,
-                     rows.getColumn(1).getInt() == 1,
-                     mayBeKnown(rows.getColumn(2), kind == Chore::Kind::Explain, contender),
-                     kind == Chore::Kind::Study ? studied[kinOf(rows.getColumn(2).getText())] : 0,
-                     rows.getColumn(3).getDouble()});
+      due.push_back(
+          {kind, rows.getColumn(0).getInt64(), &compilerBuild, rows.getColumn(1).getInt() == 1,
+           mayBeKnown(rows.getColumn(2), kind == TriageTask::Kind::Explain, compilerBuild),
+           kind == TriageTask::Kind::Reduce ? reduced[ruleAndSymptomOf(rows.getColumn(2).getText())]
+                                            : 0,
+           rows.getColumn(3).getDouble()});
   };
-  for (const Contender& contender : roster)
-    collect(Chore::Kind::Replay, contender,
+  for (const CompilerBuild& compilerBuild : builds)
+    collect(TriageTask::Kind::Replay, compilerBuild,
             database.query(
                 "SELECT id, 1, signature, 0 FROM ranked WHERE rank_for_compiler = 1 AND state <> "
                 "'waiting' AND instr(signature, ?) = 1 AND id NOT IN (SELECT specimen "
                 "FROM replays WHERE build = ?)",
-                signaturePrefixOf(contender.compiler), contender.build));
-  // A coroutine takes twice as long to reduce, so other specimens go first.
-  const std::string studies = fmt::format(R"sql(
+                signaturePrefixOf(compilerBuild.compiler), compilerBuild.id));
+  // A coroutine takes twice as long to reduce, so other stored failures go first.
+  const std::string waiting = fmt::format(R"sql(
     SELECT id, unexplained AND turn = 1, signature,
            (SELECT count(*) FROM sightings WHERE bucket = kind) / iif(is_coroutine, 2.0, 1)
     FROM (SELECT s.id, bucket AS kind, signature, compiler, is_coroutine, {} AS unexplained,
                  row_number() OVER (PARTITION BY bucket ORDER BY is_coroutine, position) AS turn
           FROM briefs s JOIN cases c ON c.id = case_id WHERE state = 'waiting')
     WHERE compiler = ?)sql",
-                                          isUnexplainedSpecimen);
-  for (const Contender& contender : roster)
-    collect(Chore::Kind::Study, contender, database.query(studies.c_str(), contender.name));
-  for (const Contender& contender : roster)
-    collect(Chore::Kind::Explain, contender,
+                                          isUnexplainedStoredFailure);
+  for (const CompilerBuild& compilerBuild : builds)
+    collect(TriageTask::Kind::Reduce, compilerBuild,
+            database.query(waiting.c_str(), compilerBuild.name));
+  for (const CompilerBuild& compilerBuild : builds)
+    collect(TriageTask::Kind::Explain, compilerBuild,
             database.query(
                 "SELECT id, 1, signature, 0 FROM ranked WHERE rank = 1 AND state = 'reduced' AND "
                 "NOT is_explained AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
                 "outcome = 'fails') AND compiler = ?",
-                contender.build, contender.name));
+                compilerBuild.id, compilerBuild.name));
   // Each kind of fault is reduced once before any is reduced twice. Unknown kinds come first, and
   // then frequent ones. Each of its kin that has been reduced makes a kind count an eighth as much.
   // A few reductions take minutes. They get longer and longer turns, after the others.
-  std::ranges::sort(due, {}, [&](const Chore& chore) {
-    return std::tuple(!chore.isFirstOfItsKind, turns.lookup(chore.specimen), stageOf(chore),
-                      -std::ldexp(chore.worth, -3 * chore.studiedKin), chore.specimen,
-                      chore.contender);
+  std::ranges::sort(due, {}, [&](const TriageTask& task) {
+    return std::tuple(!task.isFirstOfItsKind, turns.lookup(task.failure), stageOf(task),
+                      -std::ldexp(task.worth, -3 * task.similarReduced), task.failure,
+                      task.compilerBuild);
   });
   return due;
 }
 
-Specimen Store::specimen(Key id) {
+StoredFailure Store::failure(Key id) {
   SQLite::Statement row = database.query("SELECT bucket, build, compiler, file, source, signature, "
                                          "result, by_proof, state FROM specimens WHERE id = ?",
                                          id);
@@ -286,30 +290,31 @@ Specimen Store::specimen(Key id) {
           {text(3), text(4)},
           {text(5), reports::parseResult(text(6)),
            row.getColumn(7).getInt() != 0 ? Method::Prove : Method::Run},
-          static_cast<Specimen::State>(llvm::find(stateNames, text(8)) - stateNames.begin())};
+          static_cast<StoredFailure::State>(llvm::find(stateNames, text(8)) - stateNames.begin())};
 }
 
-void Store::recordReplay(Key specimen, const Contender& contender, Replay outcome) {
-  database.change("INSERT OR REPLACE INTO replays VALUES (?, ?, ?)", specimen, contender.build,
+void Store::recordReplay(Key failure, const CompilerBuild& compilerBuild, ReplayOutcome outcome) {
+  database.change("INSERT OR REPLACE INTO replays VALUES (?, ?, ?)", failure, compilerBuild.id,
                   outcomeNames[static_cast<size_t>(outcome)]);
 }
 
-void Store::recordStudy(const Specimen& specimen,
-                        std::span<const std::pair<const Contender*, Replay>> replays) {
+void Store::recordReduction(
+    const StoredFailure& failure,
+    std::span<const std::pair<const CompilerBuild*, ReplayOutcome>> replays) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   database.change(
       "UPDATE specimens SET source = ?, result = ?, signature = ?, state = ? WHERE id = ?",
-      specimen.source.text, reports::toJson(specimen.fault.result), specimen.fault.signature,
-      stateNames[static_cast<size_t>(specimen.state)], specimen.id);
-  for (auto [contender, outcome] : replays)
-    recordReplay(specimen.id, *contender, outcome);
+      failure.source.text, reports::toJson(failure.fault.result), failure.fault.signature,
+      stateNames[static_cast<size_t>(failure.state)], failure.id);
+  for (auto [compilerBuild, outcome] : replays)
+    recordReplay(failure.id, *compilerBuild, outcome);
   transaction.commit();
 }
 
-void Store::recordExplanation(Key specimen, const reports::Blame& blame,
+void Store::recordExplanation(Key failure, const reports::Blame& blame,
                               const reports::Reproducer& reproducer) {
   database.change("UPDATE specimens SET blame = ?, reproducer = ? WHERE id = ?",
-                  reports::toJson(blame), reports::toJson(reproducer), specimen);
+                  reports::toJson(blame), reports::toJson(reproducer), failure);
 }
 
 uint64_t Store::signatureCount() {

@@ -19,51 +19,52 @@ public:
     Seconds spent;
   };
 
-  /// Something that is due on a specimen.
-  struct Chore {
-    enum class Kind : uint8_t { Replay, Study, Explain };
+  /// Something that is due on a stored failure.
+  struct TriageTask {
+    enum class Kind : uint8_t { Replay, Reduce, Explain };
     Kind kind;
-    Key specimen;
-    const Contender* contender;
+    Key failure;
+    const CompilerBuild* compilerBuild;
     /// For a study: it is the next of a bucket that no reduction has explained yet.
     bool isFirstOfItsKind = true;
     bool mayBeKnown = false;
-    int studiedKin = 0; ///< Specimens with its rule and symptom that have been studied.
-    double worth = 0;   ///< The sightings in its bucket, for the time that it will take.
+    int similarReduced = 0; ///< Specimens with its rule and symptom that have been reduced.
+    double worth = 0;       ///< The occurrences in its bucket, for the time that it will take.
   };
 
   explicit Store(const Settings& settings);
 
   /// Goes on with an unfinished run, unless `seed` names another.
   Run beginRun(std::optional<uint64_t> seed, const KnownBugs& known);
-  void enrol(const Run& run, const Roster& roster);
+  void registerBuilds(const Run& run, const CompilerBuilds& builds);
   void noteProgress(const Run& run, bool isFinished);
 
   /// The options for one seed of a run. None until the cases that steer it are recorded.
   std::optional<generators::CaseOptions> optionsFor(const Run& run, uint64_t seed);
   /// Whether the case can be passed over. Each run checks some for itself, and tries again what
   /// was left unsettled.
-  bool hasChecked(const Source& source, const Contender& contender);
+  bool hasChecked(const Source& source, const CompilerBuild& compilerBuild);
   /// `run` is the progress after this seed.
-  void record(const Run& run, uint64_t seed, std::span<const Survey> surveys);
+  void record(const Run& run, uint64_t seed, std::span<const JobSummary> summaries);
 
   /// The most urgent first. `turns` are those that each unfinished reduction has had.
-  std::vector<Chore> chores(const Roster& roster, const llvm::DenseMap<Key, unsigned>& turns);
-  Specimen specimen(Key id);
-  void recordReplay(Key specimen, const Contender& contender, Replay outcome);
-  void recordStudy(const Specimen& specimen,
-                   std::span<const std::pair<const Contender*, Replay>> replays);
-  void recordExplanation(Key specimen, const reports::Blame& blame,
+  std::vector<TriageTask> tasks(const CompilerBuilds& builds,
+                                const llvm::DenseMap<Key, unsigned>& turns);
+  StoredFailure failure(Key id);
+  void recordReplay(Key failure, const CompilerBuild& compilerBuild, ReplayOutcome outcome);
+  void recordReduction(const StoredFailure& failure,
+                       std::span<const std::pair<const CompilerBuild*, ReplayOutcome>> replays);
+  void recordExplanation(Key failure, const reports::Blame& blame,
                          const reports::Reproducer& reproducer);
 
   uint64_t signatureCount();
 
 private:
   std::string depth() const;
-  bool mayBeKnown(const std::string& signature, bool isRefined, const Contender& contender);
-  void record(const Run& run, uint64_t seed, const Survey& survey);
-  void record(Key caseId, const Assignment& assignment, const Survey::Check& check);
-  void keep(const Source& source, Key caseId, const Survey::Sighting& sighting);
+  bool mayBeKnown(const std::string& signature, bool isRefined, const CompilerBuild& compilerBuild);
+  void record(const Run& run, uint64_t seed, const JobSummary& summary);
+  void record(Key caseId, const Job& job, const JobSummary::Check& check);
+  void keep(const Source& source, Key caseId, const JobSummary::Occurrence& occurrence);
 
   const Settings& settings;
   FileLock lock;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Errands and replies as bytes. They are never stored, and both ends are of one release.
+// Requests and replies as bytes. They are never stored, and both ends are of one release.
 
 #include "harness/campaign/work.h"
 #include "oracle/input_error.h"
@@ -13,22 +13,23 @@ inline auto partsOf(Source& it) { return std::tie(it.path, it.text); }
 inline auto partsOf(Fault& it) { return std::tie(it.signature, it.result, it.method); }
 inline auto partsOf(core::Location& it) { return std::tie(it.line, it.column); }
 inline auto partsOf(core::Situation& it) { return std::tie(it.cleanup, it.exit, it.construct); }
-inline auto partsOf(Assignment& it) { return std::tie(it.source, it.functions, it.takers); }
-inline auto partsOf(Examination& it) { return std::tie(it.runs, it.proofs); }
-inline auto partsOf(Study& it) { return std::tie(it.specimen, it.replays); }
+inline auto partsOf(Job& it) { return std::tie(it.source, it.functions, it.compilerBuilds); }
+inline auto partsOf(JobResults& it) { return std::tie(it.runs, it.proofs); }
+inline auto partsOf(ReducedFailure& it) { return std::tie(it.failure, it.replays); }
 inline auto partsOf(Explanation& it) { return std::tie(it.blame, it.reproducer); }
-inline auto partsOf(Specimen& it) {
+inline auto partsOf(StoredFailure& it) {
   return std::tie(it.id, it.bucket, it.build, it.compiler, it.source, it.fault, it.state);
 }
 template <class First, class Second> auto partsOf(std::pair<First, Second>& it) {
   return std::tie(it.first, it.second);
 }
 
-/// Writes values, or reads them back. A contender travels as its place in the roster.
+/// Writes values, or reads them back. A compiler build travels as its place in the list of builds.
 class Message {
 public:
-  explicit Message(const Roster& roster) : roster(roster) {}
-  Message(const Roster& roster, std::string_view received) : roster(roster), unread(received) {}
+  explicit Message(const CompilerBuilds& builds) : builds(builds) {}
+  Message(const CompilerBuilds& builds, std::string_view received)
+      : builds(builds), unread(received) {}
 
   template <class... Values> Message& put(Values... values) {
     (pass(values), ...);
@@ -91,11 +92,11 @@ private:
     pass(given);
     time = given.first ? std::optional(Seconds(given.second)) : std::nullopt;
   }
-  void pass(const Contender*& contender) {
-    size_t place = unread ? 0 : contender - roster.data();
+  void pass(const CompilerBuild*& compilerBuild) {
+    size_t place = unread ? 0 : compilerBuild - builds.data();
     pass(place);
-    requireAtMost(place, roster.size() - 1);
-    contender = &roster[place];
+    requireAtMost(place, builds.size() - 1);
+    compilerBuild = &builds[place];
   }
   void pass(reports::Result& result) {
     passAsJson(result, reports::parseResult);
@@ -108,7 +109,7 @@ private:
   void pass(reports::Blame& blame) { passAsJson(blame, reports::parseBlame); }
   void pass(reports::Reproducer& reproducer) { passAsJson(reproducer, reports::parseReproducer); }
 
-  const Roster& roster;
+  const CompilerBuilds& builds;
   std::optional<std::string_view> unread;
   std::string written;
 };

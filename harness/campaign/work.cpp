@@ -30,17 +30,17 @@ bool isOf(const Result& result, const lowering::Compiler& compiler) {
           (compiler.baseline() && result.comparison->baseline == compiler.baseline()->command()));
 }
 
-std::vector<Result> resultsOf(const Contender& contender, std::vector<Result> results) {
-  std::erase_if(results, [&](const Result& each) { return !isOf(each, contender.compiler); });
+std::vector<Result> resultsOf(const CompilerBuild& compilerBuild, std::vector<Result> results) {
+  std::erase_if(results, [&](const Result& each) { return !isOf(each, compilerBuild.compiler); });
   return results;
 }
 
 /// A case that the oracle cannot read is our fault. It must not end the night, nor each resumption.
-std::vector<Result> checkOrExcuse(const Assignment& assignment,
-                                  std::span<const lowering::Compiler> compilers, uint32_t paths) {
+std::vector<Result> checkOrExcuse(const Job& job, std::span<const lowering::Compiler> compilers,
+                                  uint32_t paths) {
   std::string reason;
   try {
-    return check(assignment.source, compilers, {.budget = paths, .keepsHeaders = true});
+    return check(job.source, compilers, {.budget = paths, .keepsHeaders = true});
   } catch (const InputError& error) {
     reason = error.what();
   } catch (const std::logic_error& error) {
@@ -48,12 +48,11 @@ std::vector<Result> checkOrExcuse(const Assignment& assignment,
   }
   std::vector<Result> results;
   for (const lowering::Compiler& compiler : compilers)
-    results.insert(results.end(), assignment.functions,
-                   resultOnWhole(assignment.source, compiler, reason));
+    results.insert(results.end(), job.functions, resultOnWhole(job.source, compiler, reason));
   return results;
 }
 
-void tally(std::span<const Result> results, Survey::Check& check) {
+void tally(std::span<const Result> results, JobSummary::Check& check) {
   for (const Result& result : results) {
     ++check.results;
     check.paths += result.paths;
@@ -74,44 +73,46 @@ void tally(std::span<const Result> results, Survey::Check& check) {
 
 /// A fault that needs -O2 has another cause than one that shows at -O0 too, and two releases may
 /// break one rule for different reasons. So neither shares a bucket with the other.
-void addSighting(std::vector<Survey::Sighting>& sightings, const Contender& contender,
-                 const Source& source, Fault fault) {
-  auto same = llvm::find_if(sightings, [&](const Survey::Sighting& other) {
+void addOccurrence(std::vector<JobSummary::Occurrence>& occurrences,
+                   const CompilerBuild& compilerBuild, const Source& source, Fault fault) {
+  auto same = llvm::find_if(occurrences, [&](const JobSummary::Occurrence& other) {
     return other.fault.signature == fault.signature &&
            other.fault.result.entry == fault.result.entry &&
-           other.compilers[0]->fingerprint == contender.fingerprint;
+           other.compilers[0]->fingerprint == compilerBuild.fingerprint;
   });
-  if (same == sightings.end())
-    same = sightings.insert(same, {keyOf(kindOf(fault, source)), {}, std::move(fault)});
-  same->compilers.push_back(&contender);
-  same->bucket = keyOf(fmt::format("{} {}", same->bucket, contender.build));
+  if (same == occurrences.end())
+    same = occurrences.insert(same, {keyOf(kindOf(fault, source)), {}, std::move(fault)});
+  same->compilers.push_back(&compilerBuild);
+  same->bucket = keyOf(fmt::format("{} {}", same->bucket, compilerBuild.id));
 }
 
 } // namespace
 
-std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& asked,
-                                       const Roster& roster) {
-  generators::CaseOptions wanted = supply.withShares(asked);
+std::vector<Job> jobsFor(const CaseSource& caseSource, const generators::CaseOptions& asked,
+                         const CompilerBuilds& builds) {
+  generators::CaseOptions wanted = caseSource.withShares(asked);
   bool mayThrow = wanted.exceptions;
-  generators::Features drawn =
-      supply.usesFeatures(wanted.seed) ? generators::drawFeatures(wanted) : generators::Features();
-  std::map<std::tuple<bool, bool, bool, generators::Features>, std::vector<const Contender*>> kinds;
-  for (const Contender& contender : roster) {
-    const lowering::Compiler& compiler = contender.compiler;
+  generators::Features drawn = caseSource.usesFeatures(wanted.seed)
+                                   ? generators::drawFeatures(wanted)
+                                   : generators::Features();
+  std::map<std::tuple<bool, bool, bool, generators::Features>, std::vector<const CompilerBuild*>>
+      kinds;
+  for (const CompilerBuild& compilerBuild : builds) {
+    const lowering::Compiler& compiler = compilerBuild.compiler;
     bool isStructured = mayThrow && compiler.platform() == core::Platform::Msvc;
     kinds[{mayThrow && compiler.hasExceptions(), isStructured,
-           isStructured && compiler.hasAsynchronousExceptions(), contender.lacksOf(drawn)}]
-        .push_back(&contender);
+           isStructured && compiler.hasAsynchronousExceptions(), compilerBuild.lacksOf(drawn)}]
+        .push_back(&compilerBuild);
   }
-  std::vector<Assignment> assignments;
-  for (auto& [kind, takers] : kinds) {
+  std::vector<Job> jobs;
+  for (auto& [kind, compilerBuilds] : kinds) {
     generators::CaseOptions variant = wanted;
     generators::Features lacking;
     std::tie(variant.exceptions, variant.structured, variant.nullStores, lacking) = kind;
     variant.without.add(lacking);
-    assignments.push_back({supply.caseFor(variant), std::move(takers)});
+    jobs.push_back({caseSource.caseFor(variant), std::move(compilerBuilds)});
   }
-  return assignments;
+  return jobs;
 }
 
 unsigned entriesIn(const Source& source) {
@@ -123,12 +124,13 @@ unsigned entriesIn(const Source& source) {
   }
 }
 
-Examination examine(const Assignment& assignment, const Settings& settings) {
+JobResults runJobs(const Job& job, const Settings& settings) {
   std::vector<lowering::Compiler> compilers;
-  for (const Contender* taker : assignment.takers)
-    if (std::ranges::count(compilers, taker->compiler.command(), &lowering::Compiler::command) == 0)
-      compilers.push_back(taker->compiler);
-  Examination done{checkOrExcuse(assignment, compilers, settings.paths)};
+  for (const CompilerBuild* compilerBuild : job.compilerBuilds)
+    if (std::ranges::count(compilers, compilerBuild->compiler.command(),
+                           &lowering::Compiler::command) == 0)
+      compilers.push_back(compilerBuild->compiler);
+  JobResults done{checkOrExcuse(job, compilers, settings.paths)};
   for (const Result& result : done.runs)
     if (llvm::StringRef reason = result.reason;
         !reports::blamesCompiler(result.verdict) &&
@@ -136,66 +138,68 @@ Examination examine(const Assignment& assignment, const Settings& settings) {
       refuseFullDisk();
   for (const lowering::Compiler& compiler : compilers) {
     // A proof can add something only where no run has shown a fault.
-    Selection passed;
+    CheckOptions passed;
     for (const Result& result : done.runs)
       if (result.compiler == compiler.command() && result.verdict == reports::Verdict::Agrees)
         passed.entries.push_back(result.entry);
     if (settings.proves && !passed.entries.empty())
       llvm::append_range(done.proofs,
-                         Hearing(Method::Prove, assignment.source, compiler, passed).results);
+                         CheckOutcome(Method::Prove, job.source, compiler, passed).results);
   }
   return done;
 }
 
-Survey survey(Assignment assignment, const Examination& examination) {
-  Survey found{std::move(assignment)};
-  const Assignment& given = found.assignment;
+JobSummary summarize(Job job, const JobResults& jobResults) {
+  JobSummary found{std::move(job)};
+  const Job& given = found.job;
   const Source& source = given.source;
-  for (const Result& result : examination.runs)
+  for (const Result& result : jobResults.runs)
     if (result.paths != 0)
       found.situations.insert(result.situations.begin(), result.situations.end());
-  for (const Contender* taker : given.takers) {
-    auto [results, faults] = Hearing(given.admit(resultsOf(*taker, examination.runs)), Method::Run,
-                                     source, taker->compiler);
-    tally(results, found.checks.emplace_back(taker->build));
-    std::vector<Result> proofs = given.admit(resultsOf(*taker, examination.proofs));
-    llvm::append_range(faults, Hearing(proofs, Method::Prove, source, taker->compiler).faults);
-    found.checks.back().stretches = stretchesOf(given, results, proofs);
+  for (const CompilerBuild* compilerBuild : given.compilerBuilds) {
+    auto [results, faults] = CheckOutcome(given.admit(resultsOf(*compilerBuild, jobResults.runs)),
+                                          Method::Run, source, compilerBuild->compiler);
+    tally(results, found.checks.emplace_back(compilerBuild->id));
+    std::vector<Result> proofs = given.admit(resultsOf(*compilerBuild, jobResults.proofs));
+    llvm::append_range(faults,
+                       CheckOutcome(proofs, Method::Prove, source, compilerBuild->compiler).faults);
+    found.checks.back().programRanges = programRangesOf(given, results, proofs);
     for (Fault& fault : faults)
-      addSighting(found.sightings, *taker, source, std::move(fault));
+      addOccurrence(found.occurrences, *compilerBuild, source, std::move(fault));
   }
   return found;
 }
 
-Specimen study(Specimen specimen, const Contender& contender, const Settings& settings,
-               std::optional<Seconds> allowance) {
+StoredFailure reduceFailure(StoredFailure failure, const CompilerBuild& compilerBuild,
+                            const Settings& settings, std::optional<Seconds> allowance) {
   ReduceOptions options{
-      .selection = {settings.paths}, .effort = reductionEffort, .revisesGuesses = true};
+      .checkOptions = {settings.paths}, .effort = reductionEffort, .revisesGuesses = true};
   if (allowance)
     options.deadline =
         Deadline::clock::now() + std::chrono::duration_cast<Deadline::duration>(*allowance);
-  const lowering::Compiler& compiler = contender.compiler;
-  std::optional<Reduction> again = isolate(specimen.source, compiler, specimen.fault);
+  const lowering::Compiler& compiler = compilerBuild.compiler;
+  std::optional<Reduction> again = isolate(failure.source, compiler, failure.fault);
   auto asFlaky = [&] {
-    specimen.state = Specimen::State::Flaky;
-    if (specimen.fault.result.verdict == reports::Verdict::CompilerCrash)
-      specimen.fault.signature += flakySuffix;
-    return specimen;
+    failure.state = StoredFailure::State::Flaky;
+    if (failure.fault.result.verdict == reports::Verdict::CompilerCrash)
+      failure.fault.signature += flakySuffix;
+    return failure;
   };
-  if (!again && specimen.build == contender.build)
+  if (!again && failure.build == compilerBuild.id)
     return asFlaky();
   if (!again) {
-    specimen.state = Specimen::State::Outdated;
-    return specimen;
+    failure.state = StoredFailure::State::Outdated;
+    return failure;
   }
   Reduction reduction = reduce(again->source, compiler, again->fault, options);
   for (unsigned rerun = 0; rerun < rerunsOfReducedCase; ++rerun)
     if (!stillFails(reduction.fault, reduction.source, compiler))
       return asFlaky();
-  specimen.source = std::move(reduction.source);
-  specimen.fault = std::move(reduction.fault);
-  specimen.state = reduction.isFinished ? Specimen::State::Reduced : Specimen::State::Waiting;
-  return specimen;
+  failure.source = std::move(reduction.source);
+  failure.fault = std::move(reduction.fault);
+  failure.state =
+      reduction.isFinished ? StoredFailure::State::Reduced : StoredFailure::State::Waiting;
+  return failure;
 }
 
 void requireFreeSpace() {

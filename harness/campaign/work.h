@@ -11,26 +11,26 @@
 namespace unwindle::harness {
 
 /// One generated case, and the builds that it is for.
-struct Assignment : SuppliedCase {
-  std::vector<const Contender*> takers;
+struct Job : CampaignCase {
+  std::vector<const CompilerBuild*> compilerBuilds;
 };
 
-/// A seed gives one case for each kind of compiler in the roster.
-std::vector<Assignment> assignmentsFor(const Supply& supply, const generators::CaseOptions& asked,
-                                       const Roster& roster);
+/// A seed gives one case for each kind of compiler in the list of builds.
+std::vector<Job> jobsFor(const CaseSource& caseSource, const generators::CaseOptions& asked,
+                         const CompilerBuilds& builds);
 
 /// At least one, so that a case that cannot be read still uses up some of a budget.
 unsigned entriesIn(const Source& source);
 
-/// The results of all takers.
-struct Examination {
+/// The results of all builds.
+struct JobResults {
   std::vector<reports::Result> runs;
   std::vector<reports::Result> proofs = {};
 };
-Examination examine(const Assignment& assignment, const Settings& settings);
+JobResults runJobs(const Job& job, const Settings& settings);
 
 /// What the builds made of one case.
-struct Survey {
+struct JobSummary {
   struct Check {
     Key build;
     int64_t results = 0;
@@ -39,25 +39,25 @@ struct Survey {
         0; ///< Of those, the ones that were judged, and differ under an unsettled rule.
     int64_t paths = 0;
     std::optional<reports::Result> doubt = {};
-    std::vector<Stretch> stretches = {};
+    std::vector<ProgramRange> programRanges = {};
     reports::Comparisons comparisons = {};
   };
   /// One fault in one entry, under the commands that share one program.
-  struct Sighting {
+  struct Occurrence {
     Key bucket;
-    std::vector<const Contender*> compilers;
+    std::vector<const CompilerBuild*> compilers;
     Fault fault; ///< Under the first of them.
   };
-  Assignment assignment;
+  Job job;
   std::vector<Check> checks = {};
-  std::vector<Sighting> sightings = {};
+  std::vector<Occurrence> occurrences = {};
   std::set<core::Situation> situations = {}; ///< Those in which some build was judged.
 };
 /// This step is quick.
-Survey survey(Assignment assignment, const Examination& examination);
+JobSummary summarize(Job job, const JobResults& jobResults);
 
 /// A fault with the case that shows it.
-struct Specimen {
+struct StoredFailure {
   enum class State : uint8_t {
     Waiting,
     Reduced,
@@ -73,15 +73,15 @@ struct Specimen {
   State state = State::Waiting;
 };
 
-/// Runs a waiting specimen again, and reduces it if the fault is still there. If the allowance runs
-/// out first, it goes on waiting, with the smallest case so far.
-Specimen study(Specimen specimen, const Contender& contender, const Settings& settings,
-               std::optional<Seconds> allowance);
+/// Runs a waiting stored failure again, and reduces it if the fault is still there. If the
+/// allowance runs out first, it goes on waiting, with the smallest case so far.
+StoredFailure reduceFailure(StoredFailure failure, const CompilerBuild& compilerBuild,
+                            const Settings& settings, std::optional<Seconds> allowance);
 
-/// A specimen after `study`, and how each build of its family does on it.
-struct Study {
-  Specimen specimen;
-  std::vector<std::pair<const Contender*, Replay>> replays = {};
+/// A stored failure after `reduceFailure`, and how each build of its family does on it.
+struct ReducedFailure {
+  StoredFailure failure;
+  std::vector<std::pair<const CompilerBuild*, ReplayOutcome>> replays = {};
 };
 
 struct Explanation {

@@ -8,11 +8,11 @@
 
 namespace unwindle::cli {
 
-harness::Selection Arguments::selection() const {
+harness::CheckOptions Arguments::checkOptions() const {
   return {.budget = paths.value_or(paths::defaultBudget),
           .entries = entries,
           .path = path,
-          .route = route,
+          .inputForm = inputForm,
           .isDifferential = isDifferential};
 }
 
@@ -34,7 +34,7 @@ std::vector<lowering::Compiler> Arguments::compilersToTest(bool needsIr) const {
       distinct.emplace_back(command, baselineOf(index));
   // Only Clang reads and writes IR.
   needsIr |=
-      route.isLowered() || (!files.empty() && llvm::all_of(files, [](const std::string& file) {
+      inputForm.isLowered() || (!files.empty() && llvm::all_of(files, [](const std::string& file) {
         Source named{file};
         return named.isCoreText() || named.isIr();
       }));

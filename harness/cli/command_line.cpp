@@ -72,19 +72,19 @@ private:
     CLI::App& running =
         add("run", "Ask the oracle alone: a closed case's output, or an open case's traces", run);
     addFileAndFlags(running);
-    addSelection(running);
+    addCheckOptions(running);
     addJson(running);
 
     CLI::App& checking = add("check", "Compile, run and judge cases", check);
     checking.add_option("FILE", arguments.files, "C++, C, .core or .ll cases, or folders of tests")
         ->required();
-    addRoute(checking);
+    addInputForm(checking);
     addCompilers(checking);
     addBaseline(checking);
     checking.add_flag("--differential", arguments.isDifferential,
                       "Run a closed case that the oracle cannot read or model, unvetted, and "
                       "compare the outputs");
-    addSelection(checking);
+    addCheckOptions(checking);
     addJson(checking);
     CLI::Option* tool = checking
                             .add_option("--exit-for", arguments.exitFor,
@@ -101,7 +101,7 @@ private:
         ->required()
         ->expected(1, 2);
     addCompilers(proving);
-    addRoute(proving);
+    addInputForm(proving);
     addEntries(proving);
     addJson(proving);
     proving.add_option("--emit-smt", arguments.smtFolder,
@@ -155,7 +155,7 @@ private:
         add("export", "Write cases with a batch file that runs them on Windows", exportCases);
     exporting.add_option("FILE", arguments.files, "C++ or C cases")->required();
     exporting.add_option("-o,--output", arguments.output, "A new folder (default unwindle-export)");
-    addSelection(exporting);
+    addCheckOptions(exporting);
     exporting.footer("Flags for the cases go after --, as in: -- /EHa -DN=3");
 
     CLI::App& judging = add("judge", "Judge the traces that an export has brought back", judge);
@@ -172,15 +172,15 @@ private:
         ->needs("--compiler");
   }
 
-  void addRoute(CLI::App& command) {
-    command.add_flag("--reference", arguments.route.isThroughReference,
+  void addInputForm(CLI::App& command) {
+    command.add_flag("--reference", arguments.inputForm.isThroughReference,
                      "Give the compiler the reference lowering's IR, and not the source");
     addStress(command);
   }
 
   void addStress(CLI::App& command) {
     command
-        .add_option("--stress", arguments.route.stressSeed,
+        .add_option("--stress", arguments.inputForm.stressSeed,
                     "Reshape the reference lowering for back-end stress, with this seed")
         ->check(CLI::NonNegativeNumber);
   }
@@ -252,7 +252,7 @@ private:
         ->expected(1)
         ->allow_extra_args(false);
     addBaseline(command);
-    addSelection(command);
+    addCheckOptions(command);
     addSignature(command);
     addJson(command);
   }
@@ -291,7 +291,7 @@ private:
         ->allow_extra_args(false);
   }
 
-  void addSelection(CLI::App& command) {
+  void addCheckOptions(CLI::App& command) {
     addEntries(command);
     command.add_option("--path", arguments.path, "Only this path, such as 'pick#2=1,~T#1=throw'");
     addBudget(command);

@@ -1,6 +1,6 @@
 #include "harness/cli/commands.h"
 
-#include "harness/campaign/supply.h"
+#include "harness/campaign/case_source.h"
 #include "harness/cli/embedding.h"
 #include "harness/doctor.h"
 #include "harness/parallel.h"
@@ -36,15 +36,15 @@ void showTraces(const reports::Traces& traces) {
 ExitCode run(const Arguments& arguments) {
   Source source = lowering::readSource(arguments.files[0]);
   std::vector<reports::Traces> entries = harness::tracesOf(
-      {source, harness::readAlone(source, arguments.flags), arguments.selection()});
+      {source, harness::readAlone(source, arguments.flags), arguments.checkOptions()});
   if (arguments.json)
     show(reports::toJson(entries));
   ExitCode code = ExitCode::Right;
   for (const reports::Traces& traces : entries) {
     if (!arguments.json)
       showTraces(traces);
-    if (!traces.obstacle.empty()) {
-      show(reports::printable(traces.obstacle) + "\n", stderr);
+    if (!traces.stopReason.empty()) {
+      show(reports::printable(traces.stopReason) + "\n", stderr);
       code = ExitCode::NotSettled;
     }
   }
@@ -54,7 +54,7 @@ ExitCode run(const Arguments& arguments) {
 ExitCode lower(const Arguments& arguments) {
   if (arguments.form != "core")
     return lowerToIr(arguments);
-  if (arguments.route.stressSeed)
+  if (arguments.inputForm.stressSeed)
     throw InputError("--stress needs --to itanium or --to funclets");
   Source source = lowering::readSource(arguments.files[0]);
   core::Program program = harness::readAlone(source, arguments.flags).program;
@@ -86,7 +86,7 @@ std::string generatedCase(const Arguments& arguments) {
   harness::Settings settings{.cases = cases};
   settings.sources.choose({"random"});
   arguments.applyTo(settings.sources);
-  return harness::Supply(settings).caseFor(cases).source.text;
+  return harness::CaseSource(settings).caseFor(cases).source.text;
 }
 
 ExitCode gen(const Arguments& arguments) {

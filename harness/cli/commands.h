@@ -4,7 +4,7 @@
 
 #include "harness/campaign/cluster.h"
 #include "harness/campaign/settings.h"
-#include "harness/subject.h"
+#include "harness/explored_case.h"
 #include "lowering/compiler.h"
 
 #include <cstdio>
@@ -38,7 +38,7 @@ struct Arguments {
   std::optional<unsigned> jobs;
   bool json = false;
   bool isDifferential = false;
-  harness::Route route;
+  harness::InputForm inputForm;
   std::string form = "core";
 
   std::optional<uint64_t> seed;
@@ -62,7 +62,7 @@ struct Arguments {
   std::string smtFolder;
   std::optional<double> proofSeconds;
 
-  harness::Selection selection() const;
+  harness::CheckOptions checkOptions() const;
   unsigned jobCount() const;
   /// That of the compiler at this place on the command line, or nothing.
   std::string baselineOf(size_t index) const;

@@ -20,7 +20,7 @@ std::string generatedCase(const Arguments& arguments);
 /// There must be at least one source.
 std::vector<reports::Result> checkAll(std::span<const Source> sources,
                                       std::span<const lowering::Compiler> compilers,
-                                      const harness::Selection& selection, unsigned jobs);
+                                      const harness::CheckOptions& checkOptions, unsigned jobs);
 reports::Finding findingOf(const Source& source, const harness::Fault& fault);
 
 } // namespace unwindle::cli

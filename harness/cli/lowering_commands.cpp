@@ -39,16 +39,16 @@ ExitCode lowerToIr(const Arguments& arguments) {
   Source source = lowering::readSource(arguments.files[0]);
   Case read = readForForm(source, arguments);
   reference::Lowered lowered =
-      reference::lower(machine::Code(read.program), {.stressSeed = arguments.route.stressSeed});
+      reference::lower(machine::Code(read.program), {.stressSeed = arguments.inputForm.stressSeed});
   show(lowered.text);
-  for (const auto& [function, obstacle] : lowered.obstacles)
+  for (const auto& [function, stopReason] : lowered.refusals)
     show(reports::printable(fmt::format("{}:{}:{}: unsupported: {} is not modelled, in {}",
-                                        source.path, obstacle.location.line,
-                                        obstacle.location.column, obstacle.what,
+                                        source.path, stopReason.location.line,
+                                        stopReason.location.column, stopReason.what,
                                         read.program.functions[function].symbol)) +
              "\n",
          stderr);
-  return lowered.obstacles.empty() ? ExitCode::Right : ExitCode::NotSettled;
+  return lowered.refusals.empty() ? ExitCode::Right : ExitCode::NotSettled;
 }
 
 ExitCode quality(const Arguments& arguments) {
@@ -67,7 +67,7 @@ ExitCode quality(const Arguments& arguments) {
 ExitCode stress(const Arguments& arguments) {
   constexpr unsigned usualFunctions = 100;
   harness::StressOptions options{.cases = {arguments.seed.value_or(0)},
-                                 .paths = arguments.selection().budget,
+                                 .paths = arguments.checkOptions().budget,
                                  .folder = arguments.output.value_or("unwindle-stress"),
                                  .jobs = arguments.jobCount()};
   options.cases.functions = arguments.functions.value_or(usualFunctions);

@@ -61,14 +61,14 @@ ExitCode reduce(const Arguments& arguments) {
     throw InputError(output +
                      ": the output may not be a file that the compiler reads for the case");
   harness::Fault fault =
-      harness::requireFault(source, compiler, arguments.selection(), arguments.signature);
+      harness::requireFault(source, compiler, arguments.checkOptions(), arguments.signature);
   replaceFile(output, source.text);
   auto keep = [&](const Source& best) {
     replaceFile(output, best.text);
     show(fmt::format("the best case so far has {} bytes\n", best.text.size()), stderr);
   };
-  auto [reduced, kept, isFinished] =
-      harness::reduce(source, compiler, fault, {.selection = arguments.selection(), .keep = keep});
+  auto [reduced, kept, isFinished] = harness::reduce(
+      source, compiler, fault, {.checkOptions = arguments.checkOptions(), .keep = keep});
   harness::relocate(kept.result, output);
   reduced.path = output;
   reports::Finding finding = findingOf(reduced, kept);
@@ -85,7 +85,7 @@ ExitCode blame(const Arguments& arguments) {
   Source source = readInput(arguments.files[0]);
   lowering::Compiler compiler(arguments.compilers[0], arguments.baselineOf(0));
   harness::Fault fault =
-      harness::requireFault(source, compiler, arguments.selection(), arguments.signature);
+      harness::requireFault(source, compiler, arguments.checkOptions(), arguments.signature);
   reports::Finding finding = findingOf(source, fault);
   finding.blame = harness::blame(source, compiler, fault);
   if (arguments.bugReport)
@@ -101,16 +101,18 @@ ExitCode blame(const Arguments& arguments) {
 }
 
 int checkForTool(const Arguments& arguments) {
-  using harness::Replay;
+  using harness::ReplayOutcome;
   if (arguments.files.size() != 1 || arguments.compilers.size() != 1)
     throw InputError("--exit-for takes one FILE and one -c");
   auto [outcome, why] =
       harness::lookFor(arguments.signature, readInput(arguments.files[0]), arguments.compilers[0],
-                       arguments.baselineOf(0), arguments.selection());
+                       arguments.baselineOf(0), arguments.checkOptions());
   show(reports::printableLines(why));
   if (arguments.exitFor != "bisect")
-    return outcome == Replay::Fails ? 0 : 1;
-  return outcome == Replay::NotSettled ? bisectSkip : outcome == Replay::Fails ? 1 : 0;
+    return outcome == ReplayOutcome::Fails ? 0 : 1;
+  return outcome == ReplayOutcome::NotSettled ? bisectSkip
+         : outcome == ReplayOutcome::Fails    ? 1
+                                              : 0;
 }
 
 } // namespace unwindle::cli

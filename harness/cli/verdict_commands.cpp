@@ -75,11 +75,11 @@ ExitCode sweep(const Arguments& arguments, std::span<const Compiler> compilers,
 
 std::vector<reports::Result> checkAll(std::span<const Source> sources,
                                       std::span<const lowering::Compiler> compilers,
-                                      const harness::Selection& selection, unsigned jobs) {
+                                      const harness::CheckOptions& checkOptions, unsigned jobs) {
   std::vector<std::vector<reports::Result>> byFile(sources.size());
   unsigned jobsPerFile = std::max<size_t>(jobs / sources.size(), 1);
   harness::inParallel(sources.size(), jobs, [&](size_t index) {
-    byFile[index] = harness::check(sources[index], compilers, selection, jobsPerFile);
+    byFile[index] = harness::check(sources[index], compilers, checkOptions, jobsPerFile);
   });
   std::vector<reports::Result> results;
   for (const std::vector<reports::Result>& some : byFile)
@@ -92,11 +92,11 @@ ExitCode check(const Arguments& arguments) {
       namesFolder(arguments) ? std::vector<Source>() : readInputs(arguments);
   std::vector<Compiler> compilers = arguments.compilersToTest();
   if (!sources.empty())
-    return present(checkAll(sources, compilers, arguments.selection(), arguments.jobCount()),
+    return present(checkAll(sources, compilers, arguments.checkOptions(), arguments.jobCount()),
                    arguments);
   return sweep<Result>(
       arguments, compilers,
-      [&](const Source& test) { return harness::check(test, compilers, arguments.selection()); },
+      [&](const Source& test) { return harness::check(test, compilers, arguments.checkOptions()); },
       [](const Result& whole) { return whole; });
 }
 
@@ -104,12 +104,12 @@ ExitCode prove(const Arguments& arguments) {
   harness::ProofOptions options{.entries = arguments.entries,
                                 .smtFolder = arguments.smtFolder,
                                 .jobs = namesFolder(arguments) ? 1 : arguments.jobCount(),
-                                .route = arguments.route};
+                                .inputForm = arguments.inputForm};
   options.seconds = arguments.proofSeconds.value_or(options.seconds);
   std::vector<Source> sources =
       namesFolder(arguments) ? std::vector<Source>() : readInputs(arguments);
   if (sources.size() == 2) {
-    if (!arguments.compilers.empty() || arguments.route.isLowered())
+    if (!arguments.compilers.empty() || arguments.inputForm.isLowered())
       throw InputError("prove takes one file with -c, or two files without it");
     return present(harness::proveRefinement(sources[0], sources[1], options), arguments);
   }
@@ -128,7 +128,7 @@ ExitCode prove(const Arguments& arguments) {
 
 ExitCode exportCases(const Arguments& arguments) {
   std::string folder = arguments.output.value_or("unwindle-export");
-  harness::exportCases(readInputs(arguments), arguments.flags, arguments.selection(), folder);
+  harness::exportCases(readInputs(arguments), arguments.flags, arguments.checkOptions(), folder);
   show(reports::printable(fmt::format(
            "run {0}/run.bat on Windows, bring the folder back, and then: unwindle judge {0}",
            lowering::quoteForShell(folder))) +

@@ -38,20 +38,20 @@ std::string forFileName(std::string text) {
 } // namespace
 
 Pairing::Pairing(Source source, Case translated, const ProofOptions& options)
-    : subject(std::move(source), std::move(translated),
-              {.entries = options.entries, .route = options.route, .explores = false}),
-      border(subject.code), options(options) {}
+    : testCase(std::move(source), std::move(translated),
+               {.entries = options.entries, .inputForm = options.inputForm, .explores = false}),
+      interface(testCase.code), options(options) {}
 
 std::vector<Proof> Pairing::blankProofs(const std::string& file,
                                         const std::string& compiler) const {
   std::vector<Proof> proofs;
-  proofs.reserve(subject.entries.size());
-  for (const Subject::Explored& explored : subject.entries)
+  proofs.reserve(testCase.entries.size());
+  for (const ExploredCase::ExploredEntry& explored : testCase.entries)
     proofs.push_back(
         {.file = file,
          .entry = explored.entry.name,
          .compiler = compiler,
-         .location = file == subject.source.path ? explored.entry.location : core::Location{},
+         .location = file == testCase.source.path ? explored.entry.location : core::Location{},
          .verdict = ProofVerdict::Proved});
   return proofs;
 }
@@ -76,8 +76,8 @@ bool record(Proof& proof, ProofVerdict verdict, const std::string& stage, std::s
 
 void Pairing::settle(size_t index, proof::Program& left, proof::Program& right,
                      const std::string& stage, const std::string& label, Proof& proof) {
-  const core::Entry& entry = subject.entries[index].entry;
-  const core::Program& program = subject.code.program;
+  const core::Entry& entry = testCase.entries[index].entry;
+  const core::Program& program = testCase.code.program;
   if (llvm::any_of(core::reachOf(program, entry).functions,
                    [&](core::FunctionId id) { return program.functions[id].resumable; })) {
     record(proof, ProofVerdict::Unsupported, "",
@@ -86,7 +86,7 @@ void Pairing::settle(size_t index, proof::Program& left, proof::Program& right,
   }
   double start = proof::threadSeconds();
   proof::Conclusion conclusion =
-      proof::prove({border, left, right, entry, options.seconds, !options.smtFolder.empty()},
+      proof::prove({interface, left, right, entry, options.seconds, !options.smtFolder.empty()},
                    engine, preferences);
   proof.seconds += proof::threadSeconds() - start;
   proof.cutPoints += conclusion.cutPoints;
@@ -97,13 +97,13 @@ void Pairing::settle(size_t index, proof::Program& left, proof::Program& right,
       !conclusion.counterexample)
     return;
   const auto& [path, observed, diagnosis] = *conclusion.counterexample;
-  subject.entries[index].exploration = paths::follow(subject.code, entry, path);
-  proof.difference = describeDifference(subject, entry, path, observed, diagnosis, proof.compiler);
+  testCase.entries[index].exploration = paths::follow(testCase.code, entry, path);
+  proof.difference = describeDifference(testCase, entry, path, observed, diagnosis, proof.compiler);
 }
 
 void Pairing::writeObligations(size_t index, const std::string& label, const std::string& compiler,
                                const proof::Conclusion& conclusion) const {
-  const core::Entry& entry = subject.entries[index].entry;
+  const core::Entry& entry = testCase.entries[index].entry;
   std::filesystem::path folder = options.smtFolder;
   std::error_code error;
   if (std::filesystem::create_directories(folder, error); error)
@@ -111,10 +111,10 @@ void Pairing::writeObligations(size_t index, const std::string& label, const std
         fmt::format("cannot make the folder {}: {}", options.smtFolder, error.message()));
   // The hash tells apart cases and compilers of one name, and the number overloads.
   auto hash = static_cast<uint32_t>(llvm::xxh3_64bits(
-      fmt::format("{}\n{}\n{}", subject.source.path, compiler, subject.source.text)));
+      fmt::format("{}\n{}\n{}", testCase.source.path, compiler, testCase.source.text)));
   std::string name = fmt::format(
-      "{}-{:08x}.{}-{}.{}.smt2", forFileName(std::filesystem::path(subject.source.path).stem()),
-      hash, forFileName(entry.name), subject.entries[index].index + 1, forFileName(label));
+      "{}-{:08x}.{}-{}.{}.smt2", forFileName(std::filesystem::path(testCase.source.path).stem()),
+      hash, forFileName(entry.name), testCase.entries[index].index + 1, forFileName(label));
   lowering::writeFile(
       folder / name,
       fmt::format("; The obligations of {}, at {} pairs of cut points. The verdict is {}.\n"

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/explored_case.h"
 #include "harness/proof/prove.h"
-#include "harness/subject.h"
 #include "lowering/proof/prover.h"
 
 namespace unwindle::harness {
@@ -9,11 +9,11 @@ namespace unwindle::harness {
 constexpr std::string_view noWasmProofs =
     "proofs know only 64-bit pointers, and so not WebAssembly";
 
-/// A left side with its border, against which right sides are proved entry by entry.
+/// A left side with its interface, against which right sides are proved entry by entry.
 class Pairing {
 public:
-  /// `translated` gives the border, and `source` is what it was read from. Throws `InputError` if
-  /// it has no entry, or lacks one that the options name.
+  /// `translated` gives the interface, and `source` is what it was read from. Throws `InputError`
+  /// if it has no entry, or lacks one that the options name.
   Pairing(Source source, Case translated, const ProofOptions& options);
 
   /// One for each selected entry, with its place and nothing settled.
@@ -26,8 +26,8 @@ public:
               const std::string& label, reports::Proof& proof);
 
   /// Each of its entries has the path of its counterexample, or none.
-  Subject subject;
-  const proof::Border border;
+  ExploredCase testCase;
+  const proof::Interface interface;
 
 private:
   void writeObligations(size_t index, const std::string& label, const std::string& compiler,

@@ -1,11 +1,11 @@
 // A compiler's IR against the case, stage by stage.
 
+#include "harness/compiler_run.h"
 #include "harness/isolation.h"
 #include "harness/parallel.h"
 #include "harness/proof/pairing.h"
 #include "harness/proof/reference_check.h"
 #include "harness/reading.h"
-#include "harness/trial.h"
 #include "lowering/ir/module.h"
 #include "lowering/ir/stages.h"
 #include "lowering/proof/core/core_runner.h"
@@ -34,8 +34,8 @@ void recordForAll(Proofs& proofs, const std::string& reason) {
 
 /// The prover knows only how x86-64 splits one.
 bool passesClassInRegisters(const core::Program& program, const core::Entry& entry) {
-  auto moves = [&](const core::Port& port) {
-    return port.kind == core::PortKind::Object && program.shapes[*port.shape].movable;
+  auto moves = [&](const core::Parameter& param) {
+    return param.kind == core::ParameterKind::Object && program.shapes[*param.shape].movable;
   };
   auto hasOne = [&](const core::Signature& signature) {
     return moves(signature.result) || llvm::any_of(signature.parameters, moves);
@@ -49,24 +49,24 @@ bool passesClassInRegisters(const core::Program& program, const core::Entry& ent
 class StagedProof {
 public:
   StagedProof(const Toolchain& toolchain, Pairing& pairing, size_t number, Proofs& proofs)
-      : toolchain(toolchain), pairing(pairing), subject(pairing.subject),
-        left(subject.code, pairing.border), number(number), proofs(proofs) {}
+      : toolchain(toolchain), pairing(pairing), testCase(pairing.testCase),
+        left(testCase.code, pairing.interface), number(number), proofs(proofs) {}
 
   void run() {
-    for (auto [index, explored] : llvm::enumerate(subject.entries))
+    for (auto [index, explored] : llvm::enumerate(testCase.entries))
       if (!toolchain.profile.foreignTriple.empty() &&
-          passesClassInRegisters(subject.code.program, explored.entry)) {
+          passesClassInRegisters(testCase.code.program, explored.entry)) {
         explored.isLowerable = false;
         record(proofs[index], ProofVerdict::Unsupported, "",
                "a class that crosses the border in registers, on this target, is not modelled");
       }
-    for (ir::Stage stage : ir::stagesOf(toolchain, subject.route.isLowered())) {
+    for (ir::Stage stage : ir::stagesOf(toolchain, testCase.inputForm.isLowered())) {
       std::vector<size_t> open;
       for (size_t index = 0; index < proofs.size(); ++index)
         if (isOpen(index))
           open.push_back(index);
       if (!open.empty())
-        compile(stage, subject.input, open);
+        compile(stage, testCase.input, open);
       if (stage == ir::Stage::Reference)
         disownReference();
     }
@@ -78,15 +78,15 @@ private:
   /// A compiler answers only for what it makes of IR that is right.
   bool isOpen(size_t index) const {
     const Proof& proof = proofs[index];
-    return subject.entries[index].isLowerable && proof.verdict != ProofVerdict::Refuted &&
+    return testCase.entries[index].isLowerable && proof.verdict != ProofVerdict::Refuted &&
            (proof.stage != nameOf(ir::Stage::Reference) || proof.verdict == ProofVerdict::Bounded);
   }
 
   void disownReference() {
-    for (auto [explored, proof] : llvm::zip(subject.entries, proofs))
+    for (auto [explored, proof] : llvm::zip(testCase.entries, proofs))
       if (!explored.isLowerable) {
         recordFor(&proof - proofs.data(), ProofVerdict::Unsupported, ir::Stage::Reference,
-                  explain(*explored.exploration.obstacle));
+                  explain(*explored.exploration.stopReason));
       } else if (proof.verdict == ProofVerdict::Refuted) {
         proof.verdict = ProofVerdict::Unknown;
         proof.reason = wrongReference;
@@ -106,7 +106,7 @@ private:
     const auto* failure = std::get_if<Failure>(&text);
     if (!failure)
       return settle(stage, std::move(std::get<std::string>(text)), indexes);
-    bool isAlone = indexes.size() == 1 && &source != &subject.input;
+    bool isAlone = indexes.size() == 1 && &source != &testCase.input;
     bool isUnimplemented = failure->kind == Failure::Kind::Unimplemented;
     if (isAlone && isUnimplemented)
       return recordFor(indexes, ProofVerdict::Unsupported, stage,
@@ -121,9 +121,9 @@ private:
          {indexes.take_front(indexes.size() / 2), indexes.drop_front(indexes.size() / 2)}) {
       std::vector<uint32_t> entries;
       for (size_t index : half)
-        entries.push_back(subject.entries[index].index);
+        entries.push_back(testCase.entries[index].index);
       if (!half.empty())
-        compile(stage, keepingOnly(subject, entries), half);
+        compile(stage, keepingOnly(testCase, entries), half);
     }
   }
 
@@ -138,16 +138,16 @@ private:
     }
     lastText = std::move(text);
     std::variant<ir::Module, ir::Module::Unreadable> read =
-        ir::Module::read({subject.source.path, lastText});
+        ir::Module::read({testCase.source.path, lastText});
     if (const auto* problem = std::get_if<ir::Module::Unreadable>(&read))
       return recordFor(indexes, ProofVerdict::Unsupported, stage, problem->reason);
     const ir::Module& module = std::get<ir::Module>(read);
-    proof::IrProgram right(module.get(), pairing.border);
+    proof::IrProgram right(module.get(), pairing.interface);
     for (size_t index : indexes) {
       pairing.settle(index, left, right, name, fmt::format("compiler{}-{}", number, name),
                      proofs[index]);
       const std::string& symbol =
-          subject.code.program.functions[subject.entries[index].entry.function].symbol;
+          testCase.code.program.functions[testCase.entries[index].entry.function].symbol;
       if (stage == ir::Stage::FuncletPreparation)
         if (std::optional<std::string> problem = module.brokenFuncletInvariant(symbol)) {
           std::erase(proofs[index].provedStages, name);
@@ -158,7 +158,7 @@ private:
 
   const Toolchain& toolchain;
   Pairing& pairing;
-  Subject& subject;
+  ExploredCase& testCase;
   proof::CoreProgram left;
   size_t number;
   Proofs& proofs;
@@ -166,18 +166,18 @@ private:
 };
 
 /// Runs the path of each counterexample.
-void runNatively(const Subject& subject, const Compiler& compiler, const Toolchain& toolchain,
+void runNatively(const ExploredCase& testCase, const Compiler& compiler, const Toolchain& toolchain,
                  Proofs& proofs) try {
-  Environment environment(subject.code.program);
-  Trial trial(subject, environment, compiler, toolchain);
-  trial.run();
-  judge::Judge judge(subject.code);
-  for (auto [position, explored] : llvm::enumerate(subject.entries))
+  Environment environment(testCase.code.program);
+  CompilerRun compilerRun(testCase, environment, compiler, toolchain);
+  compilerRun.run();
+  judge::Judge judge(testCase.code);
+  for (auto [position, explored] : llvm::enumerate(testCase.entries))
     if (!explored.exploration.paths.empty()) {
       judge.select(explored.entry, explored.exploration.paths[0]);
-      trial.judgeNext(judge, position, 0);
+      compilerRun.judgeNext(judge, position, 0);
     }
-  for (auto [proof, result] : llvm::zip(proofs, trial.conclude(judge)))
+  for (auto [proof, result] : llvm::zip(proofs, compilerRun.conclude(judge)))
     if (proof.difference &&
         (!result.differences.empty() || (result.paths == 1 && result.wrongPaths == 0)))
       proof.native =
@@ -190,8 +190,8 @@ void runNatively(const Subject& subject, const Compiler& compiler, const Toolcha
 
 Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
                  ProofOptions options) {
-  options.route.isThroughReference |= compiler.isBackEnd() || source.isCoreText();
-  std::variant<Toolchain, Failure> configured = configureFor(source, compiler, options.route);
+  options.inputForm.isThroughReference |= compiler.isBackEnd() || source.isCoreText();
+  std::variant<Toolchain, Failure> configured = configureFor(source, compiler, options.inputForm);
   const auto* toolchain = std::get_if<Toolchain>(&configured);
   std::variant<std::string, Failure> text =
       toolchain ? textFor(source, *toolchain) : std::get<Failure>(configured);
@@ -215,7 +215,7 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
     StagedProof(*toolchain, pairing, number, proofs).run();
   if (options.runsNatively && toolchain && toolchain->profile.foreignTriple.empty() &&
       llvm::any_of(proofs, [](const Proof& proof) { return proof.difference.has_value(); }))
-    runNatively(pairing.subject, compiler, *toolchain, proofs);
+    runNatively(pairing.testCase, compiler, *toolchain, proofs);
   for (Proof& proof : proofs) {
     proof.family = compiler.familyName();
     if (std::optional<std::string> excuse =
@@ -228,7 +228,7 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
     if (proof.difference && proof.native != reports::NativeRun::Shows)
       proof.difference->replay =
           fmt::format("unwindle prove {} -c {}{} --entry {}", lowering::quoteForShell(source.path),
-                      lowering::quoteForShell(compiler.command()), options.route.flags(),
+                      lowering::quoteForShell(compiler.command()), options.inputForm.flags(),
                       lowering::quoteForShell(proof.entry));
   }
   return proofs;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/subject.h"
+#include "harness/explored_case.h"
 #include "lowering/compiler.h"
 #include "reports/proof.h"
 
@@ -17,7 +17,7 @@ struct ProofOptions {
   /// Whether the path of a refutation is also run natively.
   bool runsNatively = true;
   unsigned jobs = 1;
-  Route route = {};
+  InputForm inputForm = {};
 };
 
 /// Proves each stage of each compiler's IR against the case. Gives one proof for each entry and

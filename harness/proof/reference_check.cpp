@@ -8,16 +8,16 @@
 
 namespace unwindle::harness {
 
-std::optional<std::string> doubtAboutReference(const Subject& subject,
-                                               const Subject::Explored& entry) {
-  auto module = std::get<ir::Module>(ir::Module::read(subject.lowered({entry.index})));
-  proof::Border border(subject.code);
-  proof::CoreProgram left(subject.code, border);
-  proof::IrProgram right(module.get(), border);
+std::optional<std::string> doubtAboutReference(const ExploredCase& testCase,
+                                               const ExploredCase::ExploredEntry& entry) {
+  auto module = std::get<ir::Module>(ir::Module::read(testCase.lowered({entry.index})));
+  proof::Interface interface(testCase.code);
+  proof::CoreProgram left(testCase.code, interface);
+  proof::IrProgram right(module.get(), interface);
   smt::Engine engine;
   proof::Preferences preferences;
   proof::Conclusion conclusion =
-      proof::prove({border, left, right, entry.entry, quickProofSeconds}, engine, preferences);
+      proof::prove({interface, left, right, entry.entry, quickProofSeconds}, engine, preferences);
   if (conclusion.verdict == proof::Conclusion::Verdict::Proved)
     return std::nullopt;
   if (conclusion.verdict == proof::Conclusion::Verdict::Refuted)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/subject.h"
+#include "harness/explored_case.h"
 
 namespace unwindle::harness {
 
@@ -9,7 +9,7 @@ constexpr std::string_view wrongReference =
 
 /// A back end is blamed only for IR that is proved to mean what the entry does. Says why, if it is
 /// not.
-std::optional<std::string> doubtAboutReference(const Subject& subject,
-                                               const Subject::Explored& entry);
+std::optional<std::string> doubtAboutReference(const ExploredCase& testCase,
+                                               const ExploredCase::ExploredEntry& entry);
 
 } // namespace unwindle::harness

@@ -1,8 +1,8 @@
 // One file against another.
 
+#include "harness/explored_case.h"
 #include "harness/proof/pairing.h"
 #include "harness/reading.h"
-#include "harness/subject.h"
 #include "lowering/ir/declarations.h"
 #include "lowering/proof/core/core_runner.h"
 #include "lowering/proof/ir/ir_program.h"
@@ -47,18 +47,18 @@ Case readBeside(const Source& source, const std::optional<ir::Module>& other) {
 std::vector<Proof> compare(const Source& left, const Source& right, const ProofOptions& options) {
   std::optional<ir::Module> leftModule = readIfIr(left);
   std::optional<ir::Module> rightModule = readIfIr(right);
-  // The border is that of the first side in the core language.
+  // The interface is that of the first side in the core language.
   const Source& described = leftModule && !rightModule ? right : left;
   Pairing pairing(described,
                   leftModule && rightModule
-                      ? Case{ir::borderOf(*leftModule, *rightModule)}
+                      ? Case{ir::interfaceOf(*leftModule, *rightModule)}
                       : readBeside(described, leftModule ? leftModule : rightModule),
                   options);
   std::optional<Case> rightCase;
   std::optional<machine::Code> rightCode;
   if (!leftModule && !rightModule)
     rightCode.emplace(rightCase.emplace(readBeside(right, {})).program);
-  core::Platform platform = pairing.subject.code.program.platform;
+  core::Platform platform = pairing.testCase.code.program.platform;
   if (platform == core::Platform::Wasm32)
     throw Unsupported{std::string(noWasmProofs)};
   if ((leftModule && leftModule->platform() != platform) ||
@@ -69,12 +69,12 @@ std::vector<Proof> compare(const Source& left, const Source& right, const ProofO
   auto sideOf = [&](const std::optional<ir::Module>& module,
                     const machine::Code& code) -> std::unique_ptr<proof::Program> {
     if (module)
-      return std::make_unique<proof::IrProgram>(module->get(), pairing.border);
-    return std::make_unique<proof::CoreProgram>(code, pairing.border);
+      return std::make_unique<proof::IrProgram>(module->get(), pairing.interface);
+    return std::make_unique<proof::CoreProgram>(code, pairing.interface);
   };
-  std::unique_ptr<proof::Program> first = sideOf(leftModule, pairing.subject.code);
+  std::unique_ptr<proof::Program> first = sideOf(leftModule, pairing.testCase.code);
   std::unique_ptr<proof::Program> second =
-      sideOf(rightModule, rightCode ? *rightCode : pairing.subject.code);
+      sideOf(rightModule, rightCode ? *rightCode : pairing.testCase.code);
   std::vector<Proof> proofs = pairing.blankProofs(left.path, right.path);
   for (auto [index, proof] : llvm::enumerate(proofs)) {
     pairing.settle(index, *first, *second, "", std::filesystem::path(right.path).filename(), proof);

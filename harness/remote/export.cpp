@@ -112,13 +112,13 @@ Flags linkFlags() {
 }
 
 /// Gives the manifest's record of the case, and counts its paths.
-Object exportCase(const Source& source, Flags flags, const Selection& selection,
+Object exportCase(const Source& source, Flags flags, const CheckOptions& checkOptions,
                   const std::filesystem::path& folder, size_t& pathCount) {
   flags.emplace_back("--target=x86_64-pc-windows-msvc");
   Profile profile = lowering::profileFor(source, flags);
   profile.hasOurMacros = false;
-  Subject subject(source, readCase(source, profile), selection);
-  const core::Program& program = subject.code.program;
+  ExploredCase testCase(source, readCase(source, profile), checkOptions);
+  const core::Program& program = testCase.code.program;
   Array entries;
   std::vector<NativeRun> runs;
   std::random_device random;
@@ -128,7 +128,7 @@ Object exportCase(const Source& source, Flags flags, const Selection& selection,
     extras.aliases["__real_main"] = "main";
   else
     extras.placeholders.emplace("__real_main");
-  for (const auto& [index, entry, exploration, isLowerable] : subject.entries) {
+  for (const auto& [index, entry, exploration, isLowerable] : testCase.entries) {
     Array paths;
     for (const paths::Path& path : canEnter(entry.signature, program)
                                        ? std::span(exploration.paths)
@@ -136,18 +136,18 @@ Object exportCase(const Source& source, Flags flags, const Selection& selection,
       runs.push_back({index, &path});
       paths.push_back(toValue(paths::printPath(path, program)));
     }
-    entries.push_back(
-        Object{{"index", index},
-               {"paths", std::move(paths)},
-               {"exhaustive", exploration.exhaustive},
-               {"unsupported", exploration.obstacle &&
-                                   exploration.obstacle->status == machine::Status::Unsupported},
-               {"reason", toValue(exploration.obstacle ? explain(*exploration.obstacle) : "")}});
+    entries.push_back(Object{
+        {"index", index},
+        {"paths", std::move(paths)},
+        {"exhaustive", exploration.exhaustive},
+        {"unsupported",
+         exploration.stopReason && exploration.stopReason->status == machine::Status::Unsupported},
+        {"reason", toValue(exploration.stopReason ? explain(*exploration.stopReason) : "")}});
   }
   pathCount = runs.size();
   Environment environment(program);
   std::filesystem::create_directory(folder);
-  Flags compile = compileFlags(source, profile, subject.translated.standard);
+  Flags compile = compileFlags(source, profile, testCase.translated.standard);
   writeFile(folder / compile.back(), source.text);
   writeFile(folder / "case.core", core::print(program));
   writeFile(folder / "plan", environment.plan(runs, true, stamp));
@@ -165,8 +165,8 @@ Object exportCase(const Source& source, Flags flags, const Selection& selection,
 
 } // namespace
 
-void exportCases(std::span<const Source> sources, const Flags& flags, const Selection& selection,
-                 const std::filesystem::path& folder) {
+void exportCases(std::span<const Source> sources, const Flags& flags,
+                 const CheckOptions& checkOptions, const std::filesystem::path& folder) {
   if (std::filesystem::exists(folder) && !std::filesystem::is_empty(folder))
     throw InputError(folder.string() + ": the folder of an export must be new or empty");
   // A case that is refused must leave nothing behind.
@@ -179,7 +179,7 @@ void exportCases(std::span<const Source> sources, const Flags& flags, const Sele
         fmt::format("{}-{}", index + 1, std::filesystem::path(source.path).stem().string());
     std::ranges::replace_if(name, [](char each) { return !llvm::isAlnum(each); }, '-');
     size_t pathCount = 0;
-    cases.push_back(exportCase(source, flags, selection, root / name, pathCount));
+    cases.push_back(exportCase(source, flags, checkOptions, root / name, pathCount));
     calls += fmt::format("call :case {} {}\n", name, pathCount + 1);
   }
   std::filesystem::create_directory(root / "sdk");

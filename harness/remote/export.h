@@ -2,7 +2,7 @@
 
 // Cases that are compiled and run on another machine, which has Windows and nothing of ours.
 
-#include "harness/subject.h"
+#include "harness/explored_case.h"
 #include "lowering/flags.h"
 
 #include <filesystem>
@@ -16,7 +16,7 @@ constexpr const char* exportManifest = "export.json";
 /// for the oracle, and may name an exception model as Microsoft's compiler does. Throws
 /// `InputError`.
 void exportCases(std::span<const Source> sources, const lowering::Flags& flags,
-                 const Selection& selection, const std::filesystem::path& folder);
+                 const CheckOptions& checkOptions, const std::filesystem::path& folder);
 
 /// Judges the traces that `run.bat` has left in such a folder.
 std::vector<reports::Result> judgeExport(const std::filesystem::path& folder);

@@ -116,19 +116,19 @@ class ReturnedCase {
 public:
   ReturnedCase(const path& folder, const ExportedCase& exported, std::string system)
       : folder(folder), system(std::move(system)), lack(whyNoTraces(folder, exported)),
-        subject({exported.file, lowering::readSource(folder / exported.source).text},
-                {core::parse(lowering::readSource(folder / "case.core").text,
-                             (folder / "case.core").string())},
-                {.explores = false}),
-        traces(folder / "traces", subject.code.program,
+        testCase({exported.file, lowering::readSource(folder / exported.source).text},
+                 {core::parse(lowering::readSource(folder / "case.core").text,
+                              (folder / "case.core").string())},
+                 {.explores = false}),
+        traces(folder / "traces", testCase.code.program,
                exported.stamp.empty() ? 0 : sizeof(plan::Receipt)),
-        judge(subject.code) {}
+        judge(testCase.code) {}
 
   /// The entries must come in the order of the manifest.
   Result judgeNext(const ExportedEntry& exported) {
-    const core::Entry& entry = subject.code.program.entries.at(exported.index);
+    const core::Entry& entry = testCase.code.program.entries.at(exported.index);
     std::string compiler = noteIn(folder / "compiler.txt");
-    Result result{.file = subject.source.path,
+    Result result{.file = testCase.source.path,
                   .entry = entry.name,
                   .compiler = compiler.empty() ? "the compiler that built it" : compiler,
                   .location = entry.location,
@@ -140,7 +140,7 @@ public:
     symptoms.clear();
     hasEndedPath = false;
     for (const std::string& text : exported.paths)
-      judgePath(entry, paths::parsePath(text, subject.code.program), result);
+      judgePath(entry, paths::parsePath(text, testCase.code.program), result);
     std::ranges::sort(result.differences, std::greater(), &reports::Difference::settled);
     if (result.paths == 0 && result.reason.empty())
       result.reason = "none of its paths could be run";
@@ -178,13 +178,13 @@ private:
     judge.select(entry, taken);
     judge::Judgement judgement = judge.judge(observed, habits);
     if (judgement.outcome == judge::Judgement::Outcome::NotJudged) {
-      if (!judgement.obstacle->isUnspecified)
-        result.reason = explain(*judgement.obstacle);
+      if (!judgement.stopReason->isUnspecified)
+        result.reason = explain(*judgement.stopReason);
       return;
     }
     bool isWrong = judgement.outcome == judge::Judgement::Outcome::Wrong;
     if (isWrong && system.ends_with("under Wine") &&
-        (judgement.hazards | paths::follow(subject.code, entry, taken).hazards.at(0)) != 0) {
+        (judgement.hazards | paths::follow(testCase.code, entry, taken).hazards.at(0)) != 0) {
       result.reason = "a wrong path depends on what Wine's own runtime may get wrong";
       return;
     }
@@ -195,8 +195,8 @@ private:
     if (!isWrong || !symptoms.insert(judgement.symptom).second)
       return;
     reports::Difference difference = describeDifference(
-        subject, entry, taken, observed,
-        judge::diagnose(subject.code, entry, taken, observed, judgement, habits), result.compiler);
+        testCase, entry, taken, observed,
+        judge::diagnose(testCase.code, entry, taken, observed, judgement, habits), result.compiler);
     difference.replay =
         fmt::format("unwindle export {} --entry {} --path {}", lowering::quoteForShell(result.file),
                     lowering::quoteForShell(entry.name), lowering::quoteForShell(difference.path));
@@ -208,7 +208,7 @@ private:
   path folder;
   std::string system;
   std::string lack;
-  Subject subject;
+  ExploredCase testCase;
   TraceReader traces;
   judge::Judge judge;
   judge::Habits habits;

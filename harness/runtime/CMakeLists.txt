@@ -18,7 +18,7 @@ function(compile_runtime target flags)
   set(${target}_objects ${objects} PARENT_SCOPE)
 endfunction()
 
-set(common border.cpp heap.cpp trace.cpp)
+set(common interface.cpp heap.cpp trace.cpp)
 set(windows windows/image.cpp windows/library.cpp windows/trampolines.S windows/worker.cpp)
 compile_runtime(linux "-fPIE" ${common} itanium.cpp
   linux/library.cpp linux/supervisor.cpp linux/trampolines.S)

@@ -4,7 +4,7 @@
 
 namespace unwindle::runtime {
 
-using core::Residue;
+using core::LeakReport;
 
 void resetHeap() {
   for (const Allocation& allocation : Rows{state->allocations, state->allocationCount})
@@ -25,7 +25,7 @@ void* unwindleNewAligned(size_t size, size_t alignment) {
     throwBadAlloc();
   if (state && state->tracksHeap && state->allocationCount < State::allocationLimit) {
     state->allocations[state->allocationCount++] = {block, false};
-    ++residue(Residue::Allocations);
+    ++leakReport(LeakReport::Allocations);
   }
   return block;
 }
@@ -39,9 +39,9 @@ void unwindleDelete(void* block) {
     if (allocation.block != block)
       continue;
     if (allocation.isFreed)
-      return raiseAlarm(Residue::BadFrees);
+      return raiseAlarm(LeakReport::BadFrees);
     allocation.isFreed = true;
-    --residue(Residue::Allocations);
+    --leakReport(LeakReport::Allocations);
     return;
   }
   if (!state || !isInImage(block))

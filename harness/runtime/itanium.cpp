@@ -7,7 +7,7 @@
 
 namespace unwindle::runtime {
 
-using core::Residue;
+using core::LeakReport;
 
 /// Itanium ABI 2.2.2
 struct ExceptionGlobals {
@@ -33,7 +33,7 @@ namespace {
 constexpr uint32_t resumeLimit = 1000;
 
 bool takeUnthrown(void* object) {
-  uint64_t& count = residue(Residue::UnthrownExceptions);
+  uint64_t& count = leakReport(LeakReport::UnthrownExceptions);
   for (size_t index = count; index-- != 0;)
     if (state->unthrown[index] == object) {
       state->unthrown[index] = state->unthrown[--count];
@@ -73,7 +73,7 @@ void* caughtObject() { return state->lastCaught; }
 UNWINDLE_WRAP(void*, AllocateException, "__cxa_allocate_exception", (size_t size)) {
   void* object = realAllocateException(size);
   takeAdopted(object);
-  state->unthrown[residue(Residue::UnthrownExceptions)++ % State::unthrownLimit] = object;
+  state->unthrown[leakReport(LeakReport::UnthrownExceptions)++ % State::unthrownLimit] = object;
   return object;
 }
 
@@ -81,7 +81,7 @@ UNWINDLE_WRAP(void, FreeException, "__cxa_free_exception", (void* object)) {
   if (takeUnthrown(object) || takeAdopted(object))
     realFreeException(object);
   else
-    raiseAlarm(Residue::BadExceptionFrees);
+    raiseAlarm(LeakReport::BadExceptionFrees);
 }
 
 UNWINDLE_WRAP(void, Throw, "__cxa_throw", (void* object, void* type, void* destructor)) {
@@ -99,29 +99,29 @@ UNWINDLE_WRAP(void*, Adopt, "__cxa_init_primary_exception",
 }
 
 UNWINDLE_WRAP(void*, BeginCatch, "__cxa_begin_catch", (void* exception)) {
-  ++residue(Residue::OpenHandlers);
+  ++leakReport(LeakReport::OpenHandlers);
   state->lastResume = nullptr;
   return state->lastCaught = realBeginCatch(exception);
 }
 
 UNWINDLE_WRAP(void, EndCatch, "__cxa_end_catch", ()) {
-  --residue(Residue::OpenHandlers);
+  --leakReport(LeakReport::OpenHandlers);
   realEndCatch();
 }
 
 UNWINDLE_WRAP(int, AcquireGuard, "__cxa_guard_acquire", (void* guard)) {
   int acquired = realAcquireGuard(guard);
-  residue(Residue::HeldGuards) += acquired != 0 ? 1 : 0;
+  leakReport(LeakReport::HeldGuards) += acquired != 0 ? 1 : 0;
   return acquired;
 }
 
 UNWINDLE_WRAP(void, ReleaseGuard, "__cxa_guard_release", (void* guard)) {
-  --residue(Residue::HeldGuards);
+  --leakReport(LeakReport::HeldGuards);
   realReleaseGuard(guard);
 }
 
 UNWINDLE_WRAP(void, AbortGuard, "__cxa_guard_abort", (void* guard)) {
-  --residue(Residue::HeldGuards);
+  --leakReport(LeakReport::HeldGuards);
   realAbortGuard(guard);
 }
 

@@ -4,8 +4,8 @@
 // block of bytes, and the traces come back as another. Both sides are built from this header, and
 // neither is ever stored.
 
-#include "lowering/place.h"
-#include "oracle/core/border.h"
+#include "lowering/argument_location.h"
+#include "oracle/core/interface.h"
 
 #include <cstddef>
 
@@ -28,7 +28,7 @@ struct Registers {
   unsigned char* stack;
 };
 
-using lowering::Place;
+using lowering::ArgumentLocation;
 
 struct Cell {
   uint32_t offset;
@@ -46,8 +46,8 @@ struct Shape {
   List<Cell> cells;
 };
 
-struct Port {
-  core::PortKind kind;
+struct Parameter {
+  core::ParameterKind kind;
   core::Type type;
   uint64_t mask;
   uint32_t shape;
@@ -56,16 +56,16 @@ struct Port {
   bool writable;
   /// An object whose bytes, and not its address, are in `places`: one for each eight of them.
   bool isDirect = false;
-  Place places[2] = {};
+  ArgumentLocation places[2] = {};
   uint32_t skew = 0;
   uint32_t promiseOffset = 0;
 };
 
 struct Signature {
-  List<Port> parameters;
-  Port result;
+  List<Parameter> parameters;
+  Parameter result;
   uint32_t stackSize;
-  Place resultAddress;
+  ArgumentLocation resultAddress;
 };
 
 struct Stub {

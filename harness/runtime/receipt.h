@@ -3,7 +3,7 @@
 // What ties the traces of an exported case to that case and its build. The runtime writes it before
 // the first trace, from the files that it finds around it.
 
-#include "oracle/core/border.h"
+#include "oracle/core/interface.h"
 
 #include <cstddef>
 

@@ -79,7 +79,7 @@ struct State {
   void* lastCaught;
   void* lastResume;
   uint32_t repeatedResumes;
-  uint64_t residue[static_cast<size_t>(core::Residue::Count)];
+  uint64_t leakReport[static_cast<size_t>(core::LeakReport::Count)];
   size_t allocationCount;
   Allocation allocations[allocationLimit];
   void* unthrown[unthrownLimit];
@@ -96,7 +96,9 @@ template <class Row> Rows<Row> rows(plan::List<Row> list) {
           list.count};
 }
 
-inline uint64_t& residue(core::Residue part) { return state->residue[static_cast<size_t>(part)]; }
+inline uint64_t& leakReport(core::LeakReport part) {
+  return state->leakReport[static_cast<size_t>(part)];
+}
 inline const plan::Entry& currentEntry() { return rows(state->plan->entries)[state->run->entry]; }
 
 inline void addWord(uint64_t word) {
@@ -107,15 +109,15 @@ inline void addWord(uint64_t word) {
 
 // trace.cpp
 void beginRecord(core::EventKind kind, uint32_t id = 0);
-void recordResidue();
+void recordLeakReport();
 /// Counts a fault, and reports it at once, since the path may never reach its end.
-void raiseAlarm(core::Residue part);
+void raiseAlarm(core::LeakReport part);
 void recordEnd(core::Ending ending, uint64_t detail = 0);
 /// Ends the path at a call of a function that the environment does not supply.
 extern "C" [[noreturn]] void unwindleMissing(const char* name);
 void flushTrace();
 
-// border.cpp
+// interface.cpp
 /// False if the entry has lost too much time to be worth another path.
 bool beginPath();
 void runEntry(const plan::Entry& entry);

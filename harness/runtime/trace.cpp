@@ -60,15 +60,15 @@ void beginRecord(core::EventKind kind, uint32_t id) {
   append(kind, id);
 }
 
-void recordResidue() {
-  beginRecord(core::EventKind::Residue);
-  for (uint64_t count : state->residue)
+void recordLeakReport() {
+  beginRecord(core::EventKind::LeakReport);
+  for (uint64_t count : state->leakReport)
     addWord(count);
 }
 
-void raiseAlarm(core::Residue part) {
-  ++residue(part);
-  recordResidue();
+void raiseAlarm(core::LeakReport part) {
+  ++leakReport(part);
+  recordLeakReport();
 }
 
 void recordEnd(core::Ending ending, uint64_t detail) {

@@ -48,24 +48,24 @@ uint32_t Environment::addressOf(Operand symbol) {
 }
 
 plan::Signature Environment::describe(const Signature& signature) {
-  auto describePort = [&](const Port& port, const Passing& passing) {
-    return plan::Port{port.kind,
-                      port.type,
-                      port.mask,
-                      indexOrAbsent(port.shape),
-                      port.function ? addressOf(*port.function) : absent,
-                      port.nullable,
-                      port.writable,
-                      passing.isDirect,
-                      {passing.places[0], passing.places[1]},
-                      port.skew,
-                      port.promiseOffset};
+  auto describeParameter = [&](const Parameter& param, const Passing& passing) {
+    return plan::Parameter{param.kind,
+                           param.type,
+                           param.mask,
+                           indexOrAbsent(param.shape),
+                           param.function ? addressOf(*param.function) : absent,
+                           param.nullable,
+                           param.writable,
+                           passing.isDirect,
+                           {passing.places[0], passing.places[1]},
+                           param.skew,
+                           param.promiseOffset};
   };
   Convention convention = lowering::conventionOf(signature, program);
-  std::vector<plan::Port> ports;
-  for (auto [port, passing] : llvm::zip(signature.parameters, convention.parameters))
-    ports.push_back(describePort(port, passing));
-  return {append(description, ports), describePort(signature.result, convention.result),
+  std::vector<plan::Parameter> params;
+  for (auto [param, passing] : llvm::zip(signature.parameters, convention.parameters))
+    params.push_back(describeParameter(param, passing));
+  return {append(description, params), describeParameter(signature.result, convention.result),
           convention.stackSize, convention.resultAddress};
 }
 

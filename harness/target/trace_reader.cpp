@@ -73,7 +73,7 @@ bool TraceReader::isWellFormed(const plan::Record& record) const {
   case core::EventKind::Output: return record.id <= words.size() * sizeof(uint64_t);
   case core::EventKind::Return:
   case core::EventKind::Escape: return true;
-  case core::EventKind::Residue: return words.size() == core::indexOf(core::Residue::Count);
+  case core::EventKind::LeakReport: return words.size() == core::indexOf(core::LeakReport::Count);
   case core::EventKind::End:
     if (record.id == core::indexOf(core::Ending::MissingFunction))
       return !words.empty();

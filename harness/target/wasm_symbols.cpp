@@ -8,7 +8,7 @@
 namespace unwindle::harness {
 
 using namespace core;
-using lowering::Place;
+using lowering::ArgumentLocation;
 using reference::globalName;
 using reference::Text;
 
@@ -18,14 +18,14 @@ namespace {
 constexpr uint32_t stackPointerAt = 112;
 constexpr uint32_t registersSize = 120;
 
-struct Parameter {
+struct WasmParameter {
   std::string_view type;
-  Place place;
+  ArgumentLocation place;
 };
 
 /// A signature with the types of WebAssembly.
 struct Flat {
-  std::vector<Parameter> parameters;
+  std::vector<WasmParameter> parameters;
   std::string_view result = "void";
   uint32_t stackSize = 0;
   size_t object = 0; ///< The index of the first parameter that is not the address of the result.
@@ -38,11 +38,11 @@ struct Flat {
   }
 };
 
-std::string_view machineType(const Port& port, const lowering::Passing& passing,
+std::string_view machineType(const Parameter& param, const lowering::Passing& passing,
                              const Program& program) {
-  Type type = port.kind == PortKind::Scalar ? port.type : Type::Ptr;
+  Type type = param.kind == ParameterKind::Scalar ? param.type : Type::Ptr;
   if (passing.isDirect)
-    type = program.shapes[*port.shape].cells[0].type;
+    type = program.shapes[*param.shape].cells[0].type;
   return isFloating(type) || sizeOn(program.platform, type) == 8 ? reference::typeName(type)
                                                                  : "i32";
 }
@@ -50,17 +50,18 @@ std::string_view machineType(const Port& port, const lowering::Passing& passing,
 Flat flatten(const Signature& signature, const Program& program) {
   lowering::Convention convention = lowering::conventionOf(signature, program);
   Flat flat{.stackSize = convention.stackSize};
-  if (convention.resultAddress.kind != Place::Kind::Nowhere)
+  if (convention.resultAddress.kind != ArgumentLocation::Kind::Nowhere)
     flat.parameters.push_back({"i32", convention.resultAddress});
   flat.object = flat.parameters.size();
-  for (auto [port, passing] : llvm::zip(signature.parameters, convention.parameters))
-    if (passing.places[0].kind != Place::Kind::Nowhere)
-      flat.parameters.push_back({machineType(port, passing, program), passing.places[0]});
-  if (convention.result.places[0].kind != Place::Kind::Nowhere)
+  for (auto [param, passing] : llvm::zip(signature.parameters, convention.parameters))
+    if (passing.places[0].kind != ArgumentLocation::Kind::Nowhere)
+      flat.parameters.push_back({machineType(param, passing, program), passing.places[0]});
+  if (convention.result.places[0].kind != ArgumentLocation::Kind::Nowhere)
     flat.result = machineType(signature.result, convention.result, program);
   // Constructors and destructors return their object, which is where a result would be.
   if (!signature.parameters.empty() &&
-      llvm::is_contained({PortKind::Built, PortKind::Ended}, signature.parameters[0].kind))
+      llvm::is_contained({ParameterKind::Built, ParameterKind::Ended},
+                         signature.parameters[0].kind))
     flat.result = "i32";
   return flat;
 }
@@ -134,12 +135,14 @@ private:
     return globalName(symbol);
   }
 
-  static std::string addressOf(Text& text, Place place) {
-    return place.kind == Place::Kind::Stack ? text.offset("%stack", place.index)
-                                            : text.offset("%registers", int64_t{8} * place.index);
+  static std::string addressOf(Text& text, ArgumentLocation place) {
+    return place.kind == ArgumentLocation::Kind::Stack
+               ? text.offset("%stack", place.index)
+               : text.offset("%registers", int64_t{8} * place.index);
   }
 
-  static void save(Text& text, std::string_view type, const std::string& value, Place place) {
+  static void save(Text& text, std::string_view type, const std::string& value,
+                   ArgumentLocation place) {
     std::string wide = type == "i32" ? text.value("zext i32 {} to i64", value) : value;
     text.line("store {} {}, ptr {}", type == "i32" ? "i64" : type, wide, addressOf(text, place));
   }
@@ -215,7 +218,7 @@ private:
       for (const auto& [type, place] : flat.parameters)
         arguments.push_back(text.value("load {}, ptr {}", type, addressOf(text, place)));
       if (std::string result = call(text, flat, function, arguments); !result.empty())
-        save(text, flat.result, result, {Place::Kind::Integer, 0});
+        save(text, flat.result, result, {ArgumentLocation::Kind::Integer, 0});
       text.line("ret void");
       text.begin(other);
     }

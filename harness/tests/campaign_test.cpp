@@ -1,8 +1,8 @@
-#include "harness/campaign/contender.h"
+#include "harness/campaign/case_source.h"
+#include "harness/campaign/compiler_build.h"
 #include "harness/campaign/database.h"
 #include "harness/campaign/history.h"
 #include "harness/campaign/store.h"
-#include "harness/campaign/supply.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 
@@ -227,7 +227,7 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
     uint64_t seed = row.getColumn(0).getInt64();
     bool isUsual = row.getColumn(1).getString() ==
                    printFeatures(generators::drawFeatures(
-                       Supply(Settings{}).withShares({.seed = seed, .exceptions = false})));
+                       CaseSource(Settings{}).withShares({.seed = seed, .exceptions = false})));
     EXPECT_TRUE(isUsual || seed > 16) << seed;
     steered += isUsual ? 0 : 1;
   }
@@ -251,7 +251,7 @@ TEST_F(Campaign, AFaultThatComesWithoutItsUsualFeatureGetsABucketOfItsOwn) {
             bucketFor(database, usual, caseWith("goto")));
 }
 
-TEST_F(Campaign, ASpecimenThatWasReducedToAnotherFaultDoesNotExplainItsBucket) {
+TEST_F(Campaign, AStoredFailureThatWasReducedToAnotherFaultDoesNotExplainItsBucket) {
   Database database(folder.path(), Database::Access::Write);
   database.keepBriefs();
   auto add = [&, id = 0](const char* signature, const char* state) mutable {
@@ -259,7 +259,7 @@ TEST_F(Campaign, ASpecimenThatWasReducedToAnotherFaultDoesNotExplainItsBucket) {
         "INSERT INTO specimens VALUES (?, 7, 1, 'f', 1, '', 0, '', '', '', '', ?, ?, NULL, NULL)",
         ++id, signature, state);
     return database.number(
-        fmt::format("SELECT count(*) FROM briefs s WHERE {}", isUnexplainedSpecimen).c_str());
+        fmt::format("SELECT count(*) FROM briefs s WHERE {}", isUnexplainedStoredFailure).c_str());
   };
   EXPECT_EQ(add("a/late", "waiting"), 1);
   EXPECT_EQ(add("a/later+elvis", "reduced"), 1);
@@ -270,27 +270,26 @@ TEST_F(Campaign, ASpecimenThatWasReducedToAnotherFaultDoesNotExplainItsBucket) {
 }
 
 TEST_F(Campaign, ABugThatIsFixedInThisReleaseDoesNotPutOffAReduction) {
-  Roster roster;
-  const Contender& contender = roster.emplace_back(NamedCompiler{"gcc", "g++-12"});
+  CompilerBuilds builds;
+  const CompilerBuild& compilerBuild = builds.emplace_back(NamedCompiler{"gcc", "g++-12"});
   for (unsigned fixedIn : {12, 13}) {
     Settings settings;
     settings.folder = folder / std::to_string(fixedIn);
     Store store(settings);
     Store::Run run = store.beginRun(1, {{.signatures = {"gcc/*"}, .fixedIn = fixedIn}});
-    Survey survey{.sightings = {{7, {&contender}, {"gcc/linux/fault"}}}};
-    store.record(run, 1, {&survey, 1});
-    EXPECT_EQ(store.chores(roster, llvm::DenseMap<Key, unsigned>()).at(0).mayBeKnown,
-              fixedIn == 13);
+    JobSummary summary{.occurrences = {{7, {&compilerBuild}, {"gcc/linux/fault"}}}};
+    store.record(run, 1, {&summary, 1});
+    EXPECT_EQ(store.tasks(builds, llvm::DenseMap<Key, unsigned>()).at(0).mayBeKnown, fixedIn == 13);
   }
 }
 
-TEST(Contender, LacksTheFeaturesThatItsProbesRefuse) {
+TEST(CompilerBuild, LacksTheFeaturesThatItsProbesRefuse) {
   using enum generators::Feature;
   generators::Features asked{Lambdas, TrivialAbi, Designators, RangeTemporaries};
-  EXPECT_EQ(Contender({"", "clang++-22"}).lacksOf(asked), generators::Features{});
-  EXPECT_EQ(Contender({"", "g++-12"}).lacksOf(asked),
+  EXPECT_EQ(CompilerBuild({"", "clang++-22"}).lacksOf(asked), generators::Features{});
+  EXPECT_EQ(CompilerBuild({"", "g++-12"}).lacksOf(asked),
             (generators::Features{TrivialAbi, RangeTemporaries}));
-  EXPECT_EQ(Contender({"", "clang++-22 -std=c++17"}).lacksOf(asked),
+  EXPECT_EQ(CompilerBuild({"", "clang++-22 -std=c++17"}).lacksOf(asked),
             (generators::Features{Designators, RangeTemporaries}));
 }
 

@@ -42,7 +42,7 @@ TEST(Check, AStrayDestructorIsNotTakenForThatOfAnEarlierIteration) {
     EXPECT_EQ(results.at(entry).differences.at(0).symptom, "extra");
 }
 
-TEST(Check, ValuesCrossTheBorderInEveryWayThatTheAbiHas) {
+TEST(Check, ValuesCrossTheInterfaceInEveryWayThatTheAbiHas) {
   expectAgreement(R"(
     struct Empty {}; struct Mixed { float f; int n; double d; }; struct Floats { float a, b, c; };
     struct Big { long n[5]; }; struct __attribute__((packed)) Packed { char c; long n; };

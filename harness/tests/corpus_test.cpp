@@ -66,15 +66,15 @@ void expectOracle(const CorpusCase& item) {
       << "it has no expectation";
   if (!item.field("expect").empty()) {
     reports::Traces traces = tracesOf({item.source, translated, {}})[0];
-    EXPECT_THAT(
-        item.field("expect"),
-        testing::Contains(llvm::StringRef(traces.output.value_or(traces.obstacle)).rtrim().str()));
+    EXPECT_THAT(item.field("expect"),
+                testing::Contains(
+                    llvm::StringRef(traces.output.value_or(traces.stopReason)).rtrim().str()));
   }
   for (llvm::StringRef line : item.field("trace")) {
     auto [entry, rest] = line.split(" [");
     auto [path, tokens] = rest.split("] ");
     reports::Traces traces = tracesOf({item.source, translated, {1, {entry.str()}, path.str()}})[0];
-    EXPECT_EQ(traces.paths.empty() ? traces.obstacle : llvm::join(traces.paths[0].tokens, " "),
+    EXPECT_EQ(traces.paths.empty() ? traces.stopReason : llvm::join(traces.paths[0].tokens, " "),
               tokens.str());
   }
 }

@@ -1,6 +1,6 @@
 // A green night means that the compiler was checked that night.
 
-#include "harness/campaign/contender.h"
+#include "harness/campaign/compiler_build.h"
 #include "harness/campaign/database.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
@@ -129,12 +129,12 @@ TEST_F(Nights, AFingerprintCoversAllThatDecidesTheOutput) {
            {"g++-12 -fplugin=" + folder / "plugin.so", "plugin.so"},
            {"clang++-22 -B" + folder.path(), "ld"},
            {"g++-12 -B" + folder.path(), "ld"}}) {
-    Contender before({"", command + " -Wl,-Map=" + folder / "map"});
+    CompilerBuild before({"", command + " -Wl,-Map=" + folder / "map"});
     shell("echo >> map");
     EXPECT_FALSE(before.wasReplaced()) << command;
     shell(std::string("echo >> ") + file);
     EXPECT_TRUE(before.wasReplaced()) << command;
-    EXPECT_NE(Contender({"", command}).fingerprint, before.fingerprint) << command;
+    EXPECT_NE(CompilerBuild({"", command}).fingerprint, before.fingerprint) << command;
   }
 }
 

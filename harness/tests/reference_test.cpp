@@ -6,7 +6,7 @@
 #include "harness/quality.h"
 #include "harness/tests/runtime_choice.h"
 #include "harness/tests/shell.h"
-#include "lowering/ir/census.h"
+#include "lowering/ir/pad_counts.h"
 #include "lowering/ir/stages.h"
 #include "lowering/reference/reference.h"
 #include "oracle/input_error.h"
@@ -35,15 +35,17 @@ reference::Lowered lower(const Source& source, Platform platform = Platform::Lin
   return reference::lower(machine::Code(read.program), options);
 }
 
-ir::Census censusOf(const std::string& text, const std::string& symbol) {
-  return *ir::censusOf(std::get<ir::Module>(ir::Module::read({"test.ll", text})), symbol);
+ir::PadCounts padCountsOf(const std::string& text, const std::string& symbol) {
+  return *ir::padCountsOf(std::get<ir::Module>(ir::Module::read({"test.ll", text})), symbol);
 }
 
 size_t countOf(llvm::StringRef text, llvm::StringRef part) { return text.count(part); }
 
-void expectAllAgree(const Source& source, const std::string& command, const Route& route = {}) {
+void expectAllAgree(const Source& source, const std::string& command,
+                    const InputForm& inputForm = {}) {
   Compiler compiler(command);
-  std::vector<Result> results = check(source, {&compiler, 1}, {.budget = 48, .route = route});
+  std::vector<Result> results =
+      check(source, {&compiler, 1}, {.budget = 48, .inputForm = inputForm});
   EXPECT_FALSE(results.empty());
   for (const Result& result : results)
     EXPECT_EQ(result.verdict, Verdict::Agrees) << reports::describe(result);
@@ -51,11 +53,11 @@ void expectAllAgree(const Source& source, const std::string& command, const Rout
 
 TEST(Reference, CallsUnderTheSameCleanupsShareAPad) {
   std::string text = lower(corpus("scoped/stacked.cpp")).text;
-  EXPECT_EQ(censusOf(text, "_Z9one_scopev").pads, 1);
-  EXPECT_EQ(censusOf(text, "_Z15no_call_betweenv").pads, 1);
-  EXPECT_EQ(censusOf(text, "_Z14call_in_branchb").pads, 1);
+  EXPECT_EQ(padCountsOf(text, "_Z9one_scopev").pads, 1);
+  EXPECT_EQ(padCountsOf(text, "_Z15no_call_betweenv").pads, 1);
+  EXPECT_EQ(padCountsOf(text, "_Z14call_in_branchb").pads, 1);
   // The inner pad falls into the outer one, so the lock has one copy for each way out.
-  ir::Census nested = censusOf(text, "_Z10two_scopesv");
+  ir::PadCounts nested = padCountsOf(text, "_Z10two_scopesv");
   EXPECT_EQ(nested.pads, 2);
   EXPECT_EQ(nested.calls["Lock::~Lock()"]["lock"], 2);
   EXPECT_THAT(text, Not(HasSubstr("%flag")));

@@ -89,14 +89,14 @@ TEST(Reduce, StopsAtItsDeadlineWithACaseThatStillFails) {
   EXPECT_TRUE(stillFails(cut.fault, cut.source, compiler));
 }
 
-TEST(Replay, TheSameTraceIsTheSameFaultWhateverItsDiagnosis) {
+TEST(ReplayOutcome, TheSameTraceIsTheSameFaultWhateverItsDiagnosis) {
   Source source{"case.cpp", twoBugs};
   lowering::Compiler compiler("clang++-22");
   Fault fault = requireFault(source, compiler, {});
   fault.result.differences[0].symptom = "repeated";
-  EXPECT_EQ(replay(fault, source, compiler), Replay::Fails);
+  EXPECT_EQ(replay(fault, source, compiler), ReplayOutcome::Fails);
   fault.result.differences[0].observed.pop_back();
-  EXPECT_EQ(replay(fault, source, compiler), Replay::NotSettled);
+  EXPECT_EQ(replay(fault, source, compiler), ReplayOutcome::NotSettled);
 }
 
 TEST_F(Triage, ReducesAClosedCase) {
@@ -210,11 +210,11 @@ TEST(Shrink, DropsAnAllocationFromAroundAnInitialiser) {
   Source source{"case.cpp",
                 "struct A { explicit A(char); void* operator new(unsigned long, int); };"
                 "\nvoid f() { new (0) A('x'); }\n"};
-  Goal goal{.holds = [](const Source& candidate) {
-    return llvm::StringRef(candidate.text).contains("('x')") ? std::optional(Clues{})
+  InterestingnessTest interesting{.holds = [](const Source& candidate) {
+    return llvm::StringRef(candidate.text).contains("('x')") ? std::optional(Hints{})
                                                              : std::nullopt;
   }};
-  EXPECT_THAT(shrink(source, {}, {.entry = {2, 6}}, goal).text, Not(HasSubstr("new")));
+  EXPECT_THAT(shrink(source, {}, {.entry = {2, 6}}, interesting).text, Not(HasSubstr("new")));
 }
 
 TEST(Shrink, TurnsTemplatesIntoPlainFunctions) {
@@ -241,24 +241,25 @@ std::suspend_never kept();
 static Task inner() { co_await kept(); co_return; }
 Task f() { return inner(); }
 )"};
-  Goal goal{.holds = [](const Source& candidate) {
-    return llvm::StringRef(candidate.text).count("kept()") == 2 ? std::optional(Clues{})
+  InterestingnessTest interesting{.holds = [](const Source& candidate) {
+    return llvm::StringRef(candidate.text).count("kept()") == 2 ? std::optional(Hints{})
                                                                 : std::nullopt;
   }};
-  std::optional<Source> plain = shrinkOnce(source, profile, {}, goal, dropSuspensions);
+  std::optional<Source> plain = shrinkOnce(source, profile, {}, interesting, dropSuspensions);
   EXPECT_THAT(plain.value_or(source).text, Not(testing::ContainsRegex("Task|co_")));
 }
 
 TEST(Shrink, ABatchWhoseControlFailsRulesNothingOut) {
   Source source{"case.cpp", "void g(int);\nvoid f() { g(1); g(2); g(3); g(4); g(5); }\n"};
-  Clues clues{.entry = {2, 6}};
-  Goal goal{.holds =
-                [&](const Source& candidate) {
-                  return llvm::StringRef(candidate.text).contains("(3)") ? std::optional(clues)
-                                                                         : std::nullopt;
-                },
-            .screen = [](const Source&) { return std::vector<std::string>{"c0::f"}; }};
-  EXPECT_THAT(shrink(source, {}, clues, goal).text, Not(testing::ContainsRegex("[1245]")));
+  Hints hints{.entry = {2, 6}};
+  InterestingnessTest interesting{
+      .holds =
+          [&](const Source& candidate) {
+            return llvm::StringRef(candidate.text).contains("(3)") ? std::optional(hints)
+                                                                   : std::nullopt;
+          },
+      .screen = [](const Source&) { return std::vector<std::string>{"c0::f"}; }};
+  EXPECT_THAT(shrink(source, {}, hints, interesting).text, Not(testing::ContainsRegex("[1245]")));
 }
 
 TEST(Shrink, RenamesAroundTheTraitsOfTheLibrary) {
@@ -308,13 +309,14 @@ TEST(Shrink, AsksOnlyAboutValidCodeAndKeepsEachImprovement) {
   for (uint64_t seed : {1, 2}) {
     Source source{"case.cpp", generators::basicCase({seed, 1, 4})};
     std::string kept;
-    Goal goal{.holds = [](const Source& candidate) -> std::optional<Clues> {
-                EXPECT_THAT(syntax::errorsIn(candidate, {}), testing::IsEmpty()) << candidate.text;
-                return llvm::StringRef(candidate.text).contains('~') ? std::optional(Clues{})
-                                                                     : std::nullopt;
-              },
-              .keep = [&](const Source& best) { kept = best.text; }};
-    EXPECT_EQ(shrink(source, {}, {}, goal).text, kept);
+    InterestingnessTest interesting{
+        .holds = [](const Source& candidate) -> std::optional<Hints> {
+          EXPECT_THAT(syntax::errorsIn(candidate, {}), testing::IsEmpty()) << candidate.text;
+          return llvm::StringRef(candidate.text).contains('~') ? std::optional(Hints{})
+                                                               : std::nullopt;
+        },
+        .keep = [&](const Source& best) { kept = best.text; }};
+    EXPECT_EQ(shrink(source, {}, {}, interesting).text, kept);
     // A class goes with its last use, so one use may have to stay.
     std::string least = "struct A {\n  ~A();\n};\n";
     EXPECT_THAT(kept, testing::AnyOf(least, least + "void f() { A(); }\n",

@@ -69,7 +69,7 @@ TEST_F(Unchecked, EachPathThatIsPrintedCanBeGiven) {
     Case read = readCase(source, lowering::profileFor(source));
     for (const reports::Traces& entry : tracesOf({source, read, {.budget = 24}}))
       for (const reports::Traces::Path& path : entry.paths)
-        EXPECT_NO_THROW(Subject(source, read, {.entries = {entry.entry}, .path = path.text}))
+        EXPECT_NO_THROW(ExploredCase(source, read, {.entries = {entry.entry}, .path = path.text}))
             << seed;
   }
 }

@@ -37,7 +37,7 @@ void expectAgreement(const Source& source, const std::vector<std::string>& comma
   EXPECT_EQ(exitCodeFor(results), reports::ExitCode::Right) << reports::describe(results);
 }
 
-TEST(Windows, EveryWayOfPassingAValueCrossesTheBorder) {
+TEST(Windows, EveryWayOfPassingAValueCrossesTheInterface) {
   expectAgreement({"case.cpp", R"(
 struct Three { char a, b, c; };
 struct Eight { int a, b; };

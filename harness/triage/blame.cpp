@@ -24,9 +24,9 @@ constexpr const char* backEnd = "back end";
 
 Flags limitTo(long passes) { return {"-mllvm", fmt::format("-opt-bisect-limit={}", passes)}; }
 
-class Inquiry {
+class BlameSearch {
 public:
-  Inquiry(const Source& source, const Compiler& compiler, const Fault& fault)
+  BlameSearch(const Source& source, const Compiler& compiler, const Fault& fault)
       : source(source), compiler(compiler), fault(fault) {}
 
   reports::Blame run() {
@@ -54,15 +54,15 @@ public:
   }
 
 private:
-  Replay replayWith(const Flags& flags) const {
+  ReplayOutcome replayWith(const Flags& flags) const {
     try {
       return replay(fault, source, withFlags(compiler, flags));
     } catch (const InputError&) {
       // It does not take these flags.
-      return Replay::NotSettled;
+      return ReplayOutcome::NotSettled;
     }
   }
-  bool failsWith(const Flags& flags) const { return replayWith(flags) == Replay::Fails; }
+  bool failsWith(const Flags& flags) const { return replayWith(flags) == ReplayOutcome::Fails; }
 
   void name(std::string stage, std::string pass, std::string evidence) {
     verdict.stage = std::move(stage);
@@ -113,15 +113,17 @@ private:
 
   void bisectPasses() {
     // A coroutine cannot be compiled with every optional pass off.
-    Replay bare = fault.method == Method::Prove ? Replay::Fails : replayWith(limitTo(0));
-    if (bare == Replay::Fails || (bare == Replay::NotSettled && verdict.lowestLevel == "-O0"))
+    ReplayOutcome bare =
+        fault.method == Method::Prove ? ReplayOutcome::Fails : replayWith(limitTo(0));
+    if (bare == ReplayOutcome::Fails ||
+        (bare == ReplayOutcome::NotSettled && verdict.lowestLevel == "-O0"))
       return blameRequiredStage();
     std::vector<std::string> passes = optionalPasses({});
     if (passes.empty() || !failsWith(limitTo(passes.size())))
       return name("", "", "the fault does not show under -opt-bisect-limit");
     size_t good = 0;
     size_t bad = passes.size();
-    Replay before = bare;
+    ReplayOutcome before = bare;
     while (bad - good > 1) {
       size_t middle = good + ((bad - good) / 2);
       (failsWith(limitTo(middle)) ? bad : good) = middle;
@@ -129,10 +131,10 @@ private:
         continue;
       // One run that hid the fault, or gave no verdict, would put the blame on a later pass.
       before = good == 0 ? bare : replayWith(limitTo(good));
-      if (before == Replay::Fails)
+      if (before == ReplayOutcome::Fails)
         bad = std::exchange(good, 0);
     }
-    if (before != Replay::Right)
+    if (before != ReplayOutcome::Right)
       return name("", "", "with fewer passes it is not right either, but fails in another way");
     auto [pass, unit] = llvm::StringRef(passes[bad - 1]).split(" on ");
     name(compiler.isBackEnd() || bad > optionalPasses({"-emit-llvm"}).size() ? backEnd : optimiser,
@@ -159,7 +161,7 @@ private:
 
   bool blameByProof(const reports::Proof& proof) {
     // The proof may stop at another bug in the same function.
-    bool isRefuted = Hearing({reports::asResult(proof)}, Method::Prove, source, compiler)
+    bool isRefuted = CheckOutcome({reports::asResult(proof)}, Method::Prove, source, compiler)
                          .findLike(fault)
                          .has_value();
     if (isRefuted && (proof.stage == frontEnd || proof.stage == optimiser))
@@ -180,8 +182,9 @@ private:
         return;
     if (verdict.lowestLevel != "-O0")
       return name("", "", "it fails with every optional pass off, and the IR could not be judged");
-    Replay unoptimised = replayWith({"-O2", "-Xclang", "-disable-llvm-passes"});
-    if (unoptimised == Replay::Fails || (unoptimised == Replay::NotSettled && failsWith({"-O2"})))
+    ReplayOutcome unoptimised = replayWith({"-O2", "-Xclang", "-disable-llvm-passes"});
+    if (unoptimised == ReplayOutcome::Fails ||
+        (unoptimised == ReplayOutcome::NotSettled && failsWith({"-O2"})))
       name(frontEnd, "",
            "most likely: it fails with no optimisation of the IR, whether the back end optimises "
            "or not, but the IR could not be proved wrong");
@@ -195,18 +198,18 @@ private:
       if ((release.family == lowering::Family::Clang) != compiler.isClang())
         continue;
       words[0] = release.program;
-      Replay outcome = Replay::NotSettled;
+      ReplayOutcome outcome = ReplayOutcome::NotSettled;
       try {
         Compiler other = compiler.variant(lowering::joinCommand(words));
         if (signaturePrefixOf(other, source) != signaturePrefixOf(compiler, source))
           continue;
         outcome = replay(fault, source, other);
       } catch (const InputError&) {
-        outcome = Replay::NotSettled;
+        outcome = ReplayOutcome::NotSettled;
       }
-      (outcome == Replay::Fails   ? verdict.failing
-       : outcome == Replay::Right ? verdict.right
-                                  : verdict.notSettled)
+      (outcome == ReplayOutcome::Fails   ? verdict.failing
+       : outcome == ReplayOutcome::Right ? verdict.right
+                                         : verdict.notSettled)
           .push_back(release.program);
     }
   }
@@ -220,7 +223,7 @@ private:
 } // namespace
 
 reports::Blame blame(const Source& source, const Compiler& compiler, const Fault& fault) {
-  return Inquiry(source, compiler, fault).run();
+  return BlameSearch(source, compiler, fault).run();
 }
 
 } // namespace unwindle::harness

@@ -6,7 +6,7 @@ namespace unwindle::harness {
 
 using namespace syntax;
 
-Draft::Draft(Tree tree, const Clues& clues) : Tree(std::move(tree)) {
+Draft::Draft(Tree tree, const Hints& hints) : Tree(std::move(tree)) {
   std::vector<size_t> lineStarts{0};
   for (size_t end = text.find('\n'); end != std::string::npos; end = text.find('\n', end + 1))
     lineStarts.push_back(end + 1);
@@ -15,9 +15,9 @@ Draft::Draft(Tree tree, const Clues& clues) : Tree(std::move(tree)) {
                ? text.size()
                : lineStarts[place.line - 1] + place.column - 1;
   };
-  entry = offsetOf(clues.entry);
-  llvm::append_range(landmarks, llvm::map_range(clues.landmarks, offsetOf));
-  llvm::append_range(callsMade, llvm::map_range(clues.callsMade, offsetOf));
+  entry = offsetOf(hints.entry);
+  llvm::append_range(landmarks, llvm::map_range(hints.landmarks, offsetOf));
+  llvm::append_range(callsMade, llvm::map_range(hints.callsMade, offsetOf));
 }
 
 std::vector<NodeId> Draft::children(NodeId id, Kind kind) const {

@@ -27,11 +27,11 @@ bool isProvedBy(const Compiler& compiler, const Source& source, const std::strin
 }
 
 std::vector<Result> judgeBy(Method method, const Source& source, const Compiler& compiler,
-                            const Selection& selection) {
+                            const CheckOptions& checkOptions) {
   if (method == Method::Run)
-    return check(source, {&compiler, 1}, selection);
+    return check(source, {&compiler, 1}, checkOptions);
   std::vector<Result> results;
-  for (const reports::Proof& proof : proveQuickly(source, compiler, selection.entries))
+  for (const reports::Proof& proof : proveQuickly(source, compiler, checkOptions.entries))
     if (proof.verdict != reports::ProofVerdict::Refuted || !compiler.baseline() ||
         isProvedBy(*compiler.baseline(), source, proof.entry))
       results.push_back(reports::asResult(proof));
@@ -66,21 +66,21 @@ bool Fault::isLike(const Fault& other) const {
   return essence(result.differences[0]) == essence(other.result.differences[0]);
 }
 
-Selection Fault::selection() const {
+CheckOptions Fault::checkOptions() const {
   if (result.entry == reports::wholeFile)
     return {};
-  Selection only{.entries = {result.entry}, .mayHaveUnusedDecisions = true};
+  CheckOptions only{.entries = {result.entry}, .mayHaveUnusedDecisions = true};
   if (!result.differences.empty() && !result.differences[0].path.empty())
     only.path = result.differences[0].path;
   return only;
 }
 
-Hearing::Hearing(Method method, const Source& source, const Compiler& compiler,
-                 const Selection& selection)
-    : Hearing(judgeBy(method, source, compiler, selection), method, source, compiler) {}
+CheckOutcome::CheckOutcome(Method method, const Source& source, const Compiler& compiler,
+                           const CheckOptions& checkOptions)
+    : CheckOutcome(judgeBy(method, source, compiler, checkOptions), method, source, compiler) {}
 
-Hearing::Hearing(std::vector<Result> given, Method method, const Source& source,
-                 const Compiler& compiler)
+CheckOutcome::CheckOutcome(std::vector<Result> given, Method method, const Source& source,
+                           const Compiler& compiler)
     : results(std::move(given)) {
   std::string prefix = signaturePrefixOf(compiler, source);
   auto add = [&](Result result) {
@@ -101,11 +101,11 @@ Hearing::Hearing(std::vector<Result> given, Method method, const Source& source,
   }
 }
 
-bool Hearing::isAllRight() const {
+bool CheckOutcome::isAllRight() const {
   return reports::exitCodeFor(results) == reports::ExitCode::Right;
 }
 
-std::optional<Fault> Hearing::findLike(const Fault& wanted) const {
+std::optional<Fault> CheckOutcome::findLike(const Fault& wanted) const {
   auto found = llvm::find_if(faults, [&](const Fault& fault) { return fault.isLike(wanted); });
   // A path that runs alone may be diagnosed in another way than it was among the others.
   if (found == faults.end() && !wanted.result.differences.empty())
@@ -117,12 +117,12 @@ std::optional<Fault> Hearing::findLike(const Fault& wanted) const {
   return found == faults.end() ? std::nullopt : std::optional(*found);
 }
 
-Fault requireFault(const Source& source, const Compiler& compiler, const Selection& selection,
+Fault requireFault(const Source& source, const Compiler& compiler, const CheckOptions& checkOptions,
                    const std::string& pattern) {
   std::vector<std::string> others;
-  std::string obstacle;
+  std::string stopReason;
   for (Method method : {Method::Run, Method::Prove}) {
-    auto [results, faults] = Hearing(method, source, compiler, selection);
+    auto [results, faults] = CheckOutcome(method, source, compiler, checkOptions);
     for (Fault& fault : faults) {
       if (matchesUnrefined(pattern, fault.signature))
         return std::move(fault);
@@ -130,14 +130,14 @@ Fault requireFault(const Source& source, const Compiler& compiler, const Selecti
         others.push_back(fault.signature);
     }
     for (const Result& result : results)
-      if (method == Method::Run && result.verdict != Verdict::Agrees && obstacle.empty())
-        obstacle = fmt::format(": {} is {}", result.entry, nameOf(result.verdict));
+      if (method == Method::Run && result.verdict != Verdict::Agrees && stopReason.empty())
+        stopReason = fmt::format(": {} is {}", result.entry, nameOf(result.verdict));
   }
   if (!others.empty())
     throw InputError(fmt::format("{}: no fault has the signature '{}'; there are: {}", source.path,
                                  pattern, fmt::join(others, ", ")));
   throw InputError(
-      fmt::format("{}: '{}' shows no fault on it{}", source.path, compiler.command(), obstacle));
+      fmt::format("{}: '{}' shows no fault on it{}", source.path, compiler.command(), stopReason));
 }
 
 } // namespace unwindle::harness

@@ -23,15 +23,15 @@ struct Fault {
   /// Whether both are wrong traces on the same way out, whatever rules they break.
   bool isNear(const Fault& other) const;
   /// The entry, and the path if there is one.
-  Selection selection() const;
+  CheckOptions checkOptions() const;
 };
 
 /// What one compiler made of a case.
-struct Hearing {
-  Hearing(Method method, const Source& source, const lowering::Compiler& compiler,
-          const Selection& selection);
-  Hearing(std::vector<reports::Result> given, Method method, const Source& source,
-          const lowering::Compiler& compiler);
+struct CheckOutcome {
+  CheckOutcome(Method method, const Source& source, const lowering::Compiler& compiler,
+               const CheckOptions& checkOptions);
+  CheckOutcome(std::vector<reports::Result> given, Method method, const Source& source,
+               const lowering::Compiler& compiler);
 
   bool isAllRight() const;
   /// Or else one with the very same path and trace.
@@ -44,6 +44,6 @@ struct Hearing {
 /// The first fault whose signature matches: by running, or else by proof. Throws `InputError` if
 /// there is none.
 Fault requireFault(const Source& source, const lowering::Compiler& compiler,
-                   const Selection& selection, const std::string& pattern = "*");
+                   const CheckOptions& checkOptions, const std::string& pattern = "*");
 
 } // namespace unwindle::harness

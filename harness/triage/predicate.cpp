@@ -7,22 +7,22 @@
 namespace unwindle::harness {
 
 Sought lookFor(const std::string& pattern, const Source& source, const std::string& command,
-               const std::string& baseline, const Selection& selection) {
+               const std::string& baseline, const CheckOptions& checkOptions) {
   std::optional<lowering::Compiler> compiler;
   try {
     compiler.emplace(command, baseline);
   } catch (const lowering::BadCommand&) {
     throw;
   } catch (const InputError& error) {
-    return {Replay::NotSettled, std::string(error.what()) + "\n"};
+    return {ReplayOutcome::NotSettled, std::string(error.what()) + "\n"};
   }
-  Hearing hearing(Method::Run, source, *compiler, selection);
-  Sought sought{hearing.isAllRight() ? Replay::Right : Replay::NotSettled,
-                reports::describe(hearing.results)};
-  for (const Fault& fault : hearing.faults) {
+  CheckOutcome checked(Method::Run, source, *compiler, checkOptions);
+  Sought sought{checked.isAllRight() ? ReplayOutcome::Right : ReplayOutcome::NotSettled,
+                reports::describe(checked.results)};
+  for (const Fault& fault : checked.faults) {
     sought.explanation += "signature: " + fault.signature + "\n";
     if (matchesUnrefined(pattern, fault.signature))
-      sought.outcome = Replay::Fails;
+      sought.outcome = ReplayOutcome::Fails;
   }
   return sought;
 }

@@ -5,7 +5,7 @@
 namespace unwindle::harness {
 
 struct Sought {
-  Replay outcome;
+  ReplayOutcome outcome;
   std::string explanation;
 };
 
@@ -13,6 +13,6 @@ struct Sought {
 /// compiler that does not work, and a fault with another signature, settle nothing. Throws
 /// `InputError` if the case is not valid.
 Sought lookFor(const std::string& pattern, const Source& source, const std::string& command,
-               const std::string& baseline, const Selection& selection);
+               const std::string& baseline, const CheckOptions& checkOptions);
 
 } // namespace unwindle::harness

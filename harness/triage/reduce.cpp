@@ -1,7 +1,7 @@
 #include "harness/triage/reduce.h"
 
 #include "harness/crashes.h"
-#include "harness/triage/referee.h"
+#include "harness/triage/same_fault.h"
 #include "harness/triage/shrink_text.h"
 #include "harness/triage/signature.h"
 #include "harness/triage/variants.h"
@@ -32,23 +32,24 @@ bool isAtSamePlace(const Result& found, const reports::Difference& before) {
 /// A run of one path does not show that others are undefined or unsettled. Without that, every
 /// candidate would seem less sound than the case that it came from. Nor does it show how many paths
 /// a candidate needs.
-void noteOtherPaths(Reduction& start, const lowering::Compiler& compiler, Selection selection) {
+void noteOtherPaths(Reduction& start, const lowering::Compiler& compiler,
+                    CheckOptions checkOptions) {
   Result& known = start.fault.result;
   if (known.differences.empty() || start.fault.method != Method::Run)
     return;
-  selection.entries = {known.entry};
-  selection.skipsRerun = true;
-  Hearing hearing(Method::Run, start.source, compiler, selection);
-  for (const Result& whole : hearing.results)
+  checkOptions.entries = {known.entry};
+  checkOptions.skipsRerun = true;
+  CheckOutcome checked(Method::Run, start.source, compiler, checkOptions);
+  for (const Result& whole : checked.results)
     std::tie(known.undefinedPaths, known.reason) = std::tie(whole.undefinedPaths, whole.reason);
-  std::optional<Fault> same = hearing.findLike(start.fault);
+  std::optional<Fault> same = checked.findLike(start.fault);
   known.differences[0].pathNumber =
-      same ? same->result.differences[0].pathNumber : selection.budget;
+      same ? same->result.differences[0].pathNumber : checkOptions.budget;
 }
 
 /// The fault on a path with no needless decision. A second throw or a failed allocation may only
 /// disguise a fault, so the symptom may change here, though the place may not.
-Fault onPlainestPath(const Source& source, const lowering::Compiler& compiler, Fault fault) {
+Fault onMinimalPath(const Source& source, const lowering::Compiler& compiler, Fault fault) {
   if (fault.result.differences.empty() || fault.method != Method::Run || source.isIr() ||
       llvm::count(fault.result.differences[0].path, '#') <
           (isVague(fault.result.differences[0]) ? 1 : 2))
@@ -56,10 +57,10 @@ Fault onPlainestPath(const Source& source, const lowering::Compiler& compiler, F
   core::Program program = readCase(source, profileOf(source, compiler)).program;
   paths::Path path = paths::parsePath(fault.result.differences[0].path, program);
   auto attempt = [&](const paths::Path& plainer) {
-    Selection selection{.entries = {fault.result.entry},
-                        .path = paths::printPath(plainer, program),
-                        .mayHaveUnusedDecisions = true};
-    for (Fault& found : Hearing(Method::Run, source, compiler, selection).faults)
+    CheckOptions checkOptions{.entries = {fault.result.entry},
+                              .path = paths::printPath(plainer, program),
+                              .mayHaveUnusedDecisions = true};
+    for (Fault& found : CheckOutcome(Method::Run, source, compiler, checkOptions).faults)
       if (isAtSamePlace(found.result, fault.result.differences[0])) {
         fault = std::move(found);
         path = plainer;
@@ -87,15 +88,15 @@ Source withPlainCuts(const Source& source, const lowering::Compiler& compiler, c
   auto followsError = [](const Result& crash) {
     return llvm::Regex(":[0-9]+: (fatal )?error: ").match(crash.compilerOutput);
   };
-  Goal goal{.keep = options.keep, .deadline = options.deadline};
-  goal.holds = [&](const Source& candidate) -> std::optional<Clues> {
+  InterestingnessTest interesting{.keep = options.keep, .deadline = options.deadline};
+  interesting.holds = [&](const Source& candidate) -> std::optional<Hints> {
     Result crash = lookForCrash(candidate, compiler, "");
     bool holds =
-        Hearing({crash}, Method::Run, candidate, compiler).findLike(fault) &&
+        CheckOutcome({crash}, Method::Run, candidate, compiler).findLike(fault) &&
         followsError(crash) == followsError(fault.result) &&
         !(compiler.baseline() && lookForCrash(candidate, *compiler.baseline(), "").isFault()) &&
         (!options.accepts || options.accepts(candidate));
-    return holds ? std::optional(Clues{}) : std::nullopt;
+    return holds ? std::optional(Hints{}) : std::nullopt;
   };
   Source start = source;
   // Macros and headers keep their text from being cut.
@@ -105,9 +106,9 @@ Source withPlainCuts(const Source& source, const lowering::Compiler& compiler, c
   std::string flags = llvm::join(lowering::flagsOf(source), " ");
   if (Source plain{source.path, (flags.empty() || source.isC() ? "" : "// flags: " + flags + "\n") +
                                     expanded.output};
-      expanded.succeeded() && goal.holds(plain))
+      expanded.succeeded() && interesting.holds(plain))
     start = plain;
-  return shrinkText(start, goal);
+  return shrinkText(start, interesting);
 }
 
 bool isGuess(const Fault& fault) {
@@ -124,34 +125,36 @@ bool needsOptimiser(const Reduction& found, const lowering::Compiler& compiler) 
 Reduction reduceAsRead(Reduction best, const lowering::Compiler& compiler,
                        const ReduceOptions& options) {
   Profile profile = profileOf(best.source, compiler);
-  auto shrinkAll = [&](Referee::Leeway leeway) {
-    Referee referee(compiler, best, options, leeway);
+  auto shrinkAll = [&](SameFaultTest::Tolerance tolerance) {
+    SameFaultTest sameFault(compiler, best, options, tolerance);
     if (best.source.isIr())
-      shrinkIr(Source(best.source), referee.goal());
+      shrinkIr(Source(best.source), sameFault.interesting());
     else
-      shrink(Source(best.source), profile, cluesOf(best.fault.result), referee.goal(),
+      shrink(Source(best.source), profile, hintsOf(best.fault.result), sameFault.interesting(),
              options.effort);
   };
-  if (!options.selection.path) {
-    best.fault = onPlainestPath(best.source, compiler, best.fault);
-    noteOtherPaths(best, compiler, options.selection);
+  if (!options.checkOptions.path) {
+    best.fault = onMinimalPath(best.source, compiler, best.fault);
+    noteOtherPaths(best, compiler, options.checkOptions);
   }
   bool mayRevise = options.revisesGuesses && isGuess(best.fault) && !needsOptimiser(best, compiler);
   // Where the traces part, one fault is likely to stand alone, and to be diagnosed for what it is.
   if (mayRevise)
-    shrinkOnce(Source(best.source), profile, cluesOf(best.fault.result),
-               Referee(compiler, best, options, Referee::Leeway::WhileGuess).goal(),
-               keepOnlyLandmarks);
-  shrinkAll(Referee::Leeway::None);
+    shrinkOnce(
+        Source(best.source), profile, hintsOf(best.fault.result),
+        SameFaultTest(compiler, best, options, SameFaultTest::Tolerance::WhileGuess).interesting(),
+        keepOnlyLandmarks);
+  shrinkAll(SameFaultTest::Tolerance::None);
   if (mayRevise && isGuess(best.fault))
-    shrinkAll(Referee::Leeway::WhileGuess);
+    shrinkAll(SameFaultTest::Tolerance::WhileGuess);
   best.isFinished = !isPast(options.deadline);
   // What only a proof found in the whole case, a run may show in the small one. A crash has yet
   // to be pinned on its entry.
   if (best.fault.method == Method::Prove ? best.isFinished
                                          : best.fault.result.entry == reports::wholeFile)
-    best.fault =
-        Hearing(Method::Run, best.source, compiler, {}).findLike(best.fault).value_or(best.fault);
+    best.fault = CheckOutcome(Method::Run, best.source, compiler, {})
+                     .findLike(best.fault)
+                     .value_or(best.fault);
   if (best.isFinished && !best.source.isIr())
     best.fault.signature = refinedSignatureOf(best.fault, best.source, compiler);
   return best;
@@ -162,14 +165,14 @@ std::optional<Reduction> withEntryAlone(const Source& source, const lowering::Co
   if (source.isIr() || fault.result.entry == reports::wholeFile)
     return std::nullopt;
   std::optional<Reduction> alone;
-  Goal goal{.holds = [&](const Source& candidate) -> std::optional<Clues> {
+  InterestingnessTest interesting{.holds = [&](const Source& candidate) -> std::optional<Hints> {
     std::optional<Fault> again = rehear(fault, candidate, compiler).findLike(fault);
     if (!again)
       return std::nullopt;
     alone = {candidate, *again};
-    return Clues{};
+    return Hints{};
   }};
-  shrinkOnce(source, profileOf(source, compiler), cluesOf(fault.result), goal, isolateEntry);
+  shrinkOnce(source, profileOf(source, compiler), hintsOf(fault.result), interesting, isolateEntry);
   return alone;
 }
 
@@ -193,26 +196,29 @@ Reduction reduce(const Source& source, const lowering::Compiler& compiler, const
   Reduction start{source, fault};
   if (needsPlainCuts(source, fault)) {
     start.source = withPlainCuts(source, compiler, fault, options);
-    start.fault = Hearing(Method::Run, start.source, compiler, {}).findLike(fault).value_or(fault);
+    start.fault =
+        CheckOutcome(Method::Run, start.source, compiler, {}).findLike(fault).value_or(fault);
     start.isFinished = !isPast(options.deadline);
     if (start.fault.result.entry == reports::wholeFile)
       return start;
   } else if (!source.isIr()) {
-    shrinkOnce(source, profileOf(source, compiler), cluesOf(fault.result),
-               Referee(compiler, start, options, Referee::Leeway::None).goal(), isolateEntry);
+    shrinkOnce(
+        source, profileOf(source, compiler), hintsOf(fault.result),
+        SameFaultTest(compiler, start, options, SameFaultTest::Tolerance::None).interesting(),
+        isolateEntry);
   }
   return reduceAsRead(std::move(start), compiler, options);
 }
 
-std::string plainestFaultIn(const Source& reduced, const lowering::Compiler& compiler,
-                            const Fault& fault) {
+std::string minimalFaultIn(const Source& reduced, const lowering::Compiler& compiler,
+                           const Fault& fault) {
   constexpr unsigned effort = 40;
   if (fault.result.differences.empty() || fault.method != Method::Run ||
       llvm::StringRef(fault.signature).contains("+optimised"))
     return "";
   Reduction best{reduced, fault};
   shrink(reduced, profileOf(reduced, compiler), {fault.result.location},
-         Referee(compiler, best, {}, Referee::Leeway::Always).goal(), effort);
+         SameFaultTest(compiler, best, {}, SameFaultTest::Tolerance::Always).interesting(), effort);
   return best.source.text == reduced.text ? ""
                                           : refinedSignatureOf(best.fault, best.source, compiler);
 }

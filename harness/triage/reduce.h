@@ -7,7 +7,7 @@ namespace unwindle::harness {
 
 struct ReduceOptions {
   /// The budget for each candidate. With a path, every candidate must fail on that path.
-  Selection selection = {};
+  CheckOptions checkOptions = {};
   unsigned effort = defaultEffort;
   /// May be empty. Gets each case that is the best so far.
   std::function<void(const Source&)> keep = {};
@@ -34,7 +34,7 @@ Reduction reduce(const Source& source, const lowering::Compiler& compiler, const
 
 /// The signature of the smallest fault on the same way out that a reduced case still holds. Its
 /// cause is most likely the same. Empty where that says nothing.
-std::string plainestFaultIn(const Source& reduced, const lowering::Compiler& compiler,
-                            const Fault& fault);
+std::string minimalFaultIn(const Source& reduced, const lowering::Compiler& compiler,
+                           const Fault& fault);
 
 } // namespace unwindle::harness

@@ -11,7 +11,7 @@
 namespace unwindle::harness {
 
 /// What is known of the failing path.
-struct Clues {
+struct Hints {
   core::Location entry = {};
   std::vector<core::Location> landmarks = {};
   std::vector<core::Location> callsMade = {};
@@ -21,7 +21,7 @@ using Edits = std::vector<Edit>;
 
 /// A case as the reducers see it.
 struct Draft : syntax::Tree {
-  Draft(Tree tree, const Clues& clues);
+  Draft(Tree tree, const Hints& hints);
 
   const syntax::Node& operator[](syntax::NodeId id) const { return nodes[id]; }
   auto ids() const { return llvm::seq<syntax::NodeId>(1, nodes.size()); }

@@ -27,20 +27,20 @@ struct Style {
 class Closer {
 public:
   Closer(const Source& source, const Profile& profile, const Fault& fault, bool isClang)
-      : subject(source, readCase(source, profile), fault.selection()),
-        program(subject.code.program), entry(subject.entries[0].entry),
+      : testCase(source, readCase(source, profile), fault.checkOptions()),
+        program(testCase.code.program), entry(testCase.entries[0].entry),
         path(paths::parsePath(fault.result.differences[0].path, program)),
         outline(syntax::outline(source, profile)), isClang(isClang),
         hasExceptions(!llvm::is_contained(profile.flags, "-fno-exceptions") && !source.isC()),
         isStructured(
             llvm::any_of(program.types, [](const auto& type) { return type.code.has_value(); })) {
-    for (const machine::Event& event : judge::execute(subject.code, entry, path).events)
+    for (const machine::Event& event : judge::execute(testCase.code, entry, path).events)
       if (event.kind == core::EventKind::Call)
         ++callCounts[event.id];
   }
 
   std::string close(Style style) const {
-    std::string text = subject.source.text;
+    std::string text = testCase.source.text;
     std::set<size_t, std::greater<>> classEnds;
     for (const Prototype& function : outline.undefined)
       if (function.classEnd && style.numbersObjects)
@@ -54,8 +54,8 @@ public:
       text += definitionOf(function, style);
     if (text.find("Unexpected()") != std::string::npos)
       text.insert(0, "struct Unexpected {};\n");
-    std::string linkage = subject.source.isC() ? "" : "extern \"C\"";
-    if (isStructured && subject.source.text.find("RaiseException") == std::string::npos)
+    std::string linkage = testCase.source.isC() ? "" : "extern \"C\"";
+    if (isStructured && testCase.source.text.find("RaiseException") == std::string::npos)
       text.insert(0, linkage + " void RaiseException(unsigned, unsigned, unsigned, void *);\n");
     return syntax::format(
         fmt::format("{} int printf(const char *, ...);\n{}{}", linkage, text, mainFunction()));
@@ -69,10 +69,10 @@ private:
     return found == program.functions.end() ? nullptr : &*found;
   }
 
-  static std::string numberFor(const core::Port& port, const core::Decision& decision) {
-    core::Value value = decision.value(0, port.type, port.mask);
-    return core::isFloating(port.type) ? fmt::format("{}", core::asDouble(value))
-                                       : std::to_string(static_cast<int64_t>(value));
+  static std::string numberFor(const core::Parameter& param, const core::Decision& decision) {
+    core::Value value = decision.value(0, param.type, param.mask);
+    return core::isFloating(param.type) ? fmt::format("{}", core::asDouble(value))
+                                        : std::to_string(static_cast<int64_t>(value));
   }
 
   std::string throwOf(const core::Decision& decision) const {
@@ -114,8 +114,8 @@ private:
     std::string text;
     auto count = callCounts.find(core::indexOf(stub.callee));
     for (uint32_t nth = 1; count != callCounts.end() && nth <= count->second; ++nth) {
-      core::Decision decision = path.decide(subject.code, stub.callee, nth);
-      const core::Port& result = stub.signature.result;
+      core::Decision decision = path.decide(testCase.code, stub.callee, nth);
+      const core::Parameter& result = stub.signature.result;
       std::string number = function.returnsNumber ? numberFor(result, decision) : "0";
       if (decision.throws() &&
           program.types[core::TypeId{decision.thrown}].mayComeFrom(stub.mayThrow, stub.mayRaise))
@@ -135,10 +135,11 @@ private:
     if (entry.isMain || called == outline.entries.end())
       return "";
     std::vector<std::string> arguments;
-    for (auto [parameter, port, callee] :
+    for (auto [parameter, param, callee] :
          llvm::zip(called->parameters, entry.signature.parameters, entry.arguments))
-      arguments.push_back(parameter.isNumber ? numberFor(port, path.decide(subject.code, callee, 1))
-                                             : parameter.value);
+      arguments.push_back(parameter.isNumber
+                              ? numberFor(param, path.decide(testCase.code, callee, 1))
+                              : parameter.value);
     std::string call = fmt::format("{}({})", called->name, fmt::join(arguments, ", "));
     call = called->returnsNumber ? fmt::format(R"(printf("returns %lld\n", (long long){});)", call)
                                  : call + ";";
@@ -149,7 +150,7 @@ private:
     return fmt::format("int main() {{ {} }}\n", call);
   }
 
-  Subject subject;
+  ExploredCase testCase;
   const core::Program& program;
   const core::Entry& entry;
   paths::Path path;
@@ -164,10 +165,10 @@ private:
 bool adopt(const Source& program, const lowering::Compiler& compiler,
            reports::Reproducer& reproducer) {
   try {
-    Subject subject(program, readCase(program, profileOf(program, compiler)),
-                    {.entries = {"main"}});
-    std::optional<std::string> output = tracesOf(subject)[0].output;
-    const core::Program& whole = subject.code.program;
+    ExploredCase testCase(program, readCase(program, profileOf(program, compiler)),
+                          {.entries = {"main"}});
+    std::optional<std::string> output = tracesOf(testCase)[0].output;
+    const core::Program& whole = testCase.code.program;
     bool isOpen =
         llvm::any_of(whole.functions, [](const auto& each) { return each.stub.has_value(); }) ||
         llvm::any_of(whole.globals, [](const auto& each) { return each.callee.has_value(); });

@@ -65,10 +65,10 @@ using Candidates = std::vector<Candidate>;
 
 class Shrinker {
 public:
-  Shrinker(const Source& source, const Profile& plain, Clues clues, const Goal& goal,
-           unsigned effort)
-      : path(source.path), profile(plain), goal(goal), effort(effort), clues(std::move(clues)),
-        draft(readStrictly(source, profile), this->clues) {}
+  Shrinker(const Source& source, const Profile& plain, Hints hints,
+           const InterestingnessTest& interesting, unsigned effort)
+      : path(source.path), profile(plain), interesting(interesting), effort(effort),
+        hints(std::move(hints)), draft(readStrictly(source, profile), this->hints) {}
 
   std::optional<Source> step(Reducer reducer) {
     return adoptFirst(propose({&reducer, 1})) ? std::optional<Source>({path, draft.text})
@@ -89,7 +89,7 @@ public:
   }
 
 private:
-  bool hasEffort() const { return effort != 0 && !isPast(goal.deadline); }
+  bool hasEffort() const { return effort != 0 && !isPast(interesting.deadline); }
 
   /// Makes the text the draft, if the goal holds of it.
   bool adopt(const std::string& text) {
@@ -99,13 +99,13 @@ private:
         text == draft.text ? std::nullopt : syntax::readIfValid(source, profile);
     if (!tree)
       return false;
-    std::optional<Clues> found = goal.holds(source);
+    std::optional<Hints> found = interesting.holds(source);
     if (!found)
       return false;
-    clues = std::move(*found);
-    draft = {std::move(*tree), clues};
-    if (goal.keep)
-      goal.keep(source);
+    hints = std::move(*found);
+    draft = {std::move(*tree), hints};
+    if (interesting.keep)
+      interesting.keep(source);
     return true;
   }
 
@@ -117,7 +117,7 @@ private:
     auto isSolitary = [](const Candidate& each) { return each.edit.isSolitary; };
     if (!llvm::all_of(candidates, isSolitary))
       std::erase_if(candidates, isSolitary);
-    bool mayBatch = goal.screen && candidates.size() > 1 && !candidates[0].edit.isSolitary &&
+    bool mayBatch = interesting.screen && candidates.size() > 1 && !candidates[0].edit.isSolitary &&
                     weightOf(draft.text) < batchesBelow;
     if (mayBatch)
       if (std::optional<Candidates> promising = screen(candidates)) {
@@ -270,7 +270,7 @@ private:
     tails[control] = batcher.tailOf({});
     std::set<size_t> passed;
     auto ask = [&] {
-      for (const std::string& entry : goal.screen(batcher.join(tails)))
+      for (const std::string& entry : interesting.screen(batcher.join(tails)))
         if (std::optional<size_t> index = batcher.ownerOf(entry))
           passed.insert(*index);
     };
@@ -295,9 +295,9 @@ private:
 
   std::string path;
   Profile profile;
-  const Goal& goal;
+  const InterestingnessTest& interesting;
   unsigned effort;
-  Clues clues;
+  Hints hints;
   Draft draft;
   std::set<std::string> failed; ///< The keys of edits, in this sweep.
   std::set<size_t> refused;     ///< The hashes of texts, for good.
@@ -307,14 +307,14 @@ private:
 
 } // namespace
 
-Source shrink(const Source& source, const Profile& profile, Clues clues, const Goal& goal,
-              unsigned effort) {
-  return Shrinker(source, profile, std::move(clues), goal, effort).run();
+Source shrink(const Source& source, const Profile& profile, Hints hints,
+              const InterestingnessTest& interesting, unsigned effort) {
+  return Shrinker(source, profile, std::move(hints), interesting, effort).run();
 }
 
-std::optional<Source> shrinkOnce(const Source& source, const Profile& profile, Clues clues,
-                                 const Goal& goal, Reducer reducer) {
-  return Shrinker(source, profile, std::move(clues), goal, defaultEffort).step(reducer);
+std::optional<Source> shrinkOnce(const Source& source, const Profile& profile, Hints hints,
+                                 const InterestingnessTest& interesting, Reducer reducer) {
+  return Shrinker(source, profile, std::move(hints), interesting, defaultEffort).step(reducer);
 }
 
 } // namespace unwindle::harness

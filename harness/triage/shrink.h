@@ -14,9 +14,9 @@ inline bool isPast(const std::optional<Deadline>& deadline) {
 }
 
 /// What must stay true of a case while it shrinks.
-struct Goal {
+struct InterestingnessTest {
   /// It is asked only about valid C++.
-  std::function<std::optional<Clues>(const Source&)> holds;
+  std::function<std::optional<Hints>(const Source&)> holds;
   /// May be empty. Given many candidates in one file, each in a namespace, it names the entries of
   /// which the goal seems to hold, or none if the file is not valid. That only saves time: `holds`
   /// has the last word.
@@ -30,11 +30,11 @@ struct Goal {
 /// The most candidates and batches that one reduction tries, unless it is told otherwise.
 constexpr unsigned defaultEffort = 5000;
 
-/// A smaller case, renamed and formatted, of which the goal holds. `clues` are those of `source`.
-Source shrink(const Source& source, const Profile& profile, Clues clues, const Goal& goal,
-              unsigned effort = defaultEffort);
+/// A smaller case, renamed and formatted, of which the goal holds. `hints` are those of `source`.
+Source shrink(const Source& source, const Profile& profile, Hints hints,
+              const InterestingnessTest& interesting, unsigned effort = defaultEffort);
 /// After the first edit of one reducer that keeps the goal, if there is one.
-std::optional<Source> shrinkOnce(const Source& source, const Profile& profile, Clues clues,
-                                 const Goal& goal, Reducer reducer);
+std::optional<Source> shrinkOnce(const Source& source, const Profile& profile, Hints hints,
+                                 const InterestingnessTest& interesting, Reducer reducer);
 
 } // namespace unwindle::harness

@@ -60,18 +60,18 @@ Ranges piecesAt(int wanted, llvm::StringRef text) {
   return pieces;
 }
 
-bool adopt(Source& source, std::string text, const Goal& goal) {
-  if (isPast(goal.deadline) || !goal.holds({source.path, text}))
+bool adopt(Source& source, std::string text, const InterestingnessTest& interesting) {
+  if (isPast(interesting.deadline) || !interesting.holds({source.path, text}))
     return false;
   source.text = std::move(text);
-  if (goal.keep)
-    goal.keep(source);
+  if (interesting.keep)
+    interesting.keep(source);
   return true;
 }
 
 /// Tries runs of ever fewer pieces, from the end, since code uses what comes before it.
 void dropRuns(Source& source, llvm::function_ref<Ranges(llvm::StringRef)> split, size_t longest,
-              const Goal& goal) {
+              const InterestingnessTest& interesting) {
   Ranges pieces = split(source.text);
   for (size_t length = std::min(pieces.size(), longest); length != 0;
        length = length > 4 ? length / 2 : length - 1) {
@@ -80,7 +80,7 @@ void dropRuns(Source& source, llvm::function_ref<Ranges(llvm::StringRef)> split,
       std::string text = source.text;
       for (size_t index = end; index-- != first;)
         text.erase(pieces[index].begin, pieces[index].end - pieces[index].begin);
-      if (!adopt(source, std::move(text), goal))
+      if (!adopt(source, std::move(text), interesting))
         continue;
       // Only the pieces before these keep their places.
       end = first + (length > 4 ? std::min(end, length) : 1);
@@ -91,23 +91,25 @@ void dropRuns(Source& source, llvm::function_ref<Ranges(llvm::StringRef)> split,
 
 } // namespace
 
-Source shrinkText(Source source, const Goal& goal) {
+Source shrinkText(Source source, const InterestingnessTest& interesting) {
   for (size_t before = 0; std::exchange(before, source.text.size()) != source.text.size();) {
     for (int depth = 0; !piecesAt(depth, source.text).empty(); ++depth)
-      dropRuns(source, [&](llvm::StringRef text) { return piecesAt(depth, text); }, SIZE_MAX, goal);
+      dropRuns(
+          source, [&](llvm::StringRef text) { return piecesAt(depth, text); }, SIZE_MAX,
+          interesting);
     if (source.text.size() == before && before <= sizeForTokens)
-      dropRuns(source, tokensOf, 3, goal);
+      dropRuns(source, tokensOf, 3, interesting);
   }
-  adopt(source, syntax::format(source.text), goal);
+  adopt(source, syntax::format(source.text), interesting);
   return source;
 }
 
-Source shrinkIr(Source source, const Goal& goal) {
+Source shrinkIr(Source source, const InterestingnessTest& interesting) {
   for (size_t before = 0; std::exchange(before, source.text.size()) != source.text.size();)
     for (size_t nth = 0; std::optional<std::string> text = ir::afterEdit(source, nth);)
       if (text->size() >= source.text.size() ||
           !std::holds_alternative<ir::Module>(ir::Module::read({source.path, *text})) ||
-          !adopt(source, *text, goal))
+          !adopt(source, *text, interesting))
         ++nth;
   return source;
 }

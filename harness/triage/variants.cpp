@@ -27,24 +27,24 @@ Profile profileOf(const Source& source, const Compiler& compiler) {
   return toolchainOf(source, compiler).profile;
 }
 
-Hearing rehear(const Fault& fault, const Source& source, const Compiler& compiler) {
+CheckOutcome rehear(const Fault& fault, const Source& source, const Compiler& compiler) {
   try {
-    return {fault.method, source, compiler, fault.selection()};
+    return {fault.method, source, compiler, fault.checkOptions()};
   } catch (const InputError&) {
     // Under this compiler's flags the case may not be valid, or have no such path.
     return {{}, fault.method, source, compiler};
   }
 }
 
-Replay replay(const Fault& fault, const Source& source, const Compiler& compiler) {
-  Hearing hearing = rehear(fault, source, compiler);
-  if (hearing.findLike(fault))
-    return Replay::Fails;
-  return hearing.isAllRight() ? Replay::Right : Replay::NotSettled;
+ReplayOutcome replay(const Fault& fault, const Source& source, const Compiler& compiler) {
+  CheckOutcome checked = rehear(fault, source, compiler);
+  if (checked.findLike(fault))
+    return ReplayOutcome::Fails;
+  return checked.isAllRight() ? ReplayOutcome::Right : ReplayOutcome::NotSettled;
 }
 
 bool stillFails(const Fault& fault, const Source& source, const Compiler& compiler) {
-  return replay(fault, source, compiler) == Replay::Fails;
+  return replay(fault, source, compiler) == ReplayOutcome::Fails;
 }
 
 } // namespace unwindle::harness

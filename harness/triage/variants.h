@@ -14,12 +14,12 @@ lowering::Toolchain toolchainOf(const Source& source, const lowering::Compiler& 
 Profile profileOf(const Source& source, const lowering::Compiler& compiler);
 
 /// Tries the fault's entry and path again.
-Hearing rehear(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
+CheckOutcome rehear(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
 
-enum class Replay : uint8_t { Fails, Right, NotSettled };
+enum class ReplayOutcome : uint8_t { Fails, Right, NotSettled };
 
 /// `Fails` means in the same way.
-Replay replay(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
+ReplayOutcome replay(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
 bool stillFails(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
 
 } // namespace unwindle::harness

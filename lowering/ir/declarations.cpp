@@ -17,8 +17,8 @@
 
 namespace unwindle::ir {
 
-using core::Port;
-using core::PortKind;
+using core::Parameter;
+using core::ParameterKind;
 using core::Type;
 using llvm::Attribute;
 using llvm::dyn_cast;
@@ -210,41 +210,43 @@ private:
     program.globals.add(std::move(global));
   }
 
-  std::optional<Port> portOf(const llvm::Type* type, llvm::AttributeSet attributes,
-                             bool isSupplied) {
+  std::optional<Parameter> parameterOf(const llvm::Type* type, llvm::AttributeSet attributes,
+                                       bool isSupplied) {
     if (std::optional<Type> scalar = scalarTypeOf(type))
-      return Port{PortKind::Scalar, *scalar};
+      return Parameter{ParameterKind::Scalar, *scalar};
     if (!type->isPointerTy())
-      return type->isVoidTy() ? std::optional(Port{}) : std::nullopt;
+      return type->isVoidTy() ? std::optional(Parameter{}) : std::nullopt;
     if (uint64_t size = attributes.getDereferenceableBytes())
-      return Port{.kind = PortKind::Reference, .shape = shapeOf(size)};
-    return Port{.kind = PortKind::Pointer,
-                .shape = isSupplied ? std::optional(shapeOf(guessedSize)) : std::nullopt,
-                .nullable = !attributes.hasAttribute(Attribute::NonNull)};
+      return Parameter{.kind = ParameterKind::Reference, .shape = shapeOf(size)};
+    return Parameter{.kind = ParameterKind::Pointer,
+                     .shape = isSupplied ? std::optional(shapeOf(guessedSize)) : std::nullopt,
+                     .nullable = !attributes.hasAttribute(Attribute::NonNull)};
   }
 
   std::optional<core::Signature> signatureOf(const llvm::Function& function) {
     bool isStub = function.isDeclaration();
-    std::optional<Port> result =
-        portOf(function.getReturnType(), function.getAttributes().getRetAttrs(), isStub);
-    std::vector<Port> ports;
+    std::optional<Parameter> result =
+        parameterOf(function.getReturnType(), function.getAttributes().getRetAttrs(), isStub);
+    std::vector<Parameter> params;
     for (const llvm::Argument& parameter : function.args()) {
-      std::optional<Port> port = portOf(parameter.getType(), parameter.getAttributes(), !isStub);
+      std::optional<Parameter> param =
+          parameterOf(parameter.getType(), parameter.getAttributes(), !isStub);
       if (llvm::Type* object = parameter.getPointeeInMemoryValueType())
-        port = {.kind = PortKind::Object,
-                .shape = shapeOf(function.getDataLayout().getTypeAllocSize(object))};
-      if (!port)
+        param = {.kind = ParameterKind::Object,
+                 .shape = shapeOf(function.getDataLayout().getTypeAllocSize(object))};
+      if (!param)
         return std::nullopt;
-      if (port->kind == PortKind::Reference && ports.empty() && isConstructor(function.getName())) {
-        port->kind = PortKind::Built;
-        result = Port{};
+      if (param->kind == ParameterKind::Reference && params.empty() &&
+          isConstructor(function.getName())) {
+        param->kind = ParameterKind::Built;
+        result = Parameter{};
       }
       if (parameter.hasStructRetAttr())
-        result = port;
+        result = param;
       else
-        ports.push_back(*port);
+        params.push_back(*param);
     }
-    return result && !function.isVarArg() ? std::optional(core::Signature{ports, *result})
+    return result && !function.isVarArg() ? std::optional(core::Signature{params, *result})
                                           : std::nullopt;
   }
 
@@ -276,7 +278,7 @@ private:
       entry.name = StringRef(llvm::demangle(symbol)).split('(').first.str();
     // The prover refuses an entry with such a result.
     if (!signature)
-      entry.signature.result = {PortKind::Hidden};
+      entry.signature.result = {ParameterKind::Hidden};
     for (size_t index = 0; index < entry.signature.parameters.size(); ++index)
       entry.arguments.push_back(addCallee(fmt::format("arg{}", index + 1)));
     program.entries.push_back(std::move(entry));
@@ -292,14 +294,14 @@ private:
 
 } // namespace
 
-core::Program borderOf(const Module& left, const Module& right) {
+core::Program interfaceOf(const Module& left, const Module& right) {
   Describer describer(*left.platform());
   describer.describe(left.get(), true);
   describer.describe(right.get(), false);
   return describer.finish();
 }
 
-core::Program nativeBorderOf(const Module& module) {
+core::Program nativeInterfaceOf(const Module& module) {
   Describer describer(*module.platform(), true);
   describer.describe(module.get(), true);
   core::Program program = describer.finish();

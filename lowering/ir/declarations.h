@@ -4,11 +4,11 @@
 
 namespace unwindle::ir {
 
-/// The border of two modules, as far as their declarations tell it: a core program whose entries
+/// The interface of two modules, as far as their declarations tell it: a core program whose entries
 /// are those of `left`, with no bodies. The modules are for one platform.
-core::Program borderOf(const Module& left, const Module& right);
+core::Program interfaceOf(const Module& left, const Module& right);
 
-/// The border of one module, with only what a native environment can provide.
-core::Program nativeBorderOf(const Module& module);
+/// The interface of one module, with only what a native environment can provide.
+core::Program nativeInterfaceOf(const Module& module);
 
 } // namespace unwindle::ir

@@ -4,7 +4,7 @@
 // are never taken. Those can lead anywhere. If a back end loses the value, the program traps.
 
 #include "lowering/ir/reshape.h"
-#include "oracle/core/border.h"
+#include "oracle/core/interface.h"
 
 #include <llvm/IR/EHPersonalities.h>
 #include <llvm/IR/IRBuilder.h>

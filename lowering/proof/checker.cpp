@@ -32,12 +32,12 @@ bool advance(Script& script, Script& firsts) {
 
 } // namespace
 
-Checker::Checker(Course& course, Program& leftProgram, Program& rightProgram,
+Checker::Checker(PathContext& pathContext, Program& leftProgram, Program& rightProgram,
                  const core::Entry& entry, Strategy& strategy)
-    : course(course), entry(entry), strategy(strategy),
-      left(leftProgram.runner(course, Hand::Left, entry, strategy.options)),
-      right(rightProgram.runner(course, Hand::Right, entry, strategy.options)), agreement(course),
-      relation(course, left->hasUndef()) {
+    : pathContext(pathContext), entry(entry), strategy(strategy),
+      left(leftProgram.runner(pathContext, Side::Left, entry, strategy.options)),
+      right(rightProgram.runner(pathContext, Side::Right, entry, strategy.options)),
+      refinement(pathContext), relation(pathContext, left->hasUndef()) {
   left->bounds = right->bounds = strategy.bounds;
 }
 
@@ -59,35 +59,36 @@ Checker::Outcome Checker::check(double until) {
     outcome.kind = Outcome::Kind::Exhausted;
   } catch (machine::Fault& fault) {
     outcome.kind = Outcome::Kind::Closed;
-    fail(Outcome::Kind::Obstacle, Moment::Start, {Status::Unsupported, std::move(fault.reason)});
+    fail(Outcome::Kind::StopReason, HistoryStep::Start,
+         {Status::Unsupported, std::move(fault.reason)});
   }
   outcome.cutPoints = cutPoints.size();
   outcome.doubt = left->doubt.empty() ? right->doubt : left->doubt;
   return outcome;
 }
 
-bool Checker::fail(Outcome::Kind kind, Moment moment, machine::Fault obstacle) {
+bool Checker::fail(Outcome::Kind kind, HistoryStep historyStep, machine::Fault stopReason) {
   // The first failure is that of the options that the left side prefers.
   if (outcome.kind == Outcome::Kind::Closed) {
     outcome.kind = kind;
-    outcome.moment = moment;
-    outcome.obstacle = std::move(obstacle);
+    outcome.historyStep = historyStep;
+    outcome.stopReason = std::move(stopReason);
   }
   return false;
 }
 
 /// Takes every step from a state, or from the start.
 void Checker::expand(const Node* node) {
-  course.beginCutPoint();
+  pathContext.beginCutPoint();
   Script script;
   Script firsts;
   do {
     State state = node ? node->state : State{};
-    course.follow(state, script);
+    pathContext.follow(state, script);
     if (node)
-      answerCall(course, {left.get(), right.get()}, node->isResumed);
+      answerCall(pathContext, {left.get(), right.get()}, node->isResumed);
     else
-      startEntry(course, entry, {left.get(), right.get()});
+      startEntry(pathContext, entry, {left.get(), right.get()});
     strategy.options.chosenOnRight.clear();
     Halt observed = right->run();
     if (observed.kind == Halt::Kind::Bound)
@@ -133,7 +134,7 @@ bool Checker::runLeft(const State& from, const Halt& observed, Script& script) {
       throw OutOfTime{};
   }
   State state = from;
-  course.follow(state, script);
+  pathContext.follow(state, script);
   strategy.options.copied = 0;
   Halt expected = left->run();
   if (expected.kind == Halt::Kind::Bound) {
@@ -147,9 +148,9 @@ bool Checker::runLeft(const State& from, const Halt& observed, Script& script) {
   for (const Halt* halt : {&std::as_const(expected), &observed})
     if (halt->kind == Halt::Kind::Fault &&
         (halt->fault.status == Status::Unsupported || halt->fault.status == Status::OverLimit))
-      return fail(Outcome::Kind::Obstacle, state.moment, halt->fault);
-  if (!agreement.holds(expected, observed, left->hasUndef()))
-    return fail(Outcome::Kind::Differs, state.moment);
+      return fail(Outcome::Kind::StopReason, state.historyStep, halt->fault);
+  if (!refinement.holds(expected, observed, left->hasUndef()))
+    return fail(Outcome::Kind::Differs, state.historyStep);
   if (expected.isEnd()) {
     outcome.sawDefined = true;
     return true;
@@ -167,7 +168,7 @@ void Checker::enqueue(Node& node) {
   Waiting next{{node.depth}, &node};
   if (strategy.joins) {
     Script unused;
-    course.follow(node.state, unused);
+    pathContext.follow(node.state, unused);
     next.progress = left->progress();
   }
   waiting.push(std::move(next));
@@ -176,7 +177,7 @@ void Checker::enqueue(Node& node) {
 bool Checker::absorb(Node& node, const State& state, bool takesFlags, uint64_t key) {
   std::optional<State> joined =
       relation.join(node.state, state, {takesFlags, node.joins < inventiveJoins}, key);
-  if (!joined || joined->moment == node.state.moment)
+  if (!joined || joined->historyStep == node.state.historyStep)
     return joined.has_value();
   node.state = std::move(*joined);
   ++node.joins;

@@ -26,7 +26,7 @@
 // the environment does no more than docs/semantics.md says; and that what attributes and metadata
 // promise is true. A false promise is found at the stage that acts on it.
 
-#include "lowering/proof/agreement.h"
+#include "lowering/proof/event_refinement.h"
 #include "lowering/proof/program.h"
 #include "lowering/proof/relation.h"
 
@@ -52,12 +52,12 @@ public:
     enum class Kind : uint8_t {
       Closed,
       Differs,
-      Obstacle,  ///< A side has met something outside the model.
-      Exhausted, ///< The time or the room for states is used up.
+      StopReason, ///< A side has met something outside the model.
+      Exhausted,  ///< The time or the room for states is used up.
     };
     Kind kind = Kind::Closed;
-    Moment moment = Moment::Start;
-    machine::Fault obstacle = {};
+    HistoryStep historyStep = HistoryStep::Start;
+    machine::Fault stopReason = {};
     /// The bounds at which runs were given up.
     std::set<std::string> bounds = {};
     std::string doubt = {};
@@ -68,7 +68,7 @@ public:
     uint64_t cutPoints = 0;
   };
 
-  Checker(Course& course, Program& left, Program& right, const core::Entry& entry,
+  Checker(PathContext& pathContext, Program& left, Program& right, const core::Entry& entry,
           Strategy& strategy);
 
   /// The deadline is in `threadSeconds`.
@@ -96,17 +96,17 @@ private:
   void expand(const Node* node);
   bool followLeft(const State& from, const Halt& observed, Script script);
   bool runLeft(const State& from, const Halt& observed, Script& script);
-  bool fail(Outcome::Kind kind, Moment moment, machine::Fault obstacle = {});
+  bool fail(Outcome::Kind kind, HistoryStep historyStep, machine::Fault stopReason = {});
   void arrive(Arrival arrival, uint32_t depth);
   bool absorb(Node& node, const State& state, bool takesFlags, uint64_t key);
   void enqueue(Node& node);
 
-  Course& course;
+  PathContext& pathContext;
   const core::Entry& entry;
   Strategy& strategy;
   std::unique_ptr<Runner> left;
   std::unique_ptr<Runner> right;
-  Agreement agreement;
+  EventRefinement refinement;
   Relation relation;
 
   std::deque<Node> nodes;

@@ -7,9 +7,10 @@
 namespace unwindle::proof {
 
 /// Sets up the program, and decides its undefined variables and the entry's arguments.
-void startEntry(Course& course, const core::Entry& entry, llvm::ArrayRef<Runner*> runners);
+void startEntry(PathContext& pathContext, const core::Entry& entry,
+                llvm::ArrayRef<Runner*> runners);
 
 /// Decides the call that the sides have stopped at, if they have stopped at one.
-void answerCall(Course& course, llvm::ArrayRef<Runner*> runners, bool isResumed);
+void answerCall(PathContext& pathContext, llvm::ArrayRef<Runner*> runners, bool isResumed);
 
 } // namespace unwindle::proof

@@ -6,8 +6,8 @@ namespace unwindle::proof {
 
 using core::EventKind;
 using core::Origin;
-using core::Port;
-using core::PortKind;
+using core::Parameter;
+using core::ParameterKind;
 
 void Runner::emit(EventKind kind, uint32_t id, llvm::SmallVector<Word, 6> words) {
   halt = {Halt::Kind::Event, kind, id, std::move(words)};
@@ -23,14 +23,14 @@ void Runner::end(core::Ending ending, Value detail) {
 
 Word Runner::addressWord(Value pointer) {
   // The other side may not care what is here.
-  if (hand == Hand::Right && (course.decide(pointer.poison) || terms[pointer.bits].hasUndef))
+  if (which == Side::Right && (pathContext.decide(pointer.poison) || terms[pointer.bits].hasUndef))
     return {.type = core::Type::Ptr};
   Place place = placeOf(pointer);
   if (place.block == Block::None)
     return {Word::Kind::Number, number(64, 0)};
   if (!isLive(place.block))
     return {.type = core::Type::Ptr};
-  if (Allocation* allocation = hand == Hand::Left ? allocationOf(place.block) : nullptr;
+  if (Allocation* allocation = which == Side::Left ? allocationOf(place.block) : nullptr;
       allocation && allocation->use == Allocation::Use::Private &&
       (allocation->origin == indexOf(Origin::New) ||
        allocation->origin == indexOf(Origin::NewArray))) {
@@ -38,7 +38,7 @@ Word Runner::addressWord(Value pointer) {
     count(Kept::ShownAllocations, 1);
   }
   Word word{Word::Kind::Address, pointerTo(place)};
-  if (course.isConcrete())
+  if (pathContext.isConcrete())
     word.identity =
         identities.try_emplace(place.block, ++identityCount << 32).first->second + place.offset;
   return word;
@@ -49,41 +49,41 @@ void Runner::showCells(llvm::SmallVectorImpl<Word>& words, std::optional<core::S
   if (!shape)
     return;
   Place start = placeOf(object);
-  for (const core::Cell& cell : border.program.shapes[*shape].cells)
+  for (const core::Cell& cell : interface.program.shapes[*shape].cells)
     if (unsigned size = core::sizeOf(cell.type); cell.fill == core::Fill::Decided)
       words.push_back({Word::Kind::Number, read(locate(pointerTo(start + cell.offset), size), size),
                        cell.type});
 }
 
-void Runner::show(llvm::SmallVectorImpl<Word>& words, const Port& port, Value value) {
-  switch (port.kind) {
-  case PortKind::Void:
-  case PortKind::Hidden: return;
-  case PortKind::Scalar: return words.push_back({Word::Kind::Number, value, port.type});
-  case PortKind::Pointer:
-  case PortKind::Storage:
-  case PortKind::Freed: return words.push_back(addressWord(value));
-  case PortKind::Text: {
+void Runner::show(llvm::SmallVectorImpl<Word>& words, const Parameter& param, Value value) {
+  switch (param.kind) {
+  case ParameterKind::Void:
+  case ParameterKind::Hidden: return;
+  case ParameterKind::Scalar: return words.push_back({Word::Kind::Number, value, param.type});
+  case ParameterKind::Pointer:
+  case ParameterKind::Storage:
+  case ParameterKind::Freed: return words.push_back(addressWord(value));
+  case ParameterKind::Text: {
     // Equal literals may or may not share an address, so they are compared by their characters.
     Word address = addressWord(value);
     Block block = address.kind == Word::Kind::Address ? placeOf(value).block : Block::None;
     if (spaceOf(block) != Space::Global || !describeGlobal(block).isReadOnly)
       return words.append({address, {}});
     return words.append(
-        {hand == Hand::Left ? Word{} : address,
+        {which == Side::Left ? Word{} : address,
          {Word::Kind::Number, number(64, core::hashText(readString(value).c_str()))}});
   }
-  case PortKind::Reference:
-  case PortKind::Object:
-  case PortKind::Built:
-  case PortKind::Ended:
+  case ParameterKind::Reference:
+  case ParameterKind::Object:
+  case ParameterKind::Built:
+  case ParameterKind::Ended:
     if (Block block = placeOf(value).block; spaceOf(block) != Space::Function)
       sizeOf(block);
-    if (port.kind == PortKind::Reference || port.kind == PortKind::Ended ||
-        !border.program.shapes[*port.shape].movable)
+    if (param.kind == ParameterKind::Reference || param.kind == ParameterKind::Ended ||
+        !interface.program.shapes[*param.shape].movable)
       words.push_back(addressWord(value));
-    if (port.kind != PortKind::Built)
-      showCells(words, port.shape, value);
+    if (param.kind != ParameterKind::Built)
+      showCells(words, param.shape, value);
   }
 }
 
@@ -92,83 +92,84 @@ const core::Stub* Runner::pendingStub() {
   if (side->frames.empty() ||
       (frame().role != Frame::Role::ShownStub && frame().role != Frame::Role::ResumedStub))
     return nullptr;
-  return border.stubAt(blockIn(Space::Function, frame().function));
+  return interface.stubAt(blockIn(Space::Function, frame().function));
 }
 
 void Runner::showStub() {
-  const core::Stub& stub = *border.stubAt(blockIn(Space::Function, frame().function));
-  const auto& [ports, result] = stub.signature;
-  uint32_t first = result.kind == PortKind::Object ? 1 : 0;
+  const core::Stub& stub = *interface.stubAt(blockIn(Space::Function, frame().function));
+  const auto& [params, result] = stub.signature;
+  uint32_t first = result.kind == ParameterKind::Object ? 1 : 0;
   llvm::SmallVector<Word, 6> words;
-  for (auto [index, port] : llvm::enumerate(ports)) {
+  for (auto [index, param] : llvm::enumerate(params)) {
     Key key(Kind::Register, depth(), first + index);
     Value argument = *side->cells.find(key);
-    show(words, port, argument);
-    bool isWritten = port.kind == PortKind::Built || port.writable;
+    show(words, param, argument);
+    bool isWritten = param.kind == ParameterKind::Built || param.writable;
     // Checked now, so that the response cannot fail.
     if (isWritten && placeOf(argument).block != Block::None)
-      for (const core::Cell& cell : border.program.shapes[*port.shape].cells)
+      for (const core::Cell& cell : interface.program.shapes[*param.shape].cells)
         locate(pointerTo(placeOf(argument) + cell.offset), core::sizeOf(cell.type), true);
-    if (port.kind == PortKind::Freed && placeOf(argument).block != Block::None)
+    if (param.kind == ParameterKind::Freed && placeOf(argument).block != Block::None)
       sizeOf(placeOf(argument).block);
-    else if (!isWritten && (result.kind != PortKind::Storage || index != 0))
+    else if (!isWritten && (result.kind != ParameterKind::Storage || index != 0))
       side->cells.erase(key);
   }
   if (first != 0) {
     Value object = *side->cells.find({Kind::Register, depth(), 0});
-    show(words, {.kind = PortKind::Built, .shape = result.shape}, object);
-    for (const core::Cell& cell : border.program.shapes[*result.shape].cells)
+    show(words, {.kind = ParameterKind::Built, .shape = result.shape}, object);
+    for (const core::Cell& cell : interface.program.shapes[*result.shape].cells)
       locate(pointerTo(placeOf(object) + cell.offset), core::sizeOf(cell.type), true);
   }
   frame().role = Frame::Role::ShownStub;
   emit(EventKind::Call, indexOf(stub.callee), std::move(words));
 }
 
-void Runner::build(Value object, core::ShapeId shape, Course::Decision& decision, uint32_t first) {
+void Runner::build(Value object, core::ShapeId shape, PathContext::Decision& decision,
+                   uint32_t first) {
   Place start = placeOf(object);
-  for (const core::Cell& cell : border.program.shapes[shape].cells)
+  for (const core::Cell& cell : interface.program.shapes[shape].cells)
     write(start + cell.offset, {fillingOf(terms, cell, [&] {
             return decision.number(first + cell.offset, cell.type, cell.mask);
           })});
 }
 
-Value Runner::supply(const Port& port, Course::Decision& decision) {
-  if (port.kind == PortKind::Void)
+Value Runner::supply(const Parameter& param, PathContext::Decision& decision) {
+  if (param.kind == ParameterKind::Void)
     return number(64, 0);
-  if (port.kind == PortKind::Scalar)
-    return {decision.number(0, port.type, port.mask)};
-  if (port.nullable && decision.isNull())
+  if (param.kind == ParameterKind::Scalar)
+    return {decision.number(0, param.type, param.mask)};
+  if (param.nullable && decision.isNull())
     return number(64, 0);
-  if (port.function)
-    return pointerTo({blockIn(Space::Function, indexOf(*port.function))});
-  uint32_t size = port.shape ? border.program.shapes[*port.shape].size : core::opaqueSize;
+  if (param.function)
+    return pointerTo({blockIn(Space::Function, indexOf(*param.function))});
+  uint32_t size = param.shape ? interface.program.shapes[*param.shape].size : core::opaqueSize;
   Place object{allocate(terms.constant(64, size), Origin::Environment, decision.block)};
   // In the core, what nothing has written is indeterminate. These bytes are only unknown.
   for (uint32_t offset = 0; offset < size && !hasUndef(); offset += 8)
     write(object + offset, {terms.undef(8 * std::min(8U, size - offset))});
-  if (port.kind == PortKind::Text)
+  if (param.kind == ParameterKind::Text)
     write(object, number(8, 0));
-  else if (port.shape && port.kind != PortKind::Built)
-    build(pointerTo(object), *port.shape, decision, 0);
+  else if (param.shape && param.kind != ParameterKind::Built)
+    build(pointerTo(object), *param.shape, decision, 0);
   return pointerTo(object);
 }
 
-void Runner::respond(Course::Decision& decision, std::optional<TypeSet> thrown) {
-  const auto& [ports, result] = pendingStub()->signature;
-  uint32_t first = result.kind == PortKind::Object ? 1 : 0;
+void Runner::respond(PathContext::Decision& decision, std::optional<TypeSet> thrown) {
+  const auto& [params, result] = pendingStub()->signature;
+  uint32_t first = result.kind == ParameterKind::Object ? 1 : 0;
   auto argument = [&](uint32_t index) {
     return side->cells.find({Kind::Register, depth(), index});
   };
-  for (auto [index, port] : llvm::enumerate(ports)) {
-    if (!argument(first + index) || port.kind == PortKind::Scalar)
+  for (auto [index, param] : llvm::enumerate(params)) {
+    if (!argument(first + index) || param.kind == ParameterKind::Scalar)
       continue;
     Place object = placeOf(*argument(first + index));
-    if (port.kind == PortKind::Freed) {
+    if (param.kind == ParameterKind::Freed) {
       if (const Allocation* allocation = allocationOf(object.block);
           allocation && object.offset == 0 && allocation->origin == indexOf(Origin::Environment))
         retire(object.block);
     } else if (!thrown && object.block != Block::None) {
-      build(pointerTo(object), *port.shape, decision, core::firstNumberOf(index));
+      build(pointerTo(object), *param.shape, decision, core::firstNumberOf(index));
     }
   }
 
@@ -176,14 +177,15 @@ void Runner::respond(Course::Decision& decision, std::optional<TypeSet> thrown) 
   if (thrown) {
     answer = pointerTo({allocate(answer.bits, Origin::Exception, decision.block)});
     Exception& exception = side->exceptions.emplace_back(Exception{decision.block, *thrown});
-    if (std::optional<uint32_t> code = border.program.types[course.typeSets[*thrown][0]].code) {
+    if (std::optional<uint32_t> code =
+            interface.program.types[pathContext.typeSets[*thrown][0]].code) {
       exception.sort = Exception::Sort::Continuable;
       exception.code = *code;
     }
-    course.narrow(*side, decision.block, *thrown);
+    pathContext.narrow(*side, decision.block, *thrown);
   } else if (first != 0) {
     build(*argument(0), *result.shape, decision, 0);
-  } else if (result.kind == PortKind::Storage && !(result.nullable && decision.isNull())) {
+  } else if (result.kind == ParameterKind::Storage && !(result.nullable && decision.isNull())) {
     answer = pointerTo({allocate(argument(0)->bits, Origin::Environment, decision.block)});
   } else {
     answer = supply(result, decision);
@@ -197,7 +199,7 @@ void Runner::finishStub() {
   side->cells.erase({Kind::Kept, Kept::Response});
   if (frame().role == Frame::Role::ThrowingStub)
     raise(placeOf(answer).block);
-  else if (border.stubAt(blockIn(Space::Function, frame().function))->mayReturn)
+  else if (interface.stubAt(blockIn(Space::Function, frame().function))->mayReturn)
     returnFromStub(answer);
   else
     end(core::Ending::Cut);

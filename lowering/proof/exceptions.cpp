@@ -22,34 +22,34 @@ void Runner::addException(Value object, TypeId type, Value destructor) {
           place.block))
     undefined("a throw of an object that is part of another, or was thrown before");
   Block function = placeOf(destructor).block == Block::None ? Block::None : functionAt(destructor);
-  side->exceptions.push_back({place.block, course.typeSets.of({type}), function});
+  side->exceptions.push_back({place.block, pathContext.typeSets.of({type}), function});
 }
 
 // Both sides hold the environment's exception under one name.
 void Runner::narrow(Block object, TypeSet types) {
-  course.narrow(course.state->left, object, types);
-  course.narrow(course.state->right, object, types);
+  pathContext.narrow(pathContext.state->left, object, types);
+  pathContext.narrow(pathContext.state->right, object, types);
 }
 
 bool Runner::isTakenBy(Block object, TypeId handler) {
   if (exceptionAt(object).isStructured())
     return false;
   std::vector<TypeId> parts[2];
-  for (TypeId type : course.typeSets[exceptionAt(object).types])
-    parts[border.matchOf(type, handler) ? 1 : 0].push_back(type);
+  for (TypeId type : pathContext.typeSets[exceptionAt(object).types])
+    parts[interface.matchOf(type, handler) ? 1 : 0].push_back(type);
   if (parts[0].empty() || parts[1].empty())
     return parts[0].empty();
-  uint32_t part = course.pickEach(2);
-  narrow(object, course.typeSets.of(parts[part]));
+  uint32_t part = pathContext.pickEach(2);
+  narrow(object, pathContext.typeSets.of(parts[part]));
   return part == 1;
 }
 
 TypeId Runner::typeOf(Block object) {
-  const std::vector<TypeId>& types = course.typeSets[exceptionAt(object).types];
+  const std::vector<TypeId>& types = pathContext.typeSets[exceptionAt(object).types];
   if (types.size() == 1)
     return types[0];
-  TypeId type = types[course.pickEach(types.size())];
-  narrow(object, course.typeSets.of({type}));
+  TypeId type = types[pathContext.pickEach(types.size())];
+  narrow(object, pathContext.typeSets.of({type}));
   return type;
 }
 
@@ -57,8 +57,8 @@ Value Runner::adjust(Block object, std::optional<TypeId> handler) {
   if (!handler)
     return pointerTo({object});
   TypeId type = typeOf(object);
-  const core::Match& match = *border.matchOf(type, *handler);
-  if (!border.program.types[type].isPointer)
+  const core::Match& match = *interface.matchOf(type, *handler);
+  if (!interface.program.types[type].isPointer)
     return pointerTo({object, match.offset});
   auto load = [&](Place place) { return read(locate(pointerTo(place), 8), 8); };
   Place pointee = placeOf(load({object}));
@@ -70,7 +70,8 @@ Value Runner::adjust(Block object, std::optional<TypeId> handler) {
 }
 
 void Runner::raise(Block object, Search::Cause cause) {
-  if (border.program.platform != core::Platform::Msvc && llvm::is_contained(side->inFlight, object))
+  if (interface.program.platform != core::Platform::Msvc &&
+      llvm::is_contained(side->inFlight, object))
     machine::unsupported("a rethrow of an exception that is already in flight");
   ++exceptionAt(object).references;
   side->inFlight.push_back(object);
@@ -96,7 +97,7 @@ void Runner::terminate(Block exception) {
 }
 
 Value Runner::setTerminate(Value handler) {
-  if (border.program.platform == core::Platform::Msvc)
+  if (interface.program.platform == core::Platform::Msvc)
     machine::unsupported("a terminate handler with Microsoft's runtime, in a proof,");
   Block old =
       std::exchange(side->terminateHandler,

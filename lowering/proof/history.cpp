@@ -9,9 +9,9 @@ using StepKind = History::Step::Kind;
 namespace {
 
 /// Puts the steps of one path into the words of `paths::Path`.
-class Scribe {
+class WitnessWriter {
 public:
-  Scribe(const Terms& terms, const smt::Model& model, const TypeSets& typeSets)
+  WitnessWriter(const Terms& terms, const smt::Model& model, const TypeSets& typeSets)
       : terms(terms), model(model), typeSets(typeSets) {}
 
   void note(const History::Step& step) {
@@ -63,18 +63,18 @@ private:
 
 } // namespace
 
-Moment History::add(Moment previous, Step step) {
+HistoryStep History::add(HistoryStep previous, Step step) {
   step.previous = previous;
   steps.push_back(step);
-  return Moment{static_cast<uint32_t>(steps.size())};
+  return HistoryStep{static_cast<uint32_t>(steps.size())};
 }
 
-std::vector<Moment> History::ancestorsOf(Moment moment) const {
-  llvm::BitVector isAncestor(indexOf(moment) + 1);
-  isAncestor.set(indexOf(moment));
-  std::vector<Moment> ancestors;
-  for (int at = indexOf(moment); at > 0; at = isAncestor.find_prev(at)) {
-    const Step& step = (*this)[ancestors.emplace_back(static_cast<Moment>(at))];
+std::vector<HistoryStep> History::ancestorsOf(HistoryStep historyStep) const {
+  llvm::BitVector isAncestor(indexOf(historyStep) + 1);
+  isAncestor.set(indexOf(historyStep));
+  std::vector<HistoryStep> ancestors;
+  for (int at = indexOf(historyStep); at > 0; at = isAncestor.find_prev(at)) {
+    const Step& step = (*this)[ancestors.emplace_back(static_cast<HistoryStep>(at))];
     isAncestor.set(indexOf(step.previous));
     if (step.kind == StepKind::Join)
       isAncestor.set(step.number);
@@ -83,20 +83,20 @@ std::vector<Moment> History::ancestorsOf(Moment moment) const {
   return ancestors;
 }
 
-std::vector<uint64_t> History::joinsBefore(Moment moment) const {
+std::vector<uint64_t> History::joinsBefore(HistoryStep historyStep) const {
   std::vector<uint64_t> keys;
-  for (Moment ancestor : ancestorsOf(moment))
+  for (HistoryStep ancestor : ancestorsOf(historyStep))
     if ((*this)[ancestor].kind == StepKind::Join)
       keys.push_back((*this)[ancestor].key);
   return keys;
 }
 
-std::optional<Witness> History::witness(Moment moment, Terms& terms, smt::Solver& solver,
+std::optional<Witness> History::witness(HistoryStep historyStep, Terms& terms, smt::Solver& solver,
                                         const TypeSets& typeSets) const {
   // Each join gets a variable for "the path comes through here", which keeps the terms shallow.
-  llvm::DenseMap<Moment, Term> reached{{Moment::Start, Term::True}};
+  llvm::DenseMap<HistoryStep, Term> reached{{HistoryStep::Start, Term::True}};
   std::vector<Term> conditions;
-  for (Moment ancestor : ancestorsOf(moment)) {
+  for (HistoryStep ancestor : ancestorsOf(historyStep)) {
     const Step& step = (*this)[ancestor];
     Term condition = reached.lookup(step.previous);
     if (step.kind == StepKind::Fact) {
@@ -104,30 +104,30 @@ std::optional<Witness> History::witness(Moment moment, Terms& terms, smt::Solver
     } else if (step.kind == StepKind::Equal) {
       condition = terms.both(condition, terms.equal(step.term, Term{step.number}));
     } else if (step.kind == StepKind::Join) {
-      Term someWay = terms.either(condition, reached.lookup(Moment{step.number}));
+      Term someWay = terms.either(condition, reached.lookup(HistoryStep{step.number}));
       condition = terms.variable(1);
       conditions.push_back(terms.either(terms.invert(condition), someWay));
     }
     reached[ancestor] = condition;
   }
-  conditions.push_back(reached.lookup(moment));
+  conditions.push_back(reached.lookup(historyStep));
   std::optional<smt::Model> model = solver.satisfy(conditions);
   if (!model)
     return std::nullopt;
 
   std::vector<const Step*> taken;
-  while (moment != Moment::Start) {
-    const Step& step = *taken.emplace_back(&(*this)[moment]);
+  while (historyStep != HistoryStep::Start) {
+    const Step& step = *taken.emplace_back(&(*this)[historyStep]);
     bool cameTheOtherWay = step.kind == StepKind::Join &&
                            terms.evaluate(reached.lookup(step.previous), [&](Term variable) {
                              return model->lookup(variable);
                            }) == 0;
-    moment = cameTheOtherWay ? Moment{step.number} : step.previous;
+    historyStep = cameTheOtherWay ? HistoryStep{step.number} : step.previous;
   }
-  Scribe scribe(terms, *model, typeSets);
+  WitnessWriter writer(terms, *model, typeSets);
   for (const Step* step : llvm::reverse(taken))
-    scribe.note(*step);
-  return scribe.finish();
+    writer.note(*step);
+  return writer.finish();
 }
 
 } // namespace unwindle::proof

@@ -2,7 +2,7 @@
 
 // How each state was reached. A proof does not rest on it: it only turns a failure into a path.
 
-#include "lowering/proof/border.h"
+#include "lowering/proof/interface.h"
 #include "lowering/smt/solver.h"
 #include "oracle/paths/path.h"
 
@@ -34,20 +34,20 @@ public:
     uint32_t number = 0;
     Block block = Block::None;
     uint64_t key = 0;
-    Moment previous = Moment::Start;
+    HistoryStep previous = HistoryStep::Start;
   };
 
-  Moment add(Moment previous, Step step);
+  HistoryStep add(HistoryStep previous, Step step);
   /// A path that leads to the moment, if the solver finds one.
-  std::optional<Witness> witness(Moment moment, Terms& terms, smt::Solver& solver,
+  std::optional<Witness> witness(HistoryStep historyStep, Terms& terms, smt::Solver& solver,
                                  const TypeSets& typeSets) const;
   /// The cut points at which states were joined on the way there.
-  std::vector<uint64_t> joinsBefore(Moment moment) const;
+  std::vector<uint64_t> joinsBefore(HistoryStep historyStep) const;
 
 private:
-  const Step& operator[](Moment moment) const { return steps[indexOf(moment) - 1]; }
+  const Step& operator[](HistoryStep historyStep) const { return steps[indexOf(historyStep) - 1]; }
   /// Oldest first.
-  std::vector<Moment> ancestorsOf(Moment moment) const;
+  std::vector<HistoryStep> ancestorsOf(HistoryStep historyStep) const;
 
   std::vector<Step> steps;
 };

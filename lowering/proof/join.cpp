@@ -41,8 +41,9 @@ public:
     llvm::SmallDenseMap<Term, Term, 32> images;
   };
 
-  Generalizer(Course& course, const State& first, const State& second, Reach reach)
-      : origins{Origin(first), Origin(second)}, course(course), terms(course.terms), reach(reach) {}
+  Generalizer(PathContext& pathContext, const State& first, const State& second, Reach reach)
+      : origins{Origin(first), Origin(second)}, pathContext(pathContext), terms(pathContext.terms),
+        reach(reach) {}
 
   /// None if they point to different places.
   Term unify(Term first, Term second) {
@@ -111,8 +112,8 @@ private:
 
   bool fits(Term general, Term first, Term second) {
     auto fitsIn = [&](const Origin& origin, Term term) {
-      return course.solver.provesEqual(smt::Query::RelationIsBroken, origin.state.facts,
-                                       substitute(terms, general, origin.values), term);
+      return pathContext.solver.provesEqual(smt::Query::RelationIsBroken, origin.state.facts,
+                                            substitute(terms, general, origin.values), term);
     };
     return fitsIn(origins[1], second) && fitsIn(origins[0], first);
   }
@@ -184,7 +185,7 @@ private:
     return variable;
   }
 
-  Course& course;
+  PathContext& pathContext;
   Terms& terms;
   Reach reach;
   llvm::SmallDenseMap<std::pair<Term, Term>, Term, 32> unified;
@@ -237,7 +238,7 @@ std::optional<State> Relation::join(const State& first, const State& second, Rea
     return std::nullopt;
 
   // Simple terms go first, so that the others can be put in terms of them.
-  Generalizer generalizer(course, first, second, reach);
+  Generalizer generalizer(pathContext, first, second, reach);
   std::vector<Value> values(columns.size());
   auto isLeaf = [&](Term term) { return terms[term].operands[0] == Term::None; };
   llvm::SmallVector<uint32_t, 64> order(columns.size());
@@ -278,16 +279,18 @@ std::optional<State> Relation::join(const State& first, const State& second, Rea
     parts[indexOf(column.part)]->all.push_back({column.key, value});
   joined.facts = generalizer.commonFacts();
 
-  Moment moments[2];
-  for (auto [origin, moment] : llvm::zip(generalizer.origins, moments)) {
+  HistoryStep historySteps[2];
+  for (auto [origin, historyStep] : llvm::zip(generalizer.origins, historySteps)) {
     if (!isInstance(joined, origin.values, origin.state))
       return std::nullopt;
-    moment = origin.state.moment;
+    historyStep = origin.state.historyStep;
     for (auto [variable, value] : origin.values)
-      moment = course.history.add(moment, {History::Step::Kind::Equal, variable, indexOf(value)});
+      historyStep = pathContext.history.add(historyStep,
+                                            {History::Step::Kind::Equal, variable, indexOf(value)});
   }
-  joined.moment = course.history.add(
-      moments[0], {.kind = History::Step::Kind::Join, .number = indexOf(moments[1]), .key = key});
+  joined.historyStep = pathContext.history.add(
+      historySteps[0],
+      {.kind = History::Step::Kind::Join, .number = indexOf(historySteps[1]), .key = key});
   return joined;
 }
 

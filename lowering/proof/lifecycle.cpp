@@ -5,8 +5,8 @@
 namespace unwindle::proof {
 
 using core::EventKind;
-using core::PortKind;
-using core::Residue;
+using core::LeakReport;
+using core::ParameterKind;
 
 void Runner::begin() {
   attach();
@@ -17,23 +17,23 @@ void Runner::begin() {
       writeImage(global, side->cells);
 }
 
-void Runner::decideGlobal(core::GlobalId global, Course::Decision& decision) {
-  build(pointerTo({blockIn(Space::Global, indexOf(global))}), *border.program.globals[global].shape,
-        decision, 0);
+void Runner::decideGlobal(core::GlobalId global, PathContext::Decision& decision) {
+  build(pointerTo({blockIn(Space::Global, indexOf(global))}),
+        *interface.program.globals[global].shape, decision, 0);
 }
 
 void Runner::reserveResult(Block block) {
-  Term size = terms.constant(64, border.program.shapes[*entry.signature.result.shape].size);
+  Term size = terms.constant(64, interface.program.shapes[*entry.signature.result.shape].size);
   Value object = pointerTo({allocate(size, core::Origin::Environment, block)});
   side->cells.set({Kind::Kept, Kept::Result}, object);
   side->cells.set({Kind::Argument, 0}, object);
 }
 
-void Runner::decideArgument(uint32_t index, Course::Decision& decision) {
-  const core::Port& port = entry.signature.parameters[index];
-  Value argument = supply(port, decision);
+void Runner::decideArgument(uint32_t index, PathContext::Decision& decision) {
+  const core::Parameter& param = entry.signature.parameters[index];
+  Value argument = supply(param, decision);
   side->cells.set({Kind::Argument, 0, index + 1}, argument);
-  if (port.kind == PortKind::Built)
+  if (param.kind == ParameterKind::Built)
     side->cells.set({Kind::Kept, Kept::Result}, argument);
 }
 
@@ -49,7 +49,7 @@ void Runner::stepLifecycle() {
     return enterEntry(arguments);
   }
   if (side->phase == Phase::AfterEntry)
-    return reportResidue();
+    return reportLeakReport();
 
   // [basic.start.term]: thread-local objects go first. A handler may register more.
   std::vector<ExitHandler>& handlers = side->exitHandlers;
@@ -73,15 +73,15 @@ void Runner::entryReturned(Value result) {
   if (entry.isMain)
     return;
   llvm::SmallVector<Word, 6> words;
-  const auto& [ports, port] = entry.signature;
-  if (port.kind == PortKind::Reference)
+  const auto& [params, param] = entry.signature;
+  if (param.kind == ParameterKind::Reference)
     words.push_back(addressWord(result));
   else
-    show(words, port, port.kind == PortKind::Object ? kept(Kept::Result) : result);
-  if (!ports.empty() && ports[0].kind == PortKind::Built)
-    showCells(words, ports[0].shape, kept(Kept::Result));
-  for (core::GlobalId id : border.code.observedGlobals)
-    showCells(words, border.program.globals[id].shape,
+    show(words, param, param.kind == ParameterKind::Object ? kept(Kept::Result) : result);
+  if (!params.empty() && params[0].kind == ParameterKind::Built)
+    showCells(words, params[0].shape, kept(Kept::Result));
+  for (core::GlobalId id : interface.code.observedGlobals)
+    showCells(words, interface.program.globals[id].shape,
               pointerTo({blockIn(Space::Global, indexOf(id))}));
   side->cells.erase({Kind::Kept, Kept::Result});
   emit(EventKind::Return, 0, std::move(words));
@@ -101,40 +101,42 @@ void Runner::entryThrew() {
   if (exception.isStructured()) {
     add(core::structuredName);
     add(exception.code);
-  } else if (course.typeSets[exception.types].size() > 1) {
+  } else if (pathContext.typeSets[exception.types].size() > 1) {
     // Nothing has looked at it yet, so it is enough that both sides have the same one.
     add(indexOf(object));
   } else {
-    const core::ExceptionType& type = border.program.types[typeOf(object)];
+    const core::ExceptionType& type = interface.program.types[typeOf(object)];
     add(core::hashText(type.mangledName.c_str()));
     if (!type.mangledName.empty())
       showCells(words, type.shape, pointerTo({object}));
-    else if (!course.isConcrete())
+    else if (!pathContext.isConcrete())
       add(indexOf(typeOf(object)));
   }
   emit(EventKind::Escape, 0, std::move(words));
   release(object, Caller::Lifecycle);
 }
 
-void Runner::reportResidue() {
+void Runner::reportLeakReport() {
   side->phase = Phase::Exiting;
-  llvm::SmallVector<Word, 6> words(indexOf(Residue::Count), {Word::Kind::Number, number(64, 0)});
-  auto set = [&](Residue part, uint64_t count) { words[indexOf(part)].value = number(64, count); };
-  set(Residue::OpenHandlers, side->caught.size() + side->inFlight.size());
-  if (border.program.platform != core::Platform::Msvc)
-    set(Residue::UnthrownExceptions,
+  llvm::SmallVector<Word, 6> words(indexOf(LeakReport::Count), {Word::Kind::Number, number(64, 0)});
+  auto set = [&](LeakReport part, uint64_t count) {
+    words[indexOf(part)].value = number(64, count);
+  };
+  set(LeakReport::OpenHandlers, side->caught.size() + side->inFlight.size());
+  if (interface.program.platform != core::Platform::Msvc)
+    set(LeakReport::UnthrownExceptions,
         llvm::count(llvm::map_range(side->heap, [](const Allocation& each) { return each.origin; }),
                     indexOf(core::Origin::Exception)) -
             side->exceptions.size());
-  set(Residue::HeldGuards, side->heldGuards);
-  if (hand == Hand::Left && side->skippedCleanups != 0)
-    words[indexOf(Residue::HeldGuards)] = {};
+  set(LeakReport::HeldGuards, side->heldGuards);
+  if (which == Side::Left && side->skippedCleanups != 0)
+    words[indexOf(LeakReport::HeldGuards)] = {};
   // [expr.new] lets an allocation be left out, but not once its address has been given away.
-  words[indexOf(Residue::Allocations)] = {Word::Kind::Between, kept(Kept::Allocations),
-                                          core::Type::U32, kept(Kept::ShownAllocations).bits};
-  if (hand == Hand::Left && entry.isMain)
-    words[indexOf(Residue::Allocations)] = {};
-  emit(EventKind::Residue, 0, std::move(words));
+  words[indexOf(LeakReport::Allocations)] = {Word::Kind::Between, kept(Kept::Allocations),
+                                             core::Type::U32, kept(Kept::ShownAllocations).bits};
+  if (which == Side::Left && entry.isMain)
+    words[indexOf(LeakReport::Allocations)] = {};
+  emit(EventKind::LeakReport, 0, std::move(words));
 }
 
 // The frames stay as they are natively, but nothing returns to them.

@@ -42,7 +42,7 @@ Place Runner::placeOf(Value pointer) {
     bits = withSettledIndex(bits);
   if (terms[bits].op == Op::Address)
     return Place::of(terms[bits].value);
-  if (terms[bits].hasAddress || !course.decide(terms.equal(bits, 0)))
+  if (terms[bits].hasAddress || !pathContext.decide(terms.equal(bits, 0)))
     unsupported("a pointer that is made from a number");
   return {};
 }
@@ -73,7 +73,8 @@ Place Runner::locate(Value pointer, uint64_t size, bool writes) {
   Place place = placeOf(pointer);
   Term whole = sizeOf(place.block);
   if (place.offset < 0 || size > core::maxObjectSize ||
-      course.decide(terms.binary(Op::UnsignedLess, whole, terms.constant(64, place.offset + size))))
+      pathContext.decide(
+          terms.binary(Op::UnsignedLess, whole, terms.constant(64, place.offset + size))))
     undefined("access outside an object");
   if (size > accessLimit)
     unsupported(fmt::format("an access of more than {} bytes", accessLimit));

@@ -47,7 +47,7 @@ Value Runner::print(uint64_t stream, Value format,
   }
   std::string text;
   for (const machine::Piece& piece :
-       machine::formatPieces(pattern, passed, strings, border.program.platform)) {
+       machine::formatPieces(pattern, passed, strings, interface.program.platform)) {
     if (!std::holds_alternative<std::string>(piece))
       machine::unsupported("printing an address");
     text += std::get<std::string>(piece);

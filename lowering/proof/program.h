@@ -22,9 +22,9 @@ public:
   Program& operator=(const Program&) = delete;
   virtual ~Program() = default;
 
-  /// Runs the function that has the symbol of the border's entry.
-  virtual std::unique_ptr<Runner> runner(Course& course, Hand hand, const core::Entry& entry,
-                                         Options& options) = 0;
+  /// Runs the function that has the symbol of the interface's entry.
+  virtual std::unique_ptr<Runner> runner(PathContext& pathContext, Side which,
+                                         const core::Entry& entry, Options& options) = 0;
   /// Null for LLVM IR.
   virtual const machine::Code* coreCode() const { return nullptr; }
 };

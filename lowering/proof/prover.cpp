@@ -52,14 +52,15 @@ private:
   bool attempt() {
     Terms terms;
     smt::Solver solver(engine, terms, task.keepsObligations, effort);
-    Course course(task.border, terms, solver);
+    PathContext pathContext(task.interface, terms, solver);
     // Some time is kept for a bounded result.
     double now = threadSeconds();
-    Outcome outcome = Checker(course, task.left, task.right, task.entry, strategy)
+    Outcome outcome = Checker(pathContext, task.left, task.right, task.entry, strategy)
                           .check(strategy.joins ? now + ((deadline - now) * 3 / 4) : deadline);
     std::optional<Witness> witness;
-    if (outcome.kind == Outcome::Kind::Differs || outcome.kind == Outcome::Kind::Obstacle)
-      witness = course.history.witness(outcome.moment, terms, solver, course.typeSets);
+    if (outcome.kind == Outcome::Kind::Differs || outcome.kind == Outcome::Kind::StopReason)
+      witness =
+          pathContext.history.witness(outcome.historyStep, terms, solver, pathContext.typeSets);
     conclusion.cutPoints = outcome.cutPoints;
     conclusion.queries += solver.queries();
     conclusion.obligations = solver.obligations();
@@ -78,15 +79,15 @@ private:
     // The bounded result stands.
     if (strategy.bounds.pairsSpins)
       return false;
-    if (outcome.kind == Outcome::Kind::Obstacle)
-      conclude(outcome.obstacle.status == Status::Unsupported ? Verdict::Unsupported
-                                                              : Verdict::Unknown,
-               outcome.obstacle.reason +
-                   (outcome.obstacle.status == Status::Unsupported ? " is not modelled" : ""));
+    if (outcome.kind == Outcome::Kind::StopReason)
+      conclude(outcome.stopReason.status == Status::Unsupported ? Verdict::Unsupported
+                                                                : Verdict::Unknown,
+               outcome.stopReason.reason +
+                   (outcome.stopReason.status == Status::Unsupported ? " is not modelled" : ""));
     else
       conclude(Verdict::Unknown,
                solver.timedOut() ? "Z3 gave no answer within its limit" : whyNotConfirmed);
-    if (refine(outcome, course.history))
+    if (refine(outcome, pathContext.history))
       return true;
     return solver.timedOut() && threadSeconds() < deadline &&
            std::exchange(effort, greatEffort) != greatEffort;
@@ -108,9 +109,10 @@ private:
       return conclude(Verdict::Unknown, "every path has undefined behaviour");
     // As in a check, a call that only undefined paths reach has not been looked at.
     if (const machine::Code* code = task.left.coreCode())
-      if (std::optional<paths::Obstacle> obstacle = paths::explore(*code, task.entry).obstacle;
-          obstacle && obstacle->status == Status::Undefined)
-        return conclude(Verdict::Unknown, "undefined behaviour: " + obstacle->reason);
+      if (std::optional<paths::StopReason> stopReason =
+              paths::explore(*code, task.entry).stopReason;
+          stopReason && stopReason->status == Status::Undefined)
+        return conclude(Verdict::Unknown, "undefined behaviour: " + stopReason->reason);
     return conclude(Verdict::Proved);
   }
 
@@ -126,7 +128,7 @@ private:
   }
 
   bool refine(const Outcome& outcome, const History& history) {
-    std::vector<uint64_t> joins = history.joinsBefore(outcome.moment);
+    std::vector<uint64_t> joins = history.joinsBefore(outcome.historyStep);
     size_t before = strategy.precise.size();
     strategy.precise.insert(joins.begin(), joins.end());
     if (strategy.precise.size() != before)
@@ -149,7 +151,8 @@ private:
   }
 
   bool confirm(const Witness& witness) {
-    Replay observed = replay(task.right, Hand::Right, task.border, task.entry, witness, engine);
+    ConcreteRun observed =
+        replay(task.right, Side::Right, task.interface, task.entry, witness, engine);
     if (observed.fault && observed.fault->status != Status::Undefined)
       return false;
     const machine::Code* code = task.left.coreCode();
@@ -167,9 +170,9 @@ private:
       judge::Diagnosis diagnosis =
           judge::diagnose(*code, task.entry, witness.path, observed.trace, judgement, habits);
       note(witness, observed, std::move(diagnosis));
-    } else if (judgement.obstacle) {
-      whyNotConfirmed =
-          "the two sides may differ on a path that cannot be judged: " + judgement.obstacle->reason;
+    } else if (judgement.stopReason) {
+      whyNotConfirmed = "the two sides may differ on a path that cannot be judged: " +
+                        judgement.stopReason->reason;
     }
     bool hasLearnt = false;
     for (auto& [point, option] : strategy.options.preferred) {
@@ -180,10 +183,11 @@ private:
   }
 
   /// IR has no latitude, so one run of it decides.
-  void compareWithIr(const Witness& witness, const Replay& observed) {
-    Replay expected = replay(task.left, Hand::Left, task.border, task.entry, witness, engine);
+  void compareWithIr(const Witness& witness, const ConcreteRun& observed) {
+    ConcreteRun expected =
+        replay(task.left, Side::Left, task.interface, task.entry, witness, engine);
     std::optional<size_t> position =
-        firstDifference(task.left, task.right, task.border, task.entry, witness, engine);
+        firstDifference(task.left, task.right, task.interface, task.entry, witness, engine);
     if (expected.fault || !position)
       return;
     judge::Diagnosis diagnosis{.summary =
@@ -192,7 +196,7 @@ private:
     note(witness, observed, std::move(diagnosis));
   }
 
-  void note(const Witness& witness, const Replay& observed, judge::Diagnosis diagnosis) {
+  void note(const Witness& witness, const ConcreteRun& observed, judge::Diagnosis diagnosis) {
     if (observed.fault && diagnosis.symptom == judge::Symptom::Crash)
       diagnosis.summary = "undefined behaviour in the IR: " + observed.fault->reason;
     else if (diagnosis.symptom == judge::Symptom::WrongValue &&

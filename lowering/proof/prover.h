@@ -28,8 +28,8 @@ struct Conclusion {
 };
 
 struct Task {
-  const Border& border;
-  /// If it is in the core language, it is the border's program.
+  const Interface& interface;
+  /// If it is in the core language, it is the interface's program.
   Program& left;
   Program& right;
   const core::Entry& entry;

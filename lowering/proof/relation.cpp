@@ -85,7 +85,8 @@ bool Relation::isInstance(const State& general, const Substitution& values, cons
     facts.resize(specific.facts.size());
     if (each.unless != Term::False)
       facts.push_back(terms.invert(each.unless));
-    return course.solver.provesEqual(Query::RelationIsBroken, facts, each.general, each.specific);
+    return pathContext.solver.provesEqual(Query::RelationIsBroken, facts, each.general,
+                                          each.specific);
   });
 }
 
@@ -159,8 +160,8 @@ void Relation::tidy(State& state) {
       value = {substitute(terms, value.bits, fixed), substitute(terms, value.poison, fixed)};
       // An overflow that the left side has ruled out.
       if (terms[value.poison].operands[0] != Term::None &&
-          course.solver.excludes(Query::ValueIsUndefined, state.facts,
-                                 terms.withAnyForUndef(value.poison)))
+          pathContext.solver.excludes(Query::ValueIsUndefined, state.facts,
+                                      terms.withAnyForUndef(value.poison)))
         value.poison = Term::False;
       if (value.poison == Term::True)
         value.bits = terms.constant(terms.widthOf(value.bits), 0);
@@ -176,7 +177,7 @@ void Relation::tidy(State& state) {
   update(state.left.cells, leftHasUndef);
   update(state.right.cells, true);
   update(state.pairs, false);
-  for (Side* side : {&state.left, &state.right})
+  for (SideState* side : {&state.left, &state.right})
     std::erase_if(side->registrations, [&](Site site) {
       return !side->cells.find({Kind::Registered, site.depth, site.point});
     });

@@ -4,7 +4,7 @@
 // sides are variables that they share. Only `isInstance` has to be right for a proof to be sound:
 // the rest guesses, and has its guesses checked by it.
 
-#include "lowering/proof/course.h"
+#include "lowering/proof/path_context.h"
 
 namespace unwindle::proof {
 
@@ -27,8 +27,8 @@ class Relation {
 public:
   /// With IR on the left, a cell that one state lacks may not be taken for poison, since that would
   /// excuse more than the left side does.
-  Relation(Course& course, bool leftHasUndef)
-      : course(course), terms(course.terms), leftHasUndef(leftHasUndef) {}
+  Relation(PathContext& pathContext, bool leftHasUndef)
+      : pathContext(pathContext), terms(pathContext.terms), leftHasUndef(leftHasUndef) {}
 
   /// Whether every concrete state of `specific` is one of `general`. Their control is equal.
   bool covers(const State& general, const State& specific);
@@ -55,7 +55,7 @@ private:
   }
   void bind(Term general, Term specific, Substitution& values);
 
-  Course& course;
+  PathContext& pathContext;
   Terms& terms;
   bool leftHasUndef;
 };

@@ -1,7 +1,7 @@
 #include "lowering/proof/replay.h"
 
-#include "lowering/proof/agreement.h"
 #include "lowering/proof/environment.h"
+#include "lowering/proof/event_refinement.h"
 
 #include <cmath>
 #include <csignal>
@@ -20,20 +20,20 @@ constexpr size_t eventLimit = 1 << 20;
 
 /// What a run with no variables needs.
 struct Stage {
-  Stage(const Border& border, const Witness& witness, smt::Engine& engine)
-      : solver(engine, terms, false), course(border, terms, solver, &witness) {
-    course.follow(state, script);
+  Stage(const Interface& interface, const Witness& witness, smt::Engine& engine)
+      : solver(engine, terms, false), pathContext(interface, terms, solver, &witness) {
+    pathContext.follow(state, script);
   }
 
-  std::unique_ptr<Runner> runnerOf(Program& program, Hand hand, const core::Entry& entry) {
-    std::unique_ptr<Runner> runner = program.runner(course, hand, entry, options);
+  std::unique_ptr<Runner> runnerOf(Program& program, Side which, const core::Entry& entry) {
+    std::unique_ptr<Runner> runner = program.runner(pathContext, which, entry, options);
     runner->bounds.recursion = depthLimit;
     return runner;
   }
 
   Terms terms;
   smt::Solver solver;
-  Course course;
+  PathContext pathContext;
   Options options;
   State state;
   Script script;
@@ -41,7 +41,7 @@ struct Stage {
 
 class Recorder {
 public:
-  Recorder(const Terms& terms, Replay& into) : terms(terms), into(into) {}
+  Recorder(const Terms& terms, ConcreteRun& into) : terms(terms), into(into) {}
 
   void add(const Halt& halt) {
     machine::Event& event = into.events.emplace_back(machine::Event{halt.event, halt.id});
@@ -89,25 +89,25 @@ private:
   }
 
   const Terms& terms;
-  Replay& into;
+  ConcreteRun& into;
 };
 
 } // namespace
 
-Replay replay(Program& program, Hand hand, const Border& border, const core::Entry& entry,
-              const Witness& witness, smt::Engine& engine) {
-  Stage stage(border, witness, engine);
+ConcreteRun replay(Program& program, Side which, const Interface& interface,
+                   const core::Entry& entry, const Witness& witness, smt::Engine& engine) {
+  Stage stage(interface, witness, engine);
   Terms& terms = stage.terms;
-  Course& course = stage.course;
-  std::unique_ptr<Runner> runner = stage.runnerOf(program, hand, entry);
-  Replay result;
+  PathContext& pathContext = stage.pathContext;
+  std::unique_ptr<Runner> runner = stage.runnerOf(program, which, entry);
+  ConcreteRun result;
   Recorder recorder(terms, result);
   auto stop = [&](core::Ending ending, uint64_t detail) {
     recorder.add(
         {.id = indexOf(ending), .words = {{Word::Kind::Number, {terms.constant(64, detail)}}}});
   };
   try {
-    startEntry(course, entry, runner.get());
+    startEntry(pathContext, entry, runner.get());
     for (uint32_t calls = 0;;) {
       Halt halt = runner->run();
       if (halt.kind == Halt::Kind::Fault)
@@ -123,7 +123,7 @@ Replay replay(Program& program, Hand hand, const Border& border, const core::Ent
         break;
       if (result.events.size() > eventLimit)
         machine::overLimit("more than 1 MiB of output on one path");
-      answerCall(course, runner.get(), halt.kind == Halt::Kind::Resumption);
+      answerCall(pathContext, runner.get(), halt.kind == Halt::Kind::Resumption);
     }
   } catch (const machine::Fault& fault) {
     result.fault = fault;
@@ -131,28 +131,28 @@ Replay replay(Program& program, Hand hand, const Border& border, const core::Ent
     fault.status == Status::Undefined ? stop(core::Ending::Crash, SIGSEGV)
                                       : stop(core::Ending::Timeout, 0);
   }
-  result.hasGuessed = course.hasGuessed;
+  result.hasGuessed = pathContext.hasGuessed;
   if (!runner->doubt.empty())
     result.fault = {Status::Unsupported, runner->doubt};
   return result;
 }
 
-std::optional<size_t> firstDifference(Program& left, Program& right, const Border& border,
+std::optional<size_t> firstDifference(Program& left, Program& right, const Interface& interface,
                                       const core::Entry& entry, const Witness& witness,
                                       smt::Engine& engine) {
-  Stage stage(border, witness, engine);
-  std::unique_ptr<Runner> first = stage.runnerOf(left, Hand::Left, entry);
-  std::unique_ptr<Runner> second = stage.runnerOf(right, Hand::Right, entry);
-  Agreement agreement(stage.course);
+  Stage stage(interface, witness, engine);
+  std::unique_ptr<Runner> first = stage.runnerOf(left, Side::Left, entry);
+  std::unique_ptr<Runner> second = stage.runnerOf(right, Side::Right, entry);
+  EventRefinement refinement(stage.pathContext);
   try {
-    startEntry(stage.course, entry, {first.get(), second.get()});
+    startEntry(stage.pathContext, entry, {first.get(), second.get()});
     for (size_t position = 0; position < core::callLimit; ++position) {
       Halt expected = first->run();
-      if (!agreement.holds(expected, second->run(), true))
+      if (!refinement.holds(expected, second->run(), true))
         return position;
       if (expected.isEnd())
         break;
-      answerCall(stage.course, {first.get(), second.get()},
+      answerCall(stage.pathContext, {first.get(), second.get()},
                  expected.kind == Halt::Kind::Resumption);
     }
   } catch (const machine::Fault&) {

@@ -8,7 +8,7 @@
 
 namespace unwindle::proof {
 
-struct Replay {
+struct ConcreteRun {
   /// As a native run would record it. Undefined behaviour ends it with a crash.
   judge::Trace trace;
   /// The same, with the words that are not defined left open.
@@ -20,11 +20,11 @@ struct Replay {
   bool hasGuessed = false;
 };
 
-Replay replay(Program& program, Hand hand, const Border& border, const core::Entry& entry,
-              const Witness& witness, smt::Engine& engine);
+ConcreteRun replay(Program& program, Side which, const Interface& interface,
+                   const core::Entry& entry, const Witness& witness, smt::Engine& engine);
 
 /// Steps two sides that have no latitude together. Gives the event at which they part, if they do.
-std::optional<size_t> firstDifference(Program& left, Program& right, const Border& border,
+std::optional<size_t> firstDifference(Program& left, Program& right, const Interface& interface,
                                       const core::Entry& entry, const Witness& witness,
                                       smt::Engine& engine);
 

@@ -59,7 +59,7 @@ llvm::SmallVector<uint32_t, 10> Runner::progress() {
 }
 
 Term Runner::defined(Value value, std::string_view use) {
-  if (course.decide(value.poison))
+  if (pathContext.decide(value.poison))
     undefined(fmt::format("{} {}", use, hasUndef() ? "poison" : "an indeterminate value"));
   if (!terms[value.bits].hasUndef)
     return value.bits;
@@ -68,7 +68,8 @@ Term Runner::defined(Value value, std::string_view use) {
   Term zeroed =
       terms.replaceUndef(value.bits, [&](unsigned width) { return terms.constant(width, 0); });
   Term any = terms.withAnyForUndef(value.bits);
-  if (!course.solver.provesEqual(smt::Query::ValueIsUndefined, course.state->facts, zeroed, any))
+  if (!pathContext.solver.provesEqual(smt::Query::ValueIsUndefined, pathContext.state->facts,
+                                      zeroed, any))
     undefined(fmt::format("{} undef", use));
   return zeroed;
 }
@@ -100,11 +101,11 @@ void Runner::pushFrame(uint32_t function, uint32_t point, Caller caller) {
 }
 
 void Runner::call(Block function, Values arguments, Caller caller) {
-  const core::Stub* stub = border.stubAt(function);
+  const core::Stub* stub = interface.stubAt(function);
   if (!stub)
     return enterBody(function, arguments, caller);
   if (arguments.size() !=
-      border.program.functions[core::FunctionId{numberOf(function)}].parameterCount)
+      interface.program.functions[core::FunctionId{numberOf(function)}].parameterCount)
     undefined("a call through a pointer of another function type");
   pushFrame(numberOf(function), none, caller);
   frame().role = Frame::Role::Stub;
@@ -141,9 +142,9 @@ Caller Runner::popFrame(llvm::MutableArrayRef<Value> carried) {
     side->cells.erase({Kind::Started, first}, {Kind::Started, next});
     std::erase_if(side->registrations, [&](Site site) { return site.depth == top; });
     std::erase_if(side->strands, [&](const Strand& strand) { return strand.depth == top; });
-    if (hand == Hand::Left)
+    if (which == Side::Left)
       for (Kind kind : {Kind::Binding, Kind::Occupant})
-        course.state->pairs.erase({kind, first}, {kind, next});
+        pathContext.state->pairs.erase({kind, first}, {kind, next});
     repoint([&](Block block) { return isOwn(block) ? blockIn(Space::Dangling, 0) : block; },
             carried);
   }

@@ -1,9 +1,9 @@
 #pragma once
 
-// What the interpreters of the core language and of LLVM IR have in common: memory, the border, the
-// life of exceptions and of the program. Each part has its twin in oracle/machine/.
+// What the interpreters of the core language and of LLVM IR have in common: memory, the interface,
+// the life of exceptions and of the program. Each part has its twin in oracle/machine/.
 
-#include "lowering/proof/course.h"
+#include "lowering/proof/path_context.h"
 #include "oracle/machine/fault.h"
 
 namespace unwindle::proof {
@@ -48,8 +48,9 @@ struct Bounds {
 
 class Runner {
 public:
-  Runner(Course& course, Hand hand, const core::Entry& entry)
-      : course(course), terms(course.terms), border(course.border), hand(hand), entry(entry) {}
+  Runner(PathContext& pathContext, Side which, const core::Entry& entry)
+      : pathContext(pathContext), terms(pathContext.terms), interface(pathContext.interface),
+        which(which), entry(entry) {}
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
   virtual ~Runner() = default;
@@ -57,13 +58,13 @@ public:
   // These work on this side of the state that the course is following.
   void begin();
   /// The environment gives a global its value, or the entry an argument.
-  void decideGlobal(core::GlobalId global, Course::Decision& decision);
-  void decideArgument(uint32_t index, Course::Decision& decision);
+  void decideGlobal(core::GlobalId global, PathContext::Decision& decision);
+  void decideArgument(uint32_t index, PathContext::Decision& decision);
   void reserveResult(Block block);
   /// The call that this side has stopped at, if any.
   const core::Stub* pendingStub();
   /// Does to memory what the stub does. Control moves on in `run`.
-  void respond(Course::Decision& decision, std::optional<TypeSet> thrown);
+  void respond(PathContext::Decision& decision, std::optional<TypeSet> thrown);
   Halt run();
   /// Drops what no later step can read, so that states that differ only in that become equal.
   void forgetDead();
@@ -166,17 +167,17 @@ protected:
   Word addressWord(Value pointer);
   void showCells(llvm::SmallVectorImpl<Word>& words, std::optional<core::ShapeId> shape,
                  Value object);
-  void show(llvm::SmallVectorImpl<Word>& words, const core::Port& port, Value value);
+  void show(llvm::SmallVectorImpl<Word>& words, const core::Parameter& param, Value value);
   void showStub();
-  void build(Value object, core::ShapeId shape, Course::Decision& decision, uint32_t first);
-  Value supply(const core::Port& port, Course::Decision& decision);
+  void build(Value object, core::ShapeId shape, PathContext::Decision& decision, uint32_t first);
+  Value supply(const core::Parameter& param, PathContext::Decision& decision);
   void finishStub();
 
   // lifecycle.cpp
   void stepLifecycle();
   void entryReturned(Value result);
   void entryThrew();
-  void reportResidue();
+  void reportLeakReport();
   void exitProgram(Value status);
   void atExit(Value function, ExitHandler::Scope scope, Value argument = {});
 
@@ -219,17 +220,17 @@ protected:
   uint64_t printable(Value value);
   Value compareBytes(Value left, Value right, uint64_t size, bool stopsAtZero);
 
-  Course& course;
+  PathContext& pathContext;
   Terms& terms;
-  const Border& border;
-  const Hand hand;
-  const core::Entry& entry; ///< The border's.
-  Side* side = nullptr;
+  const Interface& interface;
+  const Side which;
+  const core::Entry& entry; ///< The interface's.
+  SideState* side = nullptr;
   std::optional<Halt> halt;
   uint64_t freezes = 0; ///< In this run, so that a replay of it gets the same variables.
 
 private:
-  void attach() { side = &course.state->side(hand); }
+  void attach() { side = &pathContext.state->side(which); }
   const Cells& cellsHolding(Block block);
 
   /// In a run with no variables, for the blocks that have been shown. It outlasts a change of name.

@@ -125,7 +125,7 @@ struct Frame {
     ThrowingStub,
     Exit
   };
-  uint32_t function; ///< For a stub, its id in the border's program.
+  uint32_t function; ///< For a stub, its id in the interface's program.
   uint32_t point;
   Caller caller;
   uint32_t owner; ///< The depth of the frame whose slots it uses.
@@ -253,26 +253,26 @@ struct Control {
   bool operator==(const Control&) const = default;
 };
 
-struct Side : Control {
+struct SideState : Control {
   Cells cells;
   /// The cleanups that may be registered, oldest first. Their flags tell which are.
   std::vector<Site> registrations;
 };
 
-enum class Hand : uint8_t { Left, Right };
+enum class Side : uint8_t { Left, Right };
 
 /// A step in `History`.
-enum class Moment : uint32_t { Start };
+enum class HistoryStep : uint32_t { Start };
 
 /// Stands for every concrete state that some values of its variables give, if they meet the facts.
 struct State {
-  Side left;
-  Side right;
+  SideState left;
+  SideState right;
   Cells pairs; ///< Bindings and occupants.
   std::vector<Term> facts;
-  Moment moment = Moment::Start;
+  HistoryStep historyStep = HistoryStep::Start;
 
-  Side& side(Hand hand) { return hand == Hand::Left ? left : right; }
+  SideState& side(Side which) { return which == Side::Left ? left : right; }
   /// The lowest name for the environment's storage that neither side is using.
   Block unusedEnvironmentBlock() const;
 };

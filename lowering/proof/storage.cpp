@@ -43,7 +43,7 @@ void Runner::deallocate(Value pointer, Origin origin) {
   if (place.block == Block::None)
     return;
   sizeOf(place.block);
-  if (spaceOf(place.block) == Space::Global && hand == Hand::Left)
+  if (spaceOf(place.block) == Space::Global && which == Side::Left)
     machine::unsupported("deleting a variable");
   const Allocation* allocation = allocationOf(place.block);
   // What the environment supplies comes from the heap, so that a case may delete it.
@@ -78,8 +78,8 @@ void Runner::repoint(llvm::function_ref<Block(Block)> renamed,
   for (auto [block, identity] : std::exchange(identities, decltype(identities)()))
     if (spaceOf(renamed(block)) != Space::Dangling)
       identities[renamed(block)] = identity;
-  if (hand == Hand::Right)
-    for (Cell& cell : course.state->pairs.all)
+  if (which == Side::Right)
+    for (Cell& cell : pathContext.state->pairs.all)
       update(cell.value);
 }
 
@@ -89,9 +89,9 @@ void Runner::retire(Block block) {
     side->cells.erase({Kind::Size, block});
     std::erase_if(side->heap, [&](const Allocation& other) { return other.block == block; });
   }
-  if (hand == Hand::Left)
+  if (which == Side::Left)
     for (Kind kind : {Kind::Binding, Kind::Occupant})
-      course.state->pairs.eraseAll(kind, block);
+      pathContext.state->pairs.eraseAll(kind, block);
   repoint([&](Block other) { return other == block ? blockIn(Space::Dangling, 0) : other; });
 }
 
@@ -109,9 +109,9 @@ void Runner::moveToHeap(Block block) {
     rename(search.exception);
   llvm::for_each(side->inFlight, rename);
   llvm::for_each(side->caught, rename);
-  if (const Value* bound = course.state->pairs.find({Kind::Binding, block});
-      bound && hand == Hand::Left)
-    course.state->pairs.set({Kind::Binding, moved}, Value(*bound));
+  if (const Value* bound = pathContext.state->pairs.find({Kind::Binding, block});
+      bound && which == Side::Left)
+    pathContext.state->pairs.set({Kind::Binding, moved}, Value(*bound));
 }
 
 llvm::SmallVector<Block, 16> Runner::referencedBlocks() {

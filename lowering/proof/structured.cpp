@@ -10,7 +10,8 @@ using namespace core::exception_record;
 
 void Runner::raiseStructured(Values arguments) {
   auto settled = [&](size_t index) {
-    return course.settle(defined(arguments[index], "raising"), "an argument of RaiseException");
+    return pathContext.settle(defined(arguments[index], "raising"),
+                              "an argument of RaiseException");
   };
   uint64_t count = placeOf(arguments[3]).block == Block::None ? 0 : settled(2);
   uint64_t flags = settled(1);
@@ -24,7 +25,7 @@ void Runner::raiseStructured(Values arguments) {
     copyBytes(pointerTo({object}), arguments[3], 8 * count);
   side->exceptions.push_back(
       {.object = object,
-       .types = course.typeSets.of({}),
+       .types = pathContext.typeSets.of({}),
        .sort = flags == 0 ? Exception::Sort::Continuable : Exception::Sort::Structured,
        .code = code});
   raise(object);
@@ -62,11 +63,11 @@ Value Runner::exceptionPointers() {
 
 void Runner::obeyFilter(Value verdict) {
   Term bits = defined(verdict, "a filter gives");
-  if (course.decide(terms.equal(bits, 0)))
+  if (pathContext.decide(terms.equal(bits, 0)))
     return continueSearch();
   Exception& exception = exceptionAt(side->searches.back().exception);
-  if (course.decide(terms.binary(Op::SignedLess, bits, terms.constant(32, 0)))) {
-    if (!course.decide(terms.equal(bits, ~uint64_t{0})) ||
+  if (pathContext.decide(terms.binary(Op::SignedLess, bits, terms.constant(32, 0)))) {
+    if (!pathContext.decide(terms.equal(bits, ~uint64_t{0})) ||
         exception.sort != Exception::Sort::Continuable)
       undefined("a filter gives less than -1, or continues an exception that cannot be continued");
     drop(endSearch().exception);

@@ -39,8 +39,8 @@ Term Runner::withSettledIndex(Term bits) {
   std::optional<TablePointer> pointer = tablePointerOf(bits);
   if (!pointer)
     return bits;
-  return pointerTo(
-             {pointer->table, static_cast<int64_t>(course.settle(pointer->offset, "an index"))})
+  return pointerTo({pointer->table,
+                    static_cast<int64_t>(pathContext.settle(pointer->offset, "an index"))})
       .bits;
 }
 
@@ -62,11 +62,11 @@ std::optional<Value> Runner::lookUp(Value address, unsigned size) {
                   ? bits
                   : terms.select(terms.equal(pointer->offset, offset), bits, entries);
   }
-  if (course.decide(
+  if (pathContext.decide(
           terms.binary(Op::UnsignedLess, terms.constant(64, end - size), pointer->offset)))
     machine::undefined("access outside an object");
   Term within = terms.binary(Op::UnsignedRemainder, pointer->offset, terms.constant(64, size));
-  return course.decide(terms.equal(within, 0)) ? std::optional(Value{entries}) : std::nullopt;
+  return pathContext.decide(terms.equal(within, 0)) ? std::optional(Value{entries}) : std::nullopt;
 }
 
 } // namespace unwindle::proof

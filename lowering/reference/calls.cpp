@@ -18,7 +18,7 @@ std::string FunctionWriter::emitCall(Cursor& cursor, std::string_view result,
   while (outermost->around)
     outermost = outermost->around;
   bool isInCleanupFunclet = module.usesFunclets && outermost->kind == Copy::Kind::Unwinding;
-  uint32_t pad = survey.mayUnwind(id, cursor.point) && !isInCleanupFunclet
+  uint32_t pad = programFacts.mayUnwind(id, cursor.point) && !isInCleanupFunclet
                      ? unwindFrom(copy, cursor.point, *cursor.registered)
                      : none;
   std::string funclet = module.usesFunclets ? funcletAt(copy, cursor.point) : "none";
@@ -60,7 +60,7 @@ void FunctionWriter::callAs(Cursor& cursor, const core::Call& node, const core::
 // A constant argument has no type, so the functions that the call may reach must tell it.
 void FunctionWriter::callIndirectly(Cursor& cursor, const core::Call& node) {
   const auto& functions = module.program.functions;
-  std::vector<FunctionId> targets = survey.targetsOf(node, id);
+  std::vector<FunctionId> targets = programFacts.targetsOf(node, id);
   if (targets.empty())
     return endBlock(cursor);
   Text& text = cursor.text();

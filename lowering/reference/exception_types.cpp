@@ -28,7 +28,7 @@ std::string ModuleWriter::typeInfo(TypeId type) {
   if (!usesFunclets) {
     if (const core::Global& global = program.globals[information];
         global.provider != core::Provider::Library && global.relocations.size() < 2)
-      throw Obstacle{fmt::format("'{}' as an exception", program.types[type].name)};
+      throw Refusal{fmt::format("'{}' as an exception", program.types[type].name)};
     return addressOf(information);
   }
   std::string text = descriptorName(program, type);
@@ -53,7 +53,7 @@ void ModuleWriter::noteCopier(TypeId type, core::FunctionId copier) {
 std::string ModuleWriter::throwInfo(TypeId type, const core::Operand& destructor) {
   bool hasDestructor = destructor.kind == core::Operand::Kind::Function;
   if (!hasDestructor && destructor != core::constant(0))
-    throw Obstacle{"a throw whose destructor is not a constant, with funclets,"};
+    throw Refusal{"a throw whose destructor is not a constant, with funclets,"};
   std::string name =
       fmt::format("@throw.{}.{}", core::indexOf(type), destructor.id + (hasDestructor ? 1 : 0));
   thrown[name] = {type, hasDestructor ? addressOf(destructor) : ""};

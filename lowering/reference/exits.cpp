@@ -14,10 +14,11 @@ using core::RunsOn;
 bool FunctionWriter::isSilent(Point site) const {
   Range body = bodyOf(site);
   for (Point point = body.begin; point < body.end; ++point) {
-    bool isRuntimes = module.usesFunclets && (survey.performs(point, Primitive::EndCatch) ||
-                                              survey.performs(point, Primitive::FreeException));
-    if (!isRuntimes && !survey.nodeAt<core::Rely>(point) && !survey.nodeAt<core::Wall>(point) &&
-        at(point).role != machine::Role::EndCleanup)
+    bool isRuntimes =
+        module.usesFunclets && (programFacts.performs(point, Primitive::EndCatch) ||
+                                programFacts.performs(point, Primitive::FreeException));
+    if (!isRuntimes && !programFacts.nodeAt<core::Rely>(point) &&
+        !programFacts.nodeAt<core::Wall>(point) && at(point).role != machine::Role::EndCleanup)
       return false;
   }
   return true;
@@ -52,7 +53,7 @@ void FunctionWriter::consume(Registered& registered, Point site) {
 
 void FunctionWriter::allowForCancels(Registered& registered, Point site) const {
   for (Point point = site + 1; point < at(site).target; ++point)
-    if (survey.nodeAt<core::Cancel>(point))
+    if (programFacts.nodeAt<core::Cancel>(point))
       registered.doubt(at(point).target);
 }
 

@@ -30,22 +30,22 @@ void FunctionWriter::choosePersonality() {
   Point attempt = none;
   Point blind = none;
   for (Point point = whole.begin; point < whole.end && module.usesFunclets; ++point) {
-    const auto* cleanup = survey.nodeAt<core::Cleanup>(point);
+    const auto* cleanup = programFacts.nodeAt<core::Cleanup>(point);
     if (cleanup && !isSilent(point) && cleanup->runsOn != RunsOn::Normal) {
       bool seesStructured = function.asynchronous || cleanup->runsOn > RunsOn::All;
       isStructured |=
-          cleanup->runsOn == RunsOn::Finally || (seesStructured && survey.hasStructured);
+          cleanup->runsOn == RunsOn::Finally || (seesStructured && programFacts.hasStructured);
       blind = seesStructured ? blind : point;
     }
-    if (survey.nodeAt<core::Try>(point))
+    if (programFacts.nodeAt<core::Try>(point))
       attempt = std::min(attempt, point);
-    if (survey.nodeAt<core::Wall>(point) && !function.asynchronous)
+    if (programFacts.nodeAt<core::Wall>(point) && !function.asynchronous)
       blind = point;
-    isStructured |= survey.nodeAt<core::Guarded>(point) != nullptr;
+    isStructured |= programFacts.nodeAt<core::Guarded>(point) != nullptr;
   }
-  if (attempt != none && (isStructured || (function.asynchronous && survey.hasStructured)))
+  if (attempt != none && (isStructured || (function.asynchronous && programFacts.hasStructured)))
     refuse("a try in a function that sees structured exceptions", attempt);
-  if (isStructured && blind != none && survey.hasThrows)
+  if (isStructured && blind != none && programFacts.hasThrows)
     refuse("a cleanup for C++ exceptions alone beside one for structured exceptions", blind);
 }
 
@@ -112,7 +112,7 @@ void FunctionWriter::writeFunclet(Routine& routine, uint32_t index) {
   uint32_t first = std::ranges::find(handlers, pad.site, &HandlerCode::attempt) - handlers.begin();
   for (auto [position, label] : llvm::enumerate(labels)) {
     text.begin(label);
-    if (const auto* attempt = survey.nodeAt<core::Try>(pad.site))
+    if (const auto* attempt = programFacts.nodeAt<core::Try>(pad.site))
       writeCatchPad(*pad.copy, token, first + position, attempt->handlers[position]);
     else
       writeExceptPad(*pad.copy, token, pad.site);
@@ -150,12 +150,13 @@ std::optional<core::SlotId> FunctionWriter::copiedParameter(const HandlerCode& c
                                                             const core::Handler& node) {
   std::optional<core::SlotId> slot;
   for (Point point = code.early.begin; point < code.early.end; ++point) {
-    const auto* call = survey.nodeAt<core::Call>(point);
-    const auto* perform = survey.nodeAt<core::Perform>(point);
-    const auto* store = survey.nodeAt<core::Store>(point);
-    bool copies = call || survey.performs(point, Primitive::CopyBytes);
-    bool isPossible = !survey.nodeAt<core::Load>(point) && !survey.nodeAt<core::Throw>(point) &&
-                      !survey.nodeAt<core::Rethrow>(point) &&
+    const auto* call = programFacts.nodeAt<core::Call>(point);
+    const auto* perform = programFacts.nodeAt<core::Perform>(point);
+    const auto* store = programFacts.nodeAt<core::Store>(point);
+    bool copies = call || programFacts.performs(point, Primitive::CopyBytes);
+    bool isPossible = !programFacts.nodeAt<core::Load>(point) &&
+                      !programFacts.nodeAt<core::Throw>(point) &&
+                      !programFacts.nodeAt<core::Rethrow>(point) &&
                       (!store || store->address.kind == Operand::Kind::Slot) &&
                       (!perform || copies || perform->primitive == Primitive::CaughtExactly ||
                        perform->primitive == Primitive::Abort);
@@ -183,25 +184,25 @@ void FunctionWriter::requireRuntimeEndsCatch(const HandlerCode& code,
   bool actsLater = false;
   for (Point point = code.early.end; point < code.range.end; ++point) {
     bool isOwn = innermostHandlers[point - whole.begin] == self;
-    bool acts = survey.nodeAt<core::Call>(point) || survey.mayUnwind(id, point);
-    if (isOwn && survey.performs(point, Primitive::EndCatch)) {
+    bool acts = programFacts.nodeAt<core::Call>(point) || programFacts.mayUnwind(id, point);
+    if (isOwn && programFacts.performs(point, Primitive::EndCatch)) {
       Range body = at(point).cleanupBody;
       bool isCleanup = body.begin > code.attempt && body.end != none;
       Point site = body.begin - 1;
       actsLater |=
           end != none || (isCleanup && (!isSilent(site) || node.body.size() != 1 ||
                                         at(site).owner.begin != code.early.end + 1 ||
-                                        survey.holds<core::Cleanup>({code.early.end, site})));
+                                        programFacts.holds<core::Cleanup>({code.early.end, site})));
       end = isCleanup ? code.range.end : point;
     } else if (acts && end < point) {
       actsLater = true;
     }
-    relays |=
-        isOwn && survey.nodeAt<core::Try>(point) && !branchesOf(point).empty() && isRelay(point);
+    relays |= isOwn && programFacts.nodeAt<core::Try>(point) && !branchesOf(point).empty() &&
+              isRelay(point);
   }
   if (actsLater)
     refuse("a handler that goes on after its end_catch, with funclets,", code.attempt);
-  if (!relays && survey.watchesSearch && survey.holds<core::Rethrow>(code.range))
+  if (!relays && programFacts.watchesSearch && programFacts.holds<core::Rethrow>(code.range))
     refuse("a rethrow that is not relayed at the edge of its handler, beside a filter,",
            code.attempt);
 }

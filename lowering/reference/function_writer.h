@@ -36,7 +36,7 @@ private:
 class FunctionWriter {
 public:
   FunctionWriter(ModuleWriter& module, core::FunctionId id, std::string name);
-  /// The function and its helpers. Throws `Obstacle`.
+  /// The function and its helpers. Throws `Refusal`.
   std::string write();
 
 private:
@@ -108,8 +108,12 @@ private:
     Point point;
   };
 
-  template <class Node> const Node& node(Point point) const { return *survey.nodeAt<Node>(point); }
-  const machine::Instruction& at(Point point) const { return survey.code.instructions[point]; }
+  template <class Node> const Node& node(Point point) const {
+    return *programFacts.nodeAt<Node>(point);
+  }
+  const machine::Instruction& at(Point point) const {
+    return programFacts.code.instructions[point];
+  }
   const std::vector<Point>& branchesOf(Point point) const;
   [[noreturn]] void refuse(std::string what, Point point) const;
 
@@ -226,7 +230,7 @@ private:
   std::string streamFor(Cursor& cursor, const std::string& descriptor);
 
   ModuleWriter& module;
-  const Survey& survey;
+  const ProgramFacts& programFacts;
   const core::FunctionId id;
   const core::Function& function;
   const std::string name;

@@ -50,7 +50,7 @@ std::string FunctionWriter::landingPad(Routine& routine, uint32_t index) {
       cleansUp |= pad.kind == Pad::Kind::Cleanup;
       if (pad.kind == Pad::Kind::Terminate)
         add(std::nullopt);
-      if (pad.kind == Pad::Kind::Dispatch && !survey.nodeAt<core::Try>(pad.site))
+      if (pad.kind == Pad::Kind::Dispatch && !programFacts.nodeAt<core::Try>(pad.site))
         refuse("a filter, with landing pads,", pad.site);
       if (pad.kind == Pad::Kind::Dispatch)
         for (const core::Handler& handler : node<core::Try>(pad.site).handlers)

@@ -38,7 +38,8 @@ std::string headerOf(const core::Function& function, const std::string& name) {
 }
 
 ModuleWriter::ModuleWriter(const machine::Code& code)
-    : survey(code), program(code.program), usesFunclets(program.platform == core::Platform::Msvc) {}
+    : programFacts(code), program(code.program),
+      usesFunclets(program.platform == core::Platform::Msvc) {}
 
 const core::Entry* ModuleWriter::entryOf(FunctionId function) const {
   auto found = std::ranges::find(program.entries, function, &core::Entry::function);
@@ -48,7 +49,7 @@ const core::Entry* ModuleWriter::entryOf(FunctionId function) const {
 bool ModuleWriter::isExported(FunctionId function) const {
   if (const core::Entry* entry = entryOf(function))
     return NativeSignature(entry->signature, program).isPlain();
-  return survey.supplied.contains(function) ||
+  return programFacts.supplied.contains(function) ||
          llvm::any_of(program.types, [&](const auto& type) { return type.copy == function; });
 }
 
@@ -76,7 +77,7 @@ std::string ModuleWriter::nativeStub(FunctionId stub) {
   if (auto [declaration, isNew] = definitions.try_emplace(name); isNew)
     declaration->second =
         fmt::format("declare {}{}", NativeSignature(function.stub->signature, program).header(name),
-                    survey.mayUnwind(stub) ? "" : " nounwind");
+                    programFacts.mayUnwind(stub) ? "" : " nounwind");
   return name;
 }
 
@@ -101,14 +102,14 @@ void ModuleWriter::defineFunction(FunctionId id) {
     return defineAdapter(id, name);
   try {
     functions += FunctionWriter(*this, id, name).write();
-  } catch (Obstacle& obstacle) {
+  } catch (Refusal& refusal) {
     // Should a path come here after all, the link's placeholder ends it with no verdict.
     Text text;
     text.line("call void {}()", runtime("unsupported"));
     text.line("unreachable");
     functions += text.finish(fmt::format("define {}{} uwtable", isExported(id) ? "" : "internal ",
                                          headerOf(function, name)));
-    obstacles.emplace(id, std::move(obstacle));
+    refusals.emplace(id, std::move(refusal));
   }
   if (const core::Entry* entry = entryOf(id); entry && !isExported(id)) {
     NativeSignature native(entry->signature, program);
@@ -144,13 +145,13 @@ void ModuleWriter::addRoots(const std::optional<std::vector<uint32_t>>& entries)
   for (const core::ExceptionType& type : program.types)
     if (type.copy)
       addressOf(*type.copy);
-  for (FunctionId id : survey.supplied) {
+  for (FunctionId id : programFacts.supplied) {
     const core::Function& function = program.functions[id];
     if (!function.stub)
       addressOf(id);
     if (function.stub ? !NativeSignature(function.stub->signature, program).isPlain()
                       : !isExported(id))
-      obstacles[id] = {"a pointer from the environment to a function that passes a class by value"};
+      refusals[id] = {"a pointer from the environment to a function that passes a class by value"};
   }
   if (program.startup)
     definitions["@llvm.global_ctors"] = fmt::format(
@@ -159,7 +160,7 @@ void ModuleWriter::addRoots(const std::optional<std::vector<uint32_t>>& entries)
         "{ i32, ptr, ptr }", addressOf(*program.startup));
 }
 
-std::optional<Obstacle> ModuleWriter::obstacleOf(const core::Entry& entry) const {
+std::optional<Refusal> ModuleWriter::refusalOf(const core::Entry& entry) const {
   core::Reach reach = core::reachOf(program, entry);
   // The model of dynamic_cast reads type information in one layout, and the library has several.
   bool hasLibraryClass = llvm::any_of(reach.globals, [&](GlobalId id) {
@@ -168,11 +169,11 @@ std::optional<Obstacle> ModuleWriter::obstacleOf(const core::Entry& entry) const
            global.relocations.size() > 1;
   });
   for (FunctionId id : reach.functions) {
-    if (auto found = obstacles.find(id); found != obstacles.end())
+    if (auto found = refusals.find(id); found != refusals.end())
       return found->second;
     if (hasLibraryClass &&
         llvm::StringRef(program.functions[id].symbol).contains("dynamic_cast_or"))
-      return Obstacle{"a dynamic_cast beside a class of the library"};
+      return Refusal{"a dynamic_cast beside a class of the library"};
   }
   return std::nullopt;
 }
@@ -189,12 +190,12 @@ Lowered ModuleWriter::write(const std::optional<std::vector<uint32_t>>& entries)
   for (const auto& [name, definition] : definitions)
     lowered.text += definition + "\n";
   lowered.text += functions;
-  lowered.obstacles = obstacles;
+  lowered.refusals = refusals;
   for (auto [index, entry] : llvm::enumerate(program.entries))
-    if (std::optional<Obstacle> obstacle = obstacleOf(entry))
-      lowered.unsupported.emplace(index, Obstacle{obstacle->what, obstacle->location.line != 0
-                                                                      ? obstacle->location
-                                                                      : entry.location});
+    if (std::optional<Refusal> refusal = refusalOf(entry))
+      lowered.unsupported.emplace(
+          index,
+          Refusal{refusal->what, refusal->location.line != 0 ? refusal->location : entry.location});
   return lowered;
 }
 
@@ -202,7 +203,7 @@ Lowered lower(const machine::Code& code, const Options& options) {
   Lowered lowered;
   if (code.program.platform == core::Platform::Wasm32) {
     for (auto [index, entry] : llvm::enumerate(code.program.entries))
-      lowered.unsupported.emplace(index, Obstacle{"the WebAssembly target", entry.location});
+      lowered.unsupported.emplace(index, Refusal{"the WebAssembly target", entry.location});
     return lowered;
   }
   lowered = ModuleWriter(code).write(options.entries);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "lowering/reference/native_signature.h"
+#include "lowering/reference/program_facts.h"
 #include "lowering/reference/reference.h"
-#include "lowering/reference/survey.h"
 
 namespace unwindle::reference {
 
@@ -33,7 +33,7 @@ public:
   /// Microsoft's runtime copies a handler's parameter with a function that the thrower offers.
   void noteCopier(core::TypeId type, core::FunctionId copier);
 
-  const Survey survey;
+  const ProgramFacts programFacts;
   const core::Program& program;
   const bool usesFunclets;
 
@@ -44,13 +44,13 @@ private:
   void defineAdapter(core::FunctionId stub, const std::string& name);
   void defineGlobal(core::GlobalId id);
   void defineThrowInfos();
-  std::optional<Obstacle> obstacleOf(const core::Entry& entry) const;
+  std::optional<Refusal> refusalOf(const core::Entry& entry) const;
 
   /// What has been named, with its definition or declaration once that is written.
   std::map<std::string, std::string> definitions;
   std::vector<core::Operand> pending;
   std::string functions;
-  std::map<core::FunctionId, Obstacle> obstacles;
+  std::map<core::FunctionId, Refusal> refusals;
   std::map<std::string, std::pair<core::TypeId, std::string>> thrown;
   std::map<core::TypeId, std::string> copiers;
 };

@@ -7,14 +7,14 @@
 
 namespace unwindle::reference {
 
-using core::PortKind;
+using core::ParameterKind;
 using core::Type;
-using lowering::Place;
+using lowering::ArgumentLocation;
 
 namespace {
 
-std::string pieceType(const core::Shape& shape, uint32_t offset, Place::Kind kind) {
-  if (kind != Place::Kind::Vector)
+std::string pieceType(const core::Shape& shape, uint32_t offset, ArgumentLocation::Kind kind) {
+  if (kind != ArgumentLocation::Kind::Vector)
     return fmt::format("i{}", 8 * std::min(8U, shape.size - offset));
   auto holds = [&](uint32_t at, Type type) {
     return llvm::any_of(shape.cells, [&](const core::Cell& cell) {
@@ -49,7 +49,7 @@ std::string resultText(std::optional<Type> type) {
 NativeSignature::NativeSignature(const core::Signature& signature, const core::Program& program)
     : result(core::typeOf(signature).result) {
   lowering::Convention convention = lowering::conventionOf(signature, program);
-  bool buildsResult = signature.result.kind == PortKind::Object;
+  bool buildsResult = signature.result.kind == ParameterKind::Object;
   if (buildsResult) {
     plain = false;
     returnsPieces = convention.result.isDirect;
@@ -58,27 +58,28 @@ NativeSignature::NativeSignature(const core::Signature& signature, const core::P
             ? carry(signature.result, convention.result, program)
             : Carried{Type::Ptr, objectInMemory("sret", program.shapes[*signature.result.shape])});
   }
-  for (auto [port, passing] : llvm::zip(signature.parameters, convention.parameters)) {
+  for (auto [param, passing] : llvm::zip(signature.parameters, convention.parameters)) {
     order.push_back(carried.size());
-    carried.push_back(carry(port, passing, program));
+    carried.push_back(carry(param, passing, program));
   }
   if (buildsResult && !returnsPieces)
     order.insert(order.begin() + convention.resultAddress.index, 0);
 }
 
-NativeSignature::Carried NativeSignature::carry(const core::Port& port,
+NativeSignature::Carried NativeSignature::carry(const core::Parameter& param,
                                                 const lowering::Passing& passing,
                                                 const core::Program& program) {
-  plain &= port.skew == 0 && !passing.isDirect;
-  Type type = port.kind == PortKind::Scalar ? port.type : Type::Ptr;
+  plain &= param.skew == 0 && !passing.isDirect;
+  Type type = param.kind == ParameterKind::Scalar ? param.type : Type::Ptr;
   if (!passing.isDirect)
-    return {type, std::string(attributesOf(type)), port.skew};
-  const core::Shape& shape = program.shapes[*port.shape];
-  if (passing.places[0].kind == Place::Kind::Stack && !core::isWindows(program.platform))
+    return {type, std::string(attributesOf(type)), param.skew};
+  const core::Shape& shape = program.shapes[*param.shape];
+  if (passing.places[0].kind == ArgumentLocation::Kind::Stack && !core::isWindows(program.platform))
     return {type, objectInMemory("byval", shape)};
   Carried object{.type = type, .inRegisters = &shape};
   for (uint32_t offset : {0, 8})
-    if (Place::Kind kind = passing.places[offset / 8].kind; kind != Place::Kind::Nowhere)
+    if (ArgumentLocation::Kind kind = passing.places[offset / 8].kind;
+        kind != ArgumentLocation::Kind::Nowhere)
       object.pieces.push_back({pieceType(shape, offset, kind), offset});
   return object;
 }

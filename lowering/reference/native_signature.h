@@ -39,7 +39,7 @@ private:
     std::vector<Piece> pieces = {};
   };
 
-  Carried carry(const core::Port& port, const lowering::Passing& passing,
+  Carried carry(const core::Parameter& param, const lowering::Passing& passing,
                 const core::Program& program);
   std::string resultType() const;
 

@@ -12,9 +12,9 @@ bool FunctionWriter::needsOutlining(Point site) const {
   Range body = bodyOf(site);
   // With the C++ personality, the runtime itself terminates if an exception leaves the funclet.
   for (Point point = body.begin; point < body.end && isStructured; ++point)
-    if (survey.mayUnwind(id, point))
+    if (programFacts.mayUnwind(id, point))
       return true;
-  return module.usesFunclets && survey.holds<core::Try>(body);
+  return module.usesFunclets && programFacts.holds<core::Try>(body);
 }
 
 // A filter may be asked again while it runs, so what only it uses must be its own. For a cleanup,
@@ -26,7 +26,7 @@ bool FunctionWriter::isPrivateTo(const Routine& routine, core::Register which) c
     return false;
   for (Point point = range.begin; point < range.end && routine.kind == Routine::Kind::Cleanup;
        ++point)
-    if (survey.nodeAt<core::Cleanup>(point) || survey.nodeAt<core::Guarded>(point) ||
+    if (programFacts.nodeAt<core::Cleanup>(point) || programFacts.nodeAt<core::Guarded>(point) ||
         at(point).role == machine::Role::EndCleanup || at(point).role == machine::Role::EndSearch)
       return false;
   return true;

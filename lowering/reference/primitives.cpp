@@ -155,11 +155,11 @@ std::optional<std::string> FunctionWriter::onException(Cursor& cursor, const cor
     return module.usesFunclets ? onlyIf(handler != none, [] { return ""; })
                                : callRuntime(cursor, "void", "__cxa_end_catch");
   case Primitive::CaughtExactly:
-    return onlyIf(onlyOpensChoice(survey.nodeAt<core::If>(cursor.point + 1), node.result),
+    return onlyIf(onlyOpensChoice(programFacts.nodeAt<core::If>(cursor.point + 1), node.result),
                   [] { return "false"; });
   // Microsoft's runtime counts only what the C++ personality unwinds.
   case Primitive::UncaughtExceptions:
-    return onlyIf(!survey.hasStructured,
+    return onlyIf(!programFacts.hasStructured,
                   [&] { return callRuntime(cursor, "i32", "uncaught_exceptions"); });
   case Primitive::RaiseStructured:
     return onlyIf(module.usesFunclets, [&] {
@@ -244,7 +244,7 @@ std::optional<std::string> FunctionWriter::onProcess(Cursor& cursor, const core:
   case Primitive::Abort: callRuntime(cursor, "void", "abort"); break;
   case Primitive::Trap:
     // A filter could take it, and only a call can have a pad.
-    if (survey.hasStructured)
+    if (programFacts.hasStructured)
       return std::nullopt;
     cursor.text().line("call void @llvm.trap()");
     break;

@@ -17,7 +17,7 @@ struct Options {
 };
 
 /// What cannot be lowered. It is also thrown, inside the lowering.
-struct Obstacle {
+struct Refusal {
   std::string what;
   core::Location location = {};
 };
@@ -25,9 +25,9 @@ struct Obstacle {
 struct Lowered {
   std::string text; ///< It has passed LLVM's verifier.
   /// Each of these functions only calls `core.unsupported`, which nothing defines.
-  std::map<core::FunctionId, Obstacle> obstacles;
+  std::map<core::FunctionId, Refusal> refusals;
   /// The entries that reach one.
-  std::map<uint32_t, Obstacle> unsupported;
+  std::map<uint32_t, Refusal> unsupported;
 };
 
 /// Gives funclets for the MSVC platform, and landing pads for Linux and MinGW.

@@ -155,7 +155,7 @@ std::string ModuleWriter::runtime(std::string_view purpose) {
   if (llvm::any_of(program.functions, [&](const core::Function& function) {
         return function.symbol == symbol && function.provider != core::Provider::Library;
       }))
-    throw Obstacle{fmt::format("a case's own '{}' beside the library's", symbol)};
+    throw Refusal{fmt::format("a case's own '{}' beside the library's", symbol)};
   std::string name = globalName(symbol);
   if (!definitions.try_emplace(name).second)
     return name;

@@ -11,7 +11,7 @@ using core::RunsOn;
 
 std::vector<Point> FunctionWriter::handlerStarts(Point attempt) const {
   const std::vector<Point>& branches = branchesOf(attempt);
-  if (survey.nodeAt<core::Guarded>(attempt))
+  if (programFacts.nodeAt<core::Guarded>(attempt))
     return {branches[0]};
   std::vector<Point> starts(branches.begin(), branches.begin() + (branches.size() / 2));
   for (auto [index, start] : llvm::enumerate(starts))
@@ -20,7 +20,7 @@ std::vector<Point> FunctionWriter::handlerStarts(Point attempt) const {
 }
 
 bool FunctionWriter::catchesAll(Point attempt) const {
-  const auto* node = survey.nodeAt<core::Try>(attempt);
+  const auto* node = programFacts.nodeAt<core::Try>(attempt);
   return node && !node->handlers.back().type;
 }
 
@@ -33,11 +33,12 @@ bool FunctionWriter::runsWhenUnwinding(Point site) const {
 
 FunctionWriter::Boundary FunctionWriter::boundaryAround(Copy* copy, Point point) const {
   auto isTransparent = [&](Point guard) {
-    const auto* attempt = survey.nodeAt<core::Try>(guard);
-    return attempt ? attempt->handlers.empty() || isRelay(guard)
-                   : survey.nodeAt<core::Wall>(guard) && isStructured && !function.asynchronous;
+    const auto* attempt = programFacts.nodeAt<core::Try>(guard);
+    return attempt
+               ? attempt->handlers.empty() || isRelay(guard)
+               : programFacts.nodeAt<core::Wall>(guard) && isStructured && !function.asynchronous;
   };
-  const std::vector<machine::Guard>& guards = survey.code.guards;
+  const std::vector<machine::Guard>& guards = programFacts.code.guards;
   uint32_t guard = at(point).guard;
   while (guard != none && isTransparent(guards[guard].point))
     guard = guards[guard].outer;
@@ -47,10 +48,10 @@ FunctionWriter::Boundary FunctionWriter::boundaryAround(Copy* copy, Point point)
   if (guard == none)
     return {Boundary::Kind::Edge, copy, none};
   Point site = guards[guard].point;
-  const auto* cleanup = survey.nodeAt<core::Cleanup>(site);
+  const auto* cleanup = programFacts.nodeAt<core::Cleanup>(site);
   if (!cleanup)
-    return {survey.nodeAt<core::Wall>(site) ? Boundary::Kind::Wall : Boundary::Kind::Attempt, copy,
-            site};
+    return {programFacts.nodeAt<core::Wall>(site) ? Boundary::Kind::Wall : Boundary::Kind::Attempt,
+            copy, site};
   if (copy->kind == Copy::Kind::Normal)
     return boundaryAround(copy->around, anchorOf(site));
   if (cleanup->runsOn != RunsOn::Finally)

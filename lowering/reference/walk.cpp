@@ -21,26 +21,27 @@ std::string labelAt(const std::string& suffix, Point point) {
 } // namespace
 
 FunctionWriter::FunctionWriter(ModuleWriter& module, core::FunctionId id, std::string name)
-    : module(module), survey(module.survey), id(id), function(module.program.functions[id]),
-      name(std::move(name)), whole(survey.rangeOf(id)) {
+    : module(module), programFacts(module.programFacts), id(id),
+      function(module.program.functions[id]), name(std::move(name)),
+      whole(programFacts.rangeOf(id)) {
   findHandlers();
   noteMentions();
 }
 
 const std::vector<Point>& FunctionWriter::branchesOf(Point point) const {
-  return survey.code.branches[at(point).target];
+  return programFacts.code.branches[at(point).target];
 }
 
 void FunctionWriter::refuse(std::string what, Point point) const {
   const core::Statement* statement = at(point).statement;
-  throw Obstacle{std::move(what), statement ? statement->location : core::Location{}};
+  throw Refusal{std::move(what), statement ? statement->location : core::Location{}};
 }
 
 // A jump to the end of the `try` stands before each handler.
 void FunctionWriter::findHandlers() {
   innermostHandlers.assign(whole.end - whole.begin, none);
   for (Point point = whole.begin; point < whole.end; ++point) {
-    if (!survey.nodeAt<core::Try>(point))
+    if (!programFacts.nodeAt<core::Try>(point))
       continue;
     std::vector<Point> starts = handlerStarts(point);
     for (auto [index, start] : llvm::enumerate(starts)) {
@@ -82,7 +83,7 @@ uint32_t FunctionWriter::handlerAt(const Copy& copy, Point point) const {
 }
 
 std::string FunctionWriter::write() {
-  if (const auto* stop = survey.nodeAt<core::Stop>(whole.begin);
+  if (const auto* stop = programFacts.nodeAt<core::Stop>(whole.begin);
       stop && stop->kind == core::Stop::Kind::Unsupported)
     refuse(stop->reason, whole.begin);
   choosePersonality();
@@ -165,7 +166,7 @@ void FunctionWriter::walk(Copy& copy, Registered registered, const std::string& 
     cursor.point = point;
     if (cursor.registered)
       step(cursor, done);
-    if (survey.nodeAt<core::Cleanup>(point))
+    if (programFacts.nodeAt<core::Cleanup>(point))
       point = at(point).target - 1;
   }
   for (const auto& [site, block] : copy.shared)

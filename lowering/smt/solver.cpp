@@ -1,7 +1,7 @@
 #include "lowering/smt/solver.h"
 
 #include "lowering/smt/smtlib.h"
-#include "oracle/core/border.h"
+#include "oracle/core/interface.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>

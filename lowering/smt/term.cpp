@@ -2,7 +2,7 @@
 
 #include "lowering/smt/term.h"
 
-#include "oracle/core/border.h"
+#include "oracle/core/interface.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>

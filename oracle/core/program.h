@@ -1,8 +1,8 @@
 #pragma once
 
-// A whole case in the core language: its code, its data, and its border with the environment.
+// A whole case in the core language: its code, its data, and its interface with the environment.
 
-#include "oracle/core/border.h"
+#include "oracle/core/interface.h"
 #include "oracle/core/statement.h"
 #include "oracle/core/table.h"
 
@@ -28,8 +28,8 @@ struct Shape {
 };
 
 /// A parameter or result, as the environment sees it.
-struct Port {
-  PortKind kind = PortKind::Void;
+struct Parameter {
+  ParameterKind kind = ParameterKind::Void;
   Type type = Type::Ptr;
   uint64_t mask = allValues;
   std::optional<ShapeId> shape = {};
@@ -44,14 +44,14 @@ struct Port {
   // For coroutines.
   bool isAnyValue = false;    ///< A scalar that the implementation chooses.
   uint32_t promiseOffset = 0; ///< If set, the environment gets the handle this far before it.
-  bool operator==(const Port&) const = default;
+  bool operator==(const Parameter&) const = default;
 };
 
-/// One port for each parameter of the core function. An `Object` result is built through a hidden
-/// first parameter, which has no port of its own.
+/// One parameter for each parameter of the core function. An `Object` result is built through a
+/// hidden first parameter, which has no parameter of its own.
 struct Signature {
-  std::vector<Port> parameters;
-  Port result;
+  std::vector<Parameter> parameters;
+  Parameter result;
   bool operator==(const Signature&) const = default;
 };
 

@@ -13,7 +13,9 @@
 namespace unwindle::core {
 namespace {
 
-Type passedAs(const Port& port) { return port.kind == PortKind::Scalar ? port.type : Type::Ptr; }
+Type passedAs(const Parameter& param) {
+  return param.kind == ParameterKind::Scalar ? param.type : Type::Ptr;
+}
 
 class DeclarationChecker : Checker {
 public:
@@ -129,29 +131,30 @@ private:
   }
 
   void checkSignature(const Signature& signature, const Function& function) {
-    for (const Port& port : signature.parameters) {
-      require(port.kind != PortKind::Void, "a parameter cannot be void");
-      checkPort(port);
+    for (const Parameter& param : signature.parameters) {
+      require(param.kind != ParameterKind::Void, "a parameter cannot be void");
+      checkParameter(param);
     }
-    checkPort(signature.result);
-    if (signature.result.kind == PortKind::Storage)
-      require(!signature.parameters.empty() && signature.parameters[0].kind == PortKind::Scalar,
+    checkParameter(signature.result);
+    if (signature.result.kind == ParameterKind::Storage)
+      require(!signature.parameters.empty() &&
+                  signature.parameters[0].kind == ParameterKind::Scalar,
               "a storage result needs a scalar first parameter, the size");
     require(typeOf(signature) == typeOf(function), "the signature does not match function '{}'",
             function.symbol);
   }
 
-  void checkPort(const Port& port) {
-    if (port.function)
-      row(program.functions, *port.function, "function");
-    if (port.shape) {
-      row(program.shapes, *port.shape, "shape");
+  void checkParameter(const Parameter& param) {
+    if (param.function)
+      row(program.functions, *param.function, "function");
+    if (param.shape) {
+      row(program.shapes, *param.shape, "shape");
       return;
     }
-    require(port.kind != PortKind::Object && port.kind != PortKind::Built &&
-                port.kind != PortKind::Ended,
+    require(param.kind != ParameterKind::Object && param.kind != ParameterKind::Built &&
+                param.kind != ParameterKind::Ended,
             "an object, built or ended port needs a shape");
-    require(!port.writable, "a writable port needs a shape");
+    require(!param.writable, "a writable port needs a shape");
   }
 
   void checkSymbol(const std::string& symbol) {
@@ -196,12 +199,12 @@ FunctionType typeOf(const Function& function) {
 
 FunctionType typeOf(const Signature& signature) {
   FunctionType type;
-  if (signature.result.kind == PortKind::Object)
+  if (signature.result.kind == ParameterKind::Object)
     type.parameters.push_back(Type::Ptr);
-  else if (signature.result.kind != PortKind::Void)
+  else if (signature.result.kind != ParameterKind::Void)
     type.result = passedAs(signature.result);
-  for (const Port& port : signature.parameters)
-    type.parameters.push_back(passedAs(port));
+  for (const Parameter& param : signature.parameters)
+    type.parameters.push_back(passedAs(param));
   return type;
 }
 

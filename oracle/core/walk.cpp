@@ -55,15 +55,15 @@ public:
         add(cell.table);
   }
 
-  void add(const Port& port) {
-    add(port.shape);
-    if (port.function)
-      add(*port.function);
+  void add(const Parameter& param) {
+    add(param.shape);
+    if (param.function)
+      add(*param.function);
   }
 
   void add(const Signature& signature) {
-    for (const Port& port : signature.parameters)
-      add(port);
+    for (const Parameter& param : signature.parameters)
+      add(param);
     add(signature.result);
   }
 

@@ -190,13 +190,13 @@ void Module::addStartup() {
   auto starts = [&](const VarDecl* variable) {
     return !isThreadLocal(variable) && needsRuntimeStart(variable);
   };
-  if (!startupObstacle && llvm::none_of(globalVariables, starts) &&
+  if (!startupStopReason && llvm::none_of(globalVariables, starts) &&
       llvm::none_of(instantiatedVariables, starts))
     return;
   program.needsFreshProcess = true;
   program.startup = synthesize("start", {}, {}, [this](FunctionTranslator& translator) {
-    if (startupObstacle)
-      throw Unsupported(*startupObstacle);
+    if (startupStopReason)
+      throw Unsupported(*startupStopReason);
     startInOrder(translator, false);
   });
 }

@@ -58,8 +58,8 @@ void Module::collect(const DeclContext* scope) {
           record->getTemplateSpecializationKind() != TSK_ExplicitInstantiationDeclaration) {
         classes.push_back(record);
         if (!profile.hasOurMacros && !isMicrosoft() && mayReuseDisputedPadding(record))
-          startupObstacle = {"a class whose layout may reuse tail padding, or not,",
-                             locationOf(record->getLocation())};
+          startupStopReason = {"a class whose layout may reuse tail padding, or not,",
+                               locationOf(record->getLocation())};
         collect(record);
       }
     } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
@@ -75,8 +75,8 @@ void Module::collect(const FunctionDecl* function) {
   if (std::optional<HeapForm> form = heapFormOf(function))
     heapReplacements[*form] = function;
   else if (function->hasAttr<ConstructorAttr>() || function->hasAttr<DestructorAttr>())
-    startupObstacle = {"a function with the constructor or destructor attribute",
-                       locationOf(function->getLocation())};
+    startupStopReason = {"a function with the constructor or destructor attribute",
+                         locationOf(function->getLocation())};
   // A compiler need not emit an inline function that nothing uses.
   else if (GVALinkage linkage = context.GetGVALinkageForFunction(function);
            (linkage == GVA_StrongExternal ||

@@ -148,7 +148,7 @@ public:
   const FunctionDecl* replacementFor(HeapForm form) const;
   bool replacesHeap() const { return !heapReplacements.empty(); }
 
-  // border.cpp
+  // interface.cpp
   /// Tells what the undefined functions among these are given by a coroutine.
   void noteCoroutine(const FunctionDecl* allocator, const FunctionDecl* deallocator,
                      const FunctionDecl* returnObjectGetter, uint32_t promiseOffset);
@@ -156,7 +156,7 @@ public:
   const Profile& profile;
   core::Program program;
   /// What makes every entry unsupported.
-  std::optional<Unsupported> startupObstacle;
+  std::optional<Unsupported> startupStopReason;
 
 private:
   using Declaration = std::pair<const Decl*, int>;
@@ -196,8 +196,8 @@ private:
                      core::Fill numbers);
   static uint64_t validBitsOf(QualType type);
 
-  // border.cpp
-  core::Port portFor(QualType type, Direction direction);
+  // interface.cpp
+  core::Parameter parameterFor(QualType type, Direction direction);
   bool isReturnedInMemory(QualType type) const;
   core::Signature signatureOf(GlobalDecl declaration, Direction ofArguments);
   core::Signature signatureOf(const FunctionProtoType* prototype, Direction ofArguments);

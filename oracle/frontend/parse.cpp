@@ -132,7 +132,7 @@ public:
     if (findings.error)
       return;
     if (!profile.hasOurMacros)
-      module->startupObstacle = findings.compilerMacro;
+      module->startupStopReason = findings.compilerMacro;
     const LangOptions& language = context.getLangOpts();
     findings.translated = module->translate();
     findings.translated->standard = language.CPlusPlus23 || language.C23 ? 2023

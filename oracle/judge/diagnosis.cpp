@@ -236,8 +236,8 @@ private:
         return span.site == *stray && span.end == divergence.event;
       });
       blame(hasRun ? Symptom::Repeated : Symptom::Extra, *stray, Rule::Finally);
-    } else if (item.kind == EventKind::Residue && (isSameEvent || isAlarm(item))) {
-      explainResidue(event, item);
+    } else if (item.kind == EventKind::LeakReport && (isSameEvent || isAlarm(item))) {
+      explainLeakReport(event, item);
     } else if (isDue) {
       blame(Symptom::Missing, *due, ruleOf(*due));
     } else if (isSameEvent) {
@@ -307,33 +307,38 @@ private:
     }
   }
 
-  void explainResidue(const machine::Event& event, const Trace::Item& item) {
-    auto due = [&](Residue part) {
-      return event.kind == EventKind::Residue ? event.words[indexOf(part)].value : 0;
+  void explainLeakReport(const machine::Event& event, const Trace::Item& item) {
+    auto due = [&](LeakReport part) {
+      return event.kind == EventKind::LeakReport ? event.words[indexOf(part)].value : 0;
     };
-    auto differs = [&](Residue part) { return due(part) != observed.wordsOf(item)[indexOf(part)]; };
-    auto residue = [&](Rule rule, const char* summary) { report(Symptom::Residue, rule, summary); };
-    uint64_t mostAllocations = due(Residue::Allocations) >> 32;
-    if (differs(Residue::BadExceptionFrees))
+    auto differs = [&](LeakReport part) {
+      return due(part) != observed.wordsOf(item)[indexOf(part)];
+    };
+    auto leakReport = [&](Rule rule, const char* summary) {
+      report(Symptom::Residue, rule, summary);
+    };
+    uint64_t mostAllocations = due(LeakReport::Allocations) >> 32;
+    if (differs(LeakReport::BadExceptionFrees))
       report(Symptom::Extra, Rule::ExceptionStorage,
              "an exception is freed after it was thrown, or twice");
-    else if (differs(Residue::BadFrees))
+    else if (differs(LeakReport::BadFrees))
       report(Symptom::Repeated, Rule::NewStorage, "storage is freed twice");
-    else if (differs(Residue::OpenHandlers))
-      residue(Rule::ExceptionObject, "a handler is not ended exactly once");
-    else if (differs(Residue::UnthrownExceptions))
-      residue(Rule::ExceptionStorage, "an exception that was never thrown is not freed");
-    else if (differs(Residue::HeldGuards))
-      residue(Rule::StaticGuard, "the guard of a static variable is not given back exactly once");
-    else if (differs(Residue::ClobberedRegisters))
-      residue(Rule::Evaluation, "the stack pointer or a callee-saved register is not restored");
-    else if (observed.wordsOf(item)[indexOf(Residue::Allocations)] > mostAllocations)
-      residue(Rule::NewStorage, "storage from operator new is never freed");
+    else if (differs(LeakReport::OpenHandlers))
+      leakReport(Rule::ExceptionObject, "a handler is not ended exactly once");
+    else if (differs(LeakReport::UnthrownExceptions))
+      leakReport(Rule::ExceptionStorage, "an exception that was never thrown is not freed");
+    else if (differs(LeakReport::HeldGuards))
+      leakReport(Rule::StaticGuard,
+                 "the guard of a static variable is not given back exactly once");
+    else if (differs(LeakReport::ClobberedRegisters))
+      leakReport(Rule::Evaluation, "the stack pointer or a callee-saved register is not restored");
+    else if (observed.wordsOf(item)[indexOf(LeakReport::Allocations)] > mostAllocations)
+      leakReport(Rule::NewStorage, "storage from operator new is never freed");
     else
-      residue(Rule::NewStorage, "storage from operator new is freed while it is in use");
+      leakReport(Rule::NewStorage, "storage from operator new is freed while it is in use");
     if (!isAlarm(item))
       diagnosis.locationNote = "found when this entry ended";
-    else if (differs(Residue::BadExceptionFrees))
+    else if (differs(LeakReport::BadExceptionFrees))
       pointToLastThrow();
   }
 
@@ -348,8 +353,8 @@ private:
   /// The runtime reports a bad free at once, wherever in the path it happens.
   bool isAlarm(const Trace::Item& item) const {
     std::span<const uint64_t> words = observed.wordsOf(item);
-    return words[indexOf(Residue::BadFrees)] != 0 ||
-           words[indexOf(Residue::BadExceptionFrees)] != 0;
+    return words[indexOf(LeakReport::BadFrees)] != 0 ||
+           words[indexOf(LeakReport::BadExceptionFrees)] != 0;
   }
 
   /// Whether the next few calls of the two traces are the same ones.

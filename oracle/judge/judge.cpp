@@ -71,11 +71,11 @@ public:
         fork(std::move(state));
       else if (status == Status::Dismissed)
         noteDeadEnd(state);
-      else if (status != Status::Impossible && (!obstacle || obstacle->isUnspecified))
-        obstacle = {status, state.machine.reason(), state.machine.location(),
-                    state.machine.isUnspecified()};
+      else if (status != Status::Impossible && (!stopReason || stopReason->isUnspecified))
+        stopReason = {status, state.machine.reason(), state.machine.location(),
+                      state.machine.isUnspecified()};
     }
-    return obstacle ? notJudged(*obstacle) : wrong();
+    return stopReason ? notJudged(*stopReason) : wrong();
   }
 
 private:
@@ -96,7 +96,7 @@ private:
     bool overlap;
   };
 
-  static Judgement notJudged(paths::Obstacle why) {
+  static Judgement notJudged(paths::StopReason why) {
     return {Judgement::Outcome::NotJudged, std::move(why)};
   }
 
@@ -122,7 +122,7 @@ private:
     size_t position = state.follower.matcher.position();
     hazards |= state.machine.hazards();
     if (std::optional<std::string> why = whyCutShort(observed, position))
-      obstacle = {Status::OverLimit, *why, state.machine.location()};
+      stopReason = {Status::OverLimit, *why, state.machine.location()};
     auto place =
         llvm::find_if(deadEnds, [&](const DeadEnd& end) { return end.position < position; });
     deadEnds.insert(place, {position, state.lastPick, state.follower.refusedAt,
@@ -161,7 +161,7 @@ private:
   std::vector<Pick> picks;
   llvm::DenseSet<uint64_t> seen;
   std::vector<DeadEnd> deadEnds;
-  std::optional<paths::Obstacle> obstacle;
+  std::optional<paths::StopReason> stopReason;
   uint64_t steps = 0;
   machine::Hazards hazards = 0;
 };

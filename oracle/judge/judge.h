@@ -34,7 +34,7 @@ using Choices = std::vector<uint32_t>;
 struct Judgement {
   enum class Outcome : uint8_t { Right, Wrong, NotJudged };
   Outcome outcome = Outcome::Right;
-  std::optional<paths::Obstacle> obstacle = {}; ///< Why it was not judged.
+  std::optional<paths::StopReason> stopReason = {}; ///< Why it was not judged.
   /// The executions that followed a wrong trace furthest, the best first.
   std::vector<Choices> nearest = {};
   /// The best of them was refused only because two live objects share an address.

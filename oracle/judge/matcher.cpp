@@ -15,24 +15,24 @@ Table<CalleeId, Lifetime> lifetimesOf(const Program& program) {
   for (uint32_t index = 0; index < program.callees.size(); ++index)
     lifetimes.add(Lifetime::Untracked);
   llvm::DenseSet<uint32_t> destroyedShapes;
-  for (PortKind kind : {PortKind::Ended, PortKind::Built})
+  for (ParameterKind kind : {ParameterKind::Ended, ParameterKind::Built})
     for (const Function& function : program.functions) {
       if (!function.stub || function.stub->signature.parameters.empty())
         continue;
-      const Port& object = function.stub->signature.parameters[0];
+      const Parameter& object = function.stub->signature.parameters[0];
       if (object.kind != kind || program.shapes[*object.shape].movable)
         continue;
-      if (kind == PortKind::Ended)
+      if (kind == ParameterKind::Ended)
         destroyedShapes.insert(indexOf(*object.shape));
       if (destroyedShapes.contains(indexOf(*object.shape)))
         lifetimes[function.stub->callee] =
-            kind == PortKind::Ended ? Lifetime::Ends : Lifetime::Starts;
+            kind == ParameterKind::Ended ? Lifetime::Ends : Lifetime::Starts;
     }
   for (const Function& function : program.functions)
     if (function.stub && program.platform == Platform::Msvc &&
         llvm::is_contained(
-            llvm::map_range(function.stub->signature.parameters, std::mem_fn(&Port::kind)),
-            PortKind::Object))
+            llvm::map_range(function.stub->signature.parameters, std::mem_fn(&Parameter::kind)),
+            ParameterKind::Object))
       lifetimes[function.stub->callee] = Lifetime::Consumes;
   return lifetimes;
 }

@@ -45,7 +45,7 @@ public:
       case EventKind::PrintedAddress: output(static_cast<char>(item.id)); break;
       case EventKind::Return: returned(); break;
       case EventKind::Escape: escaped(); break;
-      case EventKind::Residue: residue(); break;
+      case EventKind::LeakReport: leakReport(); break;
       case EventKind::End: ended(static_cast<Ending>(item.id), trace.textOf(item)); break;
       }
     }
@@ -89,13 +89,13 @@ private:
     return "";
   }
 
-  std::string portText(const Port& port) {
-    bool hasAddress = !port.shape || !program.shapes[*port.shape].movable;
-    switch (port.kind) {
-    case PortKind::Void:
-    case PortKind::Hidden: return "";
-    case PortKind::Scalar: return numberText(port.type, take());
-    case PortKind::Text: {
+  std::string parameterText(const Parameter& param) {
+    bool hasAddress = !param.shape || !program.shapes[*param.shape].movable;
+    switch (param.kind) {
+    case ParameterKind::Void:
+    case ParameterKind::Hidden: return "";
+    case ParameterKind::Scalar: return numberText(param.type, take());
+    case ParameterKind::Text: {
       std::string text = words.size() < 2 ? "" : literal(words[1]);
       if (text.empty())
         text = object();
@@ -104,33 +104,33 @@ private:
       take();
       return text;
     }
-    case PortKind::Pointer:
-    case PortKind::Storage:
-    case PortKind::Freed: return object();
-    case PortKind::Built: return hasAddress ? object(true) : "";
-    case PortKind::Object:
-    case PortKind::Reference:
-    case PortKind::Ended: break;
+    case ParameterKind::Pointer:
+    case ParameterKind::Storage:
+    case ParameterKind::Freed: return object();
+    case ParameterKind::Built: return hasAddress ? object(true) : "";
+    case ParameterKind::Object:
+    case ParameterKind::Reference:
+    case ParameterKind::Ended: break;
     }
-    std::string address = port.kind != PortKind::Object || hasAddress ? object() : "";
-    return address + cells(port.shape, port.kind == PortKind::Object && !hasAddress);
+    std::string address = param.kind != ParameterKind::Object || hasAddress ? object() : "";
+    return address + cells(param.shape, param.kind == ParameterKind::Object && !hasAddress);
   }
 
   void call(uint32_t callee) {
     const Stub& stub = stubOf(program, callee);
-    const auto& [ports, resultPort] = stub.signature;
+    const auto& [params, resultParameter] = stub.signature;
     std::string text = program.callees[stub.callee].name;
     std::vector<std::string> arguments;
-    for (const Port& port : ports) {
-      std::string shown = portText(port);
-      if (port.kind == PortKind::Built || port.kind == PortKind::Ended)
+    for (const Parameter& param : params) {
+      std::string shown = parameterText(param);
+      if (param.kind == ParameterKind::Built || param.kind == ParameterKind::Ended)
         text += shown;
-      else if (port.kind != PortKind::Hidden)
+      else if (param.kind != ParameterKind::Hidden)
         arguments.push_back(shown.empty() ? "_" : shown);
     }
     text += fmt::format("({})", fmt::join(arguments, ","));
-    if (resultPort.kind == PortKind::Object)
-      text += portText({.kind = PortKind::Built, .shape = resultPort.shape});
+    if (resultParameter.kind == ParameterKind::Object)
+      text += parameterText({.kind = ParameterKind::Built, .shape = resultParameter.shape});
     result.tokens.push_back(text);
 
     Decision decision = path.decide(code, stub.callee, ++callCounts[callee]);
@@ -147,22 +147,22 @@ private:
       result.tokens.push_back(isNamed ? fmt::format("throw({})", type) : "throw");
       result.decisions.push_back(text + (isNamed ? " throws " + type : " throws"));
     } else {
-      std::string value = supplied(resultPort, decision);
+      std::string value = supplied(resultParameter, decision);
       result.decisions.push_back(text + (value.empty() ? " returns" : " returns " + value));
       if (!value.empty())
         result.tokens.back() += "=" + value;
     }
   }
 
-  static std::string supplied(const Port& port, const Decision& decision) {
-    if (port.kind == PortKind::Scalar)
-      return numberText(port.type, decision.value(0, port.type, port.mask));
-    return port.nullable && decision.isNull() ? "null" : "";
+  static std::string supplied(const Parameter& param, const Decision& decision) {
+    if (param.kind == ParameterKind::Scalar)
+      return numberText(param.type, decision.value(0, param.type, param.mask));
+    return param.nullable && decision.isNull() ? "null" : "";
   }
 
   void describeArguments() {
-    for (auto [port, callee] : llvm::zip(entry.signature.parameters, entry.arguments))
-      if (std::string value = supplied(port, path.decide(code, callee, 1)); !value.empty())
+    for (auto [param, callee] : llvm::zip(entry.signature.parameters, entry.arguments))
+      if (std::string value = supplied(param, path.decide(code, callee, 1)); !value.empty())
         result.decisions.push_back(program.callees[callee].name + " is " + value);
   }
 
@@ -187,10 +187,10 @@ private:
   }
 
   void returned() {
-    const auto& [ports, port] = entry.signature;
-    std::string value = port.kind == PortKind::Reference ? object() : portText(port);
-    if (!ports.empty() && ports[0].kind == PortKind::Built)
-      value += cells(ports[0].shape);
+    const auto& [params, param] = entry.signature;
+    std::string value = param.kind == ParameterKind::Reference ? object() : parameterText(param);
+    if (!params.empty() && params[0].kind == ParameterKind::Built)
+      value += cells(params[0].shape);
     result.tokens.push_back(value.empty() ? "returns" : fmt::format("returns({})", value));
     for (GlobalId id : code.observedGlobals)
       if (std::string values = cells(program.globals[id].shape); !values.empty())
@@ -208,16 +208,16 @@ private:
     result.tokens.push_back(text);
   }
 
-  void residue() {
+  void leakReport() {
     static constexpr std::string_view names[] = {
         "open-handlers",       "unthrown-exceptions", "held-guards", "bad-frees",
         "bad-exception-frees", "clobbered-registers", "allocations"};
-    static_assert(std::size(names) == indexOf(Residue::Count));
+    static_assert(std::size(names) == indexOf(LeakReport::Count));
     for (std::string_view name : names)
       if (uint64_t count = take();
           count != 0 && (name != "allocations" || detail == Detail::Members))
         result.tokens.push_back(fmt::format("[{}={}]", name, static_cast<int64_t>(count)));
-    hasResidue = true;
+    hasLeakReport = true;
   }
 
   void ended(Ending ending, const std::string& name) {
@@ -225,7 +225,7 @@ private:
     auto add = [&](std::string token) { result.tokens.push_back(std::move(token)); };
     switch (ending) {
     case Ending::Exit:
-      if (!hasResidue || number != 0 || entry.isMain)
+      if (!hasLeakReport || number != 0 || entry.isMain)
         add(fmt::format("exit({})", number));
       return;
     case Ending::Terminate: return add("terminate");
@@ -254,7 +254,7 @@ private:
   std::map<uint32_t, uint32_t> callCounts;
   std::string pending;
   bool pendingWordEnded = false;
-  bool hasResidue = false;
+  bool hasLeakReport = false;
 };
 
 } // namespace
@@ -270,10 +270,10 @@ Detail detailFor(const machine::Code& code, const Trace& trace) {
     if (trace[index].kind != EventKind::Call)
       continue;
     const Stub& stub = stubOf(code.program, trace[index].id);
-    for (const Port& port : stub.signature.parameters) {
-      bool isReceiver = port.kind == PortKind::Built || port.kind == PortKind::Ended;
+    for (const Parameter& param : stub.signature.parameters) {
+      bool isReceiver = param.kind == ParameterKind::Built || param.kind == ParameterKind::Ended;
       if (isReceiver ? ++uses[code.program.callees[stub.callee].name] > 1
-                     : port.kind != PortKind::Scalar && port.kind != PortKind::Text)
+                     : param.kind != ParameterKind::Scalar && param.kind != ParameterKind::Text)
         return Detail::Objects;
     }
   }

@@ -15,7 +15,7 @@ constexpr size_t lookalikeLimit = 8;
 constexpr size_t silentLimit = 32;
 constexpr uint64_t silentStepLimit = 100'000;
 
-struct Stretch {
+struct EventRange {
   size_t begin;
   size_t end;
 };
@@ -148,18 +148,18 @@ private:
 
   /// How far the trace is followed by the events before `from`, then `skipped` observed items, then
   /// the stretches. A move explains nothing unless all of `required` is seen.
-  size_t explained(size_t from, std::initializer_list<Stretch> required,
-                   std::initializer_list<Stretch> rest, size_t skipped = 0) const {
+  size_t explained(size_t from, std::initializer_list<EventRange> required,
+                   std::initializer_list<EventRange> rest, size_t skipped = 0) const {
     Matcher matcher = matchersBefore[from - first];
     matcher.skip(skipped);
-    auto isSeen = [&](const Stretch& stretch) {
-      size_t size = stretch.end - stretch.begin;
-      return follow(matcher, llvm::ArrayRef(expected.events).slice(stretch.begin, size)) == size;
+    auto isSeen = [&](const EventRange& range) {
+      size_t size = range.end - range.begin;
+      return follow(matcher, llvm::ArrayRef(expected.events).slice(range.begin, size)) == size;
     };
     if (!llvm::all_of(required, isSeen))
       return 0;
-    for (const Stretch& stretch : rest)
-      if (!isSeen(stretch))
+    for (const EventRange& range : rest)
+      if (!isSeen(range))
         break;
     return matcher.position();
   }

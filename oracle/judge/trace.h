@@ -1,6 +1,6 @@
 #pragma once
 
-#include "oracle/core/border.h"
+#include "oracle/core/interface.h"
 
 #include <optional>
 #include <span>

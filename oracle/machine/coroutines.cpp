@@ -70,7 +70,7 @@ void Machine::destroyFrame(Pointer key) {
   beginExit({Exit::Kind::Return});
 }
 
-void Machine::holdCoroutinesIn(const Port& port, Pointer value) {
+void Machine::holdCoroutinesIn(const Parameter& param, Pointer value) {
   auto hold = [&](Pointer handle) {
     std::erase(heldCoroutines, handle);
     if (!handle.isNull() && heldCoroutines.size() < coroutineLimit)
@@ -78,10 +78,10 @@ void Machine::holdCoroutinesIn(const Port& port, Pointer value) {
   };
   if (!program().driver || entry->isMain)
     return;
-  if (port.promiseOffset != 0 && value.offset() == port.promiseOffset)
+  if (param.promiseOffset != 0 && value.offset() == param.promiseOffset)
     hold(value.base());
-  if (port.kind == PortKind::Object)
-    for (const Cell& cell : program().shapes[*port.shape].cells)
+  if (param.kind == ParameterKind::Object)
+    for (const Cell& cell : program().shapes[*param.shape].cells)
       if (cell.isHandle)
         hold({memory.peek(value + cell.offset, Type::Ptr).value_or(0)});
 }

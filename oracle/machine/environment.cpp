@@ -1,4 +1,4 @@
-// The border: what a call of an undefined function shows, and what the environment supplies. The
+// The interface: what a call of an undefined function shows, and what the environment supplies. The
 // native runtime does the same from the same signatures.
 
 #include "oracle/machine/machine.h"
@@ -21,12 +21,12 @@ Word numberWord(Type type, Value value) {
 
 Question questionFor(const Stub& stub) {
   Question question{.callee = stub.callee, .mayThrow = stub.mayThrow, .mayRaise = stub.mayRaise};
-  if (stub.signature.result.kind != PortKind::Void)
+  if (stub.signature.result.kind != ParameterKind::Void)
     question.supplies = &stub.signature.result;
-  for (const Port& port : stub.signature.parameters)
-    if (port.writable || port.kind == PortKind::Built) {
+  for (const Parameter& param : stub.signature.parameters)
+    if (param.writable || param.kind == ParameterKind::Built) {
       question.suppliesMore = question.supplies != nullptr;
-      question.supplies = question.suppliesMore ? question.supplies : &port;
+      question.supplies = question.suppliesMore ? question.supplies : &param;
     }
   return question;
 }
@@ -72,18 +72,18 @@ void Machine::showCells(Event& event, std::optional<ShapeId> shape, Pointer obje
     }
 }
 
-void Machine::show(Event& event, const Port& port, Value value) {
+void Machine::show(Event& event, const Parameter& param, Value value) {
   Pointer address{value};
-  switch (port.kind) {
-  case PortKind::Void:
-  case PortKind::Hidden: return;
-  case PortKind::Scalar:
-    return event.words.push_back(port.isAnyValue ? Word{Word::Kind::Anything}
-                                                 : numberWord(port.type, value));
-  case PortKind::Pointer:
-  case PortKind::Storage:
-  case PortKind::Freed: return showAddress(event, address);
-  case PortKind::Text:
+  switch (param.kind) {
+  case ParameterKind::Void:
+  case ParameterKind::Hidden: return;
+  case ParameterKind::Scalar:
+    return event.words.push_back(param.isAnyValue ? Word{Word::Kind::Anything}
+                                                  : numberWord(param.type, value));
+  case ParameterKind::Pointer:
+  case ParameterKind::Storage:
+  case ParameterKind::Freed: return showAddress(event, address);
+  case ParameterKind::Text:
     // Equal literals may or may not share an address, so they are compared by their characters.
     if (address.space() == Space::Constant && memory.peek(address, Type::U8))
       return event.words.append(
@@ -91,17 +91,17 @@ void Machine::show(Event& event, const Port& port, Value value) {
            {Word::Kind::Number, hashText(memory.readString(address).c_str())}});
     showAddress(event, address);
     return event.words.push_back({Word::Kind::Anything});
-  case PortKind::Reference:
-  case PortKind::Object:
-  case PortKind::Built:
-  case PortKind::Ended:
+  case ParameterKind::Reference:
+  case ParameterKind::Object:
+  case ParameterKind::Built:
+  case ParameterKind::Ended:
     if (address.space() != Space::Function)
       memory.blockOf(address);
-    if (port.kind == PortKind::Reference || port.kind == PortKind::Ended ||
-        !program().shapes[*port.shape].movable)
+    if (param.kind == ParameterKind::Reference || param.kind == ParameterKind::Ended ||
+        !program().shapes[*param.shape].movable)
       showAddress(event, address);
-    if (port.kind != PortKind::Built)
-      showCells(event, port.shape, address);
+    if (param.kind != ParameterKind::Built)
+      showCells(event, param.shape, address);
   }
 }
 
@@ -122,45 +122,46 @@ void Machine::build(Pointer object, ShapeId shape, const Decision& decision, uin
 }
 
 /// A value for a result or for an entry's argument.
-Value Machine::supply(const Port& port, const Decision& decision) {
-  if (port.kind == PortKind::Void)
+Value Machine::supply(const Parameter& param, const Decision& decision) {
+  if (param.kind == ParameterKind::Void)
     return 0;
-  if (port.kind == PortKind::Scalar)
-    return decision.value(0, port.type, port.mask);
-  if (port.nullable && decision.isNull())
+  if (param.kind == ParameterKind::Scalar)
+    return decision.value(0, param.type, param.mask);
+  if (param.nullable && decision.isNull())
     return 0;
-  if (port.function)
-    return Pointer::to(Space::Function, indexOf(*port.function)).bits;
-  uint32_t size = port.shape ? program().shapes[*port.shape].size : opaqueSize;
+  if (param.function)
+    return Pointer::to(Space::Function, indexOf(*param.function)).bits;
+  uint32_t size = param.shape ? program().shapes[*param.shape].size : opaqueSize;
   Pointer object = memory.allocate(size, Origin::Environment);
   memory.fill(object, size, 0, Mark::Unknown);
-  if (port.kind == PortKind::Text)
+  if (param.kind == ParameterKind::Text)
     memory.fill(object, 1, 0);
-  else if (port.shape && port.kind != PortKind::Built)
-    build(object, *port.shape, decision, 0);
+  else if (param.shape && param.kind != ParameterKind::Built)
+    build(object, *param.shape, decision, 0);
   return object.bits;
 }
 
 /// What a call that returns has done to an argument.
-void Machine::affect(const Port& port, Pointer object, const Decision& decision, uint32_t index) {
-  if (port.kind == PortKind::Built || (port.writable && !object.isNull()))
-    build(object, *port.shape, decision, firstNumberOf(index));
+void Machine::affect(const Parameter& param, Pointer object, const Decision& decision,
+                     uint32_t index) {
+  if (param.kind == ParameterKind::Built || (param.writable && !object.isNull()))
+    build(object, *param.shape, decision, firstNumberOf(index));
 }
 
 void Machine::callStub(const Stub& stub) {
   if (++stubCalls > callLimit)
     return end(Ending::Cut);
-  const auto& [ports, result] = stub.signature;
-  bool buildsResult = result.kind == PortKind::Object;
+  const auto& [params, result] = stub.signature;
+  bool buildsResult = result.kind == ParameterKind::Object;
   const Value* arguments = registers.data() + frame().firstRegister + (buildsResult ? 1 : 0);
 
   Event event{EventKind::Call, indexOf(stub.callee)};
-  for (size_t index = 0; index < ports.size(); ++index) {
-    show(event, ports[index], arguments[index]);
-    holdCoroutinesIn(ports[index], Pointer{arguments[index]});
+  for (size_t index = 0; index < params.size(); ++index) {
+    show(event, params[index], arguments[index]);
+    holdCoroutinesIn(params[index], Pointer{arguments[index]});
   }
   if (buildsResult)
-    show(event, {.kind = PortKind::Built, .shape = result.shape}, arguments[-1]);
+    show(event, {.kind = ParameterKind::Built, .shape = result.shape}, arguments[-1]);
   emit(event);
   if (status != Status::Running)
     return;
@@ -168,8 +169,8 @@ void Machine::callStub(const Stub& stub) {
   Decision decision = ask(questionFor(stub));
   if (!stub.mayReturn && stub.mayThrow && !decision.throws())
     decision.thrown = 0;
-  for (size_t index = 0; index < ports.size(); ++index)
-    if (Pointer object{arguments[index]}; ports[index].kind == PortKind::Freed &&
+  for (size_t index = 0; index < params.size(); ++index)
+    if (Pointer object{arguments[index]}; params[index].kind == ParameterKind::Freed &&
                                           !object.isNull() && object.offset() == 0 &&
                                           memory.blockOf(object).origin == Origin::Environment)
       memory.release(object);
@@ -192,18 +193,18 @@ void Machine::throwFromStub(const Decision& decision) {
 
 void Machine::returnFromStub(const Decision& decision) {
   const Stub& stub = *program().functions[frame().function].stub;
-  const auto& [ports, result] = stub.signature;
-  bool buildsResult = result.kind == PortKind::Object;
+  const auto& [params, result] = stub.signature;
+  bool buildsResult = result.kind == ParameterKind::Object;
   const Value* arguments = registers.data() + frame().firstRegister + (buildsResult ? 1 : 0);
   if (!stub.mayReturn)
     return end(Ending::Cut);
-  for (size_t index = 0; index < ports.size(); ++index)
-    affect(ports[index], Pointer{arguments[index]}, decision, index);
+  for (size_t index = 0; index < params.size(); ++index)
+    affect(params[index], Pointer{arguments[index]}, decision, index);
   if (buildsResult) {
     build(Pointer{arguments[-1]}, *result.shape, decision, 0);
     return leave(0);
   }
-  if (result.kind == PortKind::Storage && !(result.nullable && decision.isNull()))
+  if (result.kind == ParameterKind::Storage && !(result.nullable && decision.isNull()))
     return leave(memory.allocate(arguments[0], Origin::Environment).bits);
   leave(supply(result, decision));
 }

@@ -28,9 +28,9 @@ void Machine::start(const Entry& of) {
 void Machine::startProgram() {
   for (GlobalId id : code->decidedGlobals) {
     const Global& global = program().globals[id];
-    Port port{.kind = PortKind::Object, .shape = global.shape};
+    Parameter param{.kind = ParameterKind::Object, .shape = global.shape};
     build(code->globalAddresses[indexOf(id)], *global.shape,
-          ask({.callee = *global.callee, .supplies = &port}), 0);
+          ask({.callee = *global.callee, .supplies = &param}), 0);
   }
   if (program().startup)
     enter(*program().startup, {}, Caller::Startup);
@@ -39,16 +39,16 @@ void Machine::startProgram() {
 }
 
 void Machine::startEntry() {
-  const auto& [ports, result] = entry->signature;
+  const auto& [params, result] = entry->signature;
   llvm::SmallVector<Value, 8> arguments;
-  if (result.kind == PortKind::Object) {
+  if (result.kind == ParameterKind::Object) {
     entryResult = memory.allocate(program().shapes[*result.shape].size, Origin::Environment);
     arguments.push_back(entryResult.bits);
   }
-  for (size_t index = 0; index < ports.size(); ++index) {
-    arguments.push_back(
-        supply(ports[index], ask({.callee = entry->arguments[index], .supplies = &ports[index]})));
-    if (ports[index].kind == PortKind::Built)
+  for (size_t index = 0; index < params.size(); ++index) {
+    arguments.push_back(supply(
+        params[index], ask({.callee = entry->arguments[index], .supplies = &params[index]})));
+    if (params[index].kind == ParameterKind::Built)
       entryResult = Pointer{arguments.back()};
   }
   enter(entry->function, arguments, Caller::Entry);
@@ -57,27 +57,27 @@ void Machine::startEntry() {
 void Machine::entryReturned(Value result) {
   if (entry->isMain) {
     exitStatus = result;
-    return reportResidue();
+    return reportLeakReport();
   }
-  const auto& [ports, port] = entry->signature;
+  const auto& [params, param] = entry->signature;
   if (!returned) {
     returned = result;
-    holdCoroutinesIn(port, entryResult);
+    holdCoroutinesIn(param, entryResult);
   }
   if (driveCoroutine())
     return;
   result = *returned;
   Event event{EventKind::Return};
-  if (port.kind == PortKind::Reference)
+  if (param.kind == ParameterKind::Reference)
     showAddress(event, Pointer{result});
   else
-    show(event, port, port.kind == PortKind::Object ? entryResult.bits : result);
-  if (!ports.empty() && ports[0].kind == PortKind::Built)
-    showCells(event, ports[0].shape, entryResult);
+    show(event, param, param.kind == ParameterKind::Object ? entryResult.bits : result);
+  if (!params.empty() && params[0].kind == ParameterKind::Built)
+    showCells(event, params[0].shape, entryResult);
   for (GlobalId id : code->observedGlobals)
     showCells(event, program().globals[id].shape, code->globalAddresses[indexOf(id)]);
   emit(event);
-  reportResidue();
+  reportLeakReport();
 }
 
 // The environment catches whatever leaves an open entry.
@@ -98,10 +98,10 @@ void Machine::entryThrew() {
   }
   emit(event);
   if (!release(object, Caller::EscapeRelease))
-    reportResidue();
+    reportLeakReport();
 }
 
-void Machine::reportResidue() {
+void Machine::reportLeakReport() {
   // [expr.new] lets an allocation be left out, but not once its address has been given away.
   uint64_t most = 0;
   uint64_t least = 0;
@@ -115,22 +115,22 @@ void Machine::reportResidue() {
     most += block.live && block.origin == Origin::CoroutineState ? 1 : 0;
     unthrown += block.live && block.origin == Origin::Exception ? 1 : 0;
   }
-  Event event{EventKind::Residue};
-  event.words.resize(indexOf(Residue::Count));
-  event.words[indexOf(Residue::OpenHandlers)].value = caught.size();
-  event.words[indexOf(Residue::UnthrownExceptions)].value = unthrown - exceptions.size();
-  event.words[indexOf(Residue::Allocations)] = {Word::Kind::Between, most << 32 | least};
+  Event event{EventKind::LeakReport};
+  event.words.resize(indexOf(LeakReport::Count));
+  event.words[indexOf(LeakReport::OpenHandlers)].value = caught.size();
+  event.words[indexOf(LeakReport::UnthrownExceptions)].value = unthrown - exceptions.size();
+  event.words[indexOf(LeakReport::Allocations)] = {Word::Kind::Between, most << 32 | least};
   // Microsoft's exceptions live on the stack, and its guards stay held if their cleanup is skipped.
   if (program().platform == Platform::Msvc)
-    event.words[indexOf(Residue::UnthrownExceptions)].value = 0;
+    event.words[indexOf(LeakReport::UnthrownExceptions)].value = 0;
   // A throw whose operand is suspended may or may not have obtained its storage.
   if (!savedFrames.empty())
-    event.words[indexOf(Residue::UnthrownExceptions)] = {Word::Kind::Anything};
+    event.words[indexOf(LeakReport::UnthrownExceptions)] = {Word::Kind::Anything};
   if (hasSkippedCleanups)
-    event.words[indexOf(Residue::HeldGuards)] = {Word::Kind::Anything};
+    event.words[indexOf(LeakReport::HeldGuards)] = {Word::Kind::Anything};
   // A whole program has the library's own allocations among its own.
   if (entry->isMain)
-    event.words[indexOf(Residue::Allocations)] = {Word::Kind::Anything};
+    event.words[indexOf(LeakReport::Allocations)] = {Word::Kind::Anything};
   emit(event);
   exitStatus = exitStatus.value_or(0);
   runExitHandler();

@@ -20,7 +20,7 @@ struct Question {
   core::CalleeId callee;
   uint32_t nth = 0;
   /// The first thing that the decision supplies, or null if there is none.
-  const core::Port* supplies = nullptr;
+  const core::Parameter* supplies = nullptr;
   bool mayThrow = false;
   bool mayRaise = false;
   /// It also writes through other arguments.
@@ -312,7 +312,7 @@ private:
   void leaveFrame(Value result);
   void restoreFrame(Pointer key);
   void destroyFrame(Pointer key);
-  void holdCoroutinesIn(const core::Port& port, Pointer value);
+  void holdCoroutinesIn(const core::Parameter& param, Pointer value);
   bool driveCoroutine();
   void obeyDriver(bool resumes);
 
@@ -320,15 +320,15 @@ private:
   void emit(const Event& event);
   void end(core::Ending ending, Value detail = 0);
   core::Decision ask(Question question);
-  void show(Event& event, const core::Port& port, Value value);
+  void show(Event& event, const core::Parameter& param, Value value);
   void showAddress(Event& event, Pointer address);
   void showCells(Event& event, std::optional<core::ShapeId> shape, Pointer object) const;
   void build(Pointer object, core::ShapeId shape, const core::Decision& decision, uint32_t first);
-  Value supply(const core::Port& port, const core::Decision& decision);
+  Value supply(const core::Parameter& param, const core::Decision& decision);
   void callStub(const core::Stub& stub);
   void throwFromStub(const core::Decision& decision);
   void returnFromStub(const core::Decision& decision);
-  void affect(const core::Port& port, Pointer object, const core::Decision& decision,
+  void affect(const core::Parameter& param, Pointer object, const core::Decision& decision,
               uint32_t index);
 
   // lifecycle.cpp
@@ -336,7 +336,7 @@ private:
   void startEntry();
   void entryReturned(Value result);
   void entryThrew();
-  void reportResidue();
+  void reportLeakReport();
   void runExitHandler();
 
   // perform.cpp

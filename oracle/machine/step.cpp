@@ -242,7 +242,7 @@ void Machine::leave(Value result) {
   case Caller::Startup: return startEntry();
   case Caller::Entry: return entryReturned(result);
   case Caller::Driver: return obeyDriver(result != 0);
-  case Caller::EscapeRelease: return reportResidue();
+  case Caller::EscapeRelease: return reportLeakReport();
   case Caller::ExitHandler:
     return runExitHandler();
     // [terminate.handler] forbids this, and the libraries then call abort.

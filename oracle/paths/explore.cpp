@@ -75,7 +75,7 @@ private:
   };
   /// One that was undefined, or cut at the limit on calls.
   struct UnfinishedRun {
-    Obstacle obstacle;
+    StopReason stopReason;
     std::vector<Point> calls = {};
     std::vector<Point> points = {};
   };
@@ -139,11 +139,12 @@ private:
       roomForTraces -= result.traces.back().bytes();
       return;
     }
-    Obstacle obstacle{status, machine.reason(), machine.location(), machine.isUnspecified()};
+    StopReason stopReason{status, machine.reason(), machine.location(), machine.isUnspecified()};
     if (status == Status::Undefined) {
       ++result.undefinedPaths;
-      unfinishedRuns.push_back({obstacle, callsOfRun.getArrayRef().vec(),
-                                obstacle.isUnspecified ? std::vector<Point>() : machine.points()});
+      unfinishedRuns.push_back(
+          {stopReason, callsOfRun.getArrayRef().vec(),
+           stopReason.isUnspecified ? std::vector<Point>() : machine.points()});
       return;
     }
     sampled = true;
@@ -154,18 +155,18 @@ private:
         }))
       return;
     overLimitPaths += status == Status::OverLimit ? 1 : 0;
-    if (!result.obstacle)
-      result.obstacle = std::move(obstacle);
+    if (!result.stopReason)
+      result.stopReason = std::move(stopReason);
   }
 
   // An event that only unfinished paths reach, or would have gone on to, has not been checked.
   Exploration finish() {
     for (const UnfinishedRun& run : unfinishedRuns)
-      if (!result.obstacle && (!hasEndedPath || !reached.covers(run.calls) ||
-                               llvm::any_of(run.points, [&](Point point) {
-                                 return !reached.missedAfter(point).empty();
-                               })))
-        result.obstacle = run.obstacle;
+      if (!result.stopReason && (!hasEndedPath || !reached.covers(run.calls) ||
+                                 llvm::any_of(run.points, [&](Point point) {
+                                   return !reached.missedAfter(point).empty();
+                                 })))
+        result.stopReason = run.stopReason;
     result.situations = cleanups.situations();
     result.unreachedLines = reached.missedAfter(code.bodies[entry.function].start);
     // The body of a coroutine is a function of its own.
@@ -195,7 +196,7 @@ private:
   // The call at which it is cut has been announced, and is not made.
   void noteCut(const Machine& state) {
     UnfinishedRun& run =
-        unfinishedRuns.emplace_back(Obstacle{Status::OverLimit, pastCallLimit(), entry.location});
+        unfinishedRuns.emplace_back(StopReason{Status::OverLimit, pastCallLimit(), entry.location});
     run.points = state.points();
     if (isLastCallNew)
       run.calls = {callsOfRun.pop_back_val()};
@@ -222,14 +223,14 @@ private:
     valuesMatter |=
         question.suppliesMore ||
         isSampled(decision.throws() ? shapeOfThrown(decision) : shapeOf(question.supplies)) ||
-        (question.supplies && question.supplies->kind == PortKind::Text);
+        (question.supplies && question.supplies->kind == ParameterKind::Text);
     if (randomState == 0 && made.size() > current.firstFree)
       proposeAlternatives(question, decision, state);
     return decision;
   }
 
-  const Shape* shapeOf(const Port* port) const {
-    return port && port->shape ? &code.program.shapes[*port->shape] : nullptr;
+  const Shape* shapeOf(const Parameter* param) const {
+    return param && param->shape ? &code.program.shapes[*param->shape] : nullptr;
   }
   const Shape* shapeOfThrown(const Decision& decision) const {
     return &code.program.shapes[code.program.types[TypeId{decision.thrown}].shape];
@@ -243,14 +244,14 @@ private:
   }
 
   /// The first number that a decision supplies, other than a bool result.
-  std::optional<Value> numberSupplied(const Port* port, const Decision& decision) const {
+  std::optional<Value> numberSupplied(const Parameter* param, const Decision& decision) const {
     if (decision.throws())
       return firstNumber(shapeOfThrown(decision), decision);
-    if (!port || port->type == Type::Bool)
+    if (!param || param->type == Type::Bool)
       return std::nullopt;
-    if (port->kind == PortKind::Scalar)
-      return decision.value(0, Type::I64, port->mask);
-    return firstNumber(shapeOf(port), decision);
+    if (param->kind == ParameterKind::Scalar)
+      return decision.value(0, Type::I64, param->mask);
+    return firstNumber(shapeOf(param), decision);
   }
 
   static std::optional<Value> firstNumber(const Shape* shape, const Decision& decision) {
@@ -289,16 +290,16 @@ private:
     auto proposeNumber = [&](uint64_t number) {
       propose(Tier::NewBranchOrThrow, mix(site, number), last, {.fixed = true, .number = number});
     };
-    if (const Port* port = question.supplies) {
-      const Shape* shape = shapeOf(port);
-      if (port->kind == PortKind::Scalar && port->type == Type::Bool) {
+    if (const Parameter* param = question.supplies) {
+      const Shape* shape = shapeOf(param);
+      if (param->kind == ParameterKind::Scalar && param->type == Type::Bool) {
         Value value = taken.value(0, Type::Bool, allValues);
         novelties.insert(mix(site, value) >> 1);
         proposeNumber(1 - value);
       } else if (shape && std::ranges::count(shape->cells, Type::Bool, &Cell::type) != 0) {
         proposeNumber(0);
         proposeNumber(1);
-      } else if (port->nullable) {
+      } else if (param->nullable) {
         proposeNumber(0);
       }
     }
@@ -385,15 +386,15 @@ private:
     if (state.isHandlingException())
       callsPerThrow = std::min<uint64_t>(callsPerThrow, 6);
     Decision decision;
-    const Port* port = question.supplies;
+    const Parameter* param = question.supplies;
     llvm::SmallVector<uint32_t> types;
     if ((question.mayThrow || question.mayRaise) && randomBelow(callsPerThrow) == 0)
       types = typesFor(question, state, state.callSite());
     if (!types.empty()) {
       decision.thrown = types[randomBelow(types.size())];
-    } else if (port && port->nullable && randomBelow(4) == 0) {
+    } else if (param && param->nullable && randomBelow(4) == 0) {
       decision.fixed = true;
-    } else if (port && port->kind == PortKind::Scalar && port->type != Type::Bool &&
+    } else if (param && param->kind == ParameterKind::Scalar && param->type != Type::Bool &&
                !interestingNumbers.empty() && randomBelow(6) == 0) {
       decision = {.fixed = true,
                   .number = interestingNumbers[randomBelow(interestingNumbers.size())]};

@@ -8,7 +8,7 @@ namespace unwindle::paths {
 constexpr uint32_t defaultBudget = 256;
 
 /// Why the machine could not finish a path.
-struct Obstacle {
+struct StopReason {
   machine::Status status;
   std::string reason;
   core::Location location;
@@ -31,7 +31,7 @@ struct Exploration {
   /// Those in which `paths` run a cleanup.
   std::vector<core::Situation> situations;
   /// What keeps the entry from passing, whatever happens on `paths`.
-  std::optional<Obstacle> obstacle;
+  std::optional<StopReason> stopReason;
 };
 
 /// Covers every branch and every throw that matters, then throws inside handlers and cleanups, then

@@ -78,15 +78,15 @@ TEST(Explore, LeavesOutAnUndefinedPathThatHidesNothing) {
   Loaded loaded("void note(int) noexcept; void f(int* p) { note(*p); }");
   paths::Exploration exploration = paths::explore(loaded.code, loaded.entry);
   EXPECT_EQ(exploration.undefinedPaths, 1);
-  EXPECT_FALSE(exploration.obstacle);
+  EXPECT_FALSE(exploration.stopReason);
 }
 
 TEST(Explore, DoesNotPassCallsThatOnlyUndefinedPathsLeadTo) {
   Loaded loaded("struct P { P(); int* p; }; void note(int); void f() { P p; note(*p.p); }");
   paths::Exploration exploration = paths::explore(loaded.code, loaded.entry);
   EXPECT_FALSE(exploration.paths.empty());
-  ASSERT_TRUE(exploration.obstacle);
-  EXPECT_EQ(exploration.obstacle->status, machine::Status::Undefined);
+  ASSERT_TRUE(exploration.stopReason);
+  EXPECT_EQ(exploration.stopReason->status, machine::Status::Undefined);
 }
 
 TEST(Explore, ListsTheCallsThatNoPathReaches) {

@@ -51,7 +51,7 @@ TEST(Generated, TheOracleModelsEachFeature) {
     Loaded loaded(text, {{standardOf(text)}});
     for (const Entry& entry : loaded.translated.program.entries) {
       paths::Exploration exploration = paths::explore(loaded.code, entry, 16);
-      EXPECT_FALSE(exploration.obstacle) << info.name << ": " << exploration.obstacle->reason;
+      EXPECT_FALSE(exploration.stopReason) << info.name << ": " << exploration.stopReason->reason;
       EXPECT_EQ(exploration.undefinedPaths, 0) << info.name;
     }
   }
@@ -78,10 +78,11 @@ public:
         llvm::find_if(code.program.functions, [&](const Function& function) {
           return function.stub && indexOf(function.stub->callee) == event.id;
         })->stub->signature;
-    PortKind first = signature.parameters.empty() ? PortKind::Void : signature.parameters[0].kind;
-    if (first == PortKind::Built || signature.result.kind == PortKind::Object)
-      building = (first == PortKind::Built ? event.words.front() : event.words.back()).value;
-    else if (first == PortKind::Ended)
+    ParameterKind first =
+        signature.parameters.empty() ? ParameterKind::Void : signature.parameters[0].kind;
+    if (first == ParameterKind::Built || signature.result.kind == ParameterKind::Object)
+      building = (first == ParameterKind::Built ? event.words.front() : event.words.back()).value;
+    else if (first == ParameterKind::Ended)
       count(event.words.front().value, -1);
     return true;
   }
@@ -117,7 +118,8 @@ TEST(Generated, EachAutomaticObjectIsDestroyedOnce) {
     Loaded loaded = generated(seed, {Unions, PlacementNew, TrivialAbi});
     for (const Entry& entry : loaded.translated.program.entries) {
       paths::Exploration exploration = paths::explore(loaded.code, entry, 48);
-      ASSERT_FALSE(exploration.obstacle) << "seed " << seed << ": " << exploration.obstacle->reason;
+      ASSERT_FALSE(exploration.stopReason)
+          << "seed " << seed << ": " << exploration.stopReason->reason;
       ASSERT_EQ(exploration.undefinedPaths, 0) << "seed " << seed;
       for (const paths::Path& path : exploration.paths) {
         SCOPED_TRACE(testing::Message() << "seed " << seed << ", " << entry.name << ", "

@@ -24,9 +24,9 @@ int boom() { throw 7; }
 void use(const T&, const T&) {}
 )";
 
-class Hearing {
+class JudgedProgram {
 public:
-  explicit Hearing(const std::string& run)
+  explicit JudgedProgram(const std::string& run)
       : loaded(declarations + run +
                "\nint main() { try { run(); } catch (...) { printf(\"c \"); } }") {}
 
@@ -36,8 +36,8 @@ public:
     for (char byte : output)
       observed.add(EventKind::Output, byte);
     if (ending == Ending::Exit)
-      observed.add(EventKind::Residue, 0,
-                   std::array<uint64_t, core::indexOf(core::Residue::Count)>{});
+      observed.add(EventKind::LeakReport, 0,
+                   std::array<uint64_t, core::indexOf(core::LeakReport::Count)>{});
     observed.add(EventKind::End, core::indexOf(ending),
                  std::array<uint64_t, 1>{ending == Ending::Crash ? 11U : 0U});
     paths::Path path;
@@ -57,14 +57,14 @@ private:
 };
 
 TEST(Judge, NamesTheSmallestRepair) {
-  Hearing hearing("void run() { T a(1); { T b(2); T(3); } boom(); }");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -2 -1 c "), "right");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -2 c "), "unwinding missing");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -1 c "), "scope-exit missing");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -3 -2 -1 c "), "temporary repeated");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -2 -1 -3 c "), "temporary out-of-order");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -2 -1 "), "handler wrong-course");
-  EXPECT_EQ(hearing.verdict("+1 +2 ", Ending::Crash), "evaluation crash");
+  JudgedProgram judged("void run() { T a(1); { T b(2); T(3); } boom(); }");
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -3 -2 -1 c "), "right");
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -3 -2 c "), "unwinding missing");
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -3 -1 c "), "scope-exit missing");
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -3 -3 -2 -1 c "), "temporary repeated");
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -2 -1 -3 c "), "temporary out-of-order");
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -3 -2 -1 "), "handler wrong-course");
+  EXPECT_EQ(judged.verdict("+1 +2 ", Ending::Crash), "evaluation crash");
 }
 
 TEST(Judge, AStrayCallIsNoLostCleanupHoweverTheRunEnds) {
@@ -94,113 +94,114 @@ TEST(Judge, AStrayCallIsNoLostCleanupHoweverTheRunEnds) {
 }
 
 TEST(Judge, SeveralMovesWithinAnOpenOrderAreNoFault) {
-  Hearing hearing("struct Row { T a, b, c, d; };"
-                  "void run() { Row row{(T(1), 2), (T(3), 4), (T(5), 6), boom()}; }");
+  JudgedProgram judged("struct Row { T a, b, c, d; };"
+                       "void run() { Row row{(T(1), 2), (T(3), 4), (T(5), 6), boom()}; }");
   std::string built = "+1 +2 +3 +4 +5 +6 ";
-  EXPECT_EQ(hearing.verdict(built + "-6 -5 -4 -3 -2 -1 c "), "right");
-  EXPECT_THAT(hearing.verdict(built + "-6 -4 -2 -5 -3 -1 c "), testing::StartsWith("unsettled"));
-  EXPECT_THAT(hearing.verdict(built + "-5 -3 -1 -6 -4 -2 c "), testing::StartsWith("unsettled"));
-  EXPECT_EQ(hearing.verdict(built + "-6 -5 -3 -2 -1 c "), "aggregate-element missing");
+  EXPECT_EQ(judged.verdict(built + "-6 -5 -4 -3 -2 -1 c "), "right");
+  EXPECT_THAT(judged.verdict(built + "-6 -4 -2 -5 -3 -1 c "), testing::StartsWith("unsettled"));
+  EXPECT_THAT(judged.verdict(built + "-5 -3 -1 -6 -4 -2 c "), testing::StartsWith("unsettled"));
+  EXPECT_EQ(judged.verdict(built + "-6 -5 -3 -2 -1 c "), "aggregate-element missing");
 }
 
 TEST(Judge, BlamesACleanupThatMakesNoEventOfItsOwn) {
-  Hearing hearing("int n; struct G { ~G() { ++n; } }; void run() { { G g; } e(n); }");
-  EXPECT_EQ(hearing.verdict("e0 "), "scope-exit missing");
+  JudgedProgram judged("int n; struct G { ~G() { ++n; } }; void run() { { G g; } e(n); }");
+  EXPECT_EQ(judged.verdict("e0 "), "scope-exit missing");
 }
 
 TEST(Judge, ArgumentsGoInAnyOrderButStayWhole) {
-  Hearing hearing("void run() { use(T(e(1)), T(e(2))); }");
-  EXPECT_EQ(hearing.verdict("e1 +1 e2 +2 -2 -1 "), "right");
-  EXPECT_EQ(hearing.verdict("e2 +2 e1 +1 -1 -2 "), "right");
-  EXPECT_NE(hearing.verdict("e1 e2 +1 +2 -2 -1 "), "right");
-  EXPECT_EQ(hearing.verdict("e2 +2 e1 +1 -2 -1 "), "temporary out-of-order");
+  JudgedProgram judged("void run() { use(T(e(1)), T(e(2))); }");
+  EXPECT_EQ(judged.verdict("e1 +1 e2 +2 -2 -1 "), "right");
+  EXPECT_EQ(judged.verdict("e2 +2 e1 +1 -1 -2 "), "right");
+  EXPECT_NE(judged.verdict("e1 e2 +1 +2 -2 -1 "), "right");
+  EXPECT_EQ(judged.verdict("e2 +2 e1 +1 -2 -1 "), "temporary out-of-order");
 }
 
 TEST(Judge, OperandsMayInterleave) {
-  Hearing hearing("void run() { e(e(1) + (e(2), e(3))); }");
+  JudgedProgram judged("void run() { e(e(1) + (e(2), e(3))); }");
   for (const char* output : {"e1 e2 e3 e4 ", "e2 e1 e3 e4 ", "e2 e3 e1 e4 "})
-    EXPECT_EQ(hearing.verdict(output), "right") << output;
-  EXPECT_NE(hearing.verdict("e1 e3 e2 e4 "), "right");
+    EXPECT_EQ(judged.verdict(output), "right") << output;
+  EXPECT_NE(judged.verdict("e1 e3 e2 e4 "), "right");
 }
 
 TEST(Judge, AReadMayComeBeforeOrAfterACallThatWrites) {
-  Hearing hearing("int n; int bump() { n += 5; return 0; } void run() { e(n + bump()); }");
-  EXPECT_EQ(hearing.verdict("e0 "), "right");
-  EXPECT_EQ(hearing.verdict("e5 "), "right");
-  EXPECT_NE(hearing.verdict("e3 "), "right");
+  JudgedProgram judged("int n; int bump() { n += 5; return 0; } void run() { e(n + bump()); }");
+  EXPECT_EQ(judged.verdict("e0 "), "right");
+  EXPECT_EQ(judged.verdict("e5 "), "right");
+  EXPECT_NE(judged.verdict("e3 "), "right");
 }
 
 TEST(Judge, EachElisionIsOptional) {
-  Hearing returning("T make() { T t(1); return t; } void run() { make(); }");
+  JudgedProgram returning("T make() { T t(1); return t; } void run() { make(); }");
   EXPECT_EQ(returning.verdict("+1 -1 "), "right");
   EXPECT_EQ(returning.verdict("+1 +101 -1 -101 "), "right");
   EXPECT_NE(returning.verdict("+1 -1 -1 "), "right");
-  Hearing throwing("void run() { try { T t(1); throw t; } catch (T) { e(0); } }");
+  JudgedProgram throwing("void run() { try { T t(1); throw t; } catch (T) { e(0); } }");
   for (const char* output :
        {"+1 +101 -1 +201 e0 -201 -101 ", "+1 +101 e0 -101 -1 ", "+1 +101 -1 e0 -101 ", "+1 e0 -1 "})
     EXPECT_EQ(throwing.verdict(output), "right") << output;
 }
 
 TEST(Judge, AnyPrefixOfUnwindingMayPrecedeTerminate) {
-  Hearing hearing("void wall() noexcept { T a(2), b(3); boom(); } void run() { T t(1); wall(); }");
+  JudgedProgram judged(
+      "void wall() noexcept { T a(2), b(3); boom(); } void run() { T t(1); wall(); }");
   for (const char* output : {"+1 +2 +3 ", "+1 +2 +3 -3 ", "+1 +2 +3 -3 -2 "})
-    EXPECT_EQ(hearing.verdict(output, Ending::Terminate), "right") << output;
+    EXPECT_EQ(judged.verdict(output, Ending::Terminate), "right") << output;
   for (const char* output : {"+1 +2 +3 -2 ", "+1 +2 +3 -3 -2 -1 "})
-    EXPECT_NE(hearing.verdict(output, Ending::Terminate), "right") << output;
+    EXPECT_NE(judged.verdict(output, Ending::Terminate), "right") << output;
 }
 
 TEST(Judge, AClosureKeepsOneOrder) {
-  Hearing hearing("void run() { [a = T(1), b = T(2)] {}; }");
-  EXPECT_EQ(hearing.verdict("+1 +2 -2 -1 "), "right");
-  EXPECT_EQ(hearing.verdict("+2 +1 -1 -2 "), "right");
-  EXPECT_NE(hearing.verdict("+2 +1 -2 -1 "), "right");
+  JudgedProgram judged("void run() { [a = T(1), b = T(2)] {}; }");
+  EXPECT_EQ(judged.verdict("+1 +2 -2 -1 "), "right");
+  EXPECT_EQ(judged.verdict("+2 +1 -1 -2 "), "right");
+  EXPECT_NE(judged.verdict("+2 +1 -2 -1 "), "right");
 }
 
 TEST(Judge, AnInlineVariableMayStartEarlyButNotLate) {
-  Hearing hearing("int a = e(1); inline int b = e(2); int c = e(3); void run() {}");
-  EXPECT_EQ(hearing.verdict("e2 e1 e3 "), "right");
-  EXPECT_NE(hearing.verdict("e1 e3 e2 "), "right");
+  JudgedProgram judged("int a = e(1); inline int b = e(2); int c = e(3); void run() {}");
+  EXPECT_EQ(judged.verdict("e2 e1 e3 "), "right");
+  EXPECT_NE(judged.verdict("e1 e3 e2 "), "right");
 }
 
 TEST(Judge, TheOrderOfElementsAndTemporariesIsOpenOnlyWhileUnwinding) {
-  Hearing hearing("struct P { T a, b; }; void run() { P p{T(1).id + 1, boom()}; }");
-  EXPECT_EQ(hearing.verdict("+1 +2 -2 -1 c "), "right");
-  EXPECT_EQ(hearing.verdict("+1 +2 -1 -2 c "), "unsettled aggregate-element out-of-order");
-  EXPECT_EQ(hearing.verdict("+1 -1 +2 -2 c "), "temporary out-of-order");
-  EXPECT_EQ(hearing.verdict("+1 +2 -1 c "), "aggregate-element missing");
+  JudgedProgram judged("struct P { T a, b; }; void run() { P p{T(1).id + 1, boom()}; }");
+  EXPECT_EQ(judged.verdict("+1 +2 -2 -1 c "), "right");
+  EXPECT_EQ(judged.verdict("+1 +2 -1 -2 c "), "unsettled aggregate-element out-of-order");
+  EXPECT_EQ(judged.verdict("+1 -1 +2 -2 c "), "temporary out-of-order");
+  EXPECT_EQ(judged.verdict("+1 +2 -1 c "), "aggregate-element missing");
 }
 
 TEST(Judge, TheOrderOfAVariableAndTheTemporariesOfItsInitialiserIsOpen) {
-  Hearing hearing("struct X { ~X() noexcept(false) { boom(); } };"
-                  "void run() { T outer(1); T v((T(2), X(), 3)); }");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -3 -2 -1 c "), "right");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -2 -3 -1 c "),
+  JudgedProgram judged("struct X { ~X() noexcept(false) { boom(); } };"
+                       "void run() { T outer(1); T v((T(2), X(), 3)); }");
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -3 -2 -1 c "), "right");
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -2 -3 -1 c "),
             "unsettled initializer-unwinding-order out-of-order");
-  EXPECT_EQ(hearing.verdict("+1 +2 +3 -2 -1 c "), "unwinding missing");
-  EXPECT_THAT(hearing.verdict("+1 +2 +3 -3 -1 -2 c "),
+  EXPECT_EQ(judged.verdict("+1 +2 +3 -2 -1 c "), "unwinding missing");
+  EXPECT_THAT(judged.verdict("+1 +2 +3 -3 -1 -2 c "),
               testing::Not(testing::HasSubstr("unsettled")));
-  Hearing callee("void inner() { T v(3); boom(); } void run() { T(2), inner(); }");
+  JudgedProgram callee("void inner() { T v(3); boom(); } void run() { T(2), inner(); }");
   EXPECT_THAT(callee.verdict("+2 +3 -2 -3 c "), testing::Not(testing::HasSubstr("unsettled")));
 }
 
 TEST(Judge, GivesNoVerdictWhereAnotherOrderIsUndefined) {
-  Hearing hearing(
+  JudgedProgram judged(
       "int* p = new int(1); int drop() { p = nullptr; return 0; } void run() { e(*p + drop()); }");
-  EXPECT_EQ(hearing.verdict("e1 "), "right");
-  EXPECT_EQ(hearing.verdict("", Ending::Crash), "not judged");
+  EXPECT_EQ(judged.verdict("e1 "), "right");
+  EXPECT_EQ(judged.verdict("", Ending::Crash), "not judged");
 }
 
 TEST(Judge, ATimeoutIsNeitherRightNorWrong) {
-  Hearing hearing("void run() { T a(1); }");
-  EXPECT_EQ(hearing.verdict("+1 ", Ending::Timeout), "not judged");
-  EXPECT_NE(hearing.verdict("+2 ", Ending::Timeout), "not judged");
+  JudgedProgram judged("void run() { T a(1); }");
+  EXPECT_EQ(judged.verdict("+1 ", Ending::Timeout), "not judged");
+  EXPECT_NE(judged.verdict("+2 ", Ending::Timeout), "not judged");
 }
 
 TEST(Judge, ChoicesThatMakeNoDifferenceMerge) {
-  Hearing hearing(
+  JudgedProgram judged(
       "int id(int n) { return n; } int add(int a, int b) { return a + b; }"
       "void run() { T t(1); for (int i = 0; i < 500; ++i) add(id(i), id(i) + id(1)); }");
-  EXPECT_EQ(hearing.verdict("+1 "), "scope-exit missing");
+  EXPECT_EQ(judged.verdict("+1 "), "scope-exit missing");
 }
 
 /// The judgement on the oracle's own trace, after `change` has had each call's first word.

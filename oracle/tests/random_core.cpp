@@ -151,9 +151,10 @@ private:
     repeat(0, 2, [&] { type.matches.push_back({idIn(program.types), offset(), offset()}); });
   }
 
-  Port port(PortKind kind) {
-    Port made{kind, coin() ? Type::Ptr : anyType(), mask(), {}, coin()};
-    if (coin() || kind == PortKind::Object || kind == PortKind::Built || kind == PortKind::Ended) {
+  Parameter param(ParameterKind kind) {
+    Parameter made{kind, coin() ? Type::Ptr : anyType(), mask(), {}, coin()};
+    if (coin() || kind == ParameterKind::Object || kind == ParameterKind::Built ||
+        kind == ParameterKind::Ended) {
       made.shape = idIn(program.shapes);
       made.writable = coin();
     }
@@ -168,20 +169,21 @@ private:
   }
 
   Signature signature() {
-    Signature made{.result = oneIn(3) ? Port{} : port(upTo(PortKind::Hidden))};
-    if (made.result.kind == PortKind::Storage)
-      made.parameters.push_back(port(PortKind::Scalar));
+    Signature made{.result = oneIn(3) ? Parameter{} : param(upTo(ParameterKind::Hidden))};
+    if (made.result.kind == ParameterKind::Storage)
+      made.parameters.push_back(param(ParameterKind::Scalar));
     repeat(0, 3, [&] {
-      PortKind kind = upTo(PortKind::Hidden);
-      made.parameters.push_back(port(kind == PortKind::Void || coin() ? PortKind::Scalar : kind));
+      ParameterKind kind = upTo(ParameterKind::Hidden);
+      made.parameters.push_back(
+          param(kind == ParameterKind::Void || coin() ? ParameterKind::Scalar : kind));
     });
     return made;
   }
 
   void declare(FunctionId id) {
     Function& declared = program.functions[id];
-    Signature ports = signature();
-    FunctionType type = typeOf(ports);
+    Signature params = signature();
+    FunctionType type = typeOf(params);
     for (Type parameter : type.parameters)
       declared.registers.add(parameter);
     declared.parameterCount = type.parameters.size();
@@ -191,7 +193,7 @@ private:
     if (oneIn(4))
       declared.forwarder = {idIn(program.functions), offset(), offset(), coin()};
     if (oneIn(3)) {
-      declared.stub = {callee(declared.symbol), ports, coin(), coin(), coin()};
+      declared.stub = {callee(declared.symbol), params, coin(), coin(), coin()};
       if (type == FunctionType{{}, Type::Bool})
         program.driver = id;
       return;
@@ -200,8 +202,8 @@ private:
     if (type.parameters.empty() && coin())
       program.startup = id;
     for (uint32_t count = oneIn(8) ? 2 : below(2); count > 0; --count) {
-      Entry entry{coin() ? declared.symbol : name(), id, ports, {}, coin(), location()};
-      while (entry.arguments.size() < ports.parameters.size())
+      Entry entry{coin() ? declared.symbol : name(), id, params, {}, coin(), location()};
+      while (entry.arguments.size() < params.parameters.size())
         entry.arguments.push_back(callee("arg" + std::to_string(entry.arguments.size() + 1)));
       program.entries.push_back(entry);
     }

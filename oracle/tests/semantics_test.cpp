@@ -106,20 +106,20 @@ TEST(Semantics, ValuesAndOutput) {
   });
 }
 
-void expectObstacles(Status status,
-                     std::initializer_list<std::pair<const char*, const char*>> examples) {
+void expectStopReasons(Status status,
+                       std::initializer_list<std::pair<const char*, const char*>> examples) {
   for (const auto& [source, reason] : examples) {
     Loaded loaded(declarations + source, {{"-std=c++23"}});
     paths::Exploration exploration = paths::explore(loaded.code, loaded.entry);
-    ASSERT_TRUE(exploration.obstacle) << source;
-    EXPECT_EQ(exploration.obstacle->status, status) << source;
-    EXPECT_THAT(exploration.obstacle->reason, HasSubstr(reason)) << source;
-    EXPECT_EQ(exploration.obstacle->location.line, 7) << source;
+    ASSERT_TRUE(exploration.stopReason) << source;
+    EXPECT_EQ(exploration.stopReason->status, status) << source;
+    EXPECT_THAT(exploration.stopReason->reason, HasSubstr(reason)) << source;
+    EXPECT_EQ(exploration.stopReason->location.line, 7) << source;
   }
 }
 
 TEST(Semantics, UndefinedBehaviourIsSeen) {
-  expectObstacles(
+  expectStopReasons(
       Status::Undefined,
       {
           {"void f() { int n; note(n); }", "indeterminate"},
@@ -163,8 +163,8 @@ struct Task { struct promise_type {
        }) {
     Loaded loaded(declarations + source, {{"-std=c++20"}});
     paths::Exploration one = paths::follow(loaded.code, loaded.entry, loaded.path("~X#1=throw"));
-    ASSERT_TRUE(one.obstacle) << source;
-    EXPECT_THAT(one.obstacle->reason, HasSubstr("flowing off")) << source;
+    ASSERT_TRUE(one.stopReason) << source;
+    EXPECT_THAT(one.stopReason->reason, HasSubstr("flowing off")) << source;
   }
   expectTraces({
       {"int f() { { X x(1); } }", "~X#1=throw", "X(1) ~X() throw escapes"},
@@ -174,7 +174,7 @@ struct Task { struct promise_type {
 }
 
 TEST(Semantics, WhatIsOutsideTheModelIsNamed) {
-  expectObstacles(
+  expectStopReasons(
       Status::Unsupported,
       {
           {"void f() { long double x = 1; (void)x; }", "long double"},
@@ -188,11 +188,11 @@ TEST(Semantics, WhatIsOutsideTheModelIsNamed) {
 }
 
 TEST(Semantics, LimitsStopAPath) {
-  expectObstacles(Status::OverLimit, {
-                                         {"void f() { for (;;) {} }", "steps"},
-                                         {"void f() { f(); }", "nested"},
-                                         {"void f() { new char[1 << 30]; }", "16 MiB"},
-                                     });
+  expectStopReasons(Status::OverLimit, {
+                                           {"void f() { for (;;) {} }", "steps"},
+                                           {"void f() { f(); }", "nested"},
+                                           {"void f() { new char[1 << 30]; }", "16 MiB"},
+                                       });
 }
 
 TEST(Semantics, InvalidSourceGetsItsFirstError) {

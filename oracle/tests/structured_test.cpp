@@ -96,7 +96,7 @@ TEST(Structured, PathsTellWhatTheyDependOn) {
 TEST(Structured, AllocaLastsUntilItsFunctionIsLeft) {
   Loaded loaded("static int* leak() { int* p = (int*)__builtin_alloca(4); *p = 1; return p; }\n"
                 "int f() { return *leak(); }");
-  EXPECT_EQ(paths::explore(loaded.code, loaded.entry).obstacle->status, Status::Undefined);
+  EXPECT_EQ(paths::explore(loaded.code, loaded.entry).stopReason->status, Status::Undefined);
 }
 
 TEST(Structured, GeneratedCasesAreModelledAndSurviveTheirTextForm) {
@@ -111,9 +111,9 @@ TEST(Structured, GeneratedCasesAreModelledAndSurviveTheirTextForm) {
     EXPECT_TRUE(core::parse(core::print(read.program), "printed.core") == read.program) << seed;
     machine::Code code(read.program);
     for (const core::Entry& entry : read.program.entries) {
-      std::optional<paths::Obstacle> obstacle = paths::explore(code, entry, 64).obstacle;
-      EXPECT_TRUE(!obstacle || obstacle->isUnspecified)
-          << seed << " " << entry.name << ": " << obstacle->reason;
+      std::optional<paths::StopReason> stopReason = paths::explore(code, entry, 64).stopReason;
+      EXPECT_TRUE(!stopReason || stopReason->isUnspecified)
+          << seed << " " << entry.name << ": " << stopReason->reason;
     }
   }
 }
@@ -122,8 +122,8 @@ std::string outputOfC(const std::string& text) {
   Case read = readCase({"case.c", "int printf(const char*, ...);\n" + text}, {{"-std=gnu17"}});
   machine::Code code(read.program);
   const core::Entry& entry = read.program.entries[0];
-  if (std::optional<paths::Obstacle> obstacle = paths::explore(code, entry).obstacle)
-    return obstacle->reason;
+  if (std::optional<paths::StopReason> stopReason = paths::explore(code, entry).stopReason)
+    return stopReason->reason;
   std::string output;
   for (const machine::Event& event : judge::execute(code, entry, {}).events)
     if (event.kind == core::EventKind::Output)

@@ -260,29 +260,29 @@ private:
 
   // Functions
 
-  Port readPort(Attributes attributes = {}) {
-    Port port;
+  Parameter readParameter(Attributes attributes = {}) {
+    Parameter param;
     if (std::optional<Type> type = reader.acceptOneOf<Type>()) {
-      port = {PortKind::Scalar, *type};
+      param = {ParameterKind::Scalar, *type};
     } else {
-      port.kind = reader.readOneOf<PortKind>("a type or a kind of port");
-      attributes.push_back({"type", [&] { port.type = reader.readType(); }});
+      param.kind = reader.readOneOf<ParameterKind>("a type or a kind of port");
+      attributes.push_back({"type", [&] { param.type = reader.readType(); }});
     }
     if (reader.accept("(")) {
-      port.shape = shapes.read(reader);
+      param.shape = shapes.read(reader);
       reader.expect(")");
     }
-    attributes.push_back(number("mask", Type::U64, port.mask));
-    attributes.push_back(flag("nullable", port.nullable));
-    attributes.push_back(flag("writable", port.writable));
-    attributes.push_back(flag("this", port.isThis));
-    attributes.push_back(flag("in-memory", port.inMemory));
-    attributes.push_back(number("skew", Type::U32, port.skew));
-    attributes.push_back(flag("any", port.isAnyValue));
-    attributes.push_back(number("promise", Type::U32, port.promiseOffset));
-    attributes.push_back({"supplies", [&] { port.function = readFunctionName(); }});
+    attributes.push_back(number("mask", Type::U64, param.mask));
+    attributes.push_back(flag("nullable", param.nullable));
+    attributes.push_back(flag("writable", param.writable));
+    attributes.push_back(flag("this", param.isThis));
+    attributes.push_back(flag("in-memory", param.inMemory));
+    attributes.push_back(number("skew", Type::U32, param.skew));
+    attributes.push_back(flag("any", param.isAnyValue));
+    attributes.push_back(number("promise", Type::U32, param.promiseOffset));
+    attributes.push_back({"supplies", [&] { param.function = readFunctionName(); }});
     reader.acceptAttributes(attributes);
-    return port;
+    return param;
   }
 
   /// Null if the parameter has no name.
@@ -311,9 +311,9 @@ private:
   void readStub() {
     FunctionId id = readFunctionName();
     Stub stub{};
-    reader.readList([&] { stub.signature.parameters.push_back(readPort()); });
+    reader.readList([&] { stub.signature.parameters.push_back(readParameter()); });
     if (reader.accept("->"))
-      stub.signature.result = readPort();
+      stub.signature.result = readParameter();
     Function& function = define(id, typeOf(stub.signature));
     function.provider = Provider::Environment;
     std::optional<CalleeId> callee;
@@ -351,14 +351,15 @@ private:
     reader.readList([&] {
       parameters.push_back(acceptParameterName());
       std::optional<CalleeId> callee;
-      entry.signature.parameters.push_back(readPort({{"callee", [&] { callee = readCallee(); }}}));
+      entry.signature.parameters.push_back(
+          readParameter({{"callee", [&] { callee = readCallee(); }}}));
       entry.arguments.push_back(
           callee ? *callee : useCallee({Kind::String, defaultArgumentKey(entry.arguments.size())}));
     });
     if (reader.accept("->")) {
       const Token* hidden = acceptParameterName();
-      entry.signature.result = readPort();
-      if (entry.signature.result.kind == PortKind::Object)
+      entry.signature.result = readParameter();
+      if (entry.signature.result.kind == ParameterKind::Object)
         parameters.insert(parameters.begin(), hidden);
       else if (hidden != nullptr)
         reader.fail(*hidden, "only an object result has a register");

@@ -181,18 +181,18 @@ private:
     }
   }
 
-  std::string printPort(const Port& port) const {
-    bool isScalar = port.kind == PortKind::Scalar;
-    std::string printed(isScalar ? spell(port.type) : spell(port.kind));
-    if (port.shape)
-      printed += fmt::format("({})", names.shapes[*port.shape]);
-    return printed + attribute(!isScalar && port.type != Type::Ptr, "type", spell(port.type)) +
-           printMask(port.mask) + flag(port.nullable, "nullable") +
-           flag(port.writable, "writable") + flag(port.isThis, "this") +
-           flag(port.inMemory, "in-memory") + attribute(port.skew != 0, "skew", port.skew) +
-           flag(port.isAnyValue, "any") +
-           attribute(port.promiseOffset != 0, "promise", port.promiseOffset) +
-           (port.function ? fmt::format(" supplies {}", names.functions[*port.function]) : "");
+  std::string printParameter(const Parameter& param) const {
+    bool isScalar = param.kind == ParameterKind::Scalar;
+    std::string printed(isScalar ? spell(param.type) : spell(param.kind));
+    if (param.shape)
+      printed += fmt::format("({})", names.shapes[*param.shape]);
+    return printed + attribute(!isScalar && param.type != Type::Ptr, "type", spell(param.type)) +
+           printMask(param.mask) + flag(param.nullable, "nullable") +
+           flag(param.writable, "writable") + flag(param.isThis, "this") +
+           flag(param.inMemory, "in-memory") + attribute(param.skew != 0, "skew", param.skew) +
+           flag(param.isAnyValue, "any") +
+           attribute(param.promiseOffset != 0, "promise", param.promiseOffset) +
+           (param.function ? fmt::format(" supplies {}", names.functions[*param.function]) : "");
   }
 
   void printProvision(const Function& function, Provider usual) {
@@ -207,12 +207,13 @@ private:
   void printStub(FunctionId id) {
     const Function& function = program.functions[id];
     const Stub& stub = *function.stub;
-    std::vector<std::string> ports;
-    ports.reserve(stub.signature.parameters.size());
-    for (const Port& port : stub.signature.parameters)
-      ports.push_back(printPort(port));
-    out += fmt::format("stub {}({})", names.functions[id], llvm::join(ports, ", "));
-    out += attribute(stub.signature.result != Port{}, "->", printPort(stub.signature.result));
+    std::vector<std::string> params;
+    params.reserve(stub.signature.parameters.size());
+    for (const Parameter& param : stub.signature.parameters)
+      params.push_back(printParameter(param));
+    out += fmt::format("stub {}({})", names.functions[id], llvm::join(params, ", "));
+    out += attribute(stub.signature.result != Parameter{}, "->",
+                     printParameter(stub.signature.result));
     out += flag(stub.mayThrow, "throws") + flag(stub.mayRaise, "raises") +
            flag(!stub.mayReturn, "noreturn");
     out += useCallee(stub.callee, function.symbol);
@@ -231,19 +232,19 @@ private:
   }
 
   void printEntry(const Entry& entry, bool withRegisters) {
-    const Port& result = entry.signature.result;
-    size_t hidden = result.kind == PortKind::Object ? 1 : 0;
-    std::vector<std::string> ports;
-    for (auto [index, port] : llvm::enumerate(entry.signature.parameters)) {
-      ports.push_back(withRegisters ? fmt::format("%{}: ", index + hidden) : "");
-      ports.back() += printPort(port);
-      ports.back() += index < entry.arguments.size()
-                          ? useCallee(entry.arguments[index], defaultArgumentKey(index))
-                          : " callee ?";
+    const Parameter& result = entry.signature.result;
+    size_t hidden = result.kind == ParameterKind::Object ? 1 : 0;
+    std::vector<std::string> params;
+    for (auto [index, param] : llvm::enumerate(entry.signature.parameters)) {
+      params.push_back(withRegisters ? fmt::format("%{}: ", index + hidden) : "");
+      params.back() += printParameter(param);
+      params.back() += index < entry.arguments.size()
+                           ? useCallee(entry.arguments[index], defaultArgumentKey(index))
+                           : " callee ?";
     }
-    out += fmt::format("entry {}({})", names.functions[entry.function], llvm::join(ports, ", "));
-    out += attribute(result != Port{}, withRegisters && hidden != 0 ? "-> %0:" : "->",
-                     printPort(result));
+    out += fmt::format("entry {}({})", names.functions[entry.function], llvm::join(params, ", "));
+    out += attribute(result != Parameter{}, withRegisters && hidden != 0 ? "-> %0:" : "->",
+                     printParameter(result));
     bool namedAsSymbol = program.functions.contains(entry.function) &&
                          program.functions[entry.function].symbol == entry.name;
     out += attribute(!namedAsSymbol, "name", quote(entry.name));

@@ -65,11 +65,11 @@ template <> Words spellings<Fill>() {
   return upTo<Fill::Untouched>(words);
 }
 
-template <> Words spellings<PortKind>() {
+template <> Words spellings<ParameterKind>() {
   static constexpr std::string_view words[] = {"void",      "scalar", "pointer", "text",
                                                "reference", "object", "built",   "ended",
                                                "storage",   "freed",  "hidden"};
-  return upTo<PortKind::Hidden>(words);
+  return upTo<ParameterKind::Hidden>(words);
 }
 
 template <> Words spellings<Primitive>() {

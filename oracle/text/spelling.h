@@ -25,7 +25,7 @@ template <> std::span<const std::string_view> spellings<Latitude>();
 template <> std::span<const std::string_view> spellings<Stop::Kind>();
 template <> std::span<const std::string_view> spellings<Provider>();
 template <> std::span<const std::string_view> spellings<Fill>();
-template <> std::span<const std::string_view> spellings<PortKind>();
+template <> std::span<const std::string_view> spellings<ParameterKind>();
 
 template <class Enum> std::string_view spell(Enum value) {
   return spellings<Enum>()[static_cast<size_t>(value)];

@@ -73,8 +73,8 @@ withPlainErrors(const std::function<Result(Parameters...)>& callback) {
 
 int executePlainly(const Words& words, const Connect& connect) {
   return execute(words, [&](const Bytes& address) {
-    auto [enlist, capacity, perform] = withPlainErrors(connect)(address);
-    return Transport(withPlainErrors(enlist), withPlainErrors(capacity), withPlainErrors(perform));
+    auto [start, capacity, perform] = withPlainErrors(connect)(address);
+    return Transport(withPlainErrors(start), withPlainErrors(capacity), withPlainErrors(perform));
   });
 }
 

@@ -23,7 +23,7 @@ namespace {
 
 Source sourceOf(const File& file) { return {file.first, file.second}; }
 
-harness::Selection selectionOf(const Choice& choice) {
+harness::CheckOptions checkOptionsOf(const Choice& choice) {
   const auto& [budget, entries, path] = choice;
   return {.budget = budget, .entries = entries, .path = path};
 }
@@ -69,12 +69,12 @@ template <class Wait> auto interruptibly(const Wait& wait) try {
 }
 
 harness::Cluster clusterOf(const Transport& transport) {
-  auto [enlist, capacity, perform] = transport;
+  auto [start, capacity, perform] = transport;
   return {[=](const std::string& terms, double seconds) {
-            interruptibly([&] { enlist({terms}, seconds); });
+            interruptibly([&] { start({terms}, seconds); });
           },
           [=] { return interruptibly(capacity); },
-          [=](const std::string& errand) { return perform({errand}); }};
+          [=](const std::string& request) { return perform({request}); }};
 }
 
 } // namespace
@@ -93,7 +93,7 @@ Bytes lower(const File& file) { return {core::print(harness::readAlone(sourceOf(
 Bytes traces(const File& file, const Choice& choice) {
   Source source = sourceOf(file);
   return {reports::toJson(
-      harness::tracesOf({source, harness::readAlone(source), selectionOf(choice)}))};
+      harness::tracesOf({source, harness::readAlone(source), checkOptionsOf(choice)}))};
 }
 
 Records check(const std::vector<File>& files, const Compilers& compilers, const Choice& choice,
@@ -101,7 +101,7 @@ Records check(const std::vector<File>& files, const Compilers& compilers, const 
   std::vector<Source> sources;
   llvm::append_range(sources, llvm::map_range(files, sourceOf));
   std::vector<reports::Result> results =
-      cli::checkAll(sources, probedOf(compilers), selectionOf(choice), jobs);
+      cli::checkAll(sources, probedOf(compilers), checkOptionsOf(choice), jobs);
   Records records{{reports::toJson(results)}, {}};
   for (const reports::Result& result : results)
     records.second.push_back({reports::describe(result)});
@@ -119,21 +119,21 @@ Records proveRefinement(const File& left, const File& right, const ProofChoice& 
 Bytes reduce(const File& file, const Compiler& compiler, const Choice& choice,
              const std::string& signature, const Predicate& accepts) {
   Source source = sourceOf(file);
-  harness::ReduceOptions options{.selection = selectionOf(choice)};
+  harness::ReduceOptions options{.checkOptions = checkOptionsOf(choice)};
   if (accepts)
     options.accepts = [&](const Source& candidate) { return accepts({candidate.text}); };
   harness::Fault fault =
-      harness::requireFault(source, *compiler.probed, options.selection, signature);
+      harness::requireFault(source, *compiler.probed, options.checkOptions, signature);
   return {harness::reduce(source, *compiler.probed, fault, options).source.text};
 }
 
 Bytes shrink(const File& file, const Predicate& holds) {
   Source source = sourceOf(file);
   harness::readAlone(source);
-  harness::Goal goal{.holds = [&](const Source& candidate) {
-    return holds({candidate.text}) ? std::optional(harness::Clues{}) : std::nullopt;
+  harness::InterestingnessTest interesting{.holds = [&](const Source& candidate) {
+    return holds({candidate.text}) ? std::optional(harness::Hints{}) : std::nullopt;
   }};
-  return {harness::shrink(source, lowering::profileFor(source), {}, goal).text};
+  return {harness::shrink(source, lowering::profileFor(source), {}, interesting).text};
 }
 
 Bytes blame(const File& file, const Compiler& compiler, const Choice& choice,
@@ -141,7 +141,7 @@ Bytes blame(const File& file, const Compiler& compiler, const Choice& choice,
   Source source = sourceOf(file);
   reports::Blame found = harness::blame(
       source, *compiler.probed,
-      harness::requireFault(source, *compiler.probed, selectionOf(choice), signature));
+      harness::requireFault(source, *compiler.probed, checkOptionsOf(choice), signature));
   return {reports::toJson(found)};
 }
 
@@ -149,7 +149,7 @@ Bytes bugReport(const File& file, const Compiler& compiler, const Choice& choice
                 const std::string& signature) {
   Source source = sourceOf(file);
   harness::Fault fault =
-      harness::requireFault(source, *compiler.probed, selectionOf(choice), signature);
+      harness::requireFault(source, *compiler.probed, checkOptionsOf(choice), signature);
   reports::Finding finding = cli::findingOf(source, fault);
   finding.blame = harness::blame(source, *compiler.probed, fault);
   finding.reproducer = harness::reproducerFor(source, *compiler.probed, fault);
@@ -193,8 +193,8 @@ int execute(const Words& words, const Connect& connect) {
 
 harness::Worker takeUp(const std::string& terms) { return harness::Worker(terms); }
 
-Bytes serve(const harness::Worker& worker, const std::string& errand) {
-  return {worker.serve(errand)};
+Bytes serve(const harness::Worker& worker, const std::string& request) {
+  return {worker.serve(request)};
 }
 
 } // namespace unwindle::python

@@ -77,6 +77,6 @@ Records report(const Words& words);
 int execute(const Words& words, const Connect& connect);
 
 harness::Worker takeUp(const std::string& terms);
-Bytes serve(const harness::Worker& worker, const std::string& errand);
+Bytes serve(const harness::Worker& worker, const std::string& request);
 
 } // namespace unwindle::python

@@ -174,7 +174,7 @@ void supervise();
     else
       isAfterUs = constructor == supervise;
   runEntry(currentEntry());
-  recordResidue();
+  recordLeakReport();
   runExitHandlers();
   endPath(Ending::Exit);
 }
@@ -282,6 +282,6 @@ int wrappedMain(int count, char** arguments) {
     status = realMain(count, arguments);
   else
     runEntry(currentEntry());
-  recordResidue();
+  recordLeakReport();
   return status;
 }

@@ -55,7 +55,7 @@ void runEverything() noexcept {
     runEntry(currentEntry());
   else
     status = plainMain ? plainMain() : mainWithArguments(1, arguments);
-  recordResidue();
+  recordLeakReport();
   exitPath(status);
 }
 

@@ -55,21 +55,21 @@ void startThreadLocalsEagerly() asm("__dyn_tls_init");
 void acquireGuard(int* guard) {
   // The real one would wait for ever.
   if (*guard == starting)
-    raiseAlarm(unwindle::core::Residue::HeldGuards);
+    raiseAlarm(unwindle::core::LeakReport::HeldGuards);
   if (*guard == 0) {
     *guard = starting;
-    ++residue(unwindle::core::Residue::HeldGuards);
+    ++leakReport(unwindle::core::LeakReport::HeldGuards);
   }
 }
 
 void releaseGuard(int* guard) {
   *guard = started;
-  --residue(unwindle::core::Residue::HeldGuards);
+  --leakReport(unwindle::core::LeakReport::HeldGuards);
 }
 
 void abortGuard(int* guard) {
   *guard = 0;
-  --residue(unwindle::core::Residue::HeldGuards);
+  --leakReport(unwindle::core::LeakReport::HeldGuards);
 }
 
 void startThreadLocals() {

@@ -189,7 +189,7 @@ void runPath() {
   } else {
     runEntry(currentEntry());
   }
-  recordResidue();
+  recordLeakReport();
   exitPath(status);
 }
 

@@ -10,7 +10,7 @@ using machine::unsupported;
 using smt::FloatOp;
 
 void CoreRunner::forbid(Term condition, const char* what) {
-  if (course.decide(condition))
+  if (pathContext.decide(condition))
     undefined(what);
 }
 
@@ -131,12 +131,13 @@ Term CoreRunner::computePointer(Operation operation, Term left, Term right) {
   }
   Place first = placeOf({left});
   if (operation == Operation::Offset) {
-    if (course.decide(terms.equal(right, 0)))
+    if (pathContext.decide(terms.equal(right, 0)))
       return left;
     Term moved = terms.binary(Op::Add, right, terms.constant(64, first.offset));
     forbid(terms.binary(Op::UnsignedLess, sizeOf(first.block), moved),
            "pointer arithmetic outside an object");
-    return pointerTo({first.block, static_cast<int64_t>(course.settle(moved, "an index"))}).bits;
+    return pointerTo({first.block, static_cast<int64_t>(pathContext.settle(moved, "an index"))})
+        .bits;
   }
   Place second = placeOf({right});
   bool hasNull = first.block == Block::None || second.block == Block::None;
@@ -145,7 +146,7 @@ Term CoreRunner::computePointer(Operation operation, Term left, Term right) {
   if (operation == Operation::Equal || operation == Operation::NotEqual) {
     auto meets = [&](Place end, Place start) {
       return start.offset == 0 && end.offset != 0 &&
-             course.decide(terms.equal(sizeOf(end.block), end.offset));
+             pathContext.decide(terms.equal(sizeOf(end.block), end.offset));
     };
     auto isConstant = [&](Block block) {
       return spaceOf(block) == Space::Global && describeGlobal(block).isReadOnly;

@@ -19,10 +19,10 @@ struct RegisterUses {
 
 class CoreProgram final : public Program {
 public:
-  /// The code and the border must outlive this.
-  CoreProgram(const machine::Code& code, const Border& border);
+  /// The code and the interface must outlive this.
+  CoreProgram(const machine::Code& code, const Interface& interface);
 
-  std::unique_ptr<Runner> runner(Course& course, Hand hand, const core::Entry& entry,
+  std::unique_ptr<Runner> runner(PathContext& pathContext, Side which, const core::Entry& entry,
                                  Options& options) override;
   const machine::Code* coreCode() const override { return &code; }
 
@@ -40,9 +40,9 @@ private:
 
 class CoreRunner final : public Runner {
 public:
-  CoreRunner(Course& course, Hand hand, const core::Entry& entry, CoreProgram& own,
+  CoreRunner(PathContext& pathContext, Side which, const core::Entry& entry, CoreProgram& own,
              Options& options)
-      : Runner(course, hand, entry), own(own), code(own.code), program(code.program),
+      : Runner(pathContext, which, entry), own(own), code(own.code), program(code.program),
         options(options) {}
 
   bool hasUndef() const override { return false; }

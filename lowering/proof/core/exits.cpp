@@ -22,7 +22,7 @@ bool CoreRunner::withdraw(size_t index) {
   Term flag = side->cells.find(key)->bits;
   side->cells.erase(key);
   side->registrations.erase(side->registrations.begin() + index);
-  return course.decide(flag);
+  return pathContext.decide(flag);
 }
 
 void CoreRunner::execute(const core::Cancel& /*node*/, const Instruction& instruction) {
@@ -128,7 +128,7 @@ bool CoreRunner::runNextCleanup(Point target) {
     abandonExitsOutside(site);
     side->exits.back().running = site;
     frame().point = site + 1;
-    if (exit.kind == Exit::Kind::Doomed && course.chooseLatitude(hand, 2, 0) == 1)
+    if (exit.kind == Exit::Kind::Doomed && pathContext.chooseLatitude(which, 2, 0) == 1)
       terminate(exit.exception);
     return true;
   }

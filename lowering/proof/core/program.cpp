@@ -71,9 +71,9 @@ RegisterUses::RegisterUses(const machine::Code& code, FunctionId function)
         range.end = std::max(range.end, loop.end);
 }
 
-CoreProgram::CoreProgram(const machine::Code& code, const Border& border) : code(code) {
+CoreProgram::CoreProgram(const machine::Code& code, const Interface& interface) : code(code) {
   auto name = [&](const std::string& symbol, Space space, uint32_t id, uint32_t firstOwn) {
-    Block shared = border.blockOf(symbol);
+    Block shared = interface.blockOf(symbol);
     Block block = spaceOf(shared) == space ? shared : blockIn(space, firstOwn + id);
     ids[block] = id;
     return block;
@@ -81,20 +81,20 @@ CoreProgram::CoreProgram(const machine::Code& code, const Border& border) : code
   for (FunctionId id : code.program.functions.ids()) {
     const core::Function& function = code.program.functions[id];
     // A stub is shared only if both sides declare it alike.
-    const core::Stub* stub = border.stubAt(border.blockOf(function.symbol));
+    const core::Stub* stub = interface.stubAt(interface.blockOf(function.symbol));
     bool isAlike = !stub ? !function.stub
                          : function.stub && core::typeOf(stub->signature) == core::typeOf(function);
     functionBlocks.add(name(isAlike ? function.symbol : "", Space::Function, indexOf(id),
-                            border.program.functions.size()));
+                            interface.program.functions.size()));
   }
   for (GlobalId id : code.program.globals.ids())
     globalBlocks.add(name(code.program.globals[id].symbol, Space::Global, indexOf(id),
-                          border.program.globals.size()));
+                          interface.program.globals.size()));
 }
 
-std::unique_ptr<Runner> CoreProgram::runner(Course& course, Hand hand, const core::Entry& entry,
-                                            Options& options) {
-  return std::make_unique<CoreRunner>(course, hand, entry, *this, options);
+std::unique_ptr<Runner> CoreProgram::runner(PathContext& pathContext, Side which,
+                                            const core::Entry& entry, Options& options) {
+  return std::make_unique<CoreRunner>(pathContext, which, entry, *this, options);
 }
 
 const RegisterUses& CoreProgram::usesIn(FunctionId function) {
@@ -108,15 +108,15 @@ Block CoreRunner::blockOf(const core::Operand& symbol) {
 
 const core::Global& CoreRunner::globalAt(Block block) const {
   auto found = own.ids.find(block);
-  return found == own.ids.end() ? *border.globalAt(block)
+  return found == own.ids.end() ? *interface.globalAt(block)
                                 : program.globals[GlobalId{found->second}];
 }
 
 core::TypeId CoreRunner::sharedType(core::TypeId type) const {
-  if (&program == &border.program)
+  if (&program == &interface.program)
     return type;
   std::optional<core::TypeId> shared =
-      border.typeWithInfo(program.globals[program.types[type].typeInfo].symbol);
+      interface.typeWithInfo(program.globals[program.types[type].typeInfo].symbol);
   if (!shared)
     unsupported("the type '" + program.types[type].name + "', which only one side has,");
   return *shared;
@@ -124,8 +124,9 @@ core::TypeId CoreRunner::sharedType(core::TypeId type) const {
 
 core::TypeId CoreRunner::typeWithInfo(Value info) {
   Block block = placeOf(info).block;
-  std::optional<core::TypeId> type =
-      spaceOf(block) == Space::Global ? border.typeWithInfo(globalAt(block).symbol) : std::nullopt;
+  std::optional<core::TypeId> type = spaceOf(block) == Space::Global
+                                         ? interface.typeWithInfo(globalAt(block).symbol)
+                                         : std::nullopt;
   if (!type)
     unsupported("type information of a type that is not in the program");
   return *type;
@@ -230,7 +231,7 @@ void CoreRunner::writeImage(Block global, Cells& cells) {
     writeImageOf(globalAt(global), global, cells,
                  [&](const core::Operand& symbol) { return blockOf(symbol); });
   else
-    writeImageOf(globalAt(global), global, cells, Border::blockOfSymbol);
+    writeImageOf(globalAt(global), global, cells, Interface::blockOfSymbol);
 }
 
 std::vector<Block> CoreRunner::mutableGlobals() {
@@ -238,7 +239,7 @@ std::vector<Block> CoreRunner::mutableGlobals() {
   for (GlobalId id : program.globals.ids())
     if (!program.globals[id].readOnly)
       blocks.push_back(own.globalBlocks[id]);
-  for (GlobalId id : border.code.observedGlobals)
+  for (GlobalId id : interface.code.observedGlobals)
     if (Block block = blockIn(Space::Global, indexOf(id)); !own.ids.contains(block))
       blocks.push_back(block);
   return blocks;

@@ -61,9 +61,9 @@ bool CoreRunner::meetsTry(const core::Try& node, Point point) {
     if (handler.onlyRethrown ? search.cause != Search::Cause::Rethrow : !isSeen)
       continue;
     if (handler.type &&
-        !isTakenBy(
-            search.exception,
-            border.handlerWithInfo(program.globals[program.types[*handler.type].typeInfo].symbol)))
+        !isTakenBy(search.exception,
+                   interface.handlerWithInfo(
+                       program.globals[program.types[*handler.type].typeInfo].symbol)))
       continue;
     search.found = {Exit::Kind::Unwind, starts[index], search.frame, point};
     if (handler.early.empty()) {
@@ -99,7 +99,7 @@ bool CoreRunner::meetsWall(Point point) {
   // In Microsoft's ABI a function's wall may be a cleanup that terminates, which the search does
   // not see.
   if (program.platform == core::Platform::Msvc && searched.caller != Caller::Search &&
-      (hasPassedOne || course.chooseLatitude(hand, 2, 0) == 0))
+      (hasPassedOne || pathContext.chooseLatitude(which, 2, 0) == 0))
     return false;
   unwind(search.wall);
   return true;

@@ -85,7 +85,7 @@ Value CoreRunner::evaluate(const Operand& operand, Type type) {
   case Operand::Kind::Register: break;
   }
   const Value* value = side->cells.find({Kind::Register, depth(), operand.id});
-  if (!value || course.decide(value->poison))
+  if (!value || pathContext.decide(value->poison))
     unsupported("a read of a register that is not assigned on the way there");
   return {value->bits};
 }
@@ -115,13 +115,13 @@ void CoreRunner::execute(const core::Store& node, const Instruction& /*instructi
 
 void CoreRunner::execute(const core::If& node, const Instruction& instruction) {
   if (Term condition = evaluate(node.condition, Type::Bool).bits; mayBranchOn(condition))
-    frame().point = course.decide(condition) ? frame().point + 1 : instruction.target;
+    frame().point = pathContext.decide(condition) ? frame().point + 1 : instruction.target;
 }
 
 void CoreRunner::execute(const core::Choose& node, const Instruction& instruction) {
   uint32_t count = node.options.size();
   uint32_t first = 0;
-  if (hand == Hand::Left) {
+  if (which == Side::Left) {
     first = options.preferred.try_emplace(frame().point, usualOption(node.latitude)).first->second;
     for (size_t next = options.copied; next < options.chosenOnRight.size(); ++next)
       if (options.chosenOnRight[next].first == node.latitude) {
@@ -130,8 +130,8 @@ void CoreRunner::execute(const core::Choose& node, const Instruction& instructio
         break;
       }
   }
-  uint32_t option = course.chooseLatitude(hand, count, first % count);
-  if (hand == Hand::Right)
+  uint32_t option = pathContext.chooseLatitude(which, count, first % count);
+  if (which == Side::Right)
     options.chosenOnRight.emplace_back(node.latitude, option);
   frame().point = code.branches[instruction.target][option];
 }
@@ -140,7 +140,7 @@ void CoreRunner::execute(const core::Call& node, const Instruction& /*instructio
   Block function = functionAt(pointer(node.callee));
   auto found = own.ids.find(function);
   const core::Function& callee =
-      found == own.ids.end() ? border.program.functions[core::FunctionId{numberOf(function)}]
+      found == own.ids.end() ? interface.program.functions[core::FunctionId{numberOf(function)}]
                              : program.functions[core::FunctionId{found->second}];
   bool fits = callee.parameterCount == node.arguments.size() &&
               (!node.result || callee.result == typeOfRegister(*node.result));
@@ -172,7 +172,7 @@ void CoreRunner::execute(const core::Perform& node, const Instruction& /*instruc
 
 /// Nothing, if control has gone elsewhere.
 std::optional<Value> CoreRunner::perform(const core::Perform& node, Values arguments) {
-  auto size = [&](size_t index) { return course.settle(arguments[index].bits, "a size"); };
+  auto size = [&](size_t index) { return pathContext.settle(arguments[index].bits, "a size"); };
   auto blockAt = [&](size_t index) { return placeOf(arguments[index]).block; };
   switch (node.primitive) {
   case Primitive::CopyBytes:

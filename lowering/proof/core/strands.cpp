@@ -75,7 +75,7 @@ void CoreRunner::schedule() {
       runnable.push_back(index);
   }
   std::ranges::sort(runnable, {}, [&](uint32_t index) { return strands[index].point; });
-  if (hand == Hand::Left && options.reversesOrder)
+  if (which == Side::Left && options.reversesOrder)
     std::ranges::reverse(runnable);
   // A compiler is likely to go on with the child that it has begun.
   auto current = llvm::find(runnable, frame().strand);
@@ -83,7 +83,8 @@ void CoreRunner::schedule() {
                        ? current - runnable.begin()
                        : 0;
   uint32_t next =
-      runnable[runnable.size() == 1 ? 0 : course.chooseLatitude(hand, runnable.size(), first)];
+      runnable[runnable.size() == 1 ? 0
+                                    : pathContext.chooseLatitude(which, runnable.size(), first)];
   strands[next].state = StrandState::HasTurn;
   frame().strand = next;
   frame().point = std::exchange(strands[next].point, none);

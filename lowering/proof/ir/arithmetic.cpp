@@ -126,7 +126,7 @@ Value IrRunner::computeInteger(const Instruction& instruction, Value left, Value
   bool isSigned = op == Op::SignedDivide || op == Op::SignedRemainder;
   if (instruction.isIntDivRem()) {
     right = {defined(right, "a division by")};
-    if (course.decide(divisionFails(terms, left.bits, right.bits, isSigned)))
+    if (pathContext.decide(divisionFails(terms, left.bits, right.bits, isSigned)))
       machine::undefined("division by zero, or one that overflows");
   }
   Value result{terms.binary(op, left.bits, right.bits), terms.either(left.poison, right.poison)};
@@ -189,7 +189,7 @@ Value IrRunner::choose(Value condition, Value then, Value otherwise) {
     return terms[value.bits].hasAddress || terms[value.bits].hasUndef;
   };
   if ((isSpecial(then) || isSpecial(otherwise)) && !terms[condition.bits].hasUndef)
-    condition.bits = course.decide(condition.bits) ? Term::True : Term::False;
+    condition.bits = pathContext.decide(condition.bits) ? Term::True : Term::False;
   return {
       terms.select(condition.bits, then.bits, otherwise.bits),
       terms.either(condition.poison, terms.select(condition.bits, then.poison, otherwise.poison))};
@@ -197,12 +197,14 @@ Value IrRunner::choose(Value condition, Value then, Value otherwise) {
 
 Value IrRunner::freeze(Value value) {
   unsigned width = terms.widthOf(value.bits);
-  bool isPoison = !terms[value.poison].hasUndef && course.decide(value.poison);
+  bool isPoison = !terms[value.poison].hasUndef && pathContext.decide(value.poison);
   if (!isPoison && !terms[value.bits].hasUndef && !terms[value.poison].hasUndef)
     return {value.bits};
-  if (hand == Hand::Left)
+  if (which == Side::Left)
     machine::unsupported("freezing poison or undef on the left side");
-  auto any = [&](unsigned bits) { return course.anyValue(bits, (uint64_t{1} << 62) + freezes++); };
+  auto any = [&](unsigned bits) {
+    return pathContext.anyValue(bits, (uint64_t{1} << 62) + freezes++);
+  };
   if (isPoison || terms[value.poison].hasUndef)
     return {any(width)};
   return {terms.replaceUndef(value.bits, any)};

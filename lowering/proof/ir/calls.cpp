@@ -1,4 +1,4 @@
-// Calls, and the ABI: how the arguments of a call in IR are the ports of a signature.
+// Calls, and the ABI: how the arguments of a call in IR are the parameters of a signature.
 
 #include "lowering/proof/ir/ir_runner.h"
 
@@ -6,16 +6,16 @@
 
 namespace unwindle::proof {
 
-using core::Port;
-using core::PortKind;
+using core::Parameter;
+using core::ParameterKind;
 using llvm::dyn_cast;
 using machine::undefined;
 using machine::unsupported;
 
 namespace {
 
-unsigned widthOf(const Port& port) {
-  return port.kind == PortKind::Scalar ? proof::widthOf(port.type) : 64;
+unsigned widthOf(const Parameter& param) {
+  return param.kind == ParameterKind::Scalar ? proof::widthOf(param.type) : 64;
 }
 
 [[noreturn]] void refuse(std::string_view symbol) {
@@ -24,13 +24,14 @@ unsigned widthOf(const Port& port) {
 
 } // namespace
 
-std::optional<llvm::SmallVector<int64_t, 2>> IrRunner::partsInRegisters(const Port& port,
+std::optional<llvm::SmallVector<int64_t, 2>> IrRunner::partsInRegisters(const Parameter& param,
                                                                         bool isInMemory) const {
-  if (port.kind != PortKind::Object || isInMemory || !border.program.shapes[*port.shape].movable)
+  if (param.kind != ParameterKind::Object || isInMemory ||
+      !interface.program.shapes[*param.shape].movable)
     return std::nullopt;
-  const core::Shape& shape = border.program.shapes[*port.shape];
+  const core::Shape& shape = interface.program.shapes[*param.shape];
   llvm::SmallVector<int64_t, 2> parts;
-  if (border.program.platform != core::Platform::Linux)
+  if (interface.program.platform != core::Platform::Linux)
     return shape.size <= 8 && llvm::isPowerOf2_32(shape.size) ? std::optional(parts = {0})
                                                               : std::nullopt;
   for (int64_t part : {0, 8})
@@ -47,7 +48,7 @@ void IrRunner::executeCall(const llvm::CallBase& call) {
 }
 
 void IrRunner::callFromCode(const llvm::CallBase& call, Block function) {
-  if (border.stubAt(function))
+  if (interface.stubAt(function))
     return callStub(call, function, 0);
   const auto* callee = llvm::cast_or_null<llvm::Function>(own.symbols.lookup(function));
   if (callee && !callee->isDeclaration()) {
@@ -60,12 +61,12 @@ void IrRunner::callFromCode(const llvm::CallBase& call, Block function) {
     return enterBody(function, arguments, Caller::Code);
   }
   const core::Function* shared =
-      border.program.functions.contains(core::FunctionId{numberOf(function)})
-          ? &border.program.functions[core::FunctionId{numberOf(function)}]
+      interface.program.functions.contains(core::FunctionId{numberOf(function)})
+          ? &interface.program.functions[core::FunctionId{numberOf(function)}]
           : nullptr;
   if (!shared || !shared->forwarder || shared->forwarder->virtualOffset != 0)
     return callLibrary(call, callee ? callee->getName() : llvm::StringRef(shared->symbol));
-  if (border.program.platform == core::Platform::Msvc && shared->forwarder->deletes)
+  if (interface.program.platform == core::Platform::Msvc && shared->forwarder->deletes)
     refuse(shared->symbol);
   Block object = placeOf(scalar(call.getArgOperand(0))).block;
   callStub(call, blockIn(Space::Function, indexOf(shared->forwarder->target)),
@@ -74,17 +75,17 @@ void IrRunner::callFromCode(const llvm::CallBase& call, Block function) {
 }
 
 void IrRunner::callStub(const llvm::CallBase& call, Block function, int64_t adjustment) {
-  const core::Function& callee = border.program.functions[core::FunctionId{numberOf(function)}];
+  const core::Function& callee = interface.program.functions[core::FunctionId{numberOf(function)}];
   if (!callee.stub)
     refuse(callee.symbol);
-  const auto& [ports, result] = callee.stub->signature;
+  const auto& [params, result] = callee.stub->signature;
   llvm::SmallVector<Value, 8> arguments;
   llvm::SmallVector<const llvm::Use*, 8> passed;
   // Objects that travel in registers are put together in the stub's own frame.
-  if (result.kind == PortKind::Object)
+  if (result.kind == ParameterKind::Object)
     arguments.push_back(pointerTo({stackBlock(depth() + 1, 0)}));
   for (const llvm::Use& use : llvm::reverse(call.args()))
-    if (result.kind == PortKind::Object &&
+    if (result.kind == ParameterKind::Object &&
         call.paramHasAttr(use.getOperandNo(), llvm::Attribute::StructRet))
       arguments[0] = scalar(use);
     else
@@ -93,9 +94,9 @@ void IrRunner::callStub(const llvm::CallBase& call, Block function, int64_t adju
     return passed.empty() ? (refuse(callee.symbol), nullptr) : passed.pop_back_val()->get();
   };
 
-  for (auto [index, port] : llvm::enumerate(ports)) {
+  for (auto [index, param] : llvm::enumerate(params)) {
     bool isInMemory = !passed.empty() && call.isByValArgument(passed.back()->getOperandNo());
-    if (auto parts = partsInRegisters(port, isInMemory)) {
+    if (auto parts = partsInRegisters(param, isInMemory)) {
       Place object{stackBlock(depth() + 1, index + 1)};
       for (int64_t offset : *parts) {
         const llvm::Value* part = next();
@@ -106,9 +107,9 @@ void IrRunner::callStub(const llvm::CallBase& call, Block function, int64_t adju
     }
     Lanes lanes = lanesOf(next());
     if (lanes.size() != 1 ||
-        (port.kind != PortKind::Hidden && terms.widthOf(lanes[0].bits) != widthOf(port)))
+        (param.kind != ParameterKind::Hidden && terms.widthOf(lanes[0].bits) != widthOf(param)))
       refuse(callee.symbol);
-    if (int64_t moved = (index == 0 ? adjustment : 0) - port.skew; moved != 0)
+    if (int64_t moved = (index == 0 ? adjustment : 0) - param.skew; moved != 0)
       lanes[0].bits = terms.binary(Op::Add, lanes[0].bits, terms.constant(64, moved));
     arguments.push_back(lanes[0]);
   }
@@ -120,22 +121,23 @@ void IrRunner::callStub(const llvm::CallBase& call, Block function, int64_t adju
 void IrRunner::returnFromStub(Value result) {
   if (frame().caller != Caller::Code)
     return leave({});
-  const core::Function& callee = border.program.functions[core::FunctionId{frame().function}];
-  const auto& [ports, port] = callee.stub->signature;
+  const core::Function& callee = interface.program.functions[core::FunctionId{frame().function}];
+  const auto& [params, param] = callee.stub->signature;
   const Frame& caller = side->frames[depth() - 1];
   const auto& call = llvm::cast<llvm::CallBase>(*bodyOf(caller).code[caller.point]);
   llvm::Type* type = call.getType();
   if (type->isVoidTy() || call.use_empty())
     return leave({});
   const Value* first = side->cells.find({Kind::Register, depth(), 0});
-  if (auto parts = partsInRegisters(port, call.hasStructRetAttr()); parts && !parts->empty())
+  if (auto parts = partsInRegisters(param, call.hasStructRetAttr()); parts && !parts->empty())
     return leave(load(placeOf(*first) + parts->front(), type));
   // In Microsoft's ABI a constructor returns its object.
-  if (port.kind == PortKind::Void && type->isPointerTy() && !ports.empty() &&
-      ports[0].kind == PortKind::Built)
+  if (param.kind == ParameterKind::Void && type->isPointerTy() && !params.empty() &&
+      params[0].kind == ParameterKind::Built)
     return leave(Value(*first));
-  if (Shape shape = shapeOf(type); port.kind == PortKind::Void || port.kind == PortKind::Object ||
-                                   shape.size() != 1 || shape[0].width != widthOf(port))
+  if (Shape shape = shapeOf(type); param.kind == ParameterKind::Void ||
+                                   param.kind == ParameterKind::Object || shape.size() != 1 ||
+                                   shape[0].width != widthOf(param))
     refuse(callee.symbol);
   leave(result);
 }
@@ -167,10 +169,10 @@ void IrRunner::enterEntry(Values arguments) {
   const auto* callee = llvm::cast_or_null<llvm::Function>(own.symbols.lookup(function));
   if (!callee || callee->isDeclaration())
     unsupported("an entry that the IR does not define");
-  if (entry.signature.result.kind == PortKind::Hidden)
+  if (entry.signature.result.kind == ParameterKind::Hidden)
     refuse(callee->getName());
   Value result =
-      entry.signature.result.kind == PortKind::Object ? arguments.consume_front() : Value{};
+      entry.signature.result.kind == ParameterKind::Object ? arguments.consume_front() : Value{};
   llvm::SmallVector<Value, 8> lanes;
   const llvm::Argument* parameter = callee->arg_begin();
   auto passResult = [&] {
@@ -183,15 +185,15 @@ void IrRunner::enterEntry(Values arguments) {
   auto next = [&] {
     return parameter == callee->arg_end() ? (refuse(callee->getName()), nullptr) : parameter++;
   };
-  for (auto [port, argument] : llvm::zip(entry.signature.parameters, arguments)) {
+  for (auto [param, argument] : llvm::zip(entry.signature.parameters, arguments)) {
     passResult();
     if (auto parts =
-            partsInRegisters(port, parameter != callee->arg_end() && parameter->hasByValAttr())) {
+            partsInRegisters(param, parameter != callee->arg_end() && parameter->hasByValAttr())) {
       for (int64_t offset : *parts)
         lanes.append(load(placeOf(argument) + offset, next()->getType()));
     } else {
       next();
-      lanes.push_back(port.skew == 0 ? argument : pointerTo(placeOf(argument) + port.skew));
+      lanes.push_back(param.skew == 0 ? argument : pointerTo(placeOf(argument) + param.skew));
     }
   }
   passResult();
@@ -207,12 +209,12 @@ void IrRunner::executeReturn(const llvm::ReturnInst& instruction) {
   Lanes result = returned ? lanesOf(returned) : Lanes{};
   if (frame().caller != Caller::Entry)
     return leave(result);
-  const Port& port = entry.signature.result;
-  auto parts = partsInRegisters(port, body().function.hasStructRetAttr());
+  const Parameter& param = entry.signature.result;
+  auto parts = partsInRegisters(param, body().function.hasStructRetAttr());
   if (parts && returned && !parts->empty())
     store(placeOf(kept(Kept::Result)) + parts->front(), returned->getType(), result);
-  else if (port.kind != PortKind::Void && port.kind != PortKind::Object &&
-           (result.size() != 1 || terms.widthOf(result[0].bits) != widthOf(port)))
+  else if (param.kind != ParameterKind::Void && param.kind != ParameterKind::Object &&
+           (result.size() != 1 || terms.widthOf(result[0].bits) != widthOf(param)))
     refuse(body().function.getName());
   leave(result);
 }

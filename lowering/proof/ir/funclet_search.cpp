@@ -133,7 +133,7 @@ void IrRunner::throwMicrosoft(Values arguments) {
   llvm::StringRef name =
       catchables.empty() || !catchables[0].descriptor ? "" : catchables[0].descriptor->getName();
   std::optional<core::TypeId> type =
-      border.typeWithInfo(typeInfoFor(name, Record(variableAt(info)).number(0)));
+      interface.typeWithInfo(typeInfoFor(name, Record(variableAt(info)).number(0)));
   if (!type)
     unsupported("a throw of a type that only the IR knows");
   const llvm::GlobalValue* destructor = Record(variableAt(info)).symbol(1);
@@ -258,13 +258,13 @@ bool IrRunner::meetsCxxHandler(const llvm::CatchPadInst& pad) {
     return true;
   }
 
-  // The compiler describes what the case throws, and the border what the environment does.
-  core::TypeId handler = border.handlerWithInfo(typeInfoFor(descriptor->getName(), flags));
-  const core::ExceptionType& type = border.program.types[handler];
+  // The compiler describes what the case throws, and the interface what the environment does.
+  core::TypeId handler = interface.handlerWithInfo(typeInfoFor(descriptor->getName(), flags));
+  const core::ExceptionType& type = interface.program.types[handler];
   if (type.isPointer && (flags & byReference) != 0)
     unsupported("catching a pointer by reference in Microsoft's ABI, in a proof,");
   Value object;
-  uint64_t size = border.program.shapes[type.shape].size;
+  uint64_t size = interface.program.shapes[type.shape].size;
   Block copy = type.copy ? blockIn(Space::Function, indexOf(*type.copy)) : Block::None;
   if (exception.detail != none) {
     std::vector<Catchable> catchables = catchablesOf(variableAt(Block{exception.detail}));
@@ -303,7 +303,7 @@ bool IrRunner::meetsCxxHandler(const llvm::CatchPadInst& pad) {
     } else {
       // A class with virtual bases is told that it is the whole object.
       Value arguments[] = {target, object, number(32, 1)};
-      const core::Stub* stub = border.stubAt(copy);
+      const core::Stub* stub = interface.stubAt(copy);
       call(copy, Values(arguments).take_front(stub ? stub->signature.parameters.size() : 3),
            Caller::Search);
       return true;

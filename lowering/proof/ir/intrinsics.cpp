@@ -70,11 +70,11 @@ void IrRunner::callIntrinsic(const llvm::CallBase& call) {
       fillBytes(locate(argument(0), size, true), size, argument(1));
     break;
   case Intrinsic::assume:
-    if (!course.decide(defined(argument(0), "an assumption that is")))
+    if (!pathContext.decide(defined(argument(0), "an assumption that is")))
       undefined("an assumption that is false");
     break;
   case Intrinsic::trap:
-    if (border.program.platform == core::Platform::Msvc)
+    if (interface.program.platform == core::Platform::Msvc)
       unsupported("a hardware fault, in a proof,");
     return end(core::Ending::Trap);
   case Intrinsic::stackrestore: restoreStack(argument(0)); break;

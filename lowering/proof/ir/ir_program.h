@@ -12,10 +12,10 @@ namespace unwindle::proof {
 
 class IrProgram final : public Program {
 public:
-  /// The module, which has passed LLVM's verifier, and the border must outlive this.
-  IrProgram(const llvm::Module& module, const Border& border);
+  /// The module, which has passed LLVM's verifier, and the interface must outlive this.
+  IrProgram(const llvm::Module& module, const Interface& interface);
 
-  std::unique_ptr<Runner> runner(Course& course, Hand hand, const core::Entry& entry,
+  std::unique_ptr<Runner> runner(PathContext& pathContext, Side which, const core::Entry& entry,
                                  Options& options) override;
 
   /// Of a function that the module defines.

@@ -13,8 +13,8 @@ namespace unwindle::proof {
 
 class IrRunner final : public Runner {
 public:
-  IrRunner(Course& course, Hand hand, const core::Entry& entry, IrProgram& own)
-      : Runner(course, hand, entry), own(own), layout(own.module.getDataLayout()) {}
+  IrRunner(PathContext& pathContext, Side which, const core::Entry& entry, IrProgram& own)
+      : Runner(pathContext, which, entry), own(own), layout(own.module.getDataLayout()) {}
 
   bool hasUndef() const override { return true; }
 
@@ -88,7 +88,7 @@ private:
   void resume(Values result) override;
   void returnFromStub(Value result) override;
   /// The offsets of the parts of an object that travel in registers.
-  std::optional<llvm::SmallVector<int64_t, 2>> partsInRegisters(const core::Port& port,
+  std::optional<llvm::SmallVector<int64_t, 2>> partsInRegisters(const core::Parameter& param,
                                                                 bool isInMemory) const;
 
   // library.cpp
@@ -97,7 +97,9 @@ private:
   bool callGuard(llvm::StringRef name, Values arguments);
   bool callText(const llvm::CallBase& call, llvm::StringRef name, Values arguments);
   bool callExit(llvm::StringRef name, Values arguments);
-  uint64_t sizeFrom(Value size) { return course.settle(defined(size, "a size that is"), "a size"); }
+  uint64_t sizeFrom(Value size) {
+    return pathContext.settle(defined(size, "a size that is"), "a size");
+  }
 
   // landing_pads.cpp
   bool callItanium(llvm::StringRef name, Values arguments);

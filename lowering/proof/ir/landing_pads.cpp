@@ -43,7 +43,8 @@ bool IrRunner::callItanium(llvm::StringRef name, Values arguments) {
     resume({});
   } else if (name == "__cxa_throw") {
     const llvm::GlobalVariable* info = variableAt(placeOf(arguments[1]).block);
-    std::optional<core::TypeId> type = info ? border.typeWithInfo(info->getName()) : std::nullopt;
+    std::optional<core::TypeId> type =
+        info ? interface.typeWithInfo(info->getName()) : std::nullopt;
     if (!type)
       unsupported("a throw of a type that only the IR knows");
     Block object = placeOf(arguments[0]).block;
@@ -89,8 +90,8 @@ bool IrRunner::callExceptionPointer(llvm::StringRef name, Values arguments) {
       resume({});
   } else if (name == "_ZSt17rethrow_exceptionNSt15__exception_ptr13exception_ptrE") {
     // This flight has a header apart from the object, and Clang finds a thrown pointer by that.
-    for (core::TypeId type : course.typeSets[exceptionAt(held()).types])
-      if (border.program.types[type].isPointer)
+    for (core::TypeId type : pathContext.typeSets[exceptionAt(held()).types])
+      if (interface.program.types[type].isPointer)
         unsupported("a pointer as an exception that rethrow_exception throws, in a proof,");
     raise(held());
   } else {
@@ -117,7 +118,7 @@ std::optional<uint32_t> IrRunner::selectorAt(const llvm::LandingPadInst& pad, Bl
       return filterSelector;
     }
     if (!llvm::isa<llvm::ConstantPointerNull>(clause)) {
-      core::TypeId handler = border.handlerWithInfo(clause->getName());
+      core::TypeId handler = interface.handlerWithInfo(clause->getName());
       if (!isTakenBy(exception, handler))
         continue;
       exceptionAt(exception).detail = indexOf(handler);
@@ -129,7 +130,7 @@ std::optional<uint32_t> IrRunner::selectorAt(const llvm::LandingPadInst& pad, Bl
 }
 
 void IrRunner::beginSearch(Block exception, Search::Cause cause) {
-  if (border.program.platform == core::Platform::Msvc) {
+  if (interface.program.platform == core::Platform::Msvc) {
     side->searches.push_back({exception, cause, depth()});
     searchFromCall();
     return continueSearch();

@@ -84,11 +84,11 @@ bool IrRunner::callGuard(StringRef name, Values arguments) {
   uint64_t held = isItanium ? 0x100 : 0xffffffff;
   Place guard = locate(arguments[0], width / 8, true);
   Term state = defined(read(guard, width / 8), "a guard that is");
-  bool isHeld = course.decide(terms.equal(state, held));
+  bool isHeld = pathContext.decide(terms.equal(state, held));
   if (name == "acquire" || name == "header") {
     if (isHeld)
       undefined("a guard is acquired while it is held");
-    bool isFresh = course.decide(terms.equal(state, 0));
+    bool isFresh = pathContext.decide(terms.equal(state, 0));
     if (isFresh) {
       write(guard, number(width, held));
       ++side->heldGuards;

@@ -29,21 +29,21 @@ bool hasImage(const llvm::GlobalVariable& variable, const core::Global* shared) 
 
 } // namespace
 
-IrProgram::IrProgram(const llvm::Module& module, const Border& border)
+IrProgram::IrProgram(const llvm::Module& module, const Interface& interface)
     : module(module), isAsynchronous(module.getModuleFlag("eh-asynch") != nullptr) {
-  uint32_t next = std::max(border.program.functions.size(), border.program.globals.size());
+  uint32_t next = std::max(interface.program.functions.size(), interface.program.globals.size());
   for (const llvm::GlobalObject& object : module.global_objects()) {
     Space space = isa<llvm::Function>(object) ? Space::Function : Space::Global;
-    Block block = border.blockOf(llvm::GlobalValue::dropLLVMManglingEscape(object.getName()));
+    Block block = interface.blockOf(llvm::GlobalValue::dropLLVMManglingEscape(object.getName()));
     // Constants with no linkage, such as literals, are numbered by each side for itself.
     if (spaceOf(block) != space || object.hasPrivateLinkage() ||
-        (border.stubAt(block) && !object.isDeclarationForLinker()))
+        (interface.stubAt(block) && !object.isDeclarationForLinker()))
       block = blockIn(space, next++);
     blocks[&object] = block;
     symbols[block] = &object;
     if (const auto* variable = dyn_cast<llvm::GlobalVariable>(&object);
         variable && !isConstant(*variable) && !variable->getName().starts_with("llvm.") &&
-        hasImage(*variable, border.globalAt(block)))
+        hasImage(*variable, interface.globalAt(block)))
       mutableGlobals.push_back(block);
   }
   for (const llvm::GlobalAlias& alias : module.aliases())
@@ -51,10 +51,10 @@ IrProgram::IrProgram(const llvm::Module& module, const Border& border)
             dyn_cast<llvm::GlobalObject>(alias.getAliasee()->stripPointerCasts())) {
       Block block = blocks.lookup(target);
       blocks[&alias] = block;
-      if (Block named = border.blockOf(alias.getName()); spaceOf(named) == Space::Function)
+      if (Block named = interface.blockOf(alias.getName()); spaceOf(named) == Space::Function)
         symbols[named] = target;
     }
-  for (core::GlobalId id : border.code.observedGlobals)
+  for (core::GlobalId id : interface.code.observedGlobals)
     if (Block block = blockIn(Space::Global, indexOf(id)); !symbols.contains(block))
       mutableGlobals.push_back(block);
 
@@ -68,9 +68,9 @@ IrProgram::IrProgram(const llvm::Module& module, const Border& border)
   llvm::append_range(startups, llvm::make_second_range(constructors));
 }
 
-std::unique_ptr<Runner> IrProgram::runner(Course& course, Hand hand, const core::Entry& entry,
-                                          Options& /*options*/) {
-  return std::make_unique<IrRunner>(course, hand, entry, *this);
+std::unique_ptr<Runner> IrProgram::runner(PathContext& pathContext, Side which,
+                                          const core::Entry& entry, Options& /*options*/) {
+  return std::make_unique<IrRunner>(pathContext, which, entry, *this);
 }
 
 Body& IrProgram::bodyAt(Block function) {
@@ -137,12 +137,12 @@ uint64_t IrRunner::slotSize(Block block) {
   if (!slot.hasMarkers)
     return slot.size;
   const Value* started = side->cells.find({Kind::Started, block});
-  return started && course.decide(started->bits) ? slot.size : 0;
+  return started && pathContext.decide(started->bits) ? slot.size : 0;
 }
 
 Runner::GlobalInfo IrRunner::describeGlobal(Block block) {
   const llvm::GlobalVariable* variable = variableAt(block);
-  if (const core::Global* shared = border.globalAt(block);
+  if (const core::Global* shared = interface.globalAt(block);
       shared && (!variable || !variable->hasInitializer()))
     return {shared->size, shared->readOnly};
   if (!hasImage(*variable, nullptr))
@@ -160,8 +160,8 @@ void IrRunner::writeImage(Block global, Cells& cells) {
     writeConstant(variable->getInitializer(), {global}, cells);
   else if (variable && isStream(variable->getName()))
     cells.set(start, pointerTo({global}));
-  else if (const core::Global* shared = border.globalAt(global))
-    writeImageOf(*shared, global, cells, Border::blockOfSymbol);
+  else if (const core::Global* shared = interface.globalAt(global))
+    writeImageOf(*shared, global, cells, Interface::blockOfSymbol);
   else
     cells.set(start, number(32, INT32_MIN)); // The epoch in which a thread starts.
 }

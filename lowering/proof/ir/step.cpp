@@ -68,9 +68,9 @@ void IrRunner::executeBranch(const Instruction& instruction) {
   if (!mayBranchOn(condition))
     return;
   if (branch)
-    return jump(branch->getSuccessor(course.decide(condition) ? 0 : 1));
+    return jump(branch->getSuccessor(pathContext.decide(condition) ? 0 : 1));
   for (const auto& option : table->cases())
-    if (course.decide(terms.equal(condition, option.getCaseValue()->getZExtValue())))
+    if (pathContext.decide(terms.equal(condition, option.getCaseValue()->getZExtValue())))
       return jump(option.getCaseSuccessor());
   jump(table->getDefaultDest());
 }
@@ -84,7 +84,7 @@ void IrRunner::executeAccess(const Instruction& instruction) {
       return stored ? assign(address, lanesOf(stored->getValueOperand()))
                     : assign(&instruction, lanesOfRegister(slot->number, type));
   Value pointer = scalar(address);
-  if (border.program.platform == core::Platform::Msvc && instruction.isVolatile() &&
+  if (interface.program.platform == core::Platform::Msvc && instruction.isVolatile() &&
       placeOf(pointer).block == Block::None)
     machine::unsupported("a hardware fault, in a proof,");
   if (!stored && (type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
@@ -136,14 +136,14 @@ Value IrRunner::elementAddress(const llvm::GetElementPtrInst& instruction) {
   if (terms[base.bits].op == Op::Address && terms[offset].hasVariable && !terms[offset].hasUndef) {
     Place place = Place::of(terms[base.bits].value);
     Term moved = terms.binary(Op::Add, offset, terms.constant(64, place.offset));
-    if (course.decide(base.poison) ||
+    if (pathContext.decide(base.poison) ||
         (instruction.isInBounds() && isLive(place.block) &&
          spaceOf(place.block) != Space::Function &&
-         course.decide(terms.binary(Op::UnsignedLess, sizeOf(place.block), moved))))
+         pathContext.decide(terms.binary(Op::UnsignedLess, sizeOf(place.block), moved))))
       return {terms.constant(64, 0), Term::True};
     base.poison = Term::False;
     if (!tablePointerOf(base.bits))
-      offset = terms.constant(64, course.settle(offset, "an index"));
+      offset = terms.constant(64, pathContext.settle(offset, "an index"));
   }
   return {terms.binary(Op::Add, base.bits, offset), base.poison};
 }

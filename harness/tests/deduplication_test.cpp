@@ -1,0 +1,157 @@
+// One cause under one finding, whatever signatures it shows.
+
+#include "harness/campaign/deduplication.h"
+#include "harness/campaign/wire.h"
+#include "harness/triage/reduce.h"
+#include "harness/triage/signature.h"
+
+#include <gmock/gmock.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <random>
+
+namespace unwindle::harness {
+namespace {
+
+using reports::Finding;
+using testing::ElementsAre;
+using Status = Finding::Status;
+
+Finding reduced(const std::string& signature, const std::string& minimal = "") {
+  return {.signature = "gcc/linux/" + signature,
+          .source = signature,
+          .isReduced = true,
+          .blame = reports::Blame{.minimal = minimal.empty() ? "" : "gcc/linux/" + minimal}};
+}
+
+std::vector<size_t> familySizesOf(std::vector<Finding> findings) {
+  deduplicate(findings);
+  std::vector<size_t> sizes;
+  llvm::append_range(sizes, llvm::map_range(findings, [](const Finding& each) {
+                       return each.signatures().size();
+                     }));
+  return sizes;
+}
+
+TEST(Deduplication, FindingsThatHoldOneSmallerFaultAreOne) {
+  std::vector<Finding> findings{reduced("a/missing/long-name/jump", "a/extra/b/any"),
+                                reduced("c/missing/d/jump"), reduced("a/extra/b/any")};
+  deduplicate(findings);
+  ASSERT_EQ(findings.size(), 2);
+  EXPECT_THAT(findings[0].signatures(),
+              ElementsAre("gcc/linux/a/extra/b/any", "gcc/linux/a/missing/long-name/jump"));
+}
+
+TEST(Deduplication, APlainerFormLacksOneConstructAtMost) {
+  EXPECT_THAT(plainerFormsOf(reduced("a+new+try", "b")),
+              ElementsAre("gcc/linux/b", "gcc/linux/a+try", "gcc/linux/a+new"));
+}
+
+TEST(Deduplication, ANewFindingNeverHidesBehindAKnownOne) {
+  Finding known = reduced("a/extra/b/any");
+  known.status = Status::Known;
+  EXPECT_THAT(familySizesOf({reduced("a/missing/b/jump", "a/extra/b/any"), known}),
+              ElementsAre(1, 1));
+}
+
+TEST(Deduplication, OneKnownBugIsOneFindingOnAllCompilers) {
+  std::vector<Finding> findings{reduced("a/extra/b/any"), reduced("c/missing/long-name/jump")};
+  findings[0].compilers = {"old"};
+  findings[0].standings = {{"old"}, {"new", reports::Standing::State::Right}};
+  findings[1].compilers = {"new"};
+  findings[1].standings = {{"new", reports::Standing::State::Fails, {}, reports::Build{}}};
+  findings[0].title = findings[1].title = "one bug";
+  deduplicate(findings);
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_THAT(findings[0].compilers, ElementsAre("old", "new"));
+  EXPECT_EQ(findings[0].standings.at(1).state, reports::Standing::State::Fails);
+}
+
+TEST(Deduplication, AConstructTellsCausesApartUnlessTheExitIsRare) {
+  EXPECT_THAT(familySizesOf({reduced("a/late/b/scope-end"), reduced("a/late/b/scope-end+loop")}),
+              ElementsAre(1, 1));
+  EXPECT_THAT(familySizesOf({reduced("a/missing/b/temporary-throws"),
+                             reduced("a/missing/b/temporary-throws+lambda"),
+                             reduced("c/missing/b/temporary-throws+lambda")}),
+              ElementsAre(2, 1));
+}
+
+TEST(Deduplication, ARareConstructJoinsWhatNeedsIt) {
+  EXPECT_THAT(
+      familySizesOf({reduced("a/late/b/scope-end+elvis"), reduced("c/extra/d/any+array+elvis"),
+                     reduced("a/missing/b/temporary-throws+elvis"),
+                     reduced("e/late/b/jump+elvis", "e/late/b/jump")}),
+      ElementsAre(2, 1, 1));
+}
+
+TEST(Deduplication, NoSignatureIsLostAndTheExitStatusStays) {
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    std::mt19937 random(seed);
+    reports::Campaign campaign{.functions = 1};
+    std::vector<std::string> before;
+    for (unsigned index = 0; index < 6; ++index) {
+      Finding& finding = campaign.findings.emplace_back(
+          reduced(std::to_string(index), std::to_string(random() % 6)));
+      finding.status = random() % 8 == 0 ? Status::New : Status::Known;
+      finding.title = random() % 2 == 0 ? "" : "one bug";
+      before.push_back(finding.signature);
+    }
+    reports::ExitCode exit = exitCodeFor(campaign);
+    deduplicate(campaign.findings);
+    std::vector<std::string> after;
+    for (const Finding& finding : campaign.findings)
+      llvm::append_range(after, finding.signatures());
+    EXPECT_THAT(after, testing::UnorderedElementsAreArray(before)) << seed;
+    EXPECT_EQ(exitCodeFor(campaign), exit) << seed;
+  }
+}
+
+TEST(Deduplication, TwoSymptomsOfOneBugHoldTheSameMinimalFault) {
+  lowering::Compiler compiler("g++-12");
+  std::vector<std::string> signatures;
+  std::vector<std::string> minimal;
+  for (const char* body :
+       {"auto&& a = A() ?: A(); g();", "try { throw A() ?: A(); } catch (...) { g(); }"}) {
+    Source source{"case.cpp", std::string("void g() noexcept; struct A { A(); A(A&&); ~A(); "
+                                          "operator bool(); };\nvoid f() { ") +
+                                  body + " }"};
+    Fault fault = requireFault(source, compiler, {});
+    signatures.push_back(fault.signature);
+    minimal.push_back(minimalFaultIn(source, compiler, fault));
+  }
+  EXPECT_NE(signatures[0], signatures[1]);
+  EXPECT_EQ(minimal[0], minimal[1]);
+  EXPECT_THAT(minimal[0], testing::HasSubstr("+elvis"));
+}
+
+TEST(Deduplication, ARareConstructCountsOnlyOnALineOfTheFault) {
+  Source source{"case.cpp", "a ?: b;\nco_await c;\nd;\n"};
+  Fault fault{"sign", {.differences = {{.landmarks = {{3, 1}}}}}};
+  EXPECT_EQ(kindOf(fault, source), "sign");
+  fault.result.differences[0].landmarks.push_back({2, 1});
+  EXPECT_EQ(kindOf(fault, source), "sign+coroutine");
+  fault.result.differences[0].landmarks = {{1, 3}};
+  EXPECT_EQ(kindOf(fault, source), "elvis");
+}
+
+TEST(Deduplication, AFaultFromAnotherMachineKeepsItsRareConstructs) {
+  CompilerBuilds builds;
+  Fault fault{.result = {.verdict = reports::Verdict::Miscompiled,
+                         .differences = {{.landmarks = {{1, 3}}}}}};
+  std::string bytes = wire::Message(builds).put(fault).bytes();
+  EXPECT_EQ(kindOf(wire::Message(builds, bytes).take<Fault>(), {"case.cpp", "a ?: b;"}), "elvis");
+}
+
+TEST(Deduplication, ACampaignRevisesAGuessAndReduceKeepsIt) {
+  lowering::Compiler compiler("g++-12");
+  Source source{"case.cpp", "void g() noexcept; struct A { ~A() { g(); } }; void h(A*);\n"
+                            "void f() { h(new A[1]{}); }"};
+  Fault fault = requireFault(source, compiler, {});
+  EXPECT_EQ(reduce(source, compiler, fault).fault.signature,
+            "gcc/linux/evaluation/extra/none/any+new");
+  EXPECT_EQ(reduce(source, compiler, fault, {.revisesGuesses = true}).fault.signature,
+            "gcc/linux/aggregate-element/extra/element/any+new");
+}
+
+} // namespace
+} // namespace unwindle::harness
