@@ -60,13 +60,24 @@ public:
       addFile(pluginFolder + "/" + name + ".so");
   }
 
+  void addLibrariesIn(const std::string& folder, const Options& link) {
+    for (const Option& option : link)
+      for (const char* suffix : {".a", ".so"})
+        if (option.name.starts_with("-l"))
+          addFile(folder + "/lib" + option.name.substr(2) + suffix);
+  }
+
+  /// Of the system's libraries, only those that do a compiler's work.
   void addLoadedLibraries() {
     Flags query{"ldd"};
     llvm::append_range(query, files);
     std::string libraries = run({query}).output;
-    static const llvm::Regex library("lib(LLVM|clang|MLIR|lld|bfd)[^ ]* => (/.*) \\(0x");
+    static const llvm::Regex library("([^ ]*) => (.*) \\(0x");
+    static const llvm::Regex ofSystem("^(/usr)?/lib");
+    static const llvm::Regex ofCompiler("lib(LLVM|clang|MLIR|lld|bfd)");
     for (StringRef line : llvm::split(libraries, '\n'))
-      if (llvm::SmallVector<StringRef> parts; library.match(line, &parts))
+      if (llvm::SmallVector<StringRef> parts;
+          library.match(line, &parts) && (ofCompiler.match(parts[1]) || !ofSystem.match(parts[2])))
         addFile(parts[2].str());
   }
 
@@ -91,9 +102,7 @@ std::vector<std::string> filesOfCommand(const std::string& command) {
   found.addInputsOf(words);
 
   // The driver lists its jobs, which leads past any wrapper to the compiler proper.
-  Flags listing = words;
-  listing.emplace_back("-###");
-  DriverReport report(ask(withInput(listing, {"-xc++", "-w"}, "/dev/null")).errors);
+  DriverReport report(ask(toListJobs(words, {"-xc++"})).errors);
   for (const Flags& job : report.jobs) {
     found.addProgram(job[0]);
     if (llvm::sys::path::filename(job[0]) == "collect2")
@@ -105,6 +114,9 @@ std::vector<std::string> filesOfCommand(const std::string& command) {
   if (!report.jobs.empty())
     found.addInputsOf(report.jobs[0]);
   found.addInputsOf(report.configured);
+  for (auto [previous, word] : llvm::zip(words, llvm::drop_begin(words)))
+    if (previous == "-L" || (word.starts_with("-L") && word.size() > 2))
+      found.addLibrariesIn(previous == "-L" ? word : word.substr(2), report.link);
   if (const Option* triple = report.last("-triple");
       triple &&
       core::usesOurHeaders(platformOf("=" + triple->value).value_or(core::Platform::Linux)))

@@ -186,7 +186,18 @@ Failure withPlaceOfCrash(Failure failure) {
   return failure;
 }
 
-Failure readFailure(const Outcome& outcome, llvm::StringRef source) {
+std::string withoutColours(llvm::StringRef text) {
+  std::string plain;
+  while (!text.empty()) {
+    auto [before, after] = text.split("\x1b[");
+    plain += before;
+    text = after.drop_until(llvm::isAlpha).substr(1);
+  }
+  return plain;
+}
+
+Failure readFailure(Outcome outcome, llvm::StringRef source) {
+  outcome.errors = withoutColours(outcome.errors);
   using Kind = Failure::Kind;
   std::string details = outcome.errors.substr(0, detailLimit);
   if (outcome.kind == Outcome::Kind::TimedOut)
@@ -213,8 +224,12 @@ Failure readFailure(const Outcome& outcome, llvm::StringRef source) {
   if (std::string line = first(isMachineTrouble); !line.empty())
     return {Kind::NoAnswer, line, details};
   // An error can print any text, but it cannot change the status of a compiler that lives on.
-  std::string refusal =
-      first([](const Line& line) { return refusesCase(line) && !isCrashBanner(line); });
+  std::string refusal = first(
+      [](const Line& line) { return refusesCase(line) && line.origin == Line::Origin::Source; });
+  // An error with no place may be a wrapper's. Clang counts its own.
+  if (refusal.empty() &&
+      !first([](const Line& line) { return line.text.ends_with(" generated."); }).empty())
+    refusal = first([](const Line& line) { return refusesCase(line) && !isCrashBanner(line); });
   bool hasLivedOn =
       signal == 0 && outcome.code == 1 && !refusal.empty() && first(reportsDeath).empty();
   if (!hasLivedOn)

@@ -43,6 +43,8 @@ Flags languageOf(const Flags& words) {
     // Lit takes the highest standard of a range.
     if (word.starts_with("%std_cxx"))
       word = "-std=c++" + (word.ends_with("-") ? "2b" : word.substr(word.size() - 2));
+    if (word == "-ansi")
+      word = "-std=c++98";
     if (word.starts_with("--std="))
       word.erase(0, 1);
     if (mayBeInCase(word) && llvm::Regex("^-(std=|[DUf])").match(word))

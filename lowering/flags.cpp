@@ -155,9 +155,9 @@ Flags withInput(Flags command, const Flags& flags, const std::string& input) {
   return command;
 }
 
-Flags toListJobs(Flags command, bool isC) {
+Flags toListJobs(Flags command, const Flags& flags) {
   command.emplace_back("-###");
-  return withInput(std::move(command), {isC ? "-xc" : "-xc++", "-E", "-w"}, "/dev/null");
+  return withInput(withMore(std::move(command), {"-w"}), flags, "/dev/null");
 }
 
 std::optional<core::Platform> platformOf(const llvm::Triple& triple) {

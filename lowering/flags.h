@@ -37,8 +37,8 @@ Flags programOf(const Flags& command);
 Flags withMore(Flags command, const Flags& flags);
 /// The command that reads one file.
 Flags withInput(Flags command, const Flags& flags, const std::string& input);
-/// The command that says how it would preprocess an empty file.
-Flags toListJobs(Flags command, bool isC);
+/// The command that says what it would do with an empty file, under the flags.
+Flags toListJobs(Flags command, const Flags& flags);
 
 /// The platform that a triple or a `--target=` flag names, if it is one that can be run.
 std::optional<core::Platform> platformOf(const llvm::Triple& triple);

@@ -76,7 +76,8 @@ constexpr llvm::StringLiteral language =
     " "
     "-f{,no-}{check-new,access-control,operator-names,coroutines,gnu89-inline,pack-struct} "
     "-f{,no-}{ms-extensions,ms-compatibility,delayed-template-parsing,declspec,async-exceptions} "
-    "-f{pack-struct,new-alignment}=* -fno-rtti-data -fwchar-type=short -fexternc-nounwind";
+    "-f{pack-struct,new-alignment,macro-prefix-map,file-prefix-map}=* -fno-rtti-data "
+    "-fwchar-type=short -fexternc-nounwind";
 
 constexpr llvm::StringLiteral inexactMath =
     "-Ofast -f{fast-math,finite-math-only,unsafe-math-optimizations,associative-math} "
@@ -98,7 +99,8 @@ constexpr llvm::StringLiteral harmless =
     "-[WRg]* -f{,no-}{diagnostics,color-diagnostics,caret,message-length,error-limit,max-errors}* "
     "-f{,no-}{debug,dwarf2,dump,opt-info,time,ansi-escape,show,spell,eliminate-unused}* "
     "-f{,no-}{checking,compare-debug,verbose-asm,ident,record-gcc,report-bug,stack-usage}* "
-    "-f{coverage-compilation-dir,macro-prefix-map,file-prefix-map,file-reproducible,random-seed}* "
+    "-{,-}compress-debug-sections* -save-temps* "
+    "-f{coverage-{compilation-dir,prefix-map},file-reproducible,random-seed}* "
     "-{debug,dwarf,opt-record,record-command,split-dwarf,object-file-name,stats,print-stats}* "
     "-Q[ny] "
     "-{disable-llvm-verifier,llvm-verify-each,discard-value-names} -f{,no-}working-directory "
@@ -143,12 +145,18 @@ constexpr llvm::StringLiteral harmless =
     "-fpatchable-function-entry* -f{,no-}instrument-functions* -{cfguard*,ehcontguard} "
     "-fms-hotpatch";
 
+/// These make a right object go wrong, so they count even where a wrapper adds them unasked.
+constexpr llvm::StringLiteral harmfulToLinker =
+    "--{no-eh-frame-hdr,icf=all,wrap*,defsym*,entry*,script*,allow-multiple-definition} -[Te]{,_*} "
+    "-z{,_}{stack-size=*,muldefs} "
+    "--{unresolved-symbols*,noinhibit-exec,no-ld-generated-unwind-info}";
 constexpr llvm::StringLiteral harmlessToLinker =
-    "-[Lls]* -rpath* -O? -{,-}{B{,no-}symbolic*,mllvm*,plugin-opt*,lto-*,thinlto-*,threads=*} "
-    "-z{,_}{now,lazy,relro,norelro,noexecstack,text,defs,separate-code,noseparate-code} "
+    "-[Lls]* -[zmo]{,_}* -O? "
+    "-{,-}{B*,mllvm*,plugin*,lto-*,thinlto-*,threads=*,{,no-}pie,rpath*,flto*} "
     "--{,no-}{as-needed,gc-sections,relax,undefined,fatal-warnings,export-dynamic,demangle} "
     "--{build-id*,hash-style=*,icf={safe,none},sort-common,eh-frame-hdr,strip-*,*able-new-dtags} "
-    "--{dynamic-linker*,rpath*,sysroot=*,start-group,end-group,compress-debug-sections=*}";
+    "-{,-}{dynamic-linker*,sysroot=*,{start,end}-group,{push,pop}-state,compress-debug-sections=*} "
+    "-{,-}{export-dynamic,Map*,fuse-ld=*,fno-lto}";
 
 class Table {
 public:
@@ -242,25 +250,12 @@ Flags languageFlagsOf(const Options& options, bool isC) {
   return flags;
 }
 
-std::optional<std::string> unknownLinkFlagIn(const Flags& words) {
-  static const Table harmlessFlags(harmlessToLinker);
-  static const Table ofDriver("-{nostdlib,nostartfiles,nodefaultlibs,nolibc,r,e,T*,z,pg,p}");
-  Flags passed;
-  for (StringRef previous; StringRef word : words) {
-    if (ofDriver.has(word.str()) && word != "-TP" && word != "-TC")
-      return word.str();
-    if (previous == "-Xlinker" || word.consume_front("-Wl,"))
-      for (StringRef part : llvm::split(word, ',')) {
-        // What does not look like an option is the value of the one before.
-        if (!passed.empty() && (!part.starts_with("-") || passed.back() == "-mllvm"))
-          passed.back() += " " + part.str();
-        else
-          passed.push_back(part.str());
-      }
-    previous = word;
-  }
-  auto unknown = llvm::find_if(passed, [](const auto& flag) { return !harmlessFlags.has(flag); });
-  return unknown == passed.end() ? std::nullopt : std::optional("the linker's " + *unknown);
+Effect effectOnLinkOf(const Option& option) {
+  static const Table harmful(harmfulToLinker);
+  static const Table harmlessOptions(harmlessToLinker);
+  return harmful.has(option.text())           ? Effect::Refused
+         : harmlessOptions.has(option.text()) ? Effect::Harmless
+                                              : Effect::Unknown;
 }
 
 } // namespace unwindle::lowering

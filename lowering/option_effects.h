@@ -20,7 +20,7 @@ Effect effectOf(const Option& option, core::Platform platform);
 /// The options of the language, as Clang's driver takes them.
 Flags languageFlagsOf(const Options& options, bool isC);
 
-/// The first flag that bears on the link, and is not known to be harmless.
-std::optional<std::string> unknownLinkFlagIn(const Flags& words);
+/// Of an option as it reaches the linker.
+Effect effectOnLinkOf(const Option& option);
 
 } // namespace unwindle::lowering

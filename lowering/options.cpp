@@ -6,6 +6,7 @@
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
 namespace unwindle::lowering {
@@ -49,7 +50,7 @@ Options optionsOf(const Flags& job) {
                       last->name.starts_with("-plugin-arg-"));
     if (word.starts_with("-") && !isAwaited)
       options.push_back({word});
-    else if (last && last->value.empty() && word != "/dev/null")
+    else if (last && last->value.empty() && word != "/dev/null" && !word.ends_with(".o"))
       last->value = word;
   }
   return options;
@@ -85,12 +86,23 @@ Flags expandResponseFiles(const Flags& words, std::vector<std::string>* filesRea
                                      &files)
               .expandResponseFiles(expanded))
     throw InputError(llvm::toString(std::move(error)));
+  static const llvm::Regex needless("^-(M(M?D|P|[FTQ].*)|f(color-diagnostics|diagnostics-(color|"
+                                    "format|urls|set-output).*|message-length=.*))$");
   Flags flags;
-  for (StringRef word : expanded)
-    if (!flags.empty() && flags.back() == "--std")
+  for (StringRef previous; StringRef word : expanded) {
+    StringRef before = std::exchange(previous, word);
+    // To clang-cl, -MD and -MT choose a library.
+    if (needless.match(word)
+            ? !before.starts_with("-X") && !(isClStyle(words) && word.starts_with("-M"))
+            : !isClStyle(words) && llvm::is_contained({"-MF", "-MT", "-MQ"}, before))
+      continue;
+    if (before == "--std")
       flags.back() = "-std=" + word.str();
+    else if (word.starts_with("-") && word.ltrim('-').starts_with("save-temps"))
+      flags.emplace_back("-save-temps=obj");
     else
       flags.push_back(word.drop_front(word.starts_with("--std=") ? 1 : 0).str());
+  }
   return flags;
 }
 
@@ -105,6 +117,7 @@ DriverReport::DriverReport(StringRef output) {
       jobs.push_back(splitCommand(line));
       if (runsFrontEnd(jobs.back()) && frontEndCount++ == 0)
         frontEnd = optionsOf(jobs.back());
+      link = runsFrontEnd(jobs.back()) ? Options() : optionsOf(jobs.back());
     }
 }
 

@@ -19,7 +19,8 @@ struct Option {
 using Options = std::vector<Option>;
 
 /// The words of a command, with those of its response files in their place, and with one spelling
-/// of `-std=`. Throws `InputError`.
+/// of `-std=`. Flags that would write beside the user's files, or disguise messages, are left out.
+/// Throws `InputError`.
 Flags expandResponseFiles(const Flags& words, std::vector<std::string>* filesRead = nullptr);
 
 /// The output of `-###`, or of Clang's `-v`.
@@ -35,6 +36,8 @@ struct DriverReport {
   /// Those of the first job that runs a front end.
   Options frontEnd;
   unsigned frontEndCount = 0;
+  /// Those of the last job, if that runs no front end.
+  Options link;
 
   /// The last option that starts so, or null.
   const Option* last(llvm::StringRef prefix) const;

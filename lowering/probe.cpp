@@ -108,8 +108,9 @@ std::variant<Answer, std::string> ask(const Flags& command, bool isC) {
       answer.libraryIncludes.push_back(folder);
   // GCC quotes the words of its jobs only when it does not run them.
   answer.report =
-      DriverReport(answer.family() == Family::Clang ? outcome.errors
-                                                    : runBriefly(toListJobs(command, isC)).errors);
+      DriverReport(answer.family() == Family::Clang
+                       ? outcome.errors
+                       : runBriefly(toListJobs(command, {isC ? "-xc" : "-xc++", "-E"})).errors);
   if (answer.report.frontEndCount == 0)
     return "it does not show the options of its front end under -v and -###";
   return answer;
@@ -232,7 +233,7 @@ Compiler::Compiler(std::string command, const std::string& baseline)
 }
 
 void Compiler::probeDriver() {
-  DriverReport asTyped(runBriefly(toListJobs(expanded, /*isC=*/false)).errors);
+  DriverReport asTyped(runBriefly(toListJobs(expanded, {"-xc++", "-E"})).errors);
   if (asTyped.frontEndCount > 1)
     throw BadCommand(fmt::format("leave the source files out of the compiler command '{}': "
                                  "unwindle supplies what a case does not define",

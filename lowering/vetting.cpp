@@ -26,7 +26,7 @@ bool isObjectFile(const std::string& path) {
 }
 
 /// What the driver passes on unasked. Each release has more, and they are how it compiles C++.
-Options defaultsOf(const Flags& words, const DriverReport& report) {
+DriverReport defaultsOf(const Flags& words, const DriverReport& report, const Flags& action) {
   Flags flags;
   if (const Option* triple = report.last("-triple"))
     flags.push_back("--target=" + triple->value);
@@ -37,7 +37,7 @@ Options defaultsOf(const Flags& words, const DriverReport& report) {
   if (isClStyle(words))
     command.emplace_back("--driver-mode=cl");
   command = withMore(command, flags);
-  return DriverReport(run({toListJobs(command, /*isC=*/false)}).errors).frontEnd;
+  return DriverReport(run({toListJobs(command, action)}).errors);
 }
 
 /// The switches that GCC calls optimisations, or sets of instructions.
@@ -53,6 +53,19 @@ std::set<std::string> tuningOf(const Flags& words) {
   return names;
 }
 
+std::optional<std::string> unknownLinkOptionIn(const Flags& words, const DriverReport& report,
+                                               const Flags& vouched) {
+  for (const Option& option : DriverReport(run({toListJobs(words, {"-xc++"})}).errors).link) {
+    Effect effect =
+        llvm::is_contained(vouched, option.name) ? Effect::Harmless : effectOnLinkOf(option);
+    if (effect == Effect::Refused ||
+        (effect == Effect::Unknown &&
+         !llvm::is_contained(defaultsOf(words, report, {"-xc++"}).link, option)))
+      return "the linker's " + option.text();
+  }
+  return std::nullopt;
+}
+
 std::string switchOf(StringRef flag) {
   StringRef name = flag.split('=').first.substr(2);
   name.consume_front("no-");
@@ -62,12 +75,13 @@ std::string switchOf(StringRef flag) {
 } // namespace
 
 void requireNoFiles(const Flags& words, bool isBackEnd) {
-  static const llvm::Regex ofGnu("^-(c|S|E|M|MM|o.*|shared|emit-llvm|fsyntax-only)$");
+  static const llvm::Regex ofGnu(
+      "^-(c|S|E|M|MM|o.*|-output.*|Wl,(.*,)?(-o|--output).*|shared|emit-llvm|fsyntax-only)$");
   static const llvm::Regex ofCl("^[-/](c|E|EP|P|LDd?|Zs|link|F[eo].*|T[cp].*)$");
   static const llvm::Regex ofBackEnd("^--?(o|filetype)(=.*)?$");
   const llvm::Regex& namesOutput = isBackEnd ? ofBackEnd : isClStyle(words) ? ofCl : ofGnu;
   for (auto [previous, word] : llvm::zip(words, llvm::drop_begin(words))) {
-    if (previous == "-mllvm" || previous.starts_with("-X"))
+    if (previous == "-mllvm" || (previous.starts_with("-X") && word != "-o"))
       continue;
     if (namesOutput.match(word) || isObjectFile(word))
       throw BadCommand(fmt::format(
@@ -89,8 +103,10 @@ std::optional<std::string> unknownSettingIn(const Flags& words, const DriverRepo
   Flags typed = report.configured;
   llvm::append_range(typed, llvm::drop_begin(words, programOf(words).size()));
   std::erase_if(typed, [&](const std::string& word) { return llvm::is_contained(vouched, word); });
-  if (std::optional<std::string> flag = unknownLinkFlagIn(typed))
-    return flag;
+  // The targets that have our headers have our linker too.
+  if (auto option = core::usesOurHeaders(platform) ? std::nullopt
+                                                   : unknownLinkOptionIn(words, report, vouched))
+    return option;
 
   Options unknown = report.frontEnd;
   // A wrapper may take a flag for itself. What Clang 22 has, its driver has told us about.
@@ -107,7 +123,7 @@ std::optional<std::string> unknownSettingIn(const Flags& words, const DriverRepo
   });
   if (unknown.empty())
     return std::nullopt;
-  Options defaults = defaultsOf(words, report);
+  Options defaults = defaultsOf(words, report, {"-xc++", "-E"}).frontEnd;
   std::set<std::string> tuning = family == Family::Gcc ? tuningOf(words) : std::set<std::string>();
   for (const Option& option : unknown)
     if (!llvm::is_contained(defaults, option) && !tuning.contains(switchOf(option.name)))

@@ -16,9 +16,9 @@ struct Source {
   bool isC() const { return path.ends_with(".c") || path.ends_with(".i"); }
   /// By the suffixes that the drivers of GCC and Clang take.
   bool isUnprocessedSource() const {
-    return llvm::is_contained(
-        {".c", ".C", ".cc", ".CC", ".cp", ".cpp", ".CPP", ".cxx", ".CXX", ".c++", ".C++"},
-        llvm::sys::path::extension(path));
+    return llvm::is_contained({".c", ".C", ".cc", ".CC", ".cp", ".cpp", ".CPP", ".cxx", ".CXX",
+                               ".c++", ".C++", ".cppm", ".ccm", ".cxxm", ".c++m"},
+                              llvm::sys::path::extension(path));
   }
   bool isPreprocessed() const { return path.ends_with(".ii") || path.ends_with(".i"); }
   bool isCoreText() const { return llvm::StringRef(path).ends_with_insensitive(".core"); }

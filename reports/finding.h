@@ -86,6 +86,7 @@ struct Finding {
   std::optional<Blame> blame;
   std::optional<Reproducer> reproducer;
   std::vector<Variant> variants = {};
+  int64_t storedAs = 0; ///< The key of its case in the campaign's store.
 
   /// Its own, and those of its variants.
   std::vector<std::string> signatures() const;

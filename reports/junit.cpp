@@ -24,6 +24,11 @@ public:
     ++skipped;
     add(test, fmt::format(R"(<skipped message="{}"/>)", escapeMarkup(why)));
   }
+  /// Nothing is known to be wrong, and yet the night is not green.
+  void doubt(const std::string& test, const std::string& why) {
+    ++errors;
+    add(test, fmt::format(R"(<error message="{}"/>)", escapeMarkup(why)));
+  }
   void fail(const std::string& test, const std::string& why, const std::string& details) {
     ++failures;
     add(test, fmt::format(R"(<failure message="{}">{}</failure>)", escapeMarkup(why),
@@ -31,9 +36,9 @@ public:
   }
 
   std::string print() const {
-    return fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"0\" "
+    return fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\" "
                        "skipped=\"{}\">\n{}  </testsuite>\n",
-                       name, tests, failures, skipped, body);
+                       name, tests, failures, errors, skipped, body);
   }
 
 private:
@@ -41,6 +46,7 @@ private:
   std::string body;
   unsigned tests = 0;
   unsigned failures = 0;
+  unsigned errors = 0;
   unsigned skipped = 0;
 };
 
@@ -51,9 +57,9 @@ std::string toJUnit(const Campaign& campaign) {
   for (const Build& build : campaign.builds) {
     Suite suite(build.compiler);
     if (campaign.wasInterrupted)
-      suite.skip("generated cases", "the run has not finished");
+      suite.doubt("generated cases", "the run has not finished");
     else if (llvm::is_contained(campaign.poorlyTested, build.compiler))
-      suite.skip("generated cases", "too little was settled");
+      suite.doubt("generated cases", "too little was settled");
     else
       suite.add("generated cases");
     for (const Finding& finding : campaign.findings) {
@@ -65,6 +71,9 @@ std::string toJUnit(const Campaign& campaign) {
         suite.add(finding.signature);
       else if (standing->failsCampaign)
         suite.fail(finding.signature, why, describe(finding));
+      else if (finding.status == Finding::Status::Flaky ||
+               finding.status == Finding::Status::NotSettled)
+        suite.doubt(finding.signature, why);
       else
         suite.skip(finding.signature, finding.tracker.empty() ? why : why + "; " + finding.tracker);
     }

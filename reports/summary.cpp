@@ -76,7 +76,9 @@ std::string describe(const Campaign& campaign) {
   for (const Claim& claim : campaign.claims)
     text += printable(describe(claim)) + "\n";
   for (const std::string& compiler : campaign.poorlyTested)
-    text += printable("too little was settled on " + compiler) + "\n";
+    text += printable("too little was settled on " + compiler +
+                      ": the run judged no generated case, or left over 1% unsettled") +
+            "\n";
   if (!campaign.coverage.empty())
     text += tallyOf(campaign.coverage) + "\n";
   if (const Changes& changes = campaign.changes; changes.hasPrevious)

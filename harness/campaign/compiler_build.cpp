@@ -60,7 +60,9 @@ bool refuses(const lowering::Compiler& compiler, const generators::FeatureInfo& 
       toolchain ? toolchain->compile({"probe.cpp", std::string(feature.probe)}, folder,
                                      folder / "probe.o")
                 : std::get<Failure>(configured);
-  return failure && failure->kind != Failure::Kind::NoAnswer;
+  // A crash is no lack of the feature: the cases that have it will report that.
+  return failure && failure->kind != Failure::Kind::NoAnswer &&
+         failure->kind != Failure::Kind::Crashed;
 }
 
 } // namespace

@@ -19,7 +19,8 @@ SELECT NOT EXISTS (
   WHERE s.is_current AND s.id NOT IN (SELECT id FROM incoming WHERE NOT is_current)
     AND b.position IN (SELECT max(position) FROM merged.builds GROUP BY name)
     AND NOT EXISTS (SELECT 1 FROM present_builds p
-                    WHERE p.name = b.name AND p.id <> b.id AND p.first_seen > b.first_seen))
+                    WHERE p.name = b.name AND p.command = b.command AND p.id <> b.id
+                      AND p.first_seen > b.first_seen))
 )sql";
 
 constexpr const char* copyShards = R"sql(

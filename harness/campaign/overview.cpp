@@ -22,6 +22,8 @@ namespace {
 // A few timeouts in a night are normal. More than one result in this many is not. A
 // difference under an unsettled rule does not count, since all its paths were run and judged.
 constexpr int64_t resultsPerUnsettled = 100;
+// A known crash may stop a few functions. If it stops them all, nothing has been checked.
+constexpr int64_t resultsThatMustRun = 20;
 
 struct BuildRow {
   Key id;
@@ -102,12 +104,11 @@ private:
             {"SELECT build FROM tallies WHERE shard = ?", &shard.builds}})
         for (auto key = database.query(table, id); key.executeStep();)
           keys->insert(key.getColumn(0).getInt64());
-      // One whose builds have all been replaced since is a past night.
+      // One that has only been announced has no builds yet.
       campaign.wasInterrupted |=
           row.getColumn(1).getInt() == 0 &&
-          (shard.builds.empty() || llvm::any_of(builds, [&](const BuildRow& each) {
-             return each.isPresent && shard.builds.contains(each.id);
-           }));
+          (shard.builds.empty() ||
+           database.number("SELECT count(*) FROM live_tallies WHERE shard = ?", id) != 0);
     }
     for (const Shard& shard : shards)
       llvm::append_range(known, llvm::make_pointer_range(shard.known));
@@ -148,13 +149,14 @@ private:
     // Each run is judged by itself, so that a good one cannot make up for a bad one.
     bool hasRun = false;
     bool isPoor = false;
-    for (auto row = database.query(
-             "SELECT results, generated, unsettled, disputed, source, result FROM tallies JOIN "
-             "shards ON id = shard WHERE is_current AND build = ? ORDER BY id",
-             present.id);
+    for (auto row =
+             database.query("SELECT results, generated, unsettled, disputed, source, result, paths "
+                            "FROM live_tallies WHERE name = ? ORDER BY shard, build",
+                            present.build.compiler);
          row.executeStep(); hasRun = true) {
       auto count = [&](int column) { return row.getColumn(column).getInt64(); };
-      isPoor |= count(1) == 0 || (count(2) - count(3)) * resultsPerUnsettled > count(0);
+      isPoor |= count(1) == 0 || (count(2) - count(3)) * resultsPerUnsettled > count(0) ||
+                (count(6) == 0 && count(0) >= resultsThatMustRun);
       campaign.unsettledInRun += count(2);
       if (!row.isColumnNull(5)) {
         campaign.unsettledSource = row.getColumn(4).getString();
@@ -167,7 +169,7 @@ private:
 
   void readStoredFailures() {
     for (auto row =
-             database.query("SELECT signature, state, source, result, blame, reproducer FROM "
+             database.query("SELECT signature, state, source, result, blame, reproducer, id FROM "
                             "specimens WHERE id IN (SELECT id FROM ranked WHERE rank = 1)");
          row.executeStep();) {
       auto text = [&](int column) { return row.getColumn(column).getString(); };
@@ -177,6 +179,7 @@ private:
                       .source = text(2),
                       .isReduced = text(1) == "reduced",
                       .example = reports::parseResult(text(3))};
+      each.finding.storedAs = row.getColumn(6).getInt64();
       if (!row.isColumnNull(4)) {
         each.finding.blame = reports::parseBlame(text(4));
         each.finding.reproducer = reports::parseReproducer(text(5));

@@ -13,6 +13,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <fstream>
 #include <map>
 
 namespace unwindle::harness {
@@ -23,7 +24,7 @@ using std::filesystem::path;
 using Files = std::map<path, std::string>;
 
 constexpr std::array findingFiles{"case.cpp", "case.c",   "finding.txt", "report.md",
-                                  "bug.cpp",  "test.cpp", "test.C"};
+                                  "bug.cpp",  "test.cpp", "test.C",      ".key"};
 
 std::string folderNameOf(std::string signature) {
   for (char& character : signature)
@@ -42,6 +43,7 @@ void addFinding(reports::Finding& finding, const path& root, Files& files) {
   finding.casePath = finding.example.file;
   files[finding.casePath] = finding.source;
   files[folder / "finding.txt"] = reports::describe(finding);
+  files[folder / ".key"] = std::to_string(finding.storedAs);
   if (!finding.reproducer)
     return;
   files[folder / "report.md"] = reports::bugReport(finding);
@@ -50,12 +52,14 @@ void addFinding(reports::Finding& finding, const path& root, Files& files) {
     files[folder / (finding.example.family == "gcc" ? "test.C" : "test.cpp")] = test;
 }
 
-/// A signature may be refined away. Whatever the user has put beside its files stays.
-void removeStale(const path& root, const Files& files) {
+/// A signature may be refined away. Whatever the user has put beside its files stays, and so does a
+/// finding that the store does not have, as after an older one is put back.
+void removeStale(const path& root, const Files& files, Database& database) {
   std::error_code isAbsentOrNotEmpty;
   for (const auto& folder : std::filesystem::directory_iterator(root, isAbsentOrNotEmpty)) {
-    if (folder.is_symlink() ||
-        !std::filesystem::exists(folder.path() / "finding.txt", isAbsentOrNotEmpty))
+    int64_t key = 0;
+    if (folder.is_symlink() || !(std::ifstream(folder.path() / ".key") >> key) ||
+        database.number("SELECT 1 FROM specimens WHERE id = ?", key) == 0)
       continue;
     for (const char* name : findingFiles)
       if (!files.contains(folder.path() / name))
@@ -82,7 +86,7 @@ std::string listNewBugs(const reports::Campaign& campaign) {
 reports::Campaign publishCampaign(const std::string& folder, const ReportOptions& options) {
   path root = folder;
   // This refuses a folder with no campaign before the lock leaves a file in it.
-  Database campaignExists(root, Database::Access::Read);
+  Database database(root, Database::Access::Read);
   FileLock lock(root / ".reports.lock", FileLock::IfTaken::Wait);
   reports::Campaign campaign = readCampaign(folder, options);
   Files files;
@@ -104,7 +108,7 @@ reports::Campaign publishCampaign(const std::string& folder, const ReportOptions
     lowering::writeFile(root / ".partial", contents);
     std::filesystem::rename(root / ".partial", name);
   }
-  removeStale(root / "findings", files);
+  removeStale(root / "findings", files, database);
   return campaign;
 }
 

@@ -54,7 +54,7 @@ CREATE TABLE stretches (build INTEGER, family TEXT, size INTEGER, first INTEGER,
 
 /// What a folder is judged by. `{0}` is TEMP for a reader of format 4, which changes no file.
 constexpr const char* shardTables = R"sql(
--- Each run of `fuzz`, be it this folder's own or merged into it. It is current until a later run
+-- Each start of `fuzz`, be it this folder's own or merged into it. It is current until a later run
 -- of its folder, or of this one, supersedes it. `known` is its list of known bugs, as TOML.
 CREATE {0} TABLE shards (id TEXT PRIMARY KEY, is_current INTEGER NOT NULL, seconds REAL NOT NULL,
   finished INTEGER NOT NULL, known TEXT NOT NULL);
@@ -62,8 +62,8 @@ CREATE {0} TABLE shards (id TEXT PRIMARY KEY, is_current INTEGER NOT NULL, secon
 -- `unsettled` takes in `disputed`. The last three are the first result that was not settled.
 CREATE {0} TABLE tallies (shard TEXT, build INTEGER, results INTEGER NOT NULL DEFAULT 0,
   generated INTEGER NOT NULL DEFAULT 0, unsettled INTEGER NOT NULL DEFAULT 0,
-  disputed INTEGER NOT NULL DEFAULT 0, file TEXT, source TEXT, result TEXT,
-  PRIMARY KEY (shard, build));
+  disputed INTEGER NOT NULL DEFAULT 0, paths INTEGER NOT NULL DEFAULT 0,
+  file TEXT, source TEXT, result TEXT, PRIMARY KEY (shard, build));
 -- The buckets that a merged shard had. Only its own list of known bugs can excuse them.
 CREATE {0} TABLE shard_buckets (shard TEXT, bucket INTEGER, PRIMARY KEY (shard, bucket));
 )sql";
@@ -71,14 +71,14 @@ CREATE {0} TABLE shard_buckets (shard TEXT, bucket INTEGER, PRIMARY KEY (shard, 
 /// Format 4 does not say which run made a check, so that goes by the seeds.
 constexpr const char* fillFromFormat4 = R"sql(
 CREATE TEMP VIEW old_runs AS SELECT *, id = (SELECT max(id) FROM runs) AS is_current,
-    printf('%d %d %.9f %s', id, first_seed, seconds, (SELECT min(first_seen || id) FROM builds))
-      AS shard
+    printf('%d %d %d %d %.9f %d %s', id, first_seed, next_seed, functions, seconds, length(known),
+           (SELECT min(first_seen || id) FROM builds)) AS shard
   FROM runs;
 INSERT INTO shards SELECT shard, is_current, seconds, finished, known FROM old_runs;
 INSERT OR IGNORE INTO tallies (shard, build)
   SELECT shard, builds.id FROM builds JOIN old_runs r ON r.id = last_run WHERE is_current;
-UPDATE tallies SET (results, generated, unsettled, disputed) = (
-  SELECT total(k.results), total(k.results), total(k.unsettled), total(d.results)
+UPDATE tallies SET (results, generated, unsettled, disputed, paths) = (
+  SELECT total(k.results), total(k.results), total(k.unsettled), total(d.results), total(k.paths)
   FROM checks k LEFT JOIN disputes d USING (case_id, build, depth)
     JOIN cases c ON c.id = k.case_id JOIN old_runs r ON r.is_current
   WHERE k.build = tallies.build AND (c.run = r.id OR c.seed BETWEEN first_seed AND next_seed - 1));
@@ -101,6 +101,10 @@ CREATE TEMP VIEW present_builds AS SELECT * FROM builds
   WHERE position IN (SELECT max(position) FROM builds GROUP BY name) AND name IN (
     SELECT name FROM builds JOIN tallies ON build = builds.id JOIN shards ON shards.id = shard
     WHERE is_current);
+-- A shard whose command has another build since is a past night.
+CREATE TEMP VIEW live_tallies AS SELECT t.*, name, finished FROM tallies t
+    JOIN shards ON shards.id = shard JOIN builds ON builds.id = build
+  WHERE is_current AND position IN (SELECT max(position) FROM builds GROUP BY name, command);
 )sql";
 
 constexpr const char* briefs = R"sql(

@@ -76,12 +76,19 @@ Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known)
     run = {run.id, first, first, 0, {}};
     database.change("INSERT INTO runs (id, first_seed, next_seed) VALUES (?1, ?2, ?2)", run.id,
                     stored(run.nextSeed));
-    database.exec("UPDATE shards SET is_current = 0; DELETE FROM shard_buckets;"
-                  "INSERT INTO shards VALUES (hex(randomblob(16)), 1, 0, 0, '')");
+    database.exec("DELETE FROM replays WHERE outcome = 'not-settled'");
   }
+  // A resumed run is a new shard too, since a copy of the folder may go on in another way.
+  shard = database.execAndGet("SELECT hex(randomblob(16))").getString();
+  if (resumes)
+    database.change(
+        "INSERT INTO tallies SELECT ?, build, results, generated, unsettled, disputed, paths, "
+        "file, source, result FROM tallies JOIN shards ON id = shard WHERE is_current",
+        shard);
+  database.exec("UPDATE shards SET is_current = 0, known = ''; DELETE FROM shard_buckets");
+  database.change("INSERT INTO shards VALUES (?, 1, ?, 0, ?)", shard, run.spent.count(),
+                  printKnownBugs(known));
   knownBugs = known;
-  shard = database.execAndGet("SELECT id FROM shards WHERE is_current").getString();
-  database.change("UPDATE shards SET known = ? WHERE id = ?", printKnownBugs(known), shard);
   transaction.commit();
   return run;
 }
@@ -188,11 +195,11 @@ void Store::record(Key caseId, const Job& job, const JobSummary::Check& check) {
     database.change("INSERT INTO comparisons VALUES (?, ?, ?, ?, ?)", caseId, check.build, depth(),
                     std::string(reports::changeNames[core::indexOf(change)]), stored(results));
   recordProgramRanges(database, check.build, job.family, check.programRanges);
-  database.change(
-      "UPDATE tallies SET results = results + ?, generated = generated + ?, unsettled = "
-      "unsettled + ?, disputed = disputed + ? WHERE shard = ? AND build = ?",
-      check.results, job.isOfCorpus ? 0 : check.results, check.unsettled, check.disputed, shard,
-      check.build);
+  database.change("UPDATE tallies SET results = results + ?, generated = generated + ?, unsettled "
+                  "= unsettled + ?, "
+                  "disputed = disputed + ?, paths = paths + ? WHERE shard = ? AND build = ?",
+                  check.results, job.isOfCorpus ? 0 : check.results, check.unsettled,
+                  check.disputed, check.paths, shard, check.build);
   if (check.doubt)
     database.change("UPDATE tallies SET file = ?, source = ?, result = ? WHERE shard = ? AND build "
                     "= ? AND file IS NULL",

@@ -103,7 +103,8 @@ std::string whyNoTraces(const path& folder, const ExportedCase& exported) {
     return "its traces are those of another case, or of another export";
   if (receipt.programStamp != receipt.planStamp)
     return "its traces come from a program that was built for another case or export";
-  if (std::to_string(receipt.source) != exported.sourceHash)
+  if (std::to_string(receipt.source) != exported.sourceHash ||
+      receipt.source != hashFiles(folder, plan::sourceFiles))
     return "its source was changed after the export";
   if (receipt.notes != hashFiles(folder, plan::noteFiles) ||
       (std::filesystem::exists(folder / plan::programFiles[0]) &&

@@ -19,6 +19,8 @@ public:
   // at once keeps the dynamic linker from leaving different litter on the stack each time.
   lowering::Outcome link(const lowering::Toolchain& toolchain, const Environment& environment,
                          Extras extras, const lowering::TemporaryFolder& folder) override {
+    // Some releases of LLD want it defined, though nothing calls it in an open case.
+    extras.placeholders.emplace("main");
     lowering::writeFile(folder / "environment.o", environment.object(extras));
     lowering::writeFile(folder / "runtime.o", unwindleLinuxRuntime);
     std::vector<std::string_view> wrapped;

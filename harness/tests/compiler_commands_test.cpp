@@ -3,6 +3,7 @@
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 #include "lowering/compiler.h"
+#include "lowering/discovery.h"
 
 #include <fmt/format.h>
 
@@ -88,8 +89,10 @@ TEST_F(CompilerCommand, WhatIsNotModelledIsRefusedByName) {
 TEST_F(CompilerCommand, AnUnknownSettingLeadsToNoBlame) {
   write("case.cpp", leak);
   script("future", R"(exec clang++-22 "${@/-fnever-heard-of/-w}")");
+  script("linking", R"(exec clang++-22 "$@" -Wl,--no-eh-frame-hdr)");
   for (auto [command, name] : {std::pair("./future -fnever-heard-of", "-fnever-heard-of"),
                                {"clang++-22 -fborland-extensions", "-fborland-extensions"},
+                               {"./linking", "--no-eh-frame-hdr"},
                                {"clang++-22 -Wl,--defsym,a=0", "--defsym"}}) {
     Outcome outcome = check(command);
     EXPECT_EQ(outcome.code, 3) << command;
@@ -112,9 +115,35 @@ TEST_F(CompilerCommand, EverydayFlagsHideNoBug) {
        {"clang++-22 -O3 -g -Wall -Werror -pipe -fPIC -march=x86-64-v2 -fstack-protector-strong "
         "-fvisibility=hidden -ffunction-sections -Wl,--gc-sections,-z,relro -pthread -lm",
         "clang++-22 -O2 -flto=thin -fuse-ld=lld -mllvm -enable-gvn-hoist",
+        "clang++-22 -g -gz -z now -ffile-prefix-map=/a=/b -save-temps", "g++-12 -O2 -flto -no-pie",
+        "x86_64-w64-mingw32-g++ -O2",
         "g++-11 -Os -g3 -fno-tree-dse -fipa-pta -mpopcnt --param max-unroll-times=2 -fchecking=2",
         "clang-cl-22 /O2 /EHsc /GS /W4 /Z7 /MD /Zc:inline /permissive- /bigobj /utf-8"})
     EXPECT_EQ(check(command).code, 1) << command << check(command).output;
+}
+
+TEST_F(CompilerCommand, WritesNothingBesideTheUsersFiles) {
+  write("case.cpp", guarded);
+  for (const char* command :
+       {"clang++-22 -MD -save-temps", "g++-12 -MMD -MF out -MT x -save-temps"})
+    EXPECT_EQ(check(command).code, 0) << command;
+  for (const char* command :
+       {"g++-12 --output=out", "g++-12 -Wl,-o,out", "g++-12 -Xlinker -o -Xlinker out"})
+    EXPECT_EQ(check(command).code, 2) << command;
+  EXPECT_EQ(shell("ls").output, "case.cpp\n");
+}
+
+TEST_F(CompilerCommand, APrefixMapChangesTheNameOfTheFile) {
+  write("case.cpp", "void use(int); void f() { use(sizeof __FILE__); }");
+  EXPECT_EQ(check("g++-12 -ffile-prefix-map=case=x").code, 0);
+}
+
+TEST_F(CompilerCommand, TheFormOfMessagesHidesNoCrash) {
+  write("case.cpp", "struct T { T(); T(const T&); };\nstruct H { T m; };\n"
+                    "struct O { H h = (0, H{}); O() {} };\nvoid f() { O(); }");
+  script("colourful", R"(exec g++-12 "$@" -fdiagnostics-color=always)");
+  for (const char* command : {"./colourful", "g++-12 -fdiagnostics-format=json"})
+    EXPECT_THAT(check(command).output, HasSubstr("compiler-crash")) << command;
 }
 
 TEST_F(CompilerCommand, LinksWithItsOwnLinker) {
@@ -123,6 +152,7 @@ TEST_F(CompilerCommand, LinksWithItsOwnLinker) {
   script("wrapped", R"(exec clang++-22 -B"${0%/*}" "$@")");
   EXPECT_EQ(check("./wrapped -O2").code, 0);
   EXPECT_EQ(read("links"), "\n");
+  EXPECT_EQ(check("g++-12 -fuse-ld=lld -B" + lowering::llvmTool("")).code, 0);
 }
 
 TEST_F(CompilerCommand, ALibraryDoesNotTakeTheEnvironmentsPlace) {

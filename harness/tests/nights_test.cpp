@@ -88,12 +88,14 @@ TEST_F(Nights, TroubleWithMutantsCountsToo) {
 }
 
 TEST_F(Nights, ACompilerThatCannotStartIsNoFinding) {
-  for (const char* message : {"g++: fatal error: cannot execute cc1plus: execvp: Stale file handle",
-                              "cc1plus: fatal error: case.cpp: Input/output error"}) {
+  for (const char* message :
+       {"g++: fatal error: cannot execute cc1plus: execvp: Stale file handle",
+        "cc1plus: fatal error: case.cpp: Input/output error", "error: no licence"}) {
     Outcome outcome =
         night(fmt::format("echo {} >&2; exit 1", message), "--seed 1 --functions 2 -o c");
     EXPECT_EQ(outcome.code, 3);
     EXPECT_THAT(outcome.output, HasSubstr("0 findings"));
+    EXPECT_THAT(read("c/junit.xml"), HasSubstr("<error "));
   }
   EXPECT_EQ(night("", "--functions 2 -o c").code, 0);
 }
@@ -107,6 +109,53 @@ TEST_F(Nights, AFlakyCrashIsReportedWithItsInputAndOutput) {
   std::string finding = "c/findings/clang_linux_crash_signal_unknown+flaky/";
   EXPECT_THAT(read(finding + "case.cpp"), AllOf(HasSubstr("f0("), HasSubstr("f1(")));
   EXPECT_THAT(read(finding + "finding.txt"), HasSubstr("Stack dump: of one"));
+  // The next build passes a few times, and has the bug still.
+  shell("echo '# 2' >> " + compiler.command());
+  EXPECT_THAT(night(R"(echo >> "$here/count"; [ $(wc -l < "$here/count") = 20 ] && kill -SEGV $$)",
+                    "--functions 2 -o c")
+                  .output,
+              HasSubstr("== flaky"));
+}
+
+TEST_F(Nights, AReplayThatWasNotSettledIsTriedAgain) {
+  ASSERT_EQ(night(crashes, "--seed 1 --functions 2 -o c").code, 1);
+  shell("echo '# 2' >> " + compiler.command());
+  EXPECT_THAT(night(killed, "--functions 2 -o c").output, HasSubstr("== not-settled"));
+  EXPECT_EQ(night("", "--functions 2 -o c").code, 0);
+}
+
+TEST_F(Nights, AKnownCrashThatStopsEverythingIsNotGreen) {
+  write("known.toml", "[[known]]\nsignature = '*/crash/*'");
+  EXPECT_EQ(night(crashes, "--seed 1 --functions 20 --known known.toml").code, 3);
+}
+
+TEST_F(Nights, ACrashOnAFeatureIsNoLackOfIt) {
+  FakeCompiler crashing(R"(grep -q '<coroutine>' "$source" && kill -SEGV $$)");
+  EXPECT_EQ(CompilerBuild({"", crashing.command()}).lacksOf({generators::Feature::Coroutines}),
+            generators::Features{});
+}
+
+TEST_F(Nights, AnOlderStoreDeletesNoFinding) {
+  night(crashes, "--seed 1 --functions 2 -o c");
+  night("", "--seed 1 --functions 2 -o backup");
+  shell("cp backup/campaign.sqlite c; cp -r c/findings before; unwindle report c");
+  EXPECT_EQ(shell("diff -r before c/findings").code, 0);
+}
+
+TEST_F(Nights, AMergeKeepsAPoorShardThatNothingReplaced) {
+  std::string settings = read("unwindle.toml");
+  for (auto [level, mood] : {std::pair("-O2", killed), {"-O0", ""}}) {
+    write("unwindle.toml", fmt::format("{}[[compiler]]\nname = 'one'\ncommand = '{} {}'\n",
+                                       settings, compiler.command(), level));
+    shell(fmt::format("MOOD='{}' unwindle fuzz --seed 1 --functions 2 -o shard{}", mood, level));
+  }
+  EXPECT_EQ(shell("unwindle merge shard-O2 shard-O0 -o all").code, 3);
+  // Two copies of one stopped run go on in their own ways.
+  night("kill -TERM $PPID", "--seed 1 --functions 2 -o a");
+  shell("cp -r a b");
+  night(killed, "--functions 2 -o b");
+  ASSERT_EQ(night("", "--functions 2 -o a").code, 0);
+  EXPECT_EQ(shell("unwindle merge a b -o both").code, 3);
 }
 
 TEST_F(Nights, AFingerprintCoversAllThatDecidesTheOutput) {
@@ -116,6 +165,7 @@ TEST_F(Nights, AFingerprintCoversAllThatDecidesTheOutput) {
   write("inner.h", "");
   write("inner.rsp", "-O1");
   write("map", "");
+  write("libown.a", "!<arch>\n");
   ASSERT_EQ(shell("cp /usr/bin/ld ld && echo 'int plugin_is_GPL_compatible; int plugin_init() { "
                   "return 0; }' | "
                   "gcc-12 -shared -xc - -o plugin.so")
@@ -127,6 +177,7 @@ TEST_F(Nights, AFingerprintCoversAllThatDecidesTheOutput) {
            {"clang++-22 --config=" + folder / "clang.cfg", "clang.cfg"},
            {"clang++-22 -fplugin=" + folder / "plugin.so", "plugin.so"},
            {"g++-12 -fplugin=" + folder / "plugin.so", "plugin.so"},
+           {"g++-12 -lown -L" + folder.path(), "libown.a"},
            {"clang++-22 -B" + folder.path(), "ld"},
            {"g++-12 -B" + folder.path(), "ld"}}) {
     CompilerBuild before({"", command + " -Wl,-Map=" + folder / "map"});

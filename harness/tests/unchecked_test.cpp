@@ -37,16 +37,16 @@ TEST_F(Unchecked, WhatLiesPastTheLimitOnCallsDoesNotAgree) {
 }
 
 TEST_F(Unchecked, ADecisionThatNoExecutionUsesIsAnError) {
-  write("case.cpp", R"(void work(); void safe() noexcept; int left(); int right();
+  write("case.cpp", R"(void work(); void safe() noexcept; int left(); int right(); bool pick();
     static int state;
     static int set() { return state = 1; }
     static int test() { return state ? 0 : right(); }
     static void take(int, int) {}
-    void f() { work(); safe(); take(set(), test()); }
+    void f() { work(); safe(); pick(); take(set(), test()); }
     void g() { left(); })");
   ASSERT_EQ(shell("clang++-22 -S -emit-llvm case.cpp").code, 0);
-  for (const char* path :
-       {"work#7=throw", "safe#1=throw", "work#1=5", "work#1=throw,safe#1=throw", "left#1=2"})
+  for (const char* path : {"work#7=throw", "safe#1=throw", "work#1=5", "work#1=throw,safe#1=throw",
+                           "left#1=2", "pick#1=2"})
     for (const char* command : {"check case.cpp -c g++-12", "run case.cpp", "export case.cpp",
                                 "reduce case.cpp -c g++-12"}) {
       Outcome outcome = shell(fmt::format("unwindle {} --entry f --path '{}'", command, path));
@@ -101,6 +101,7 @@ TEST_F(Unchecked, TracesAreTiedToTheirCaseAndBuild) {
            {"echo >> back/1-a/program.exe", false, "another build"},
            {"echo tomorrow > back/trip.txt", false, "an earlier trip"},
            {"cp earlier/1-a/program.exe back/1-a", true, "built for another case"},
+           {"cp b.cpp back/1-a/case.cpp", false, "source was changed"},
            {"cp b.cpp back/1-a/case.cpp", true, "source was changed"}}) {
     shell(std::string("rm -rf back; cp -r trip back; ") + change);
     if (runsAgain)

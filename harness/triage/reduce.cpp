@@ -166,7 +166,7 @@ std::optional<Reduction> withEntryAlone(const Source& source, const lowering::Co
     return std::nullopt;
   std::optional<Reduction> alone;
   InterestingnessTest interesting{.holds = [&](const Source& candidate) -> std::optional<Hints> {
-    std::optional<Fault> again = rehear(fault, candidate, compiler).findLike(fault);
+    std::optional<Fault> again = recheck(fault, candidate, compiler).findLike(fault);
     if (!again)
       return std::nullopt;
     alone = {candidate, *again};
@@ -182,11 +182,11 @@ std::optional<Reduction> isolate(const Source& source, const lowering::Compiler&
                                  const Fault& fault) {
   if (std::optional<Reduction> alone = withEntryAlone(source, compiler, fault))
     return alone;
-  std::optional<Fault> again = rehear(fault, source, compiler).findLike(fault);
+  std::optional<Fault> again = recheck(fault, source, compiler).findLike(fault);
   // The judge may need the entry's other paths, to learn which choices the compiler makes.
   if (Fault anywhere = fault; !again && !fault.result.differences.empty()) {
     anywhere.result.differences[0].path.clear();
-    again = rehear(anywhere, source, compiler).findLike(fault);
+    again = recheck(anywhere, source, compiler).findLike(fault);
   }
   return again ? std::optional<Reduction>({source, *again}) : std::nullopt;
 }

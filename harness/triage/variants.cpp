@@ -1,5 +1,7 @@
 #include "harness/triage/variants.h"
 
+#include "harness/crashes.h"
+#include "harness/triage/signature.h"
 #include "oracle/input_error.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -27,7 +29,7 @@ Profile profileOf(const Source& source, const Compiler& compiler) {
   return toolchainOf(source, compiler).profile;
 }
 
-CheckOutcome rehear(const Fault& fault, const Source& source, const Compiler& compiler) {
+CheckOutcome recheck(const Fault& fault, const Source& source, const Compiler& compiler) {
   try {
     return {fault.method, source, compiler, fault.checkOptions()};
   } catch (const InputError&) {
@@ -37,7 +39,13 @@ CheckOutcome rehear(const Fault& fault, const Source& source, const Compiler& co
 }
 
 ReplayOutcome replay(const Fault& fault, const Source& source, const Compiler& compiler) {
-  CheckOutcome checked = rehear(fault, source, compiler);
+  // This misses a crash on one compile in ten once in 200 times.
+  constexpr int triesForFlakyCrash = 50;
+  for (int left = fault.signature.ends_with(flakySuffix) ? triesForFlakyCrash : 0; left != 0;
+       --left)
+    if (lookForCrash(source, compiler, "").isFault())
+      return ReplayOutcome::Fails;
+  CheckOutcome checked = recheck(fault, source, compiler);
   if (checked.findLike(fault))
     return ReplayOutcome::Fails;
   return checked.isAllRight() ? ReplayOutcome::Right : ReplayOutcome::NotSettled;

@@ -14,7 +14,7 @@ lowering::Toolchain toolchainOf(const Source& source, const lowering::Compiler& 
 Profile profileOf(const Source& source, const lowering::Compiler& compiler);
 
 /// Tries the fault's entry and path again.
-CheckOutcome rehear(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
+CheckOutcome recheck(const Fault& fault, const Source& source, const lowering::Compiler& compiler);
 
 enum class ReplayOutcome : uint8_t { Fails, Right, NotSettled };
 

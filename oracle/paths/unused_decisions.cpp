@@ -29,6 +29,10 @@ public:
                          ? code.program.types[core::TypeId{decision.thrown}].mayComeFrom(
                                question.mayThrow, question.mayRaise)
                          : question.supplies || question.suppliesMore;
+    // A bool would drop all but the lowest bit.
+    if (question.supplies && question.supplies->type == core::Type::Bool && decision.fixed &&
+        decision.number > 1)
+      hasEffect = false;
     if (hasEffect)
       std::erase_if(unused, [&](const core::Override& given) {
         return given.callee == question.callee && given.nth == question.nth &&
