@@ -48,23 +48,33 @@ function(precompiled_headers name)
 endfunction()
 precompiled_headers(library_headers)
 
-# Builds the sources in the calling folder, and in the given subfolders, as one library.
+# Builds a job: the folder `name` below the caller's, as the library `name`. It may use only the
+# libraries that follow, and what they use.
 function(unwindle_library name)
-  list(TRANSFORM ARGN APPEND /*.cpp)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  # These are built for other systems.
+  list(FILTER sources EXCLUDE REGEX "/${name}/(.*/)?(runtime|host)/")
   add_library(${name} STATIC ${sources})
-  target_link_libraries(${name} PUBLIC llvm fmt::fmt)
+  target_link_libraries(${name} PUBLIC llvm fmt::fmt ${ARGN})
   target_precompile_headers(${name} REUSE_FROM library_headers)
+  # A program would hide a use of a higher layer, since it links them all. This link has only the
+  # lower ones. A sanitizer's runtime is left to programs.
+  if(BUILD_TESTING AND NOT CMAKE_CXX_FLAGS_SANITIZED)
+    add_library(${name}_layer MODULE $<TARGET_OBJECTS:${name}>)
+    target_link_libraries(${name}_layer PRIVATE ${name})
+    target_link_options(${name}_layer PRIVATE -fuse-ld=lld -s LINKER:-z,defs)
+    set_target_properties(${name}_layer PROPERTIES LINKER_LANGUAGE CXX)
+  endif()
 endfunction()
 
-# Adds subfolders to a library, each compiled as one file.
+# Compiles each of a library's folders as one file, since their files share heavy headers.
 function(unwindle_joined name)
   set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(folder IN LISTS ARGN)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-    string(MAKE_C_IDENTIFIER ${folder} group)
-    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
-    target_sources(${name} PRIVATE ${sources})
+  get_target_property(sources ${name} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
 
@@ -96,7 +106,7 @@ if(BUILD_TESTING)
   target_link_libraries(test_headers PUBLIC GTest::gmock)
 endif()
 
-# Builds the tests in the calling folder's tests/ as one program.
+# Builds the tests in the calling folder's tests/ as one program, with the libraries that follow.
 function(unwindle_tests name)
   if(BUILD_TESTING)
     file(GLOB sources CONFIGURE_DEPENDS tests/*.cpp)
@@ -106,7 +116,7 @@ function(unwindle_tests name)
     target_compile_options(${name}_tests PRIVATE -O0 -fPIC)
     target_precompile_headers(${name}_tests REUSE_FROM test_headers)
     target_compile_definitions(${name}_tests PRIVATE UNWINDLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(${name}_tests PRIVATE ${name} ${ARGN} GTest::gmock GTest::gtest_main)
+    target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
   endif()
 endfunction()

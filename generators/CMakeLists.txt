@@ -1,6 +1,8 @@
-unwindle_library(generators exhaustive csmith mutation)
-target_link_libraries(generators PUBLIC oracle)
-unwindle_embed(generators generators::shippedCorpus generators/mutation/corpus.h
+unwindle_library(random core)
+unwindle_library(exhaustive random)
+unwindle_library(mutation random syntax judge)
+unwindle_embed(mutation mutation::shippedCorpus generators/mutation/corpus.h
   ${PROJECT_SOURCE_DIR}/corpus */*.cpp */*.c)
+unwindle_library(csmith mutation)
 
-unwindle_tests(generators)
+unwindle_tests(generators csmith exhaustive)

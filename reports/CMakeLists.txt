@@ -1,4 +1,4 @@
-unwindle_library(reports)
-target_link_libraries(reports PUBLIC oracle)
+unwindle_library(records core)
+unwindle_library(render records)
 
-unwindle_tests(reports)
+unwindle_tests(reports render)

@@ -11,11 +11,11 @@ using namespace unwindle;
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   core::Program program;
   try {
-    program = core::parse({reinterpret_cast<const char*>(data), size}, "case.core");
+    program = core::text::parse({reinterpret_cast<const char*>(data), size}, "case.core");
   } catch (const InputError&) {
     return 0;
   }
-  if (core::parse(core::print(program), "printed.core") != program)
+  if (core::text::parse(core::text::print(program), "printed.core") != program)
     std::abort();
   machine::Code code(program);
   // A closed case may take a hundred million steps.

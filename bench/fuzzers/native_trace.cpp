@@ -1,8 +1,8 @@
 // A miscompiled program may write anything in place of its traces. Whatever the reader lets through
 // must be safe to judge, to explain and to show.
 
-#include "harness/target/trace_reader.h"
-#include "lowering/files.h"
+#include "harness/targets/trace_reader.h"
+#include "lowering/system/files.h"
 #include "oracle/judge/diagnosis.h"
 #include "oracle/judge/render.h"
 
@@ -30,13 +30,13 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const machine::Code code(read.program);
   static const core::Entry& entry = read.program.entries[0];
   static const std::vector<paths::Path> all = paths::explore(code, entry).paths;
-  static const lowering::TemporaryFolder folder;
+  static const system::TemporaryFolder folder;
   if (size == 0)
     return 0;
   const paths::Path& path = all[data[0] % all.size()];
-  lowering::writeFile(folder / "traces", {reinterpret_cast<const char*>(data) + 1, size - 1});
+  system::writeFile(folder / "traces", {reinterpret_cast<const char*>(data) + 1, size - 1});
 
-  harness::TraceReader reader(folder / "traces", read.program);
+  targets::TraceReader reader(folder / "traces", read.program);
   judge::Judge judge(code);
   judge::Habits habits;
   for (judge::Trace trace; reader.next(trace);) {

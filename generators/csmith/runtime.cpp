@@ -5,7 +5,7 @@
 
 #include <map>
 
-namespace unwindle::generators {
+namespace unwindle::csmith {
 
 using llvm::StringRef;
 
@@ -90,4 +90,4 @@ std::string CsmithRuntime::text() const {
   return text;
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::csmith

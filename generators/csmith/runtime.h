@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-namespace unwindle::generators {
+namespace unwindle::csmith {
 
 /// What Csmith's programs need from `csmith.h`, so that a case has no header. The arithmetic is the
 /// same. The checksum is a cheaper one, since it is interpreted on every path.
@@ -17,4 +17,4 @@ private:
   std::set<std::string> wrappers;
 };
 
-} // namespace unwindle::generators
+} // namespace unwindle::csmith

@@ -8,7 +8,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-namespace unwindle::generators {
+namespace unwindle::csmith {
 
 using namespace syntax;
 using llvm::StringRef;
@@ -50,7 +50,7 @@ std::string typeOfItem(const Tree& tree, const Node& list, size_t index) {
 }
 
 /// Csmith's lists narrow their constants, which C++ allows only with a cast.
-void castListedNumbers(Rewrite& rewrite) {
+void castListedNumbers(mutation::Rewrite& rewrite) {
   const Tree& tree = rewrite.tree;
   for (const Node& list : tree.nodes)
     for (auto [index, item] : llvm::enumerate(list.children))
@@ -59,13 +59,13 @@ void castListedNumbers(Rewrite& rewrite) {
 }
 
 /// All that computes, and no declaration: a new block around one would end its life too soon.
-Nodes computationOf(const Tree& tree) {
-  Nodes nodes;
+mutation::Nodes computationOf(const Tree& tree) {
+  mutation::Nodes nodes;
   for (NodeId function : tree.nodes[0].children) {
     if (!tree.nodes[function].name.starts_with("func_"))
       continue;
     for (NodeId id = function; id <= tree.nodes[function].last; ++id)
-      if (isDeclaration(tree, id))
+      if (mutation::isDeclaration(tree, id))
         id = tree.nodes[id].last;
       else
         nodes.push_back(id);
@@ -74,10 +74,10 @@ Nodes computationOf(const Tree& tree) {
 }
 
 /// The checksum then shows what was computed up to any exception.
-void catchInMain(Rewrite& rewrite) {
+void catchInMain(mutation::Rewrite& rewrite) {
   for (auto [id, node] : llvm::enumerate(rewrite.tree.nodes))
     if (rewrite.tree.at(node.range) == "func_1();" &&
-        rewrite.tree.nodes[ownerOf(rewrite.tree, id)].name == "main")
+        rewrite.tree.nodes[mutation::ownerOf(rewrite.tree, id)].name == "main")
       rewrite.wrap(node.range, "try { ", " } catch (...) { @note(0, 0); }");
 }
 
@@ -92,36 +92,37 @@ Tree parse(const std::string& runtime, const std::string& program, Profile profi
 
 std::string weaveInto(const std::string& program, const std::string& runtime,
                       std::string_view suffix, const Profile& profile, unsigned traits,
-                      Random& random) {
+                      random::Random& random) {
   Tree tree = parse(runtime, program, profile);
-  Rewrite rewrite(tree);
+  mutation::Rewrite rewrite(tree);
   rewrite.replace({0, runtime.size()}, "");
   castListedNumbers(rewrite);
-  if ((traits & Exceptions) != 0)
+  if ((traits & mutation::Exceptions) != 0)
     catchInMain(rewrite);
-  Nodes nodes = computationOf(tree);
+  mutation::Nodes nodes = computationOf(tree);
   size_t statements = llvm::count_if(
       nodes, [&](NodeId id) { return tree.nodes[tree.nodes[id].parent].kind == Kind::Block; });
-  Mutator mutator(rewrite, random, std::move(nodes), traits);
+  mutation::Mutator mutator(rewrite, random, std::move(nodes), traits);
   for (size_t changes = 4 + (statements / statementsPerChange); changes > 0; --changes)
     std::invoke(
-        random.pick({&Mutator::insertStatement, &Mutator::insertStatement, &Mutator::declareGuard,
-                     &Mutator::declareGuard, &Mutator::wrapStatements, &Mutator::wrapStatements,
-                     &Mutator::wrapExpression}),
+        random.pick({&mutation::Mutator::insertStatement, &mutation::Mutator::insertStatement,
+                     &mutation::Mutator::declareGuard, &mutation::Mutator::declareGuard,
+                     &mutation::Mutator::wrapStatements, &mutation::Mutator::wrapStatements,
+                     &mutation::Mutator::wrapExpression}),
         mutator);
-  return renamed(rewrite.text(), namesOf(tree), suffix);
+  return mutation::renamed(rewrite.text(), mutation::namesOf(tree), suffix);
 }
 
 } // namespace
 
-RewrittenCase weave(Csmith csmith, const CaseOptions& options, const Profile& profile,
-                    uint32_t paths) {
+mutation::RewrittenCase weave(Csmith csmith, const random::CaseOptions& options,
+                              const Profile& profile, uint32_t paths) {
   auto headFor = [&](const CsmithRuntime& runtime) {
-    return Source{"case.cpp",
-                  lineFor(flagsFor(options)) + std::string(preludeFor(false)) + runtime.text()};
+    return Source{"case.cpp", random::lineFor(flagsFor(options)) +
+                                  std::string(mutation::preludeFor(false)) + runtime.text()};
   };
-  Random random(options.seed);
-  RewrittenCase made;
+  random::Random random(options.seed);
+  mutation::RewrittenCase made;
   CsmithRuntime runtime;
   std::string programs;
   for (unsigned attempt = 0;
@@ -136,8 +137,9 @@ RewrittenCase weave(Csmith csmith, const CaseOptions& options, const Profile& pr
     own.serve(program);
     std::string woven = fmt::format("\n// csmith {}\n", arguments) +
                         weaveInto(program, own.text(), fmt::format("_c{}", made.functions), profile,
-                                  traitsOf(options), random);
-    Entries entries = vet(headFor(own), {woven}, 1, {profile, paths, leastEvents})[0];
+                                  mutation::traitsOf(options), random);
+    mutation::Entries entries =
+        mutation::vet(headFor(own), {woven}, 1, {profile, paths, leastEvents})[0];
     if (entries.empty())
       continue;
     runtime.serve(program);
@@ -150,4 +152,4 @@ RewrittenCase weave(Csmith csmith, const CaseOptions& options, const Profile& pr
   return made;
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::csmith

@@ -5,7 +5,7 @@
 #include <cassert>
 #include <set>
 
-namespace unwindle::generators {
+namespace unwindle::exhaustive {
 
 namespace {
 
@@ -110,7 +110,7 @@ private:
 
 std::string Nesting::entry() const { return fmt::format("size{}_{}", size, index); }
 
-Nestings::Nestings(const CaseOptions& options)
+Nestings::Nestings(const random::CaseOptions& options)
     : exceptions(options.exceptions),
       throwingDestructors(options.exceptions && options.throwingDestructors) {}
 
@@ -209,4 +209,4 @@ std::string Nestings::caseOf(const std::vector<Nesting>& programs) {
   return text;
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::exhaustive

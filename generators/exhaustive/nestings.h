@@ -11,12 +11,12 @@
 // taken. Before, between and after the statements of each block is a gap, with a call that may
 // throw. A `goto` leaves its own block, for any gap of a block around it.
 
-#include "generators/random_case.h"
+#include "generators/random/random_case.h"
 
 #include <map>
 #include <vector>
 
-namespace unwindle::generators {
+namespace unwindle::exhaustive {
 
 /// Past this size, even a large cluster would not finish.
 constexpr unsigned largestNesting = 8;
@@ -33,7 +33,7 @@ struct Nesting {
 class Nestings {
 public:
   /// Only `exceptions` and `throwingDestructors` matter.
-  explicit Nestings(const CaseOptions& options);
+  explicit Nestings(const random::CaseOptions& options);
 
   /// Equal for enumerations that give each number the same program, also between releases.
   std::string family() const;
@@ -82,4 +82,4 @@ private:
   std::map<std::tuple<unsigned, unsigned, Context>, uint64_t> knownSequences;
 };
 
-} // namespace unwindle::generators
+} // namespace unwindle::exhaustive

@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/Sequence.h>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 using namespace syntax;
 
@@ -118,4 +118,4 @@ bool Run::needsItsFunction() const {
   });
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

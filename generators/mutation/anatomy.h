@@ -2,11 +2,11 @@
 
 // Questions about a parsed text, which say where it can be changed.
 
-#include "oracle/syntax.h"
+#include "oracle/syntax/tree.h"
 
 #include <span>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 using Nodes = std::vector<syntax::NodeId>;
 
@@ -47,4 +47,4 @@ private:
   syntax::NodeId last;
 };
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

@@ -2,9 +2,9 @@
 
 #include "oracle/library/headers.h"
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 /// The C and C++ cases of corpus/, in the order of their names.
 std::span<const Header> shippedCorpus();
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

@@ -7,7 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 using namespace syntax;
 using llvm::StringRef;
@@ -30,7 +30,7 @@ struct Stock {
   Entries control = {};
 };
 
-std::optional<NodeId> pickEntry(const Tree& tree, Random& random) {
+std::optional<NodeId> pickEntry(const Tree& tree, random::Random& random) {
   Nodes entries;
   for (auto [id, node] : llvm::enumerate(tree.nodes)) {
     if (node.isEntry && node.name == "main")
@@ -84,10 +84,11 @@ bool canShareCase(const Parent& left, const Parent& right) {
 
 class Breeder {
 public:
-  Breeder(const Parent& first, const CaseOptions& options, uint32_t paths, Random& random)
+  Breeder(const Parent& first, const random::CaseOptions& options, uint32_t paths,
+          random::Random& random)
       : standards{first.profile, paths}, random(random), traits(traitsOf(options) | NewCourse) {
     made.source = {first.isC ? "case.c" : "case.cpp",
-                   lineFor(first.flags) + std::string(preludeFor(first.isC))};
+                   random::lineFor(first.flags) + std::string(preludeFor(first.isC))};
     if (first.isC)
       traits &= ~Objects;
     if (first.isC || llvm::is_contained(first.flags, "-fno-exceptions"))
@@ -175,7 +176,7 @@ private:
   }
 
   const Standards standards;
-  Random& random;
+  random::Random& random;
   unsigned traits;
   std::vector<Stock> stocks;
   RewrittenCase made;
@@ -184,9 +185,9 @@ private:
 
 } // namespace
 
-RewrittenCase mutate(std::vector<Parent> parents, const CaseOptions& options, uint32_t paths,
-                     bool judgesParents) {
-  Random random(options.seed);
+RewrittenCase mutate(std::vector<Parent> parents, const random::CaseOptions& options,
+                     uint32_t paths, bool judgesParents) {
+  random::Random random(options.seed);
   for (size_t count = parents.size(); count > 1; --count)
     std::swap(parents[count - 1], parents[random.below(count)]);
   while (!parents.empty()) {
@@ -206,4 +207,4 @@ RewrittenCase mutate(std::vector<Parent> parents, const CaseOptions& options, ui
   return {};
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

@@ -2,7 +2,7 @@
 
 #include "generators/mutation/vetting.h"
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 /// A case that can be mutated.
 struct Parent {
@@ -15,7 +15,7 @@ struct Parent {
 
 /// Up to `options.functions` mutants of a few of the parents. There are none only if no parent can
 /// be used. With `judgesParents`, the controls are judged like the mutants.
-RewrittenCase mutate(std::vector<Parent> parents, const CaseOptions& options, uint32_t paths,
-                     bool judgesParents);
+RewrittenCase mutate(std::vector<Parent> parents, const random::CaseOptions& options,
+                     uint32_t paths, bool judgesParents);
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

@@ -4,7 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 using namespace syntax;
 using llvm::StringRef;
@@ -13,7 +13,7 @@ namespace {
 
 constexpr unsigned longestRun = 4;
 
-const Pattern* pickPattern(Patterns patterns, unsigned traits, Random& random) {
+const Pattern* pickPattern(Patterns patterns, unsigned traits, random::Random& random) {
   const Pattern* picked = nullptr;
   unsigned total = 0;
   for (const Pattern& pattern : patterns) {
@@ -213,4 +213,4 @@ std::optional<std::string_view> Mutator::pickPortableStatements() {
   return tree.at(run.range);
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

@@ -3,18 +3,18 @@
 #include "generators/mutation/anatomy.h"
 #include "generators/mutation/patterns.h"
 #include "generators/mutation/rewrite.h"
-#include "generators/random.h"
+#include "generators/random/random.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 /// Makes changes at random places of a draft. Each may decline, and then has changed nothing. They
 /// aim at valid code, but only the oracle can tell.
 class Mutator {
 public:
   /// It works on `nodes`, and uses no pattern that needs more than `traits`.
-  Mutator(Rewrite& rewrite, Random& random, Nodes nodes, unsigned traits)
+  Mutator(Rewrite& rewrite, random::Random& random, Nodes nodes, unsigned traits)
       : rewrite(rewrite), tree(rewrite.tree), random(random), nodes(std::move(nodes)),
         traits(traits) {}
 
@@ -48,11 +48,11 @@ private:
 
   Rewrite& rewrite;
   const syntax::Tree& tree;
-  Random& random;
+  random::Random& random;
   const Nodes nodes;
   const unsigned traits;
   unsigned lastTag = 0;
   std::vector<std::string_view> throwingClasses;
 };
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

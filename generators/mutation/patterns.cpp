@@ -1,6 +1,6 @@
 #include "generators/mutation/patterns.h"
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 namespace {
 
@@ -95,7 +95,7 @@ constexpr Patterns wrappings = wrappingRows;
 constexpr Patterns operands = operandRows;
 constexpr Patterns contexts = contextRows;
 
-unsigned traitsOf(const CaseOptions& options) {
+unsigned traitsOf(const random::CaseOptions& options) {
   unsigned traits = Objects | (options.structured ? Structured : 0);
   if (options.exceptions)
     traits |= Exceptions | (options.throwingDestructors ? ThrowingDestructors : 0);
@@ -122,4 +122,4 @@ template <class T> T pass(T value, const Guard&) { return value; }
 )";
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

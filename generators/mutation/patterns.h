@@ -6,12 +6,12 @@
 //   TYPE    its type                                  VALUE   a number variable in scope, or 0
 //   NAME    the variable that it initialises          @name   something from the prelude
 
-#include "generators/random_case.h"
+#include "generators/random/random_case.h"
 
 #include <span>
 #include <string_view>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 /// What a place allows, and what a pattern needs.
 enum Trait : unsigned {
@@ -30,7 +30,7 @@ enum Trait : unsigned {
 };
 
 /// What the options allow in C++ code whose course must stay the same.
-unsigned traitsOf(const CaseOptions& options);
+unsigned traitsOf(const random::CaseOptions& options);
 
 struct Pattern {
   unsigned weight;
@@ -53,4 +53,4 @@ extern const Patterns contexts;
 /// The declarations that the patterns need.
 std::string_view preludeFor(bool isC);
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

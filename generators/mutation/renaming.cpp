@@ -3,7 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 using namespace syntax;
 using llvm::StringRef;
@@ -86,4 +86,4 @@ std::string renamed(std::string_view text, const Names& names, std::string_view 
   return withoutBlankLines(result);
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

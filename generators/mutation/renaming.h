@@ -2,11 +2,11 @@
 
 // Many programs share one file, and so one compile, by each giving its own names a suffix.
 
-#include "oracle/syntax.h"
+#include "oracle/syntax/tree.h"
 
 #include <set>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 using Names = std::set<std::string, std::less<>>;
 
@@ -17,4 +17,4 @@ Names namesOf(const syntax::Tree& tree);
 /// one of the prelude's: it only loses that sign.
 std::string renamed(std::string_view text, const Names& names, std::string_view suffix);
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

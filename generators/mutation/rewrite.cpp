@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 bool Rewrite::wrap(syntax::Range range, std::string before, std::string after) {
   return add({range, std::move(before), std::move(after), false});
@@ -51,4 +51,4 @@ std::string Rewrite::text() const {
   return text;
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

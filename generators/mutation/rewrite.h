@@ -1,8 +1,8 @@
 #pragma once
 
-#include "oracle/syntax.h"
+#include "oracle/syntax/tree.h"
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 /// Changes to a parsed text. They all refer to the original, so one parse serves any number of
 /// them. A change that would cut across an earlier one is refused.
@@ -32,4 +32,4 @@ private:
   std::vector<Change> changes;
 };
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

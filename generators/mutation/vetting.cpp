@@ -2,12 +2,12 @@
 
 #include "oracle/input_error.h"
 #include "oracle/judge/execution.h"
-#include "oracle/syntax.h"
+#include "oracle/syntax/tree.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 namespace {
 
@@ -94,4 +94,4 @@ std::vector<Entries> vet(const Source& head, std::vector<std::string> programs, 
   return accepted;
 }
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

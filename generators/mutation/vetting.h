@@ -3,12 +3,12 @@
 // Rewriting can make a program invalid, endless or undefined. The oracle picks out those that it
 // can judge, before any compiler sees them.
 
-#include "generators/random_case.h"
+#include "generators/random/random_case.h"
 #include "oracle/case.h"
 
 #include <map>
 
-namespace unwindle::generators {
+namespace unwindle::mutation {
 
 using Entries = std::vector<std::string>;
 
@@ -33,4 +33,4 @@ struct Standards {
 std::vector<Entries> vet(const Source& head, std::vector<std::string> programs, size_t most,
                          const Standards& standards);
 
-} // namespace unwindle::generators
+} // namespace unwindle::mutation

@@ -18,14 +18,14 @@ using testing::SizeIs;
 
 syntax::Tree treeOf(const std::string& text) { return syntax::read({"a.cpp", text}, {}); }
 
-Nodes everyNodeOf(const syntax::Tree& tree) {
-  Nodes nodes(tree.nodes.size());
+mutation::Nodes everyNodeOf(const syntax::Tree& tree) {
+  mutation::Nodes nodes(tree.nodes.size());
   std::iota(nodes.begin(), nodes.end(), 0);
   return nodes;
 }
 
 /// The statement that is written so.
-Run runOf(const syntax::Tree& tree, std::string_view text) {
+mutation::Run runOf(const syntax::Tree& tree, std::string_view text) {
   for (syntax::NodeId id : everyNodeOf(tree))
     if (tree.at(tree.nodes[id].range) == text)
       return {tree, {&id, 1}};
@@ -34,7 +34,7 @@ Run runOf(const syntax::Tree& tree, std::string_view text) {
 
 TEST(Rewrite, NestsItsChangesAndRefusesThoseThatCross) {
   syntax::Tree tree{"abcdef"};
-  Rewrite rewrite(tree);
+  mutation::Rewrite rewrite(tree);
   EXPECT_TRUE(rewrite.replace({1, 3}, "X"));
   EXPECT_TRUE(rewrite.wrap({1, 3}, "(", ")"));
   EXPECT_TRUE(rewrite.wrap({1, 3}, "<", ">"));
@@ -51,10 +51,10 @@ TEST(Renaming, TouchesOnlyTheFilesOwnNames) {
   syntax::Tree tree = treeOf(R"(extern "C" int puts(const char*);
 namespace std { struct tag; } enum { n }; template <class> struct C { int m; };
 int main() { puts("C\n\"n"); return n; })");
-  EXPECT_THAT(namesOf(tree), ElementsAre("C", "main", "n"));
-  EXPECT_EQ(
-      renamed("#include <n>\r\n// n'\r\n\r\nn/* n */+1'000+nn+@n+'\"'+n+\"\\\"n\"", {"n"}, "_1"),
-      "#include <n>\nn_1 +1'000+nn+n+'\"'+n_1+\"\\\"n\"\n");
+  EXPECT_THAT(mutation::namesOf(tree), ElementsAre("C", "main", "n"));
+  EXPECT_EQ(mutation::renamed("#include <n>\r\n// n'\r\n\r\nn/* n */+1'000+nn+@n+'\"'+n+\"\\\"n\"",
+                              {"n"}, "_1"),
+            "#include <n>\nn_1 +1'000+nn+n+'\"'+n_1+\"\\\"n\"\n");
 }
 
 TEST(Anatomy, KnowsWhatCanBeEnclosedOrMoved) {
@@ -68,7 +68,7 @@ TEST(Anatomy, KnowsWhatCanBeEnclosedOrMoved) {
   EXPECT_FALSE(runOf(tree, "while (p) { break; }").hasJumpOut());
   EXPECT_TRUE(runOf(tree, "g(a);").needsItsFunction());
   EXPECT_FALSE(runOf(tree, "g(2);").needsItsFunction());
-  EXPECT_THAT(numbersAt(tree, tree.nodes.size() - 1), ElementsAre("p", "a"));
+  EXPECT_THAT(mutation::numbersAt(tree, tree.nodes.size() - 1), ElementsAre("p", "a"));
 }
 
 // A pattern that never compiles would be dropped for ever, with no sign.
@@ -77,24 +77,27 @@ TEST(Mutator, EveryPatternGivesValidCode) {
   syntax::Tree objects = treeOf(R"(struct T { T(int); ~T(); };
     void f(int n) { for (;;) try {} catch (...) { T t(1); T u = T(2); } })");
   syntax::Tree structured = syntax::read({"a.cpp", "void f() { __try {} __finally {} }"}, msvc);
-  std::string text(preludeFor(false));
-  Random random(1);
+  std::string text(mutation::preludeFor(false));
+  random::Random random(1);
   for (unsigned copy = 0; copy < 400; ++copy) {
-    Rewrite rewrite(copy % 16 == 0 ? structured : objects);
-    Mutator mutator(rewrite, random, everyNodeOf(rewrite.tree),
-                    traitsOf({.structured = true}) | NewCourse);
-    std::invoke(random.pick({&Mutator::insertStatement, &Mutator::declareGuard,
-                             &Mutator::wrapExpression, &Mutator::moveInitializer}),
-                mutator);
+    mutation::Rewrite rewrite(copy % 16 == 0 ? structured : objects);
+    mutation::Mutator mutator(rewrite, random, everyNodeOf(rewrite.tree),
+                              mutation::traitsOf({.structured = true}) | mutation::NewCourse);
+    std::invoke(
+        random.pick({&mutation::Mutator::insertStatement, &mutation::Mutator::declareGuard,
+                     &mutation::Mutator::wrapExpression, &mutation::Mutator::moveInitializer}),
+        mutator);
     if (copy % 2 == 0)
       mutator.wrapStatements();
-    text += renamed(rewrite.text(), namesOf(rewrite.tree), std::to_string(copy));
+    text +=
+        mutation::renamed(rewrite.text(), mutation::namesOf(rewrite.tree), std::to_string(copy));
   }
   for (size_t error : syntax::errorsIn({"a.cpp", text}, msvc))
     ADD_FAILURE() << text.substr(error - 60, 120);
-  for (Patterns patterns : {insertions, guards, wrappings, operands, contexts})
-    for (const Pattern& pattern : patterns) {
-      std::string shape = llvm::Regex::escape(renamed(pattern.text, {}, ""));
+  for (mutation::Patterns patterns : {mutation::insertions, mutation::guards, mutation::wrappings,
+                                      mutation::operands, mutation::contexts})
+    for (const mutation::Pattern& pattern : patterns) {
+      std::string shape = llvm::Regex::escape(mutation::renamed(pattern.text, {}, ""));
       shape.pop_back();
       for (const char* word : {"TAG", "VALUE", "HOLE", "TYPE", "NAME"})
         for (size_t at = 0; (at = shape.find(word)) != std::string::npos;)
@@ -105,10 +108,12 @@ TEST(Mutator, EveryPatternGivesValidCode) {
 
 TEST(Mutator, MakesADestructorThrowInEachOfItsDeclarations) {
   syntax::Tree tree = treeOf("struct T { ~T() noexcept; }; T::~T() noexcept(true) {}");
-  Rewrite rewrite(tree);
-  Random random(0);
-  EXPECT_FALSE(Mutator(rewrite, random, everyNodeOf(tree), Objects).makeDestructorThrow());
-  EXPECT_TRUE(Mutator(rewrite, random, everyNodeOf(tree), traitsOf({})).makeDestructorThrow());
+  mutation::Rewrite rewrite(tree);
+  random::Random random(0);
+  EXPECT_FALSE(mutation::Mutator(rewrite, random, everyNodeOf(tree), mutation::Objects)
+                   .makeDestructorThrow());
+  EXPECT_TRUE(mutation::Mutator(rewrite, random, everyNodeOf(tree), mutation::traitsOf({}))
+                  .makeDestructorThrow());
   EXPECT_EQ(rewrite.text(),
             "struct T { ~T() noexcept(false); }; T::~T() noexcept(false) {@step(1, 0); }");
 }
@@ -121,17 +126,17 @@ TEST(Vetting, KeepsOnlyWhatTheOracleCanJudge) {
                                     "void unsupported() { long double x = 1; g(x); }\n",
                                     "void also() {}\n",
                                     "void spare() {}\n"};
-  EXPECT_THAT(vet({"a.cpp", "void g(int);\n"}, programs, 2, {{}, 16}),
+  EXPECT_THAT(mutation::vet({"a.cpp", "void g(int);\n"}, programs, 2, {{}, 16}),
               ElementsAre(IsEmpty(), ElementsAre("good"), IsEmpty(), IsEmpty(), IsEmpty(),
                           ElementsAre("also"), IsEmpty()));
 }
 
 TEST(Mutants, HaveOneEntryEachAndNameTheirParents) {
-  std::vector<Parent> parents{
+  std::vector<mutation::Parent> parents{
       {"struct T { T(int); ~T(); }; void helper() { T(2); } int main() { T t(1); helper(); }"},
       {"this is not C++"},
       {"void mark(int); void open() { mark(77); }"}};
-  RewrittenCase made = mutate(parents, {.seed = 1, .functions = 30}, 16, false);
+  mutation::RewrittenCase made = mutate(parents, {.seed = 1, .functions = 30}, 16, false);
   EXPECT_EQ(made.functions, 30);
   EXPECT_THAT(made.parents, SizeIs(30));
   EXPECT_THAT(readCase(made.source).program.entries, SizeIs(32));

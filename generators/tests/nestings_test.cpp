@@ -1,5 +1,5 @@
 #include "generators/exhaustive/nestings.h"
-#include "oracle/syntax.h"
+#include "oracle/syntax/tree.h"
 
 #include <gmock/gmock.h>
 #include <llvm/Support/xxhash.h>
@@ -60,26 +60,26 @@ uint64_t countWords(std::string_view starters, unsigned size, const std::string&
   return count;
 }
 
-std::string caseUpTo(unsigned size, const CaseOptions& options = {}) {
-  Nestings all(options);
+std::string caseUpTo(unsigned size, const random::CaseOptions& options = {}) {
+  exhaustive::Nestings all(options);
   return all.caseOf(all.between(0, all.countUpTo(size)));
 }
 
 TEST(Nestings, AreAsManyAsAnIndependentCountFinds) {
-  Nestings all({});
-  Nestings plain({.exceptions = false});
+  exhaustive::Nestings all({});
+  exhaustive::Nestings plain({.exceptions = false});
   for (unsigned size = 0; size <= 4; ++size) {
     EXPECT_EQ(all.countOf(size), countWords("SLTrtwbcg", size)) << size;
     EXPECT_EQ(plain.countOf(size), countWords("SLrbcg", size)) << size;
   }
   EXPECT_EQ(all.countOf(1), 6); // return, throw, a scope, a loop, and a try with either handler
-  EXPECT_GT(all.countOf(largestNesting), all.countOf(largestNesting - 1));
+  EXPECT_GT(all.countOf(exhaustive::largestNesting), all.countOf(exhaustive::largestNesting - 1));
 }
 
 TEST(Nestings, HaveNoDuplicates) {
-  Nestings all({});
+  exhaustive::Nestings all({});
   std::set<std::string> bodies;
-  for (const Nesting& program : all.between(0, all.countUpTo(4))) {
+  for (const exhaustive::Nesting& program : all.between(0, all.countUpTo(4))) {
     std::string text = all.caseOf({program});
     bodies.insert(text.substr(text.find("() {")));
   }
@@ -94,7 +94,7 @@ TEST(Nestings, AreValid) {
 }
 
 TEST(Nestings, KeepTheirNumbersWhileTheFamilyKeepsItsName) {
-  EXPECT_EQ(Nestings({}).family(), "grammar 1, with throwing destructors");
+  EXPECT_EQ(exhaustive::Nestings({}).family(), "grammar 1, with throwing destructors");
   EXPECT_EQ(llvm::xxh3_64bits(caseUpTo(3)), 7607949143758592756U);
 }
 

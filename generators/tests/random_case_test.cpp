@@ -1,4 +1,4 @@
-#include "generators/random_case.h"
+#include "generators/random/random_case.h"
 #include "oracle/input_error.h"
 
 #include <gmock/gmock.h>
@@ -50,7 +50,7 @@ std::vector<Entry> entriesOf(const std::string& text) {
   return entries;
 }
 
-std::string manyCases(CaseOptions options, uint64_t count = seeds) {
+std::string manyCases(random::CaseOptions options, uint64_t count = seeds) {
   std::string text;
   for (options.seed = 0; options.seed < count; ++options.seed)
     text += generateCase(options);
@@ -63,9 +63,9 @@ uint64_t fingerprint(const std::string& text) {
 }
 
 TEST(RandomCase, DependsOnTheSeedAlone) {
-  const std::string first = generateCase({.seed = 1});
-  EXPECT_NE(generateCase({.seed = 2}), first);
-  EXPECT_EQ(generateCase({.seed = 1}), first);
+  const std::string first = random::generateCase({.seed = 1});
+  EXPECT_NE(random::generateCase({.seed = 2}), first);
+  EXPECT_EQ(random::generateCase({.seed = 1}), first);
 }
 
 // Changing a production changes these. Take new values only if a GCC build and a Clang build agree:
@@ -77,7 +77,7 @@ TEST(RandomCase, IsTheSameOnEveryMachine) {
 
 TEST(RandomCase, HasTheEntriesAskedFor) {
   for (const unsigned functions : {0U, 1U, 37U}) {
-    const std::vector<Entry> entries = entriesOf(generateCase({.functions = functions}));
+    const std::vector<Entry> entries = entriesOf(random::generateCase({.functions = functions}));
     ASSERT_EQ(entries.size(), functions);
     for (unsigned index = 0; index < functions; ++index)
       EXPECT_EQ(entries[index].name, "f" + std::to_string(index));
@@ -85,14 +85,15 @@ TEST(RandomCase, HasTheEntriesAskedFor) {
 }
 
 TEST(RandomCase, MoreEntriesLeaveTheEarlierOnesAlone) {
-  EXPECT_THAT(generateCase({.functions = 9}), StartsWith(generateCase({.functions = 4})));
+  EXPECT_THAT(random::generateCase({.functions = 9}),
+              StartsWith(random::generateCase({.functions = 4})));
 }
 
 TEST(RandomCase, EntriesHaveAboutTheStatementsAskedFor) {
   for (const unsigned statements : {0U, 1U, 10U, 30U, 200U}) {
     std::vector<unsigned> counts;
     for (const Entry& entry : entriesOf(manyCases(
-             {.functions = 5, .statements = statements, .without = {Feature::Templates}})))
+             {.functions = 5, .statements = statements, .without = {random::Feature::Templates}})))
       counts.push_back(entry.statements);
     ASSERT_EQ(counts.size(), 5 * seeds);
     EXPECT_THAT(counts, Each(AllOf(Ge(statements), Le(statements + 10))));
@@ -100,8 +101,9 @@ TEST(RandomCase, EntriesHaveAboutTheStatementsAskedFor) {
 }
 
 TEST(RandomCase, WithoutExceptionsSaysSoAndUsesNone) {
-  EXPECT_THAT(generateCase({.exceptions = false}), StartsWith("// flags: -fno-exceptions\n"));
-  EXPECT_THAT(generateCase({}), Not(HasSubstr("-fno-exceptions")));
+  EXPECT_THAT(random::generateCase({.exceptions = false}),
+              StartsWith("// flags: -fno-exceptions\n"));
+  EXPECT_THAT(random::generateCase({}), Not(HasSubstr("-fno-exceptions")));
   const std::string text = manyCases({.exceptions = false});
   for (const char* keyword : {"try {", "catch (", "throw ", "throw;"})
     EXPECT_EQ(text.find(keyword), std::string::npos) << keyword;
@@ -109,9 +111,10 @@ TEST(RandomCase, WithoutExceptionsSaysSoAndUsesNone) {
 
 TEST(RandomCase, DestructorsThrowOnlyWhenAllowed) {
   for (uint64_t seed = 0; seed < seeds; ++seed) {
-    EXPECT_THAT(generateCase({.seed = seed, .with = {Feature::ThrowingDestructors}}),
-                HasSubstr("() noexcept(false)"));
-    EXPECT_THAT(generateCase({.seed = seed, .throwingDestructors = false}),
+    EXPECT_THAT(
+        random::generateCase({.seed = seed, .with = {random::Feature::ThrowingDestructors}}),
+        HasSubstr("() noexcept(false)"));
+    EXPECT_THAT(random::generateCase({.seed = seed, .throwingDestructors = false}),
                 Not(HasSubstr("noexcept(false)")));
   }
 }
@@ -132,59 +135,60 @@ TEST(RandomCase, UsesStructuredExceptionsOnlyWhenAsked) {
 }
 
 TEST(RandomCase, HasAFeatureWhenAskedAndNeverWhenRefused) {
-  using enum Feature;
-  const std::map<Feature, const char*> signs{{Loops, R"(while \()"},
-                                             {Switch, "default:"},
-                                             {Goto, "goto again"},
-                                             {Handlers, R"(catch \(T[0-9]+ e)"},
-                                             {Throws, "throw o[0-9]+"},
-                                             {Conditionals, R"( \? throw )"},
-                                             {References, "&& r[0-9]+ = "},
-                                             {New, "delete p"},
-                                             {ThrowingDestructors, R"(noexcept\(false\))"},
-                                             {LiveValues, "double d[0-9]+ = gauge"},
-                                             {Conversions, R"(  T[0-9]+\(int\))"},
-                                             {Aggregates, R"(A[0-9]+\{[0-9])"},
-                                             {ReferenceMembers, "& m[0-9]"},
-                                             {DefaultMembers, R"(struct A[^}]* m[0-9] = )"},
-                                             {DisputedLifetimes, "features:.* disputed-lifetimes"},
-                                             {Designators, R"(\{\.value = )"},
-                                             {ParenthesisedAggregates, R"([ (]A[0-9]+\([0-9])"},
-                                             {Arrays, R"( o[0-9]+\[2\]\[2\])"},
-                                             {ArrayNew, R"(delete\[\] p)"},
-                                             {BadArrayLengths, R"( \+ -1\])"},
-                                             {InitializerLists, "> l[0-9]+ = "},
-                                             {DefaultArguments, R"(use[0-9]+\(int, [^;]* = )"},
-                                             {Lambdas, R"(\[&, c[0-9]+ = )"},
-                                             {Bindings, R"(auto \[x)"},
-                                             {TupleBindings, "tuple_size"},
-                                             {Unions, "union "},
-                                             {RangeFor, " e[0-9]+ : [TC]"},
-                                             {RangeTemporaries, R"(-std=c\+\+2b)"},
-                                             {Statics, "static [TCA][0-9]+ s[0-9]"},
-                                             {ThreadLocals, "thread_local "},
-                                             {Globals, "global0"},
-                                             {Consteval, R"(fixed\([0-9])"},
-                                             {PlacementNew, R"(::new \(s)"},
-                                             {DestroyingDelete, "destroying_delete_t"},
-                                             {VirtualBases, "[:,] virtual T"},
-                                             {VirtualFunctions, R"(\.act\([0-9])"},
-                                             {Delegation, R"(, tag\)\))"},
-                                             {InheritedConstructors, "using [TC][0-9]+::"},
-                                             {FunctionTryBlocks, R"(\) try \{)"},
-                                             {Templates, "return body[0-9]+<"},
-                                             {IndirectCalls, R"(Pointer\([0-9])"},
-                                             {MemberPointers, R"(\.\*&)"},
-                                             {TrivialAbi, "trivial_abi"},
-                                             {ThrownPointers, R"(catch \(const [TCA][0-9]+\*)"},
-                                             {ExceptionLibrary, "rethrow_exception"},
-                                             {Elvis, R"( \?: )"},
-                                             {CleanupAttribute, R"(cleanup\(tidy\))"},
-                                             {StatementExpressions, R"(; \}\)[^(])"},
-                                             {IndirectGoto, R"(goto \*)"},
-                                             {Coroutines, R"(\(co_await wait)"}};
-  for (const FeatureInfo& info : allFeatures()) {
-    const auto shows = [&](CaseOptions options) {
+  using enum random::Feature;
+  const std::map<random::Feature, const char*> signs{
+      {Loops, R"(while \()"},
+      {Switch, "default:"},
+      {Goto, "goto again"},
+      {Handlers, R"(catch \(T[0-9]+ e)"},
+      {Throws, "throw o[0-9]+"},
+      {Conditionals, R"( \? throw )"},
+      {References, "&& r[0-9]+ = "},
+      {New, "delete p"},
+      {ThrowingDestructors, R"(noexcept\(false\))"},
+      {LiveValues, "double d[0-9]+ = gauge"},
+      {Conversions, R"(  T[0-9]+\(int\))"},
+      {Aggregates, R"(A[0-9]+\{[0-9])"},
+      {ReferenceMembers, "& m[0-9]"},
+      {DefaultMembers, R"(struct A[^}]* m[0-9] = )"},
+      {DisputedLifetimes, "features:.* disputed-lifetimes"},
+      {Designators, R"(\{\.value = )"},
+      {ParenthesisedAggregates, R"([ (]A[0-9]+\([0-9])"},
+      {Arrays, R"( o[0-9]+\[2\]\[2\])"},
+      {ArrayNew, R"(delete\[\] p)"},
+      {BadArrayLengths, R"( \+ -1\])"},
+      {InitializerLists, "> l[0-9]+ = "},
+      {DefaultArguments, R"(use[0-9]+\(int, [^;]* = )"},
+      {Lambdas, R"(\[&, c[0-9]+ = )"},
+      {Bindings, R"(auto \[x)"},
+      {TupleBindings, "tuple_size"},
+      {Unions, "union "},
+      {RangeFor, " e[0-9]+ : [TC]"},
+      {RangeTemporaries, R"(-std=c\+\+2b)"},
+      {Statics, "static [TCA][0-9]+ s[0-9]"},
+      {ThreadLocals, "thread_local "},
+      {Globals, "global0"},
+      {Consteval, R"(fixed\([0-9])"},
+      {PlacementNew, R"(::new \(s)"},
+      {DestroyingDelete, "destroying_delete_t"},
+      {VirtualBases, "[:,] virtual T"},
+      {VirtualFunctions, R"(\.act\([0-9])"},
+      {Delegation, R"(, tag\)\))"},
+      {InheritedConstructors, "using [TC][0-9]+::"},
+      {FunctionTryBlocks, R"(\) try \{)"},
+      {Templates, "return body[0-9]+<"},
+      {IndirectCalls, R"(Pointer\([0-9])"},
+      {MemberPointers, R"(\.\*&)"},
+      {TrivialAbi, "trivial_abi"},
+      {ThrownPointers, R"(catch \(const [TCA][0-9]+\*)"},
+      {ExceptionLibrary, "rethrow_exception"},
+      {Elvis, R"( \?: )"},
+      {CleanupAttribute, R"(cleanup\(tidy\))"},
+      {StatementExpressions, R"(; \}\)[^(])"},
+      {IndirectGoto, R"(goto \*)"},
+      {Coroutines, R"(\(co_await wait)"}};
+  for (const random::FeatureInfo& info : random::allFeatures()) {
+    const auto shows = [&](random::CaseOptions options) {
       options.functions = 4;
       if (info.feature == StatementExpressions)
         options.without.add({Lambdas});
@@ -196,16 +200,18 @@ TEST(RandomCase, HasAFeatureWhenAskedAndNeverWhenRefused) {
 }
 
 TEST(Features, EachCaseDrawsItsOwnAndHasWhatTheyNeed) {
-  std::set<Features> drawn;
+  std::set<random::Features> drawn;
   for (uint64_t seed = 0; seed < 200; ++seed) {
-    const Features features = drawFeatures({.seed = seed, .without = {Feature::Aggregates}});
+    const random::Features features =
+        random::drawFeatures({.seed = seed, .without = {random::Feature::Aggregates}});
     drawn.insert(features);
     EXPECT_EQ(withNeeds(features), features);
-    EXPECT_FALSE(features.hasAny({Feature::Designators, Feature::StatementExpressions}));
-    EXPECT_EQ(parseFeatures(printFeatures(features)), features);
+    EXPECT_FALSE(
+        features.hasAny({random::Feature::Designators, random::Feature::StatementExpressions}));
+    EXPECT_EQ(random::parseFeatures(printFeatures(features)), features);
   }
   EXPECT_EQ(drawn.size(), 200);
-  EXPECT_THAT([] { parseFeatures("loops,lambda"); },
+  EXPECT_THAT([] { random::parseFeatures("loops,lambda"); },
               testing::ThrowsMessage<InputError>(HasSubstr("'lambda' is not a feature")));
 }
 

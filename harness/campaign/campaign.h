@@ -2,13 +2,13 @@
 
 // A campaign is a folder: a database, and plain files that are made from it.
 
-#include "harness/campaign/cluster.h"
+#include "harness/campaign/cluster/cluster.h"
 #include "harness/campaign/settings.h"
-#include "reports/finding.h"
+#include "reports/records/finding.h"
 
 #include <functional>
 
-namespace unwindle::harness {
+namespace unwindle::campaign {
 
 struct Progress {
   Seconds spent;
@@ -16,11 +16,11 @@ struct Progress {
   uint64_t findings;
 };
 
-/// Checks generated cases until the budget is used up, or until `lowering::interrupt`. An
+/// Checks generated cases until the budget is used up, or until `system::interrupt`. An
 /// unfinished run goes on, unless `seed` names another. With no seed a new run starts where the
 /// last one ended, or at random. Throws `InputError` if another command has the folder.
 /// With a cluster, its workers do the slow steps.
-reports::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> seed,
+records::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> seed,
                               const std::function<void(const Progress&)>& showProgress = {},
                               const Cluster* cluster = nullptr);
 
@@ -32,12 +32,12 @@ struct ReportOptions {
 };
 
 /// What the folder's database says. It may be read while a campaign runs.
-reports::Campaign readCampaign(const std::string& folder, const ReportOptions& options = {});
+records::Campaign readCampaign(const std::string& folder, const ReportOptions& options = {});
 
 /// The same, after bringing the folder's plain files up to date.
-reports::Campaign publishCampaign(const std::string& folder, const ReportOptions& options = {});
+records::Campaign publishCampaign(const std::string& folder, const ReportOptions& options = {});
 
 /// Adds what the shards have to the folder, as one run. What it has already is not added again.
 void mergeCampaigns(const std::string& folder, std::span<const std::string> shards);
 
-} // namespace unwindle::harness
+} // namespace unwindle::campaign

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace unwindle::harness {
+namespace unwindle::campaign {
 
 struct KnownBug {
   std::vector<std::string> signatures; ///< Patterns.
@@ -23,4 +23,4 @@ using KnownBugs = std::vector<KnownBug>;
 /// Those of the corpus, and those that the generator meets in released compilers.
 KnownBugs shippedBugs();
 
-} // namespace unwindle::harness
+} // namespace unwindle::campaign

@@ -11,7 +11,7 @@
 
 #include <sstream>
 
-namespace unwindle::harness {
+namespace unwindle::campaign {
 
 namespace {
 
@@ -43,7 +43,7 @@ void readSources(Table& table, Sources& sources) {
   for (auto [name, share] : llvm::zip(generatorNames, sources.shares))
     table.number(name, share, 1000, 0);
   table.texts("mutate", sources.mutated);
-  table.number("exhaustive", sources.exhaustive, generators::largestNesting);
+  table.number("exhaustive", sources.exhaustive, exhaustive::largestNesting);
   table.require(std::ranges::max(sources.shares) != 0, "some generator must have a share");
 }
 
@@ -97,13 +97,13 @@ void Sources::choose(const std::vector<std::string>& names) {
   }
 }
 
-void nameFeatures(generators::CaseOptions& cases, const std::vector<std::string>& with,
+void nameFeatures(random::CaseOptions& cases, const std::vector<std::string>& with,
                   const std::vector<std::string>& without) {
-  cases.with.add(generators::parseFeatures(llvm::join(with, ",")));
-  cases.without.add(generators::parseFeatures(llvm::join(without, ",")));
+  cases.with.add(random::parseFeatures(llvm::join(with, ",")));
+  cases.without.add(random::parseFeatures(llvm::join(without, ",")));
   // So "all" leaves what is asked for.
-  if (cases.without == generators::Features::all())
-    cases.without.remove(generators::withNeeds(cases.with));
+  if (cases.without == random::Features::all())
+    cases.without.remove(random::withNeeds(cases.with));
 }
 
 Settings parseSettings(const Source& file) {
@@ -155,4 +155,4 @@ Seconds parseDuration(std::string_view text) {
   return Seconds(count * unit);
 }
 
-} // namespace unwindle::harness
+} // namespace unwindle::campaign

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "generators/random_case.h"
+#include "generators/random/random_case.h"
 #include "harness/campaign/known_bugs.h"
 #include "oracle/case.h"
 #include "oracle/paths/explore.h"
@@ -8,7 +8,7 @@
 #include <chrono>
 #include <functional>
 
-namespace unwindle::harness {
+namespace unwindle::campaign {
 
 struct NamedCompiler {
   std::string name; ///< It stays the same when the compiler is rebuilt.
@@ -35,7 +35,7 @@ struct Sources {
   /// In place of the shares: every nesting up to this size.
   std::optional<unsigned> exhaustive = {};
   /// In place of all the rest. Several threads may call it at once, and more than once for a seed.
-  std::function<std::string(const generators::CaseOptions&)> custom = {};
+  std::function<std::string(const random::CaseOptions&)> custom = {};
 
   /// Uses only the named generators, equally. Throws `InputError` for an unknown name.
   void choose(const std::vector<std::string>& names);
@@ -46,7 +46,7 @@ struct Settings {
   std::vector<NamedCompiler> compilers; ///< Empty means the default ones.
   std::string folder = "unwindle-findings";
   /// The seed in here is not used.
-  generators::CaseOptions cases;
+  random::CaseOptions cases;
   Sources sources;
   bool proves = false;
 
@@ -75,7 +75,7 @@ struct Settings {
 Settings parseSettings(const Source& file);
 
 /// Adds to `with` and `without`. Throws `InputError` for a name that is no feature's.
-void nameFeatures(generators::CaseOptions& cases, const std::vector<std::string>& with,
+void nameFeatures(random::CaseOptions& cases, const std::vector<std::string>& with,
                   const std::vector<std::string>& without);
 
 /// As `[[known]]` tables.
@@ -84,4 +84,4 @@ std::string printKnownBugs(const KnownBugs& bugs);
 /// Reads such as "30s", "10m" or "8h". Throws `InputError`.
 Seconds parseDuration(std::string_view text);
 
-} // namespace unwindle::harness
+} // namespace unwindle::campaign

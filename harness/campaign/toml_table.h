@@ -7,7 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <toml++/toml.h>
 
-namespace unwindle::harness {
+namespace unwindle::campaign {
 
 /// Reads one table, and refuses a key that nobody asked for: it is most likely a misspelling.
 class Table {
@@ -110,4 +110,4 @@ private:
   std::vector<std::string_view> asked;
 };
 
-} // namespace unwindle::harness
+} // namespace unwindle::campaign

@@ -1,14 +1,14 @@
 #include "harness/cli/commands.h"
-#include "lowering/directives.h"
-#include "lowering/discovery.h"
-#include "reports/terminal.h"
+#include "lowering/driver/directives.h"
+#include "lowering/driver/discovery.h"
+#include "reports/render/terminal.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Threading.h>
 
 namespace unwindle::cli {
 
-harness::CheckOptions Arguments::checkOptions() const {
+check::CheckOptions Arguments::checkOptions() const {
   return {.budget = paths.value_or(paths::defaultBudget),
           .entries = entries,
           .path = path,
@@ -26,11 +26,11 @@ std::string Arguments::baselineOf(size_t index) const {
   return baselines.empty() ? "" : baselines[index % baselines.size()];
 }
 
-std::vector<lowering::Compiler> Arguments::compilersToTest(bool needsIr) const {
-  std::vector<lowering::Compiler> distinct;
+std::vector<driver::Compiler> Arguments::compilersToTest(bool needsIr) const {
+  std::vector<driver::Compiler> distinct;
   for (auto [index, command] :
-       llvm::enumerate(compilers.empty() ? lowering::defaultCommands() : compilers))
-    if (std::ranges::count(distinct, command, &lowering::Compiler::command) == 0)
+       llvm::enumerate(compilers.empty() ? driver::defaultCommands() : compilers))
+    if (std::ranges::count(distinct, command, &driver::Compiler::command) == 0)
       distinct.emplace_back(command, baselineOf(index));
   // Only Clang reads and writes IR.
   needsIr |=
@@ -38,21 +38,21 @@ std::vector<lowering::Compiler> Arguments::compilersToTest(bool needsIr) const {
         Source named{file};
         return named.isCoreText() || named.isIr();
       }));
-  auto isGcc = [](const lowering::Compiler& each) { return !each.isClang(); };
+  auto isGcc = [](const driver::Compiler& each) { return !each.isClang(); };
   if (compilers.empty() && needsIr && !llvm::all_of(distinct, isGcc))
     std::erase_if(distinct, isGcc);
   return distinct;
 }
 
-void Arguments::applyTo(generators::CaseOptions& cases) const {
+void Arguments::applyTo(random::CaseOptions& cases) const {
   cases.statements = statements.value_or(cases.statements);
-  harness::nameFeatures(cases, with, without);
+  campaign::nameFeatures(cases, with, without);
   cases.jumpsOutOfFinally |= jumpsOutOfFinally;
   cases.exceptions &= !noExceptions;
   cases.throwingDestructors &= !noThrowingDestructors;
 }
 
-void Arguments::applyTo(harness::Sources& sources) const {
+void Arguments::applyTo(campaign::Sources& sources) const {
   if (!generatorNames.empty())
     sources.choose(generatorNames);
   else if (!mutated.empty())
@@ -64,9 +64,9 @@ void Arguments::applyTo(harness::Sources& sources) const {
 }
 
 Source readInput(const std::string& path) {
-  auto [source, leftOut] = lowering::readWithScript(path);
+  auto [source, leftOut] = driver::readWithScript(path);
   if (!leftOut.empty())
-    show(reports::printable(
+    show(render::printable(
              "unwindle: a case may not set these flags of the reproducer's script, so give "
              "those that matter in the compiler command: " +
              llvm::join(leftOut, " ")) +

@@ -1,9 +1,9 @@
 #include "harness/campaign/campaign.h"
 #include "harness/cli/embedding.h"
 #include "oracle/input_error.h"
-#include "reports/json.h"
-#include "reports/summary.h"
-#include "reports/terminal.h"
+#include "reports/render/json.h"
+#include "reports/render/summary.h"
+#include "reports/render/terminal.h"
 
 #include <fmt/format.h>
 
@@ -11,32 +11,32 @@
 
 namespace unwindle::cli {
 
-using reports::ExitCode;
+using records::ExitCode;
 
 namespace {
 
 // Without a terminal to overwrite, a night's progress must not flood the log.
-constexpr harness::Seconds timeBetweenLogLines{10};
+constexpr campaign::Seconds timeBetweenLogLines{10};
 constexpr const char* usualSettingsFile = "unwindle.toml";
 
-ExitCode present(const reports::Campaign& campaign, const std::string& folder,
+ExitCode present(const records::Campaign& campaign, const std::string& folder,
                  const Arguments& arguments) {
-  show(arguments.json ? reports::toJson(campaign) : reports::describe(campaign));
-  show(reports::printable("the report is " +
-                          (std::filesystem::path(folder) / "report.html").string()) +
+  show(arguments.json ? render::toJson(campaign) : render::describe(campaign));
+  show(render::printable("the report is " +
+                         (std::filesystem::path(folder) / "report.html").string()) +
            "\n",
        stderr);
-  return reports::exitCodeFor(campaign);
+  return records::exitCodeFor(campaign);
 }
 
 } // namespace
 
-harness::Settings settingsFor(const Arguments& arguments) {
+campaign::Settings settingsFor(const Arguments& arguments) {
   const CampaignArguments& given = arguments.campaign;
   auto read = [](const std::string& path) {
-    return harness::parseSettings(lowering::readSource(path));
+    return campaign::parseSettings(system::readSource(path));
   };
-  harness::Settings settings;
+  campaign::Settings settings;
   if (given.settingsFile || std::filesystem::exists(usualSettingsFile))
     settings = read(given.settingsFile.value_or(usualSettingsFile));
   for (const std::string& file : given.knownFiles)
@@ -46,22 +46,22 @@ harness::Settings settingsFor(const Arguments& arguments) {
   arguments.applyTo(settings.cases);
   arguments.applyTo(settings.sources);
 
-  std::vector<harness::NamedCompiler> chosen;
+  std::vector<campaign::NamedCompiler> chosen;
   for (auto [index, word] : llvm::enumerate(arguments.compilers)) {
-    auto named = llvm::find_if(settings.compilers, [&](const harness::NamedCompiler& compiler) {
+    auto named = llvm::find_if(settings.compilers, [&](const campaign::NamedCompiler& compiler) {
       return compiler.name == word || compiler.command == word;
     });
-    chosen.push_back(named == settings.compilers.end() ? harness::NamedCompiler{word, word}
+    chosen.push_back(named == settings.compilers.end() ? campaign::NamedCompiler{word, word}
                                                        : *named);
     if (std::string baseline = arguments.baselineOf(index); !baseline.empty())
-      chosen.back() = {harness::usualName(chosen.back().name, baseline), chosen.back().command,
+      chosen.back() = {campaign::usualName(chosen.back().name, baseline), chosen.back().command,
                        baseline};
   }
   if (!chosen.empty())
     settings.compilers = chosen;
   // The two limits make one budget, so either replaces both of the file's.
   if (given.time || arguments.functions) {
-    settings.time = given.time ? std::optional(harness::parseDuration(*given.time)) : std::nullopt;
+    settings.time = given.time ? std::optional(campaign::parseDuration(*given.time)) : std::nullopt;
     settings.functions = arguments.functions;
   }
   settings.folder = arguments.output.value_or(settings.folder);
@@ -71,8 +71,8 @@ harness::Settings settingsFor(const Arguments& arguments) {
 }
 
 ExitCode fuzz(const Arguments& arguments) {
-  harness::Settings settings = settingsFor(arguments);
-  std::optional<harness::Cluster> cluster;
+  campaign::Settings settings = settingsFor(arguments);
+  std::optional<campaign::Cluster> cluster;
   if (const CampaignArguments& given = arguments.campaign; given.cluster) {
     if (!given.connect)
       throw InputError("--cluster needs the unwindle command of the Python package: "
@@ -80,8 +80,8 @@ ExitCode fuzz(const Arguments& arguments) {
     cluster = given.connect(*given.cluster);
   }
   bool overwrites = isatty(STDERR_FILENO) != 0;
-  harness::Seconds nextLine{};
-  auto showProgress = [&](const harness::Progress& sofar) {
+  campaign::Seconds nextLine{};
+  auto showProgress = [&](const campaign::Progress& sofar) {
     if (!overwrites && sofar.spent < nextLine)
       return;
     nextLine = sofar.spent + timeBetweenLogLines;
@@ -89,8 +89,8 @@ ExitCode fuzz(const Arguments& arguments) {
                      sofar.spent.count(), sofar.functions, sofar.findings, overwrites ? "" : "\n"),
          stderr);
   };
-  reports::Campaign campaign =
-      harness::runCampaign(settings, arguments.seed, showProgress, cluster ? &*cluster : nullptr);
+  records::Campaign campaign =
+      campaign::runCampaign(settings, arguments.seed, showProgress, cluster ? &*cluster : nullptr);
   if (overwrites)
     show("\n", stderr);
   return present(campaign, settings.folder, arguments);
@@ -98,15 +98,15 @@ ExitCode fuzz(const Arguments& arguments) {
 
 ExitCode report(const Arguments& arguments) {
   const std::string& folder = arguments.files[0];
-  return present(
-      harness::publishCampaign(folder, {settingsFor(arguments).known, arguments.campaign.previous}),
-      folder, arguments);
+  return present(campaign::publishCampaign(
+                     folder, {settingsFor(arguments).known, arguments.campaign.previous}),
+                 folder, arguments);
 }
 
 ExitCode merge(const Arguments& arguments) {
-  harness::Settings settings = settingsFor(arguments);
-  harness::mergeCampaigns(settings.folder, arguments.files);
-  return present(harness::publishCampaign(settings.folder, {settings.known}), settings.folder,
+  campaign::Settings settings = settingsFor(arguments);
+  campaign::mergeCampaigns(settings.folder, arguments.files);
+  return present(campaign::publishCampaign(settings.folder, {settings.known}), settings.folder,
                  arguments);
 }
 

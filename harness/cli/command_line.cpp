@@ -11,7 +11,7 @@
 namespace unwindle::cli {
 namespace {
 
-using reports::ExitCode;
+using records::ExitCode;
 
 class CommandLine {
 public:
@@ -319,7 +319,7 @@ private:
                     "Mutate the files in this folder, not the corpus; may be repeated")
         ->allow_extra_args(false);
     command.add_option("--exhaustive", arguments.exhaustive, "Every nesting up to this size")
-        ->check(CLI::Range(1U, generators::largestNesting))
+        ->check(CLI::Range(1U, exhaustive::largestNesting))
         ->excludes("--generator", "--mutate");
   }
 
@@ -333,7 +333,7 @@ private:
     command
         .add_option("--with", arguments.with,
                     "Features that every case has and favours, with commas between: " +
-                        generators::printFeatures(generators::Features::all()))
+                        random::printFeatures(random::Features::all()))
         ->allow_extra_args(false);
     command
         .add_option("--without", arguments.without,

@@ -1,28 +1,28 @@
 #include "harness/cli/commands.h"
 
-#include "harness/campaign/case_source.h"
+#include "harness/campaign/schedule/case_source.h"
+#include "harness/check/modes/doctor.h"
+#include "harness/check/modes/traces.h"
+#include "harness/check/reading.h"
 #include "harness/cli/embedding.h"
-#include "harness/doctor.h"
-#include "harness/parallel.h"
-#include "harness/reading.h"
-#include "harness/traces.h"
+#include "lowering/system/parallel.h"
 #include "oracle/input_error.h"
 #include "oracle/text/printer.h"
-#include "reports/json.h"
-#include "reports/terminal.h"
+#include "reports/render/json.h"
+#include "reports/render/terminal.h"
 
 #include <fmt/format.h>
 
 namespace unwindle::cli {
 
-using reports::ExitCode;
+using records::ExitCode;
 
 namespace {
 
-void showTraces(const reports::Traces& traces) {
+void showTraces(const records::Traces& traces) {
   if (!traces.output) {
     if (!traces.paths.empty())
-      show(reports::describe(traces));
+      show(render::describe(traces));
     return;
   }
   show(*traces.output);
@@ -34,17 +34,17 @@ void showTraces(const reports::Traces& traces) {
 } // namespace
 
 ExitCode run(const Arguments& arguments) {
-  Source source = lowering::readSource(arguments.files[0]);
-  std::vector<reports::Traces> entries = harness::tracesOf(
-      {source, harness::readAlone(source, arguments.flags), arguments.checkOptions()});
+  Source source = system::readSource(arguments.files[0]);
+  std::vector<records::Traces> entries = check::tracesOf(
+      {source, check::readAlone(source, arguments.flags), arguments.checkOptions()});
   if (arguments.json)
-    show(reports::toJson(entries));
+    show(render::toJson(entries));
   ExitCode code = ExitCode::Right;
-  for (const reports::Traces& traces : entries) {
+  for (const records::Traces& traces : entries) {
     if (!arguments.json)
       showTraces(traces);
     if (!traces.stopReason.empty()) {
-      show(reports::printable(traces.stopReason) + "\n", stderr);
+      show(render::printable(traces.stopReason) + "\n", stderr);
       code = ExitCode::NotSettled;
     }
   }
@@ -56,9 +56,9 @@ ExitCode lower(const Arguments& arguments) {
     return lowerToIr(arguments);
   if (arguments.inputForm.stressSeed)
     throw InputError("--stress needs --to itanium or --to funclets");
-  Source source = lowering::readSource(arguments.files[0]);
-  core::Program program = harness::readAlone(source, arguments.flags).program;
-  show(core::print(program));
+  Source source = system::readSource(arguments.files[0]);
+  core::Program program = check::readAlone(source, arguments.flags).program;
+  show(core::text::print(program));
   // A function that could not be translated at all is one statement that says so.
   ExitCode code = ExitCode::Right;
   for (const core::Function& function : program.functions) {
@@ -67,8 +67,8 @@ ExitCode lower(const Arguments& arguments) {
     if (stop && stop->kind == core::Stop::Kind::Unsupported &&
         function.body[0].location.line != 0) {
       auto [line, column] = function.body[0].location;
-      show(reports::printable(fmt::format("{}:{}:{}: unsupported: {} is not modelled", source.path,
-                                          line, column, stop->reason)) +
+      show(render::printable(fmt::format("{}:{}:{}: unsupported: {} is not modelled", source.path,
+                                         line, column, stop->reason)) +
                "\n",
            stderr);
       code = ExitCode::NotSettled;
@@ -78,15 +78,15 @@ ExitCode lower(const Arguments& arguments) {
 }
 
 std::string generatedCase(const Arguments& arguments) {
-  generators::CaseOptions cases{arguments.seed.value_or(0)};
+  random::CaseOptions cases{arguments.seed.value_or(0)};
   cases.functions = arguments.functions.value_or(cases.functions);
   cases.structured = arguments.structured;
   cases.nullStores = arguments.nullStores;
   arguments.applyTo(cases);
-  harness::Settings settings{.cases = cases};
+  campaign::Settings settings{.cases = cases};
   settings.sources.choose({"random"});
   arguments.applyTo(settings.sources);
-  return harness::CaseSource(settings).caseFor(cases).source.text;
+  return campaign::CaseSource(settings).caseFor(cases).source.text;
 }
 
 ExitCode gen(const Arguments& arguments) {
@@ -96,13 +96,13 @@ ExitCode gen(const Arguments& arguments) {
 
 ExitCode doctor(const Arguments& arguments) {
   std::vector<std::string> commands =
-      arguments.compilers.empty() ? harness::commandsToExamine() : arguments.compilers;
-  std::vector<reports::Health> examined(commands.size());
-  harness::inParallel(commands.size(), arguments.jobCount(),
-                      [&](size_t index) { examined[index] = harness::examine(commands[index]); });
+      arguments.compilers.empty() ? check::commandsToExamine() : arguments.compilers;
+  std::vector<records::Health> examined(commands.size());
+  system::inParallel(commands.size(), arguments.jobCount(),
+                     [&](size_t index) { examined[index] = check::examine(commands[index]); });
   bool anyWorks =
-      llvm::any_of(examined, [](const reports::Health& health) { return health.problem.empty(); });
-  show(arguments.json ? reports::toJson(examined) : reports::describe(examined));
+      llvm::any_of(examined, [](const records::Health& health) { return health.problem.empty(); });
+  show(arguments.json ? render::toJson(examined) : render::describe(examined));
   return anyWorks ? ExitCode::Right : ExitCode::BadInput;
 }
 

@@ -2,17 +2,17 @@
 
 // What each command does once its arguments are parsed.
 
-#include "harness/campaign/cluster.h"
+#include "harness/campaign/cluster/cluster.h"
 #include "harness/campaign/settings.h"
-#include "harness/explored_case.h"
-#include "lowering/compiler.h"
+#include "harness/check/explored_case.h"
+#include "lowering/driver/compiler.h"
 
 #include <cstdio>
 
 namespace unwindle::cli {
 
 /// Reaches a Dask cluster. Only the Python package can.
-using Connect = std::function<harness::Cluster(const std::string& address)>;
+using Connect = std::function<campaign::Cluster(const std::string& address)>;
 
 /// What a command line says of a campaign. Each wins over the file of settings.
 struct CampaignArguments {
@@ -38,7 +38,7 @@ struct Arguments {
   std::optional<unsigned> jobs;
   bool json = false;
   bool isDifferential = false;
-  harness::InputForm inputForm;
+  check::InputForm inputForm;
   std::string form = "core";
 
   std::optional<uint64_t> seed;
@@ -62,13 +62,13 @@ struct Arguments {
   std::string smtFolder;
   std::optional<double> proofSeconds;
 
-  harness::CheckOptions checkOptions() const;
+  check::CheckOptions checkOptions() const;
   unsigned jobCount() const;
   /// That of the compiler at this place on the command line, or nothing.
   std::string baselineOf(size_t index) const;
-  std::vector<lowering::Compiler> compilersToTest(bool needsIr = false) const;
-  void applyTo(generators::CaseOptions& cases) const;
-  void applyTo(harness::Sources& sources) const;
+  std::vector<driver::Compiler> compilersToTest(bool needsIr = false) const;
+  void applyTo(random::CaseOptions& cases) const;
+  void applyTo(campaign::Sources& sources) const;
 };
 
 void show(std::string_view text, FILE* stream = stdout);
@@ -76,27 +76,27 @@ void show(std::string_view text, FILE* stream = stdout);
 Source readInput(const std::string& path);
 
 // commands.cpp
-reports::ExitCode run(const Arguments& arguments);
-reports::ExitCode lower(const Arguments& arguments);
-reports::ExitCode gen(const Arguments& arguments);
-reports::ExitCode doctor(const Arguments& arguments);
+records::ExitCode run(const Arguments& arguments);
+records::ExitCode lower(const Arguments& arguments);
+records::ExitCode gen(const Arguments& arguments);
+records::ExitCode doctor(const Arguments& arguments);
 // verdict_commands.cpp
-reports::ExitCode check(const Arguments& arguments);
-reports::ExitCode prove(const Arguments& arguments);
-reports::ExitCode exportCases(const Arguments& arguments);
-reports::ExitCode judge(const Arguments& arguments);
+records::ExitCode check(const Arguments& arguments);
+records::ExitCode prove(const Arguments& arguments);
+records::ExitCode exportCases(const Arguments& arguments);
+records::ExitCode judge(const Arguments& arguments);
 // lowering_commands.cpp
-reports::ExitCode lowerToIr(const Arguments& arguments);
-reports::ExitCode quality(const Arguments& arguments);
-reports::ExitCode stress(const Arguments& arguments);
+records::ExitCode lowerToIr(const Arguments& arguments);
+records::ExitCode quality(const Arguments& arguments);
+records::ExitCode stress(const Arguments& arguments);
 // triage_commands.cpp
-reports::ExitCode reduce(const Arguments& arguments);
-reports::ExitCode blame(const Arguments& arguments);
+records::ExitCode reduce(const Arguments& arguments);
+records::ExitCode blame(const Arguments& arguments);
 /// `check --exit-for`.
 int checkForTool(const Arguments& arguments);
 // campaign_commands.cpp
-reports::ExitCode fuzz(const Arguments& arguments);
-reports::ExitCode report(const Arguments& arguments);
-reports::ExitCode merge(const Arguments& arguments);
+records::ExitCode fuzz(const Arguments& arguments);
+records::ExitCode report(const Arguments& arguments);
+records::ExitCode merge(const Arguments& arguments);
 
 } // namespace unwindle::cli

@@ -1,7 +1,7 @@
 // The process: its signals, its last message and its exit status.
 
 #include "harness/cli/embedding.h"
-#include "reports/terminal.h"
+#include "reports/render/terminal.h"
 
 #include <atomic>
 #include <chrono>
@@ -24,7 +24,7 @@ void dieOf(int signal) {
 // not an echo: `timeout` signals both the process and its group.
 void onSignal(int signal) {
   caughtSignal = signal;
-  lowering::interrupt();
+  system::interrupt();
   Clock::time_point now = Clock::now();
   if (Clock::time_point first;
       !firstCaught.compare_exchange_strong(first, now) && now - first > std::chrono::seconds(1))
@@ -40,7 +40,7 @@ int statusOfBadCall(const std::vector<std::string>& words) {
       return stopBisecting;
   return llvm::is_contained(words, "cvise") || llvm::is_contained(words, "--exit-for=cvise")
              ? 1
-             : static_cast<int>(reports::ExitCode::BadInput);
+             : static_cast<int>(records::ExitCode::BadInput);
 }
 
 } // namespace
@@ -51,10 +51,10 @@ int execute(const std::vector<std::string>& words, const Connect& connect) {
       std::signal(signal, SIG_IGN);
   try {
     return dispatch(words, connect);
-  } catch (const lowering::Interrupted&) {
+  } catch (const system::Interrupted&) {
     dieOf(caughtSignal);
   } catch (const std::exception& error) {
-    std::fputs(("unwindle: " + reports::printable(error.what()) + "\n").c_str(), stderr);
+    std::fputs(("unwindle: " + render::printable(error.what()) + "\n").c_str(), stderr);
   }
   return statusOfBadCall(words);
 }

@@ -1,21 +1,21 @@
+#include "harness/check/difference.h"
 #include "harness/cli/embedding.h"
-#include "harness/difference.h"
-#include "harness/triage/blame.h"
-#include "harness/triage/predicate.h"
-#include "harness/triage/reduce.h"
-#include "harness/triage/reproducer.h"
-#include "lowering/dependencies.h"
+#include "harness/triage/blame/blame.h"
+#include "harness/triage/blame/reproducer.h"
+#include "harness/triage/identity/predicate.h"
+#include "harness/triage/reduce/reduce.h"
+#include "lowering/driver/dependencies.h"
 #include "oracle/input_error.h"
-#include "reports/bug_report.h"
-#include "reports/json.h"
-#include "reports/summary.h"
-#include "reports/terminal.h"
+#include "reports/render/bug_report.h"
+#include "reports/render/json.h"
+#include "reports/render/summary.h"
+#include "reports/render/terminal.h"
 
 #include <fmt/format.h>
 
 namespace unwindle::cli {
 
-using reports::ExitCode;
+using records::ExitCode;
 using std::filesystem::path;
 
 namespace {
@@ -27,14 +27,14 @@ constexpr int bisectSkip = 125;
 void replaceFile(const path& name, const std::string& text) {
   if (std::filesystem::exists(name) && !std::filesystem::is_regular_file(name))
     throw InputError(name.string() + ": the output must be a plain file");
-  lowering::TemporaryFolder beside(std::filesystem::absolute(name).parent_path());
-  lowering::writeFile(beside / "partial", text);
+  system::TemporaryFolder beside(std::filesystem::absolute(name).parent_path());
+  system::writeFile(beside / "partial", text);
   std::filesystem::rename(beside / "partial", name);
 }
 
 } // namespace
 
-reports::Finding findingOf(const Source& source, const harness::Fault& fault) {
+records::Finding findingOf(const Source& source, const triage::Fault& fault) {
   return {.signature = fault.signature,
           .compilers = {fault.result.compiler},
           .count = 1,
@@ -55,59 +55,58 @@ ExitCode reduce(const Arguments& arguments) {
   if (isOutput(input) || isOutput(arguments.files[0]) ||
       isOutput(path(input).replace_extension(".sh")))
     throw InputError(output + ": the output may not be the case itself, or its script");
-  lowering::Compiler compiler(arguments.compilers[0], arguments.baselineOf(0));
+  driver::Compiler compiler(arguments.compilers[0], arguments.baselineOf(0));
   if (std::filesystem::exists(output) &&
-      llvm::any_of(lowering::filesReadFor(source, compiler), isOutput))
+      llvm::any_of(driver::filesReadFor(source, compiler), isOutput))
     throw InputError(output +
                      ": the output may not be a file that the compiler reads for the case");
-  harness::Fault fault =
-      harness::requireFault(source, compiler, arguments.checkOptions(), arguments.signature);
+  triage::Fault fault =
+      triage::requireFault(source, compiler, arguments.checkOptions(), arguments.signature);
   replaceFile(output, source.text);
   auto keep = [&](const Source& best) {
     replaceFile(output, best.text);
     show(fmt::format("the best case so far has {} bytes\n", best.text.size()), stderr);
   };
-  auto [reduced, kept, isFinished] = harness::reduce(
+  auto [reduced, kept, isFinished] = triage::reduce(
       source, compiler, fault, {.checkOptions = arguments.checkOptions(), .keep = keep});
-  harness::relocate(kept.result, output);
+  check::relocate(kept.result, output);
   reduced.path = output;
-  reports::Finding finding = findingOf(reduced, kept);
+  records::Finding finding = findingOf(reduced, kept);
   finding.isReduced = true;
-  show(
-      arguments.json
-          ? reports::toJson(finding)
-          : reports::printableLines(reduced.text) + "\n" + reports::describe(kept.result) +
-                reports::describe(reports::Facts{{"signature", kept.signature}, {"case", output}}));
+  show(arguments.json
+           ? render::toJson(finding)
+           : render::printableLines(reduced.text) + "\n" + render::describe(kept.result) +
+                 render::describe(render::Facts{{"signature", kept.signature}, {"case", output}}));
   return ExitCode::Right;
 }
 
 ExitCode blame(const Arguments& arguments) {
   Source source = readInput(arguments.files[0]);
-  lowering::Compiler compiler(arguments.compilers[0], arguments.baselineOf(0));
-  harness::Fault fault =
-      harness::requireFault(source, compiler, arguments.checkOptions(), arguments.signature);
-  reports::Finding finding = findingOf(source, fault);
-  finding.blame = harness::blame(source, compiler, fault);
+  driver::Compiler compiler(arguments.compilers[0], arguments.baselineOf(0));
+  triage::Fault fault =
+      triage::requireFault(source, compiler, arguments.checkOptions(), arguments.signature);
+  records::Finding finding = findingOf(source, fault);
+  finding.blame = triage::blame(source, compiler, fault);
   if (arguments.bugReport)
-    finding.reproducer = harness::reproducerFor(source, compiler, fault);
+    finding.reproducer = triage::reproducerFor(source, compiler, fault);
   if (arguments.json)
-    show(reports::toJson(finding));
+    show(render::toJson(finding));
   else if (arguments.bugReport)
-    show(reports::bugReport(finding));
+    show(render::bugReport(finding));
   else
-    show(reports::describe(fault.result) + reports::describe(reports::factsOf(*finding.blame)));
+    show(render::describe(fault.result) + render::describe(render::factsOf(*finding.blame)));
   return finding.blame->stage.empty() && finding.blame->lowestLevel.empty() ? ExitCode::NotSettled
                                                                             : ExitCode::Right;
 }
 
 int checkForTool(const Arguments& arguments) {
-  using harness::ReplayOutcome;
+  using triage::ReplayOutcome;
   if (arguments.files.size() != 1 || arguments.compilers.size() != 1)
     throw InputError("--exit-for takes one FILE and one -c");
   auto [outcome, why] =
-      harness::lookFor(arguments.signature, readInput(arguments.files[0]), arguments.compilers[0],
-                       arguments.baselineOf(0), arguments.checkOptions());
-  show(reports::printableLines(why));
+      triage::lookFor(arguments.signature, readInput(arguments.files[0]), arguments.compilers[0],
+                      arguments.baselineOf(0), arguments.checkOptions());
+  show(render::printableLines(why));
   if (arguments.exitFor != "bisect")
     return outcome == ReplayOutcome::Fails ? 0 : 1;
   return outcome == ReplayOutcome::NotSettled ? bisectSkip

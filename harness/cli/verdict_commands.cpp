@@ -1,23 +1,25 @@
 // The commands that give a verdict for each entry.
 
-#include "harness/check.h"
+#include "harness/check/check.h"
+#include "harness/check/crashes.h"
+#include "harness/check/modes/export.h"
+#include "harness/check/modes/prove.h"
+#include "harness/check/modes/sweep.h"
 #include "harness/cli/embedding.h"
-#include "harness/crashes.h"
-#include "harness/parallel.h"
-#include "harness/proof/prove.h"
-#include "harness/remote/export.h"
-#include "harness/sweep.h"
-#include "reports/json.h"
-#include "reports/terminal.h"
+#include "lowering/system/parallel.h"
+#include "reports/render/json.h"
+#include "reports/render/proof.h"
+#include "reports/render/sweep.h"
+#include "reports/render/terminal.h"
 
 #include <fmt/format.h>
 
 namespace unwindle::cli {
 
-using lowering::Compiler;
-using reports::ExitCode;
-using reports::Proof;
-using reports::Result;
+using driver::Compiler;
+using records::ExitCode;
+using records::Proof;
+using records::Result;
 
 namespace {
 
@@ -36,8 +38,8 @@ std::vector<Source> readInputs(const Arguments& arguments) {
 
 template <class Record>
 ExitCode present(const std::vector<Record>& records, const Arguments& arguments) {
-  show(arguments.json ? reports::toJson(records) : reports::describe(records));
-  return reports::exitCodeFor(records);
+  show(arguments.json ? render::toJson(records) : render::describe(records));
+  return records::exitCodeFor(records);
 }
 
 /// `onBadFile` makes the record that stands for a file's entries.
@@ -47,42 +49,42 @@ ExitCode sweep(const Arguments& arguments, std::span<const Compiler> compilers,
                llvm::function_ref<Record(const Result&)> onBadFile) {
   std::vector<std::string> files;
   for (const std::string& name : arguments.files)
-    llvm::append_range(files, std::filesystem::is_directory(name) ? harness::testsIn(name)
+    llvm::append_range(files, std::filesystem::is_directory(name) ? check::testsIn(name)
                                                                   : std::vector{name});
   std::vector<std::vector<Record>> byFile(files.size());
-  std::vector<std::optional<harness::Obstruction>> obstructions(files.size());
-  harness::inParallel(files.size(), arguments.jobCount(), [&](size_t index) {
+  std::vector<std::optional<check::Obstruction>> obstructions(files.size());
+  system::inParallel(files.size(), arguments.jobCount(), [&](size_t index) {
     obstructions[index] =
-        harness::tryTest(files[index], [&](const Source& test) { byFile[index] = examine(test); });
+        check::tryTest(files[index], [&](const Source& test) { byFile[index] = examine(test); });
   });
   std::vector<Record> records;
-  reports::Sweep summary;
+  records::Sweep summary;
   for (auto [file, some, obstruction] : llvm::zip(files, byFile, obstructions)) {
     llvm::append_range(records, some);
     if (obstruction && obstruction->isPassedOver)
       summary.passedOver[file] = obstruction->reason;
     else if (obstruction)
       for (const Compiler& compiler : compilers)
-        records.push_back(onBadFile(harness::resultOnWhole({file}, compiler, obstruction->reason)));
+        records.push_back(onBadFile(check::resultOnWhole({file}, compiler, obstruction->reason)));
   }
   summary.tally(records);
-  show(arguments.json ? reports::withSweep(reports::toJson(records), summary)
-                      : reports::describe(records) + reports::describe(summary));
-  return records.empty() ? ExitCode::NotSettled : reports::exitCodeFor(records);
+  show(arguments.json ? render::withSweep(render::toJson(records), summary)
+                      : render::describe(records) + render::describe(summary));
+  return records.empty() ? ExitCode::NotSettled : records::exitCodeFor(records);
 }
 
 } // namespace
 
-std::vector<reports::Result> checkAll(std::span<const Source> sources,
-                                      std::span<const lowering::Compiler> compilers,
-                                      const harness::CheckOptions& checkOptions, unsigned jobs) {
-  std::vector<std::vector<reports::Result>> byFile(sources.size());
+std::vector<records::Result> checkAll(std::span<const Source> sources,
+                                      std::span<const driver::Compiler> compilers,
+                                      const check::CheckOptions& checkOptions, unsigned jobs) {
+  std::vector<std::vector<records::Result>> byFile(sources.size());
   unsigned jobsPerFile = std::max<size_t>(jobs / sources.size(), 1);
-  harness::inParallel(sources.size(), jobs, [&](size_t index) {
-    byFile[index] = harness::check(sources[index], compilers, checkOptions, jobsPerFile);
+  system::inParallel(sources.size(), jobs, [&](size_t index) {
+    byFile[index] = check::check(sources[index], compilers, checkOptions, jobsPerFile);
   });
-  std::vector<reports::Result> results;
-  for (const std::vector<reports::Result>& some : byFile)
+  std::vector<records::Result> results;
+  for (const std::vector<records::Result>& some : byFile)
     llvm::append_range(results, some);
   return results;
 }
@@ -96,48 +98,48 @@ ExitCode check(const Arguments& arguments) {
                    arguments);
   return sweep<Result>(
       arguments, compilers,
-      [&](const Source& test) { return harness::check(test, compilers, arguments.checkOptions()); },
+      [&](const Source& test) { return check::check(test, compilers, arguments.checkOptions()); },
       [](const Result& whole) { return whole; });
 }
 
 ExitCode prove(const Arguments& arguments) {
-  harness::ProofOptions options{.entries = arguments.entries,
-                                .smtFolder = arguments.smtFolder,
-                                .jobs = namesFolder(arguments) ? 1 : arguments.jobCount(),
-                                .inputForm = arguments.inputForm};
+  check::ProofOptions options{.entries = arguments.entries,
+                              .smtFolder = arguments.smtFolder,
+                              .jobs = namesFolder(arguments) ? 1 : arguments.jobCount(),
+                              .inputForm = arguments.inputForm};
   options.seconds = arguments.proofSeconds.value_or(options.seconds);
   std::vector<Source> sources =
       namesFolder(arguments) ? std::vector<Source>() : readInputs(arguments);
   if (sources.size() == 2) {
     if (!arguments.compilers.empty() || arguments.inputForm.isLowered())
       throw InputError("prove takes one file with -c, or two files without it");
-    return present(harness::proveRefinement(sources[0], sources[1], options), arguments);
+    return present(check::proveRefinement(sources[0], sources[1], options), arguments);
   }
   std::vector<Compiler> compilers = arguments.compilersToTest(/*needsIr=*/true);
-  auto proveOne = [&](const Source& source) { return harness::prove(source, compilers, options); };
+  auto proveOne = [&](const Source& source) { return check::prove(source, compilers, options); };
   if (!sources.empty())
     return present(proveOne(sources[0]), arguments);
   return sweep<Proof>(arguments, compilers, proveOne, [](const Result& whole) {
     return Proof{.file = whole.file,
                  .entry = whole.entry,
                  .compiler = whole.compiler,
-                 .verdict = reports::ProofVerdict::Unknown,
+                 .verdict = records::ProofVerdict::Unknown,
                  .reason = whole.reason};
   });
 }
 
 ExitCode exportCases(const Arguments& arguments) {
   std::string folder = arguments.output.value_or("unwindle-export");
-  harness::exportCases(readInputs(arguments), arguments.flags, arguments.checkOptions(), folder);
-  show(reports::printable(fmt::format(
+  check::exportCases(readInputs(arguments), arguments.flags, arguments.checkOptions(), folder);
+  show(render::printable(fmt::format(
            "run {0}/run.bat on Windows, bring the folder back, and then: unwindle judge {0}",
-           lowering::quoteForShell(folder))) +
+           driver::quoteForShell(folder))) +
        "\n");
   return ExitCode::Right;
 }
 
 ExitCode judge(const Arguments& arguments) {
-  return present(harness::judgeExport(arguments.files[0]), arguments);
+  return present(check::judgeExport(arguments.files[0]), arguments);
 }
 
 } // namespace unwindle::cli

@@ -15,16 +15,16 @@ const std::string byProof = "prove -c clang++-22";
 class AbiCorner : public Shell {
 protected:
   void expectRight(const std::string& command, const std::string& text) const {
-    lowering::Outcome outcome = judge(command, text);
+    system::Outcome outcome = judge(command, text);
     EXPECT_EQ(outcome.code, 0) << outcome.output << outcome.errors;
   }
   void expectUnsettled(const std::string& command, const std::string& cause,
                        const std::string& text) const {
-    lowering::Outcome outcome = judge(command, text);
+    system::Outcome outcome = judge(command, text);
     EXPECT_EQ(outcome.code, 3) << outcome.output << outcome.errors;
     EXPECT_THAT(outcome.output, HasSubstr(cause));
   }
-  lowering::Outcome judge(const std::string& command, const std::string& text) const {
+  system::Outcome judge(const std::string& command, const std::string& text) const {
     write("case.cpp", text);
     return shell("unwindle " + command + " case.cpp");
   }

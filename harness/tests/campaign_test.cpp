@@ -1,8 +1,8 @@
-#include "harness/campaign/case_source.h"
-#include "harness/campaign/compiler_build.h"
-#include "harness/campaign/database.h"
-#include "harness/campaign/history.h"
-#include "harness/campaign/store.h"
+#include "harness/campaign/schedule/case_source.h"
+#include "harness/campaign/schedule/compiler_build.h"
+#include "harness/campaign/store/database.h"
+#include "harness/campaign/store/history.h"
+#include "harness/campaign/store/store.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 
@@ -15,7 +15,7 @@ namespace unwindle::harness {
 namespace {
 
 using llvm::json::Object;
-using lowering::Outcome;
+using system::Outcome;
 using testing::HasSubstr;
 
 /// What a compiler does to a case in which `sign` appears: it dies with an assertion.
@@ -155,7 +155,7 @@ TEST_F(Campaign, AFindingThatIsListedBeforeItsReductionStaysKnown) {
                      "goto,handlers -c " +
                      compiler.command();
   ASSERT_EQ(shell(fuzz + " -o first").code, 1);
-  Database(folder / "first", Database::Access::Read)
+  campaign::Database(folder / "first", campaign::Database::Access::Read)
       .exec(
           "UPDATE specimens SET state = 'waiting', signature = 'clang/linux/crash/signal/unknown'");
   ASSERT_EQ(shell("unwindle report first").code, 1);
@@ -220,14 +220,15 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
   EXPECT_THAT(read("alone/report.html"), HasSubstr(R"(<table id="coverage">)"));
   EXPECT_EQ(substanceOf(json(shell(fuzz + "-j3 -o many")), "many"), substanceOf(alone, "alone"));
 
-  Database database(folder / "alone", Database::Access::Read);
+  campaign::Database database(folder / "alone", campaign::Database::Access::Read);
   unsigned steered = 0;
   for (auto row = database.query("SELECT seed, names FROM cases JOIN features ON case_id = id");
        row.executeStep();) {
     uint64_t seed = row.getColumn(0).getInt64();
-    bool isUsual = row.getColumn(1).getString() ==
-                   printFeatures(generators::drawFeatures(
-                       CaseSource(Settings{}).withShares({.seed = seed, .exceptions = false})));
+    bool isUsual =
+        row.getColumn(1).getString() ==
+        printFeatures(random::drawFeatures(campaign::CaseSource(campaign::Settings{})
+                                               .withShares({.seed = seed, .exceptions = false})));
     EXPECT_TRUE(isUsual || seed > 16) << seed;
     steered += isUsual ? 0 : 1;
   }
@@ -235,11 +236,11 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
 }
 
 TEST_F(Campaign, AFaultThatComesWithoutItsUsualFeatureGetsABucketOfItsOwn) {
-  Database database(folder.path(), Database::Access::Write);
+  campaign::Database database(folder.path(), campaign::Database::Access::Write);
   auto caseWith = [](const std::string& names) {
     return Source{"case.cpp", "// features: " + names + "\n"};
   };
-  constexpr Key usual = 7;
+  constexpr campaign::Key usual = 7;
   for (int64_t id = 0; id < 3; ++id) {
     EXPECT_EQ(bucketFor(database, usual, caseWith("goto")), usual) << "too few to tell";
     database.change("INSERT INTO features VALUES (?, 'loops, unions')", id);
@@ -252,14 +253,15 @@ TEST_F(Campaign, AFaultThatComesWithoutItsUsualFeatureGetsABucketOfItsOwn) {
 }
 
 TEST_F(Campaign, AStoredFailureThatWasReducedToAnotherFaultDoesNotExplainItsBucket) {
-  Database database(folder.path(), Database::Access::Write);
+  campaign::Database database(folder.path(), campaign::Database::Access::Write);
   database.keepBriefs();
   auto add = [&, id = 0](const char* signature, const char* state) mutable {
     database.change(
         "INSERT INTO specimens VALUES (?, 7, 1, 'f', 1, '', 0, '', '', '', '', ?, ?, NULL, NULL)",
         ++id, signature, state);
     return database.number(
-        fmt::format("SELECT count(*) FROM briefs s WHERE {}", isUnexplainedStoredFailure).c_str());
+        fmt::format("SELECT count(*) FROM briefs s WHERE {}", campaign::isUnexplainedStoredFailure)
+            .c_str());
   };
   EXPECT_EQ(add("a/late", "waiting"), 1);
   EXPECT_EQ(add("a/later+elvis", "reduced"), 1);
@@ -270,27 +272,29 @@ TEST_F(Campaign, AStoredFailureThatWasReducedToAnotherFaultDoesNotExplainItsBuck
 }
 
 TEST_F(Campaign, ABugThatIsFixedInThisReleaseDoesNotPutOffAReduction) {
-  CompilerBuilds builds;
-  const CompilerBuild& compilerBuild = builds.emplace_back(NamedCompiler{"gcc", "g++-12"});
+  campaign::CompilerBuilds builds;
+  const campaign::CompilerBuild& compilerBuild =
+      builds.emplace_back(campaign::NamedCompiler{"gcc", "g++-12"});
   for (unsigned fixedIn : {12, 13}) {
-    Settings settings;
+    campaign::Settings settings;
     settings.folder = folder / std::to_string(fixedIn);
-    Store store(settings);
-    Store::Run run = store.beginRun(1, {{.signatures = {"gcc/*"}, .fixedIn = fixedIn}});
-    JobSummary summary{.occurrences = {{7, {&compilerBuild}, {"gcc/linux/fault"}}}};
+    campaign::Store store(settings);
+    campaign::Store::Run run = store.beginRun(1, {{.signatures = {"gcc/*"}, .fixedIn = fixedIn}});
+    campaign::JobSummary summary{.occurrences = {{7, {&compilerBuild}, {"gcc/linux/fault"}}}};
     store.record(run, 1, {&summary, 1});
-    EXPECT_EQ(store.tasks(builds, llvm::DenseMap<Key, unsigned>()).at(0).mayBeKnown, fixedIn == 13);
+    EXPECT_EQ(store.tasks(builds, llvm::DenseMap<campaign::Key, unsigned>()).at(0).mayBeKnown,
+              fixedIn == 13);
   }
 }
 
 TEST(CompilerBuild, LacksTheFeaturesThatItsProbesRefuse) {
-  using enum generators::Feature;
-  generators::Features asked{Lambdas, TrivialAbi, Designators, RangeTemporaries};
-  EXPECT_EQ(CompilerBuild({"", "clang++-22"}).lacksOf(asked), generators::Features{});
-  EXPECT_EQ(CompilerBuild({"", "g++-12"}).lacksOf(asked),
-            (generators::Features{TrivialAbi, RangeTemporaries}));
-  EXPECT_EQ(CompilerBuild({"", "clang++-22 -std=c++17"}).lacksOf(asked),
-            (generators::Features{Designators, RangeTemporaries}));
+  using enum random::Feature;
+  random::Features asked{Lambdas, TrivialAbi, Designators, RangeTemporaries};
+  EXPECT_EQ(campaign::CompilerBuild({"", "clang++-22"}).lacksOf(asked), random::Features{});
+  EXPECT_EQ(campaign::CompilerBuild({"", "g++-12"}).lacksOf(asked),
+            (random::Features{TrivialAbi, RangeTemporaries}));
+  EXPECT_EQ(campaign::CompilerBuild({"", "clang++-22 -std=c++17"}).lacksOf(asked),
+            (random::Features{Designators, RangeTemporaries}));
 }
 
 TEST_F(Campaign, OverlappingShardsMergeIntoTheWhole) {

@@ -1,4 +1,4 @@
-#include "harness/campaign/case_source.h"
+#include "harness/campaign/schedule/case_source.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 #include "oracle/input_error.h"
@@ -8,9 +8,9 @@
 namespace unwindle::harness {
 namespace {
 
-using lowering::Outcome;
-using reports::Result;
-using reports::Verdict;
+using records::Result;
+using records::Verdict;
+using system::Outcome;
 using testing::ElementsAre;
 using testing::Field;
 using testing::HasSubstr;
@@ -18,7 +18,7 @@ using testing::Not;
 
 TEST(CaseSource, GivesEachGeneratorItsShareOfSeeds) {
   auto mutatedSeeds = [](const std::string& settings) {
-    CaseSource caseSource(parseSettings({"u.toml", settings}));
+    campaign::CaseSource caseSource(campaign::parseSettings({"u.toml", settings}));
     std::vector<uint64_t> seeds;
     for (uint64_t seed = 0; seed < 20; ++seed)
       if (caseSource.caseFor({.seed = seed, .functions = 1, .statements = 1}).parents)
@@ -32,16 +32,16 @@ TEST(CaseSource, GivesEachGeneratorItsShareOfSeeds) {
 }
 
 TEST(CaseSource, ACustomGeneratorReplacesTheOthers) {
-  Settings settings;
-  settings.sources.custom = [](const generators::CaseOptions& options) {
+  campaign::Settings settings;
+  settings.sources.custom = [](const random::CaseOptions& options) {
     return std::to_string(options.seed);
   };
-  EXPECT_EQ(CaseSource(settings).caseFor({19}).source.text, "19");
-  EXPECT_TRUE(CaseSource(settings).withShares({7}).exceptions);
+  EXPECT_EQ(campaign::CaseSource(settings).caseFor({19}).source.text, "19");
+  EXPECT_TRUE(campaign::CaseSource(settings).withShares({7}).exceptions);
 }
 
 TEST(CaseSource, AMutantCountsOnlyIfItIsSettledAndItsParentsAreRight) {
-  CampaignCase supplied{};
+  campaign::CampaignCase supplied{};
   supplied.parents = {{"news", {"good"}},
                       {"heir", {"good", "bad"}},
                       {"fine", {"good"}},

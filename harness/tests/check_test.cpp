@@ -3,7 +3,7 @@
 namespace unwindle::harness {
 namespace {
 
-using reports::Result;
+using records::Result;
 using testing::Each;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -25,11 +25,12 @@ TEST(Check, SeveralLossesOrMovesAreNamedAsSuch) {
   EXPECT_EQ(summaryOf("g++-11", R"(struct A { ~A(); }; struct B { B(const A& = A()) noexcept; };
     struct C { B m[2]; B n[2]; }; void f() { C{}; })"),
             "out-of-order");
-  lowering::Compiler clang("clang++-22");
+  driver::Compiler clang("clang++-22");
   Source losses{"case.cpp", R"(struct A { A(int); ~A(); }; struct B : A { B(A); };
     struct C { const A &m, &n, &o; }; void f() { C a[2]{{1, B(0), 0}, {1, 1, 1}}; })"};
-  EXPECT_EQ(check(losses, {&clang, 1}, {.path = "A#4=throw"}).at(0).differences.at(0).symptom,
-            "missing");
+  EXPECT_EQ(
+      check::check(losses, {&clang, 1}, {.path = "A#4=throw"}).at(0).differences.at(0).symptom,
+      "missing");
 }
 
 TEST(Check, AStrayDestructorIsNotTakenForThatOfAnEarlierIteration) {
@@ -137,7 +138,7 @@ TEST(Check, TheLineOfACrashSavesCompilesButIsNotBelieved) {
       echo case.cpp:)" + line +
                           ":1: internal compiler error: boom >&2 && exit 4");
     EXPECT_EQ(verdictsOf(checkWith(compiler.command(), text)), verdicts) << line;
-    return lowering::readSource(compiler.folder / "compiles").text.size();
+    return system::readSource(compiler.folder / "compiles").text.size();
   };
   EXPECT_LT(2 * compilesIfItNames("20"), compilesIfItNames("7"));
 }

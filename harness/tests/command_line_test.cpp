@@ -6,13 +6,13 @@ namespace unwindle {
 namespace {
 
 using llvm::json::Object;
-using lowering::Outcome;
+using system::Outcome;
 using testing::HasSubstr;
 
 using CommandLine = Shell;
 
 TEST_F(CommandLine, TheReadmeShowsARealReport) {
-  std::string readme = lowering::readSource(UNWINDLE_SOURCE_DIR "/README.md").text;
+  std::string readme = system::readSource(UNWINDLE_SOURCE_DIR "/README.md").text;
   write("case.cpp", llvm::StringRef(readme).split("```cpp\n").second.split("```").first.str());
   auto [command, report] = llvm::StringRef(readme)
                                .split("```console\n$ build/bin/")

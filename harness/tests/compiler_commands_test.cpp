@@ -2,15 +2,15 @@
 
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
-#include "lowering/compiler.h"
-#include "lowering/discovery.h"
+#include "lowering/driver/compiler.h"
+#include "lowering/driver/discovery.h"
 
 #include <fmt/format.h>
 
 namespace unwindle::harness {
 namespace {
 
-using lowering::Outcome;
+using system::Outcome;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
@@ -152,7 +152,7 @@ TEST_F(CompilerCommand, LinksWithItsOwnLinker) {
   script("wrapped", R"(exec clang++-22 -B"${0%/*}" "$@")");
   EXPECT_EQ(check("./wrapped -O2").code, 0);
   EXPECT_EQ(read("links"), "\n");
-  EXPECT_EQ(check("g++-12 -fuse-ld=lld -B" + lowering::llvmTool("")).code, 0);
+  EXPECT_EQ(check("g++-12 -fuse-ld=lld -B" + driver::llvmTool("")).code, 0);
 }
 
 TEST_F(CompilerCommand, ALibraryDoesNotTakeTheEnvironmentsPlace) {
@@ -191,9 +191,9 @@ TEST_F(CompilerCommand, ASlowFirstStartStretchesNoTimeout) {
   script("cold", R"(mkdir "$0.warm" 2>/dev/null && (ulimit -t 1; while :; do :; done)
     exec g++-12 "$@")");
   script("cold-query", R"(case "$*" in *-dM*) exec "${0%-query}" "$@";; esac; exec g++-12 "$@")");
-  lowering::Compiler compiler(folder / "cold-query");
+  driver::Compiler compiler(folder / "cold-query");
   EXPECT_TRUE(std::filesystem::exists(folder / "cold.warm"));
-  EXPECT_LT(std::get<lowering::Toolchain>(compiler.configure({})).slowness, 9);
+  EXPECT_LT(std::get<driver::Toolchain>(compiler.configure({})).slowness, 9);
 }
 
 TEST_F(CompilerCommand, AFlakyCrashIsKept) {

@@ -13,7 +13,7 @@
 namespace unwindle::harness {
 namespace {
 
-using lowering::Outcome;
+using system::Outcome;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;

@@ -1,4 +1,4 @@
-#include "harness/triage/constructs.h"
+#include "harness/triage/identity/constructs.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
@@ -11,7 +11,7 @@ std::string constructsOf(const std::string& text) {
   Profile profile{{"-std=c++20"}};
   EXPECT_THAT(syntax::errorsIn(source, profile), testing::IsEmpty()) << text;
   // The names must outlive the tree.
-  std::set<std::string_view> constructs = constructsIn(syntax::read(source, profile));
+  std::set<std::string_view> constructs = triage::constructsIn(syntax::read(source, profile));
   return llvm::join(constructs, "+");
 }
 

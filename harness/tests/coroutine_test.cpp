@@ -121,7 +121,7 @@ TEST_F(Coroutines, ClangsChoiceOfArgumentsForThePromiseBlamesNobody) {
         "C&, int) { throw 0; }"}) {
     write("case.cpp",
           withTask(members, "void f() { [](int) -> Task { co_return; }(1).h.destroy(); }"));
-    lowering::Outcome outcome = shell("unwindle check case.cpp -c g++-12");
+    system::Outcome outcome = shell("unwindle check case.cpp -c g++-12");
     EXPECT_EQ(outcome.code, 3) << outcome.output;
     EXPECT_THAT(outcome.output, HasSubstr("promise"));
   }
@@ -130,7 +130,7 @@ TEST_F(Coroutines, ClangsChoiceOfArgumentsForThePromiseBlamesNobody) {
 TEST_F(Coroutines, GeneratedOnesAreJudgedOnEachTarget) {
   UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
   for (const char* seed : {"2", "4"}) {
-    lowering::Outcome outcome = shell(
+    system::Outcome outcome = shell(
         std::string("unwindle gen --with coroutines --without all --functions 4 --seed ") + seed +
         " > case.cpp && unwindle check case.cpp --paths 64 -c 'clang++-22 -O2' -c 'clang++-22 "
         "--target=x86_64-pc-windows-msvc' -c 'clang++-22 --target=x86_64-w64-windows-gnu'");

@@ -1,13 +1,13 @@
 // Holds the oracle and the installed compilers to the headers that corpus/README.md describes.
 
-#include "harness/check.h"
-#include "harness/parallel.h"
+#include "harness/check/check.h"
+#include "harness/check/modes/traces.h"
 #include "harness/tests/runtime_choice.h"
-#include "harness/traces.h"
+#include "lowering/system/parallel.h"
 
 #include "oracle/text/parser.h"
 #include "oracle/text/printer.h"
-#include "reports/terminal.h"
+#include "reports/render/terminal.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
@@ -20,8 +20,8 @@
 namespace unwindle::harness {
 namespace {
 
-using reports::Result;
-using reports::Verdict;
+using records::Result;
+using records::Verdict;
 
 using core::Platform;
 
@@ -55,17 +55,18 @@ std::vector<CorpusCase> readCorpus() {
   for (const auto& file :
        std::filesystem::recursive_directory_iterator(UNWINDLE_SOURCE_DIR "/corpus"))
     if (llvm::is_contained({".cpp", ".c"}, std::string_view(file.path().extension().c_str())))
-      cases.push_back({lowering::readSource(file.path())});
+      cases.push_back({system::readSource(file.path())});
   return cases;
 }
 
 void expectOracle(const CorpusCase& item) {
-  Case translated = readCase(item.source, lowering::profileFor(item.source));
-  EXPECT_TRUE(core::parse(core::print(translated.program), "printed.core") == translated.program);
+  Case translated = readCase(item.source, driver::profileFor(item.source));
+  EXPECT_TRUE(core::text::parse(core::text::print(translated.program), "printed.core") ==
+              translated.program);
   EXPECT_FALSE(item.field("expect").empty() && item.field("trace").empty())
       << "it has no expectation";
   if (!item.field("expect").empty()) {
-    reports::Traces traces = tracesOf({item.source, translated, {}})[0];
+    records::Traces traces = check::tracesOf({item.source, translated, {}})[0];
     EXPECT_THAT(item.field("expect"),
                 testing::Contains(
                     llvm::StringRef(traces.output.value_or(traces.stopReason)).rtrim().str()));
@@ -73,7 +74,8 @@ void expectOracle(const CorpusCase& item) {
   for (llvm::StringRef line : item.field("trace")) {
     auto [entry, rest] = line.split(" [");
     auto [path, tokens] = rest.split("] ");
-    reports::Traces traces = tracesOf({item.source, translated, {1, {entry.str()}, path.str()}})[0];
+    records::Traces traces =
+        check::tracesOf({item.source, translated, {1, {entry.str()}, path.str()}})[0];
     EXPECT_EQ(traces.paths.empty() ? traces.stopReason : llvm::join(traces.paths[0].tokens, " "),
               tokens.str());
   }
@@ -90,7 +92,7 @@ void expectCompiler(const CorpusCase& item, const std::string& command,
   auto all = [&](Verdict verdict) {
     return llvm::all_of(results, [&](const Result& result) { return result.verdict == verdict; });
   };
-  std::string report = reports::describe(results);
+  std::string report = render::describe(results);
   if (item.lists("shows-on", program.str(), level.str())) {
     EXPECT_TRUE(differs) << (all(Verdict::Agrees) ? "a known failure has begun to pass:\n" : "")
                          << report;
@@ -107,7 +109,7 @@ void expectCompiler(const CorpusCase& item, const std::string& command,
 std::vector<CorpusCase> casesFor(Platform platform) {
   std::vector<CorpusCase> cases = readCorpus();
   std::erase_if(cases, [&](const CorpusCase& item) {
-    return lowering::profileFor(item.source).platform != platform;
+    return driver::profileFor(item.source).platform != platform;
   });
   EXPECT_FALSE(cases.empty());
   return cases;
@@ -116,28 +118,28 @@ std::vector<CorpusCase> casesFor(Platform platform) {
 void expectHeaders(Platform platform) {
   std::set<std::string> programs(recorded.at(platform).begin(), recorded.at(platform).end());
   for (const std::string& program :
-       lowering::splitCommand(llvm::sys::Process::GetEnv("UNWINDLE_CORPUS_COMPILERS").value_or("")))
+       driver::splitCommand(llvm::sys::Process::GetEnv("UNWINDLE_CORPUS_COMPILERS").value_or("")))
     programs.insert(program);
-  std::vector<lowering::Compiler> installed;
+  std::vector<driver::Compiler> installed;
   for (const std::string& program : programs)
     for (const char* level : {" -O0", " -O2"})
       installed.emplace_back(program + level);
 
   std::vector<CorpusCase> cases = casesFor(platform);
-  inParallel(cases.size(), std::thread::hardware_concurrency(), [&](size_t index) {
+  system::inParallel(cases.size(), std::thread::hardware_concurrency(), [&](size_t index) {
     const CorpusCase& item = cases[index];
     SCOPED_TRACE(item.source.path);
     expectOracle(item);
-    std::vector<lowering::Compiler> compilers;
-    for (const lowering::Compiler& compiler : installed) {
+    std::vector<driver::Compiler> compilers;
+    for (const driver::Compiler& compiler : installed) {
       auto [program, level] = llvm::StringRef(compiler.command()).split(' ');
       auto lists = [&](const char* key) { return item.lists(key, program.str(), level.str()); };
       if (!lists("sometimes-on") && (llvm::is_contained(recorded.at(platform), program) ||
                                      lists("shows-on") || lists("right-on")))
         compilers.push_back(compiler);
     }
-    std::vector<Result> results = check(item.source, compilers);
-    for (const lowering::Compiler& compiler : compilers)
+    std::vector<Result> results = check::check(item.source, compilers);
+    for (const driver::Compiler& compiler : compilers)
       expectCompiler(item, compiler.command(), results);
   });
 }
@@ -155,15 +157,15 @@ TEST(Corpus, MsvcCasesDoWhatTheirHeadersSay) {
 
 TEST(Corpus, WinesOwnRuntimeNeverGetsARightCompilerBlamed) {
   WinesOwnRuntime setting;
-  lowering::Compiler compiler("clang++-22 -O2");
+  driver::Compiler compiler("clang++-22 -O2");
   unsigned excused = 0;
   for (const CorpusCase& item : casesFor(Platform::Msvc)) {
     if (item.lists("shows-on", "clang++-22", "-O2"))
       continue;
-    Result result = check(item.source, {&compiler, 1})[0];
+    Result result = check::check(item.source, {&compiler, 1})[0];
     bool isExcused = result.reason.find("scripts/fetch-vcruntime") != std::string::npos;
     EXPECT_EQ(result.verdict, isExcused ? Verdict::Inconclusive : Verdict::Agrees)
-        << reports::describe(result);
+        << render::describe(result);
     excused += isExcused ? 1 : 0;
   }
   EXPECT_GT(excused, 0);

@@ -1,9 +1,9 @@
 // One cause under one finding, whatever signatures it shows.
 
-#include "harness/campaign/deduplication.h"
-#include "harness/campaign/wire.h"
-#include "harness/triage/reduce.h"
-#include "harness/triage/signature.h"
+#include "harness/campaign/cluster/wire.h"
+#include "harness/campaign/store/deduplication.h"
+#include "harness/triage/identity/signature.h"
+#include "harness/triage/reduce/reduce.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/STLExtras.h>
@@ -13,7 +13,7 @@
 namespace unwindle::harness {
 namespace {
 
-using reports::Finding;
+using records::Finding;
 using testing::ElementsAre;
 using Status = Finding::Status;
 
@@ -21,11 +21,11 @@ Finding reduced(const std::string& signature, const std::string& minimal = "") {
   return {.signature = "gcc/linux/" + signature,
           .source = signature,
           .isReduced = true,
-          .blame = reports::Blame{.minimal = minimal.empty() ? "" : "gcc/linux/" + minimal}};
+          .blame = records::Blame{.minimal = minimal.empty() ? "" : "gcc/linux/" + minimal}};
 }
 
 std::vector<size_t> familySizesOf(std::vector<Finding> findings) {
-  deduplicate(findings);
+  campaign::deduplicate(findings);
   std::vector<size_t> sizes;
   llvm::append_range(sizes, llvm::map_range(findings, [](const Finding& each) {
                        return each.signatures().size();
@@ -36,14 +36,14 @@ std::vector<size_t> familySizesOf(std::vector<Finding> findings) {
 TEST(Deduplication, FindingsThatHoldOneSmallerFaultAreOne) {
   std::vector<Finding> findings{reduced("a/missing/long-name/jump", "a/extra/b/any"),
                                 reduced("c/missing/d/jump"), reduced("a/extra/b/any")};
-  deduplicate(findings);
+  campaign::deduplicate(findings);
   ASSERT_EQ(findings.size(), 2);
   EXPECT_THAT(findings[0].signatures(),
               ElementsAre("gcc/linux/a/extra/b/any", "gcc/linux/a/missing/long-name/jump"));
 }
 
 TEST(Deduplication, APlainerFormLacksOneConstructAtMost) {
-  EXPECT_THAT(plainerFormsOf(reduced("a+new+try", "b")),
+  EXPECT_THAT(campaign::plainerFormsOf(reduced("a+new+try", "b")),
               ElementsAre("gcc/linux/b", "gcc/linux/a+try", "gcc/linux/a+new"));
 }
 
@@ -57,14 +57,14 @@ TEST(Deduplication, ANewFindingNeverHidesBehindAKnownOne) {
 TEST(Deduplication, OneKnownBugIsOneFindingOnAllCompilers) {
   std::vector<Finding> findings{reduced("a/extra/b/any"), reduced("c/missing/long-name/jump")};
   findings[0].compilers = {"old"};
-  findings[0].standings = {{"old"}, {"new", reports::Standing::State::Right}};
+  findings[0].standings = {{"old"}, {"new", records::Standing::State::Right}};
   findings[1].compilers = {"new"};
-  findings[1].standings = {{"new", reports::Standing::State::Fails, {}, reports::Build{}}};
+  findings[1].standings = {{"new", records::Standing::State::Fails, {}, records::Build{}}};
   findings[0].title = findings[1].title = "one bug";
-  deduplicate(findings);
+  campaign::deduplicate(findings);
   ASSERT_EQ(findings.size(), 1);
   EXPECT_THAT(findings[0].compilers, ElementsAre("old", "new"));
-  EXPECT_EQ(findings[0].standings.at(1).state, reports::Standing::State::Fails);
+  EXPECT_EQ(findings[0].standings.at(1).state, records::Standing::State::Fails);
 }
 
 TEST(Deduplication, AConstructTellsCausesApartUnlessTheExitIsRare) {
@@ -87,7 +87,7 @@ TEST(Deduplication, ARareConstructJoinsWhatNeedsIt) {
 TEST(Deduplication, NoSignatureIsLostAndTheExitStatusStays) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     std::mt19937 random(seed);
-    reports::Campaign campaign{.functions = 1};
+    records::Campaign campaign{.functions = 1};
     std::vector<std::string> before;
     for (unsigned index = 0; index < 6; ++index) {
       Finding& finding = campaign.findings.emplace_back(
@@ -96,8 +96,8 @@ TEST(Deduplication, NoSignatureIsLostAndTheExitStatusStays) {
       finding.title = random() % 2 == 0 ? "" : "one bug";
       before.push_back(finding.signature);
     }
-    reports::ExitCode exit = exitCodeFor(campaign);
-    deduplicate(campaign.findings);
+    records::ExitCode exit = exitCodeFor(campaign);
+    campaign::deduplicate(campaign.findings);
     std::vector<std::string> after;
     for (const Finding& finding : campaign.findings)
       llvm::append_range(after, finding.signatures());
@@ -107,7 +107,7 @@ TEST(Deduplication, NoSignatureIsLostAndTheExitStatusStays) {
 }
 
 TEST(Deduplication, TwoSymptomsOfOneBugHoldTheSameMinimalFault) {
-  lowering::Compiler compiler("g++-12");
+  driver::Compiler compiler("g++-12");
   std::vector<std::string> signatures;
   std::vector<std::string> minimal;
   for (const char* body :
@@ -115,7 +115,7 @@ TEST(Deduplication, TwoSymptomsOfOneBugHoldTheSameMinimalFault) {
     Source source{"case.cpp", std::string("void g() noexcept; struct A { A(); A(A&&); ~A(); "
                                           "operator bool(); };\nvoid f() { ") +
                                   body + " }"};
-    Fault fault = requireFault(source, compiler, {});
+    triage::Fault fault = triage::requireFault(source, compiler, {});
     signatures.push_back(fault.signature);
     minimal.push_back(minimalFaultIn(source, compiler, fault));
   }
@@ -126,7 +126,7 @@ TEST(Deduplication, TwoSymptomsOfOneBugHoldTheSameMinimalFault) {
 
 TEST(Deduplication, ARareConstructCountsOnlyOnALineOfTheFault) {
   Source source{"case.cpp", "a ?: b;\nco_await c;\nd;\n"};
-  Fault fault{"sign", {.differences = {{.landmarks = {{3, 1}}}}}};
+  triage::Fault fault{"sign", {.differences = {{.landmarks = {{3, 1}}}}}};
   EXPECT_EQ(kindOf(fault, source), "sign");
   fault.result.differences[0].landmarks.push_back({2, 1});
   EXPECT_EQ(kindOf(fault, source), "sign+coroutine");
@@ -135,18 +135,20 @@ TEST(Deduplication, ARareConstructCountsOnlyOnALineOfTheFault) {
 }
 
 TEST(Deduplication, AFaultFromAnotherMachineKeepsItsRareConstructs) {
-  CompilerBuilds builds;
-  Fault fault{.result = {.verdict = reports::Verdict::Miscompiled,
-                         .differences = {{.landmarks = {{1, 3}}}}}};
-  std::string bytes = wire::Message(builds).put(fault).bytes();
-  EXPECT_EQ(kindOf(wire::Message(builds, bytes).take<Fault>(), {"case.cpp", "a ?: b;"}), "elvis");
+  campaign::CompilerBuilds builds;
+  triage::Fault fault{.result = {.verdict = records::Verdict::Miscompiled,
+                                 .differences = {{.landmarks = {{1, 3}}}}}};
+  std::string bytes = campaign::wire::Message(builds).put(fault).bytes();
+  EXPECT_EQ(
+      kindOf(campaign::wire::Message(builds, bytes).take<triage::Fault>(), {"case.cpp", "a ?: b;"}),
+      "elvis");
 }
 
 TEST(Deduplication, ACampaignRevisesAGuessAndReduceKeepsIt) {
-  lowering::Compiler compiler("g++-12");
+  driver::Compiler compiler("g++-12");
   Source source{"case.cpp", "void g() noexcept; struct A { ~A() { g(); } }; void h(A*);\n"
                             "void f() { h(new A[1]{}); }"};
-  Fault fault = requireFault(source, compiler, {});
+  triage::Fault fault = triage::requireFault(source, compiler, {});
   EXPECT_EQ(reduce(source, compiler, fault).fault.signature,
             "gcc/linux/evaluation/extra/none/any+new");
   EXPECT_EQ(reduce(source, compiler, fault, {.revisesGuesses = true}).fault.signature,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowering/files.h"
+#include "lowering/system/files.h"
 
 namespace unwindle::harness {
 
@@ -9,7 +9,7 @@ namespace unwindle::harness {
 class FakeCompiler {
 public:
   explicit FakeCompiler(const std::string& onCompile) {
-    lowering::writeFile(command(), R"(#!/bin/sh
+    system::writeFile(command(), R"(#!/bin/sh
 for argument; do
   case $argument in *.cpp | *.ll) source=$argument ;; *.o) object=$argument ;; -c) compiles=1 ;; esac
 done
@@ -21,7 +21,7 @@ if [ "$compiles" ]; then
 
   std::string command() const { return folder / "compiler"; }
 
-  lowering::TemporaryFolder folder;
+  system::TemporaryFolder folder;
 };
 
 /// What a `FakeCompiler` runs in order to have a bug: `edit` is a sed script for the front end's

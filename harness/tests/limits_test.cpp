@@ -18,12 +18,12 @@ std::string repeated(std::string_view text, size_t count) {
 
 class Limits : public Shell {
 protected:
-  lowering::Outcome check(const std::string& text) const {
+  system::Outcome check(const std::string& text) const {
     write("case.cpp", "struct S { S(); ~S(); }; void g(); int n();\n" + text);
     return shell("ulimit -t 30; unwindle check case.cpp -c clang++-22 --paths 4 2>&1");
   }
   void expectRefusal(const std::string& text, int code, const std::string& cause) const {
-    lowering::Outcome outcome = check(text);
+    system::Outcome outcome = check(text);
     EXPECT_EQ(outcome.code, code) << cause;
     EXPECT_THAT(outcome.output, HasSubstr(cause));
   }
@@ -60,7 +60,7 @@ TEST_F(Limits, WhatIsJustWithinThemIsJudged) {
         fmt::format("int h(int); int f() {{ return {}1{}; }}", repeated("h(", 250),
                     repeated(")", 250)),
         std::string("void f() { for (;;) g(); }")}) {
-    lowering::Outcome outcome = check(text);
+    system::Outcome outcome = check(text);
     EXPECT_EQ(outcome.code, 0) << outcome.output;
   }
 }

@@ -1,7 +1,7 @@
 // A green night means that the compiler was checked that night.
 
-#include "harness/campaign/compiler_build.h"
-#include "harness/campaign/database.h"
+#include "harness/campaign/schedule/compiler_build.h"
+#include "harness/campaign/store/database.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 
@@ -12,7 +12,7 @@
 namespace unwindle::harness {
 namespace {
 
-using lowering::Outcome;
+using system::Outcome;
 using testing::AllOf;
 using testing::HasSubstr;
 
@@ -27,7 +27,7 @@ protected:
   /// `mood` is what the compiler does on each generated case. Its fingerprint stays the same.
   Outcome night(const std::string& mood, const std::string& arguments) const {
     return shell(fmt::format("mkdir -p litter; TMPDIR=litter MOOD={} unwindle fuzz -c {} {}",
-                             lowering::quoteForShell(mood), compiler.command(), arguments));
+                             driver::quoteForShell(mood), compiler.command(), arguments));
   }
 
   /// All but the folder's name.
@@ -47,7 +47,7 @@ TEST_F(Nights, EachIsJudgedByItself) {
   // One bad case in 101 would be few enough, if the nights were counted together.
   write("unwindle.toml", read("unwindle.toml") + "functions = 2\n");
   ASSERT_EQ(night("", "--seed 1 -o c").code, 0);
-  Database(folder / "c", Database::Access::Read)
+  campaign::Database(folder / "c", campaign::Database::Access::Read)
       .exec("UPDATE checks SET results = 1000; UPDATE tallies SET results = 1000");
   EXPECT_EQ(night(killed, "-o c").code, 3);
   Outcome good = night("", "-o c");
@@ -131,8 +131,9 @@ TEST_F(Nights, AKnownCrashThatStopsEverythingIsNotGreen) {
 
 TEST_F(Nights, ACrashOnAFeatureIsNoLackOfIt) {
   FakeCompiler crashing(R"(grep -q '<coroutine>' "$source" && kill -SEGV $$)");
-  EXPECT_EQ(CompilerBuild({"", crashing.command()}).lacksOf({generators::Feature::Coroutines}),
-            generators::Features{});
+  EXPECT_EQ(
+      campaign::CompilerBuild({"", crashing.command()}).lacksOf({random::Feature::Coroutines}),
+      random::Features{});
 }
 
 TEST_F(Nights, AnOlderStoreDeletesNoFinding) {
@@ -180,12 +181,12 @@ TEST_F(Nights, AFingerprintCoversAllThatDecidesTheOutput) {
            {"g++-12 -lown -L" + folder.path(), "libown.a"},
            {"clang++-22 -B" + folder.path(), "ld"},
            {"g++-12 -B" + folder.path(), "ld"}}) {
-    CompilerBuild before({"", command + " -Wl,-Map=" + folder / "map"});
+    campaign::CompilerBuild before({"", command + " -Wl,-Map=" + folder / "map"});
     shell("echo >> map");
     EXPECT_FALSE(before.wasReplaced()) << command;
     shell(std::string("echo >> ") + file);
     EXPECT_TRUE(before.wasReplaced()) << command;
-    EXPECT_NE(CompilerBuild({"", command}).fingerprint, before.fingerprint) << command;
+    EXPECT_NE(campaign::CompilerBuild({"", command}).fingerprint, before.fingerprint) << command;
   }
 }
 
@@ -252,13 +253,13 @@ TEST_F(Nights, AMergeThatWasCutShortIsNotFinished) {
   night("", "--seed 2 --functions 2 -o b");
   ASSERT_EQ(shell("unwindle merge a -o all").code, 0);
   // This stops it between two shards, as a kill might.
-  Database(folder / "all", Database::Access::Read)
+  campaign::Database(folder / "all", campaign::Database::Access::Read)
       .exec("CREATE TRIGGER stop BEFORE INSERT ON cases WHEN new.seed = 2 BEGIN SELECT "
             "raise(ABORT, 'stop'); END");
   EXPECT_EQ(shell("unwindle merge a b -o all").code, 2);
   EXPECT_THAT(read("all/report.json"), HasSubstr(R"("interrupted": true)"));
   EXPECT_EQ(shell("unwindle merge a -o all").code, 3);
-  Database(folder / "all", Database::Access::Read).exec("DROP TRIGGER stop");
+  campaign::Database(folder / "all", campaign::Database::Access::Read).exec("DROP TRIGGER stop");
   EXPECT_EQ(shell("unwindle merge b -o all").code, 0);
 }
 

@@ -2,7 +2,7 @@
 // A site counts as reachable if a trap put there is hit within sixteen times the usual budget.
 
 #include "generators/tests/basic_case.h"
-#include "harness/check.h"
+#include "harness/check/check.h"
 #include "harness/tests/fake_compiler.h"
 
 #include <gtest/gtest.h>
@@ -101,9 +101,9 @@ public:
         source{"case.cpp",
                generators::basicCase(
                    {.seed = seed, .functions = functionsPerCase, .throwingDestructors = false})} {
-    lowering::writeFile(fake.folder / "case.cpp", source.text);
-    EXPECT_TRUE(lowering::run({{"clang++-22", "-std=c++17", "-w", "-S", "-emit-llvm",
-                                fake.folder / "case.cpp", "-o", fake.folder / "case.ll"}})
+    system::writeFile(fake.folder / "case.cpp", source.text);
+    EXPECT_TRUE(system::run({{"clang++-22", "-std=c++17", "-w", "-S", "-emit-llvm",
+                              fake.folder / "case.cpp", "-o", fake.folder / "case.ll"}})
                     .succeeded());
   }
 
@@ -125,14 +125,14 @@ public:
     }
     std::string text;
     llvm::raw_string_ostream(text) << *module;
-    lowering::writeFile(fake.folder / "planted.ll", text);
+    system::writeFile(fake.folder / "planted.ll", text);
 
     std::vector<bool> blamed;
-    for (const reports::Result& result : check(source, {&compiler, 1}, {budget})) {
-      EXPECT_TRUE(result.verdict == reports::Verdict::Agrees ||
-                  result.verdict == reports::Verdict::Miscompiled)
+    for (const records::Result& result : check::check(source, {&compiler, 1}, {budget})) {
+      EXPECT_TRUE(result.verdict == records::Verdict::Agrees ||
+                  result.verdict == records::Verdict::Miscompiled)
           << fault.name << ": " << result.reason;
-      blamed.push_back(result.verdict == reports::Verdict::Miscompiled);
+      blamed.push_back(result.verdict == records::Verdict::Miscompiled);
     }
     return blamed;
   }
@@ -141,7 +141,7 @@ private:
   uint64_t seed;
   Source source;
   FakeCompiler fake{"exec clang++-22 -w -c \"$here/planted.ll\" -o \"$object\""};
-  lowering::Compiler compiler{fake.command()};
+  driver::Compiler compiler{fake.command()};
 };
 
 TEST(PlantedFaults, AtLeast95PercentOfThoseInReachableCodeAreCaught) {

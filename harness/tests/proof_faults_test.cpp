@@ -2,8 +2,8 @@
 // bench/proof-faults runs it at full size.
 
 #include "generators/tests/basic_case.h"
-#include "harness/check.h"
-#include "harness/proof/prove.h"
+#include "harness/check/check.h"
+#include "harness/check/modes/prove.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/ir_faults.h"
 #include "lowering/ir/module.h"
@@ -18,7 +18,7 @@
 namespace unwindle::harness {
 namespace {
 
-using reports::ProofVerdict;
+using records::ProofVerdict;
 
 struct Tally {
   unsigned planted = 0;
@@ -39,20 +39,20 @@ public:
   void plantInCase(uint64_t seed, const std::string& flags, unsigned most) {
     Source source{"case.cpp",
                   generators::basicCase({.seed = seed, .functions = 12, .statements = 16})};
-    lowering::Compiler clang("clang++-22 " + flags);
+    driver::Compiler clang("clang++-22 " + flags);
     auto text = ir::textAfter(ir::Stage::Optimiser,
-                              std::get<lowering::Toolchain>(clang.configure({})), source);
+                              std::get<driver::Toolchain>(clang.configure({})), source);
     if (!std::holds_alternative<std::string>(text))
       return;
     Source clean{"clean.ll", std::get<std::string>(text)};
     auto module = std::get<ir::Module>(ir::Module::read(clean));
-    Case translated = readCase(source, std::get<lowering::Toolchain>(clang.configure({})).profile);
+    Case translated = readCase(source, std::get<driver::Toolchain>(clang.configure({})).profile);
 
     std::mt19937 random(seed);
     std::map<std::string, std::string_view> faults;
-    ProofOptions options;
+    check::ProofOptions options;
     for (auto [proof, entry] :
-         llvm::zip(proveRefinement(source, clean), translated.program.entries)) {
+         llvm::zip(check::proveRefinement(source, clean), translated.program.entries)) {
       llvm::Function* function =
           module.get().getFunction(translated.program.functions[entry.function].symbol);
       for (const IrFault* fault : rarestFirst())
@@ -72,9 +72,10 @@ public:
     llvm::raw_string_ostream(spoilt.text) << module.get();
     FakeCompiler fake(R"(exec clang++-22 -w -c )" + flags +
                       R"( -Xclang -disable-llvm-passes "$here/spoilt.ll" -o "$object")");
-    lowering::writeFile(fake.folder / "spoilt.ll", spoilt.text);
-    lowering::Compiler native(fake.command() + " " + flags);
-    std::vector<reports::Result> runs = check(source, {&native, 1}, {.entries = options.entries});
+    system::writeFile(fake.folder / "spoilt.ll", spoilt.text);
+    driver::Compiler native(fake.command() + " " + flags);
+    std::vector<records::Result> runs =
+        check::check(source, {&native, 1}, {.entries = options.entries});
     for (auto [proof, run] : llvm::zip_equal(proveRefinement(source, spoilt, options), runs)) {
       bool isShown = !run.differences.empty();
       count(byFault[faults[proof.entry]], isShown, proof.verdict);

@@ -1,11 +1,12 @@
 // Proofs of what real compilers make of C++.
 
 #include "generators/tests/basic_case.h"
-#include "harness/check.h"
-#include "harness/proof/prove.h"
+#include "harness/check/check.h"
+#include "harness/check/modes/prove.h"
 #include "harness/tests/fake_compiler.h"
 #include "oracle/input_error.h"
-#include "reports/terminal.h"
+#include "reports/render/proof.h"
+#include "reports/render/terminal.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -15,26 +16,26 @@
 namespace unwindle::harness {
 namespace {
 
-using reports::Proof;
-using reports::ProofVerdict;
+using records::Proof;
+using records::ProofVerdict;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
 const std::string msvc = " --target=x86_64-pc-windows-msvc";
 
 std::vector<Proof> proveWith(const std::string& command, const Source& source,
-                             const ProofOptions& options = {.runsNatively = false}) {
-  lowering::Compiler compiler(command);
+                             const check::ProofOptions& options = {.runsNatively = false}) {
+  driver::Compiler compiler(command);
   return prove(source, {&compiler, 1}, options);
 }
 
 Source scopedCase(const std::string& name) {
-  return lowering::readSource(UNWINDLE_SOURCE_DIR "/corpus/scoped/" + name + ".cpp");
+  return system::readSource(UNWINDLE_SOURCE_DIR "/corpus/scoped/" + name + ".cpp");
 }
 
 void expectProved(const std::string& flags, const std::string& text) {
   std::vector<Proof> proofs = proveWith("clang++-22 " + flags, {"case.cpp", text});
-  EXPECT_EQ(exitCodeFor(proofs), reports::ExitCode::Right) << describe(proofs);
+  EXPECT_EQ(exitCodeFor(proofs), records::ExitCode::Right) << render::describe(proofs);
 }
 
 class ProveOnEachTarget : public testing::TestWithParam<std::string> {};
@@ -53,7 +54,7 @@ TEST_P(ProveOnEachTarget, SettlesTheScopedCases) {
       if (proof.entry == "sum" && GetParam() == "-O2" + msvc)
         stage = "win-eh-prepare";
       EXPECT_EQ(proof.verdict, stage.empty() ? ProofVerdict::Proved : ProofVerdict::Refuted)
-          << reports::describe({&proof, 1});
+          << render::describe({&proof, 1});
       EXPECT_EQ(proof.stage, stage);
     }
 }
@@ -122,9 +123,10 @@ TEST(Prove, AWrongEntryOfATableIsRefuted) {
                               "int f() { unsigned n = next() % 4; return table[" +
                                   index + "]; }"};
   };
-  EXPECT_EQ(proveRefinement(reading("n"), reading("n == 3 ? 2 : n")).at(0).verdict,
+  EXPECT_EQ(check::proveRefinement(reading("n"), reading("n == 3 ? 2 : n")).at(0).verdict,
             ProofVerdict::Proved);
-  EXPECT_EQ(proveRefinement(reading("n"), reading("n ^ 1")).at(0).verdict, ProofVerdict::Refuted);
+  EXPECT_EQ(check::proveRefinement(reading("n"), reading("n ^ 1")).at(0).verdict,
+            ProofVerdict::Refuted);
 }
 
 TEST(Prove, FollowsAnExceptionPointer) {
@@ -147,7 +149,7 @@ TEST_P(ProveOnEachTarget, SettlesGeneratedFunctions) {
       {"case.cpp",
        generators::basicCase({.seed = 5, .functions = 10, .throwingDestructors = false})});
   EXPECT_GE(std::ranges::count(proofs, ProofVerdict::Proved, &Proof::verdict), 9)
-      << describe(proofs);
+      << render::describe(proofs);
 }
 
 TEST(Prove, ProvesFiltersAndFinallyBlocks) {
@@ -173,12 +175,12 @@ TEST(Prove, ProvesAClosedCase) {
 TEST(Prove, ShowsThePathAndTheNativeRunOfARefutation) {
   std::vector<Proof> proofs =
       proveWith("clang++-22 -O0", scopedCase("variable-outlives-temporary"), {});
-  EXPECT_EQ(exitCodeFor(proofs), reports::ExitCode::CompilerWrong);
+  EXPECT_EQ(exitCodeFor(proofs), records::ExitCode::CompilerWrong);
   for (const char* part :
        {"f: refuted for clang++-22 -O0, at the stage 'front end'", "'v' is never destroyed",
         "~T() throws", "a run of this path shows it too"})
-    EXPECT_THAT(describe(proofs), HasSubstr(part));
-  llvm::json::Value json = llvm::cantFail(llvm::json::parse(toJson(proofs)));
+    EXPECT_THAT(render::describe(proofs), HasSubstr(part));
+  llvm::json::Value json = llvm::cantFail(llvm::json::parse(render::toJson(proofs)));
   const llvm::json::Object& result =
       *json.getAsObject()->getArray("results")->front().getAsObject();
   EXPECT_EQ(result.getString("verdict"), "refuted");
@@ -197,7 +199,7 @@ TEST(Prove, NamesTheOptimiserWhenOnlyItIsWrong) {
   EXPECT_EQ(proof.stage, "optimiser");
   EXPECT_THAT(proof.provedStages, ElementsAre("front end"));
   EXPECT_EQ(proof.difference->path, "arg.n#1=123456");
-  EXPECT_EQ(proof.native, reports::NativeRun::Hides);
+  EXPECT_EQ(proof.native, records::NativeRun::Hides);
 }
 
 // The handler's path is refuted, and the stepping of it must not trip over the thrown object, which
@@ -221,25 +223,26 @@ TEST(Prove, AFaultInAProvedEntryLiesAfterTheLastStage) {
        {"alloca-then-rethrow",
         R"(s/= alloca i8, i64 %[0-9]*.*/= getelementptr i8, ptr @spare, i64 0/; $a @spare = global [24 x i8] zeroinitializer)"}}) {
     Source source =
-        lowering::readSource(fmt::format("{}/corpus/windows/{}.cpp", UNWINDLE_SOURCE_DIR, name));
+        system::readSource(fmt::format("{}/corpus/windows/{}.cpp", UNWINDLE_SOURCE_DIR, name));
     EXPECT_EQ(proveWith("clang++-22 -O2", source)[0].provedStages.size(), 3U) << name;
     for (bool isChanged : {false, true}) {
       FakeCompiler fake(fmt::format(
           R"(clang++-22 -O2 {0} -w -S -emit-llvm "$source" -o - | sed '{1}' >"$here/case.ll"
         exec clang++-22 -O2 {0} -c -Xclang -disable-llvm-passes "$here/case.ll" -o "$object")",
           msvc, isChanged ? change : ""));
-      lowering::Compiler compiler(fake.command() + " -O2");
-      std::vector<reports::Result> results = check(source, {&compiler, 1}, {.trustsRuntime = true});
+      driver::Compiler compiler(fake.command() + " -O2");
+      std::vector<records::Result> results =
+          check::check(source, {&compiler, 1}, {.trustsRuntime = true});
       EXPECT_EQ(results[0].verdict,
-                isChanged ? reports::Verdict::Agrees : reports::Verdict::Miscompiled)
-          << reports::describe(results[0]);
+                isChanged ? records::Verdict::Agrees : records::Verdict::Miscompiled)
+          << render::describe(results[0]);
     }
   }
 }
 
 TEST(Prove, FollowsATerminateHandler) {
-  expectProved(
-      "-O2", lowering::readSource(UNWINDLE_SOURCE_DIR "/corpus/latitude/noexcept-unwind.cpp").text);
+  expectProved("-O2",
+               system::readSource(UNWINDLE_SOURCE_DIR "/corpus/latitude/noexcept-unwind.cpp").text);
 }
 
 TEST(Prove, StatesTheBoundOfARecursion) {
@@ -248,7 +251,7 @@ TEST(Prove, StatesTheBoundOfARecursion) {
       {"case.cpp", "struct A { ~A(); }; bool more(); void f() { A a; if (more()) f(); }"});
   EXPECT_EQ(proofs[0].verdict, ProofVerdict::Bounded);
   EXPECT_THAT(proofs[0].reason, HasSubstr("at most 4 times"));
-  EXPECT_EQ(exitCodeFor(proofs), reports::ExitCode::NotSettled);
+  EXPECT_EQ(exitCodeFor(proofs), records::ExitCode::NotSettled);
 }
 
 TEST(Prove, SendsGccToCheck) {
@@ -262,7 +265,7 @@ TEST(Prove, RefusesAnEntryThatIsNotThere) {
 }
 
 TEST(Prove, WritesObligationsThatZ3FindsUnsatisfiable) {
-  lowering::TemporaryFolder folder;
+  system::TemporaryFolder folder;
   Source source{"my case.cpp", "unsigned next(); void use(unsigned);\nvoid f() { unsigned a = "
                                "next(), b = next(); if (a > 4) use(a * 3 + b - a); }"};
   ASSERT_EQ(proveWith("clang++-22 -O2", source, {.smtFolder = folder / "smt"})[0].verdict,
@@ -270,7 +273,7 @@ TEST(Prove, WritesObligationsThatZ3FindsUnsatisfiable) {
   std::string script;
   for (const auto& file : std::filesystem::directory_iterator(folder / "smt"))
     if (file.path().native().ends_with(".f-1.compiler1-optimiser.smt2"))
-      script = lowering::readSource(file.path()).text;
+      script = system::readSource(file.path()).text;
   EXPECT_THAT(script, HasSubstr("an event shows another value"));
   Z3_context context = Z3_mk_context(nullptr);
   EXPECT_THAT(Z3_eval_smtlib2_string(context, script.c_str()), testing::MatchesRegex("(unsat\n)+"));

@@ -1,16 +1,16 @@
 // Runs the commands of docs/recipes.md as they stand, on files that stand in for a user's.
 
-#include "harness/target/wine.h"
+#include "harness/targets/windows/wine.h"
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
-#include "lowering/discovery.h"
+#include "lowering/driver/discovery.h"
 
 #include <llvm/ADT/StringExtras.h>
 
 namespace unwindle::harness {
 namespace {
 
-using lowering::Outcome;
+using system::Outcome;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
@@ -22,7 +22,7 @@ protected:
   /// The lines of the blocks in this language, under this heading.
   static std::vector<std::string> linesUnder(const std::string& heading,
                                              const std::string& language = "sh") {
-    std::string page = lowering::readSource(UNWINDLE_SOURCE_DIR "/docs/recipes.md").text;
+    std::string page = system::readSource(UNWINDLE_SOURCE_DIR "/docs/recipes.md").text;
     llvm::StringRef section =
         llvm::StringRef(page).split("## " + heading).second.split("\n## ").first;
     std::vector<std::string> lines;
@@ -96,7 +96,7 @@ TEST_F(Recipes, LitCallsIt) {
   std::vector<std::string> lines = linesUnder("Run it on", "cpp");
   write("right.cpp", llvm::join(lines, "\n"));
   write("wrong.cpp", lines.at(0) + "\n" + lines.at(1) + "\n" + leak);
-  Outcome outcome = shell(lowering::llvmTool("lit") + " .");
+  Outcome outcome = shell(driver::llvmTool("lit") + " .");
   EXPECT_THAT(outcome.output,
               AllOf(HasSubstr("PASS: ours :: right.cpp"), HasSubstr("FAIL: ours :: wrong.cpp")))
       << outcome.errors;
@@ -135,7 +135,7 @@ TEST_F(Recipes, AnExportComesBackFromWine) {
   ASSERT_EQ(shell(commands.at(0)).code, 0);
   EXPECT_THAT(shell(commands.at(1)).errors, HasSubstr("run.bat has not been run"));
   ASSERT_EQ(shell("cd trip/1-case && clang-cl-22 /O2 @compile.rsp && " +
-                  lowering::llvmTool("lld-link") +
+                  driver::llvmTool("lld-link") +
                   " @link.rsp && mv case.obj built.obj && mv program.exe built.exe")
                 .code,
             0);
@@ -145,7 +145,8 @@ TEST_F(Recipes, AnExportComesBackFromWine) {
   for (std::string line = linesUnder("Does it happen", "bat").at(0);
        llvm::StringRef word : llvm::split(line, ' '))
     words.push_back(word.str());
-  EXPECT_TRUE(lowering::run(Wine::shared()->commandToRun(words, folder.path(), "")).succeeded());
+  EXPECT_TRUE(
+      system::run(targets::Wine::shared()->commandToRun(words, folder.path(), "")).succeeded());
 
   Outcome outcome = shell(commands.at(1));
   EXPECT_EQ(outcome.code, 1) << outcome.output << outcome.errors;

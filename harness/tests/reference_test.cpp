@@ -1,24 +1,25 @@
 // The reference lowering, back-end stress, and the report on a lowering's quality.
 
-#include "generators/random_case.h"
-#include "harness/check.h"
-#include "harness/proof/prove.h"
-#include "harness/quality.h"
+#include "generators/random/random_case.h"
+#include "harness/check/check.h"
+#include "harness/check/modes/prove.h"
+#include "harness/check/modes/quality.h"
 #include "harness/tests/runtime_choice.h"
 #include "harness/tests/shell.h"
 #include "lowering/ir/pad_counts.h"
 #include "lowering/ir/stages.h"
 #include "lowering/reference/reference.h"
 #include "oracle/input_error.h"
-#include "reports/terminal.h"
+#include "reports/render/proof.h"
+#include "reports/render/terminal.h"
 
 namespace unwindle::harness {
 namespace {
 
 using core::Platform;
-using lowering::Compiler;
-using reports::Result;
-using reports::Verdict;
+using driver::Compiler;
+using records::Result;
+using records::Verdict;
 using testing::HasSubstr;
 using testing::Not;
 
@@ -26,7 +27,7 @@ const std::string onLinux = "llc-22 -O2";
 const std::string onWindows = "llc-22 -O2 -mtriple=x86_64-pc-windows-msvc";
 
 Source corpus(const std::string& name) {
-  return lowering::readSource(UNWINDLE_SOURCE_DIR "/corpus/" + name);
+  return system::readSource(UNWINDLE_SOURCE_DIR "/corpus/" + name);
 }
 
 reference::Lowered lower(const Source& source, Platform platform = Platform::Linux,
@@ -42,13 +43,13 @@ ir::PadCounts padCountsOf(const std::string& text, const std::string& symbol) {
 size_t countOf(llvm::StringRef text, llvm::StringRef part) { return text.count(part); }
 
 void expectAllAgree(const Source& source, const std::string& command,
-                    const InputForm& inputForm = {}) {
+                    const check::InputForm& inputForm = {}) {
   Compiler compiler(command);
   std::vector<Result> results =
-      check(source, {&compiler, 1}, {.budget = 48, .inputForm = inputForm});
+      check::check(source, {&compiler, 1}, {.budget = 48, .inputForm = inputForm});
   EXPECT_FALSE(results.empty());
   for (const Result& result : results)
-    EXPECT_EQ(result.verdict, Verdict::Agrees) << reports::describe(result);
+    EXPECT_EQ(result.verdict, Verdict::Agrees) << render::describe(result);
 }
 
 TEST(Reference, CallsUnderTheSameCleanupsShareAPad) {
@@ -92,11 +93,11 @@ TEST(Reference, OnlyAConditionalCleanupHasAFlag) {
 TEST(Reference, GeneratedCasesAgreeAndAreProvedOnLinux) {
   for (uint64_t seed : {1, 2}) {
     Source source{"case.cpp",
-                  generators::generateCase({.seed = seed, .functions = 4, .statements = 15})};
+                  random::generateCase({.seed = seed, .functions = 4, .statements = 15})};
     expectAllAgree(source, onLinux);
     Compiler compiler(onLinux);
-    for (const reports::Proof& proof : prove(source, {&compiler, 1}))
-      EXPECT_EQ(proof.verdict, reports::ProofVerdict::Proved) << reports::describe({&proof, 1});
+    for (const records::Proof& proof : check::prove(source, {&compiler, 1}))
+      EXPECT_EQ(proof.verdict, records::ProofVerdict::Proved) << render::describe({&proof, 1});
   }
 }
 
@@ -104,7 +105,7 @@ TEST(Reference, GeneratedCasesAgreeOnWindows) {
   UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
   expectAllAgree(
       {"case.cpp",
-       generators::generateCase({.seed = 3, .functions = 8, .statements = 15, .structured = true})},
+       random::generateCase({.seed = 3, .functions = 8, .statements = 15, .structured = true})},
       onWindows);
 }
 
@@ -163,7 +164,7 @@ entry @filtered() {
   guarded { call @work() } filter %verdict { %verdict: i32 = copy 1 } except { }
 })"};
   Compiler compiler(onLinux);
-  std::vector<Result> results = check(source, {&compiler, 1});
+  std::vector<Result> results = check::check(source, {&compiler, 1});
   EXPECT_EQ(results.at(0).verdict, Verdict::Agrees);
   EXPECT_EQ(results.at(1).verdict, Verdict::Unsupported);
   EXPECT_THAT(results.at(1).reason, HasSubstr("a filter, with landing pads"));
@@ -171,17 +172,18 @@ entry @filtered() {
 
 TEST(Reference, CoreTextForOneAbiIsRefusedOnAnother) {
   Compiler compiler("llc-22 -mtriple=x86_64-pc-linux-gnu");
-  EXPECT_THROW(check({"other.core", "core 1\nplatform msvc\nentry @f() { }\n"}, {&compiler, 1}),
-               InputError);
+  EXPECT_THROW(
+      check::check({"other.core", "core 1\nplatform msvc\nentry @f() { }\n"}, {&compiler, 1}),
+      InputError);
 }
 
 TEST(Stress, MakesFuncletPreparationCloneBlocksAndDemotePhis) {
   Source source = corpus("scoped/cleanups-and-handlers.cpp");
   Compiler compiler(onWindows);
   auto prepared = [&](const std::string& text) {
-    return std::get<std::string>(
-        ir::textAfter(ir::Stage::FuncletPreparation,
-                      std::get<lowering::Toolchain>(compiler.configure({})), {"case.ll", text}));
+    return std::get<std::string>(ir::textAfter(ir::Stage::FuncletPreparation,
+                                               std::get<driver::Toolchain>(compiler.configure({})),
+                                               {"case.ll", text}));
   };
   // win-eh-prepare names what it makes.
   std::string plain = prepared(lower(source, Platform::Msvc).text);
@@ -195,8 +197,7 @@ TEST(Stress, MakesFuncletPreparationCloneBlocksAndDemotePhis) {
 }
 
 TEST(Stress, MeansTheSame) {
-  Source source{"case.cpp",
-                generators::generateCase({.seed = 4, .functions = 6, .statements = 15})};
+  Source source{"case.cpp", random::generateCase({.seed = 4, .functions = 6, .statements = 15})};
   EXPECT_THAT(lower(source, Platform::Linux, {.stressSeed = 4}).text, HasSubstr("%critical = phi"));
   expectAllAgree(source, onLinux, {.stressSeed = 4});
 }
@@ -211,7 +212,7 @@ TEST_F(Lowerings, ACrashOnStressIsAFindingAndIsReduced) {
                "llc-22 \"$@\"\n");
   write("case.cpp",
         "struct A { ~A(); }; void work(); void calm() { work(); } void f() { A a; work(); }");
-  lowering::Outcome outcome =
+  system::Outcome outcome =
       shell("chmod +x llc; unwindle stress case.cpp -c ./llc -o found --json");
   EXPECT_EQ(outcome.code, 1) << outcome.errors;
   llvm::json::Object report = json(outcome);
@@ -228,7 +229,7 @@ TEST_F(Lowerings, ABackEndThatDropsACleanupIsBlamed) {
                "case $last in *.ll) sed -i '/landingpad/,/resume/{/@destroy/d}' \"$last\" ;; "
                "esac\nexec llc-22 \"$@\"\n");
   write("case.core", corpus("proofs/scoped.core").text);
-  lowering::Outcome outcome = shell("chmod +x llc; unwindle check case.core -c ./llc");
+  system::Outcome outcome = shell("chmod +x llc; unwindle check case.core -c ./llc");
   EXPECT_EQ(outcome.code, 1);
   EXPECT_THAT(outcome.output, HasSubstr("case.core: miscompiled by ./llc"));
   EXPECT_EQ(
@@ -241,14 +242,14 @@ TEST_F(Lowerings, ABackEndThatDropsACleanupIsBlamed) {
 TEST(Quality, ShowsPadsAndCopiesBesideTheReference) {
   Source source{"case.cpp", "struct A { A(); ~A(); }; void work();\nvoid f() { A first; work(); { "
                             "A second; work(); } work(); }"};
-  reports::Quality quality = qualityOf(source, Compiler("clang++-22")).at(0);
+  records::Quality quality = check::qualityOf(source, Compiler("clang++-22")).at(0);
   EXPECT_EQ(quality.function, "f()");
   EXPECT_EQ(quality.pads.reference, 2);
   EXPECT_EQ(quality.pads.compiler, 2);
   ASSERT_EQ(quality.cleanups.size(), 2);
   EXPECT_EQ(quality.cleanups[1].variable, "second");
   EXPECT_EQ(quality.cleanups[1].counts.reference, 2);
-  EXPECT_THROW(qualityOf(source, Compiler("g++")), InputError);
+  EXPECT_THROW(check::qualityOf(source, Compiler("g++")), InputError);
 }
 
 TEST_F(Lowerings, QualityShowsDuplicatePads) {
@@ -295,7 +296,7 @@ exec clang++-22 "$@"
 
 TEST_F(Lowerings, AClangThatIgnoresClangIrIsRefused) {
   write("case.cpp", "void f() {}");
-  lowering::Outcome outcome = shell("unwindle check case.cpp -c 'clang++-22 -fclangir'");
+  system::Outcome outcome = shell("unwindle check case.cpp -c 'clang++-22 -fclangir'");
   EXPECT_EQ(outcome.code, 2);
   EXPECT_THAT(outcome.errors, HasSubstr("has no ClangIR"));
   EXPECT_NO_THROW(Compiler("clang++-22 -fclangir -fno-clangir"));
@@ -306,7 +307,7 @@ TEST_F(Lowerings, WhatClangIrLacksIsUnsupportedForItsEntryAlone) {
   write("case.cpp",
         "void work();\nvoid a() { goto x; x: work(); }\nvoid b() { work(); }\n"
         "void c() { goto y; y: work(); }\nvoid d() { try { work(); } catch (...) {} }\n");
-  lowering::Outcome outcome = shell("chmod +x cir; unwindle check case.cpp -c './cir -fclangir'");
+  system::Outcome outcome = shell("chmod +x cir; unwindle check case.cpp -c './cir -fclangir'");
   EXPECT_EQ(outcome.code, 3);
   EXPECT_THAT(outcome.output, HasSubstr("b agrees"));
   EXPECT_THAT(outcome.output, HasSubstr("ClangIR:\n     2  emitGoto\n     1  TryOp flattening\n"

@@ -1,7 +1,8 @@
 // Proofs of one file against another: the corpus of pairs, and IR that is written to be wrong.
 
-#include "harness/proof/prove.h"
+#include "harness/check/modes/prove.h"
 #include "oracle/input_error.h"
+#include "reports/render/proof.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
@@ -9,25 +10,25 @@
 namespace unwindle::harness {
 namespace {
 
-using reports::Proof;
+using records::Proof;
 using testing::HasSubstr;
-using enum reports::ProofVerdict;
+using enum records::ProofVerdict;
 
 TEST(Refinement, AnswersTheQuestionsOfTheCorpus) {
   std::filesystem::path folder = UNWINDLE_SOURCE_DIR "/corpus/proofs";
   std::vector<std::string> refuted;
   unsigned proved = 0;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
-    Source right = lowering::readSource(file.path());
+    Source right = system::readSource(file.path());
     llvm::SmallVector<llvm::StringRef> words;
     llvm::SplitString(llvm::StringRef(right.text).split("// refines:").second.split('\n').first,
                       words);
     if (words.empty())
       continue;
     for (const Proof& proof :
-         proveRefinement(lowering::readSource(folder / words[0].str()), right)) {
+         check::proveRefinement(system::readSource(folder / words[0].str()), right)) {
       EXPECT_EQ(proof.verdict, llvm::is_contained(words, proof.entry) ? Refuted : Proved)
-          << reports::describe({&proof, 1});
+          << render::describe({&proof, 1});
       proof.difference ? refuted.push_back(proof.entry) : void(++proved);
     }
   }
@@ -37,12 +38,13 @@ TEST(Refinement, AnswersTheQuestionsOfTheCorpus) {
 
 TEST(Refinement, ScopesDoNotFoldIfTheInnerDestructorMayThrow) {
   auto throwing = [](const std::string& name) {
-    Source source = lowering::readSource(UNWINDLE_SOURCE_DIR "/corpus/proofs/" + name);
+    Source source = system::readSource(UNWINDLE_SOURCE_DIR "/corpus/proofs/" + name);
     source.text.insert(source.text.find(" callee \"~File\""), " throws");
     return source;
   };
-  EXPECT_THAT(describe(proveRefinement(throwing("nested.core"), throwing("folded.core"))),
-              HasSubstr("the object of a cleanup is never destroyed"));
+  EXPECT_THAT(
+      render::describe(check::proveRefinement(throwing("nested.core"), throwing("folded.core"))),
+      HasSubstr("the object of a cleanup is never destroyed"));
 }
 
 const std::string declarations = R"(
@@ -76,8 +78,8 @@ Source ir(const std::string& body, const std::string& more = "") {
 
 /// The verdict, and all that is said of it.
 std::string verdictOn(const Source& left, const Source& right) {
-  std::vector<Proof> proofs = proveRefinement(left, right, {.seconds = 2});
-  return std::string(nameOf(proofs.at(0).verdict)) + ": " + describe(proofs);
+  std::vector<Proof> proofs = check::proveRefinement(left, right, {.seconds = 2});
+  return std::string(nameOf(proofs.at(0).verdict)) + ": " + render::describe(proofs);
 }
 
 auto says(const std::string& verdict, const std::string& detail = "") {

@@ -1,14 +1,14 @@
 // What ebb3e40 wrote into released/ must open whole in every later release. Never write it anew.
 
-#include "harness/campaign/database.h"
 #include "harness/campaign/settings.h"
+#include "harness/campaign/store/database.h"
 #include "harness/tests/shell.h"
 
 namespace unwindle::harness {
 namespace {
 
 using llvm::json::Object;
-using lowering::Outcome;
+using system::Outcome;
 using testing::AllOf;
 using testing::HasSubstr;
 
@@ -39,9 +39,11 @@ protected:
     Outcome outcome = shell("unwindle report campaign --json --config /dev/stdin");
     EXPECT_EQ(outcome.code, 1) << outcome.errors;
     llvm::json::Value now = json(outcome);
-    expectAllOf(llvm::cantFail(llvm::json::parse(
-                    lowering::readSource(UNWINDLE_SOURCE_DIR "/harness/tests/released/campaign/report.json").text)),
-                &now, "report");
+    expectAllOf(
+        llvm::cantFail(llvm::json::parse(
+            system::readSource(UNWINDLE_SOURCE_DIR "/harness/tests/released/campaign/report.json")
+                .text)),
+        &now, "report");
   }
 };
 
@@ -49,7 +51,9 @@ TEST_F(Released, ACampaignIsReadUnchangedAndThenMigrated) {
   shell("cp campaign/campaign.sqlite before");
   expectSameReport();
   EXPECT_EQ(shell("cmp campaign/campaign.sqlite before").code, 0);
-  EXPECT_EQ(Database(folder / "campaign", Database::Access::Write).number("PRAGMA user_version"), 5);
+  EXPECT_EQ(campaign::Database(folder / "campaign", campaign::Database::Access::Write)
+                .number("PRAGMA user_version"),
+            5);
   expectSameReport();
 }
 
@@ -74,7 +78,8 @@ TEST_F(Released, ACampaignOfAnotherFormatIsRefused) {
 }
 
 TEST_F(Released, SettingsKeepTheirMeaning) {
-  Settings settings = parseSettings(lowering::readSource(folder / "unwindle.toml"));
+  campaign::Settings settings =
+      campaign::parseSettings(system::readSource(folder / "unwindle.toml"));
   EXPECT_EQ(std::tie(settings.folder, settings.compilers.at(0).name, settings.compilers[0].command),
             std::tuple("campaign", "release", "clang++-22 -O0"));
   EXPECT_EQ(std::tie(settings.functions, settings.cases.functions, settings.cases.statements,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/target/target.h"
+#include "harness/targets/target.h"
 
 #include <gtest/gtest.h>
 
@@ -29,4 +29,4 @@ private:
 #define UNWINDLE_REQUIRE_MICROSOFT_RUNTIME()                                                       \
   if (WinesOwnRuntime::setting() == "wine")                                                        \
     GTEST_SKIP() << "it needs Microsoft's runtime";                                                \
-  ASSERT_EQ(targetFor(core::Platform::Msvc)->runtime().advice, "")
+  ASSERT_EQ(targets::targetFor(core::Platform::Msvc)->runtime().advice, "")

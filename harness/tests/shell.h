@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lowering/files.h"
-#include "lowering/process.h"
+#include "lowering/system/files.h"
+#include "lowering/system/process.h"
 
 #include <gmock/gmock.h>
 #include <llvm/Support/JSON.h>
@@ -17,19 +17,17 @@ inline const std::string leak =
 class Shell : public testing::Test {
 protected:
   /// Runs a line of shell in a folder of its own, where `unwindle` is the program under test.
-  lowering::Outcome shell(const std::string& line) const {
-    return lowering::run({{"sh", "-c", "cd \"$1\"; PATH=$(dirname \"$0\"):$PATH; " + line,
-                           UNWINDLE_PROGRAM, folder.path()},
-                          {},
-                          temporaries.path()});
+  system::Outcome shell(const std::string& line) const {
+    return system::run({{"sh", "-c", "cd \"$1\"; PATH=$(dirname \"$0\"):$PATH; " + line,
+                         UNWINDLE_PROGRAM, folder.path()},
+                        {},
+                        temporaries.path()});
   }
   void write(const std::string& name, const std::string& text) const {
-    lowering::writeFile(folder / name, text);
+    system::writeFile(folder / name, text);
   }
-  std::string read(const std::string& name) const {
-    return lowering::readSource(folder / name).text;
-  }
-  static llvm::json::Object json(const lowering::Outcome& outcome) {
+  std::string read(const std::string& name) const { return system::readSource(folder / name).text; }
+  static llvm::json::Object json(const system::Outcome& outcome) {
     llvm::Expected<llvm::json::Value> value = llvm::json::parse(outcome.output);
     if (!value)
       throw std::runtime_error(llvm::toString(value.takeError()) + ": " + outcome.errors);
@@ -40,8 +38,8 @@ protected:
     EXPECT_TRUE(std::filesystem::is_empty(temporaries.path())) << "temporary files are left";
   }
 
-  lowering::TemporaryFolder folder;
-  lowering::TemporaryFolder temporaries;
+  system::TemporaryFolder folder;
+  system::TemporaryFolder temporaries;
 };
 
 } // namespace unwindle

@@ -2,12 +2,12 @@
 #include "harness/tests/fake_compiler.h"
 #include "harness/tests/runtime_choice.h"
 #include "harness/tests/shell.h"
-#include "harness/triage/batch.h"
-#include "harness/triage/reduce.h"
-#include "harness/triage/shrink.h"
-#include "harness/triage/signature.h"
-#include "harness/triage/variants.h"
-#include "oracle/syntax.h"
+#include "harness/triage/identity/signature.h"
+#include "harness/triage/identity/variants.h"
+#include "harness/triage/reduce/batch.h"
+#include "harness/triage/reduce/reduce.h"
+#include "harness/triage/reduce/shrink.h"
+#include "oracle/syntax/tree.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -15,7 +15,7 @@ namespace unwindle::harness {
 namespace {
 
 using llvm::json::Object;
-using lowering::Outcome;
+using system::Outcome;
 using testing::HasSubstr;
 using testing::Not;
 using Triage = Shell;
@@ -81,9 +81,9 @@ TEST_F(Triage, ALambdaOrAnArrayThatDoesNotMatterIsNotInTheSignature) {
 
 TEST(Reduce, StopsAtItsDeadlineWithACaseThatStillFails) {
   Source source{"case.cpp", twoBugs};
-  lowering::Compiler compiler("clang++-22");
-  Reduction cut = reduce(source, compiler, requireFault(source, compiler, {}),
-                         {.deadline = Deadline::clock::now()});
+  driver::Compiler compiler("clang++-22");
+  triage::Reduction cut = reduce(source, compiler, triage::requireFault(source, compiler, {}),
+                                 {.deadline = triage::Deadline::clock::now()});
   EXPECT_FALSE(cut.isFinished);
   EXPECT_GT(llvm::count(cut.source.text, '\n'), 20);
   EXPECT_TRUE(stillFails(cut.fault, cut.source, compiler));
@@ -91,12 +91,12 @@ TEST(Reduce, StopsAtItsDeadlineWithACaseThatStillFails) {
 
 TEST(ReplayOutcome, TheSameTraceIsTheSameFaultWhateverItsDiagnosis) {
   Source source{"case.cpp", twoBugs};
-  lowering::Compiler compiler("clang++-22");
-  Fault fault = requireFault(source, compiler, {});
+  driver::Compiler compiler("clang++-22");
+  triage::Fault fault = triage::requireFault(source, compiler, {});
   fault.result.differences[0].symptom = "repeated";
-  EXPECT_EQ(replay(fault, source, compiler), ReplayOutcome::Fails);
+  EXPECT_EQ(replay(fault, source, compiler), triage::ReplayOutcome::Fails);
   fault.result.differences[0].observed.pop_back();
-  EXPECT_EQ(replay(fault, source, compiler), ReplayOutcome::NotSettled);
+  EXPECT_EQ(replay(fault, source, compiler), triage::ReplayOutcome::NotSettled);
 }
 
 TEST_F(Triage, ReducesAClosedCase) {
@@ -177,14 +177,14 @@ TEST_F(Triage, ReducesAndBlamesWhatOnlyAProofFinds) {
 TEST(Batcher, WritesOnceWhatNoEditTouchesAndLeavesOutWhatIsInvalid) {
   Source source{"case.cpp",
                 "struct A { A(); };\nstruct B { B(); };\nB::B() {}\nvoid f() { A a; B b; }\n"};
-  Draft draft(syntax::read(source, {}), {.entry = {4, 6}});
-  Batcher batcher(draft, source.path, {});
+  triage::Draft draft(syntax::read(source, {}), {.entry = {4, 6}});
+  triage::Batcher batcher(draft, source.path, {});
   auto replacing = [&](const std::string& old, const std::string& text) {
     size_t at = source.text.find(old);
     return batcher.tailOf({{{{at, at + old.size()}, text}}});
   };
   EXPECT_THAT(replacing("{}", "{ ; }").text, testing::StartsWith("struct B"));
-  Tails tails{
+  triage::Tails tails{
       {0, replacing("B b;", "")}, {1, replacing("A a;", "C c;")}, {2, replacing("{}", "{ ; }")}};
   EXPECT_TRUE(batcher.dropInvalid(tails));
   EXPECT_FALSE(batcher.dropInvalid(tails));
@@ -199,8 +199,8 @@ TEST(Batcher, WritesOnceWhatNoEditTouchesAndLeavesOutWhatIsInvalid) {
 TEST(Shrink, AMemberThatLosesItsLastUseGoesUnlessItIsSpared) {
   Source source{"case.cpp", "struct A { A(); A(A&&); }; void g();\n"
                             "void f(A& a) { A b = (g(), static_cast<A&&>(a)); }\n"};
-  Draft draft(syntax::read(source, {}), {});
-  Edit edit{{{{source.text.find("A b"), source.text.rfind('}')}}}};
+  triage::Draft draft(syntax::read(source, {}), {});
+  triage::Edit edit{{{{source.text.find("A b"), source.text.rfind('}')}}}};
   EXPECT_THAT(apply(draft, edit), Not(HasSubstr("A(A&&);")));
   edit.sparesMembers = true;
   EXPECT_THAT(apply(draft, edit), testing::AllOf(HasSubstr("A(A&&);"), Not(HasSubstr("g()"))));
@@ -210,8 +210,8 @@ TEST(Shrink, DropsAnAllocationFromAroundAnInitialiser) {
   Source source{"case.cpp",
                 "struct A { explicit A(char); void* operator new(unsigned long, int); };"
                 "\nvoid f() { new (0) A('x'); }\n"};
-  InterestingnessTest interesting{.holds = [](const Source& candidate) {
-    return llvm::StringRef(candidate.text).contains("('x')") ? std::optional(Hints{})
+  triage::InterestingnessTest interesting{.holds = [](const Source& candidate) {
+    return llvm::StringRef(candidate.text).contains("('x')") ? std::optional(triage::Hints{})
                                                              : std::nullopt;
   }};
   EXPECT_THAT(shrink(source, {}, {.entry = {2, 6}}, interesting).text, Not(HasSubstr("new")));
@@ -221,8 +221,8 @@ TEST(Shrink, TurnsTemplatesIntoPlainFunctions) {
   for (const char* rest : {"template <class T> void g() { T('x'); }\nvoid f() { g<A>(); }\n",
                            "template <class T> void g(T) { T('x'); }\nvoid f() { g(A(0)); }\n"}) {
     Source source{"case.cpp", std::string("struct A { A(char); };\n") + rest};
-    Draft draft(syntax::read(source, {}), {});
-    Edits edits;
+    triage::Draft draft(syntax::read(source, {}), {});
+    triage::Edits edits;
     dropTemplates(draft, edits);
     ASSERT_EQ(edits.size(), 1);
     Source plain{"case.cpp", apply(draft, edits[0])};
@@ -241,18 +241,19 @@ std::suspend_never kept();
 static Task inner() { co_await kept(); co_return; }
 Task f() { return inner(); }
 )"};
-  InterestingnessTest interesting{.holds = [](const Source& candidate) {
-    return llvm::StringRef(candidate.text).count("kept()") == 2 ? std::optional(Hints{})
+  triage::InterestingnessTest interesting{.holds = [](const Source& candidate) {
+    return llvm::StringRef(candidate.text).count("kept()") == 2 ? std::optional(triage::Hints{})
                                                                 : std::nullopt;
   }};
-  std::optional<Source> plain = shrinkOnce(source, profile, {}, interesting, dropSuspensions);
+  std::optional<Source> plain =
+      shrinkOnce(source, profile, {}, interesting, triage::dropSuspensions);
   EXPECT_THAT(plain.value_or(source).text, Not(testing::ContainsRegex("Task|co_")));
 }
 
 TEST(Shrink, ABatchWhoseControlFailsRulesNothingOut) {
   Source source{"case.cpp", "void g(int);\nvoid f() { g(1); g(2); g(3); g(4); g(5); }\n"};
-  Hints hints{.entry = {2, 6}};
-  InterestingnessTest interesting{
+  triage::Hints hints{.entry = {2, 6}};
+  triage::InterestingnessTest interesting{
       .holds =
           [&](const Source& candidate) {
             return llvm::StringRef(candidate.text).contains("(3)") ? std::optional(hints)
@@ -269,17 +270,18 @@ template <> struct std::tuple_size<Pair> { static constexpr int value = 1; };
 template <> struct std::tuple_element<0, Pair> { using type = int; };
 void entry() { auto [part] = Pair(); }
 )"};
-  Draft draft(syntax::read(source, {}), {});
+  triage::Draft draft(syntax::read(source, {}), {});
   Source renamed{source.path, apply(draft, renameAll(draft))};
   EXPECT_THAT(renamed.text, HasSubstr("tuple_size<A> { static constexpr int value"));
   EXPECT_THAT(syntax::errorsIn(renamed, {}), testing::IsEmpty()) << renamed.text;
 }
 
 TEST(Signature, KeepsTheNameOfTheFunctionInWhichGccGaveUp) {
-  reports::Result crash{.verdict = reports::Verdict::CompilerCrash,
+  records::Result crash{.verdict = records::Verdict::CompilerCrash,
                         .compilerOutput = "a.cpp:3:1: internal compiler error: in "
                                           "expand_expr_real_1, at expr.c:10234\n"};
-  EXPECT_EQ(signatureOf(crash, "gcc/linux/"), "gcc/linux/crash/in-expand_expr_real_1/unknown");
+  EXPECT_EQ(triage::signatureOf(crash, "gcc/linux/"),
+            "gcc/linux/crash/in-expand_expr_real_1/unknown");
 }
 
 TEST(Shrink, SeesEachErrorWhateverWasParsedBefore) {
@@ -309,10 +311,10 @@ TEST(Shrink, AsksOnlyAboutValidCodeAndKeepsEachImprovement) {
   for (uint64_t seed : {1, 2}) {
     Source source{"case.cpp", generators::basicCase({seed, 1, 4})};
     std::string kept;
-    InterestingnessTest interesting{
-        .holds = [](const Source& candidate) -> std::optional<Hints> {
+    triage::InterestingnessTest interesting{
+        .holds = [](const Source& candidate) -> std::optional<triage::Hints> {
           EXPECT_THAT(syntax::errorsIn(candidate, {}), testing::IsEmpty()) << candidate.text;
-          return llvm::StringRef(candidate.text).contains('~') ? std::optional(Hints{})
+          return llvm::StringRef(candidate.text).contains('~') ? std::optional(triage::Hints{})
                                                                : std::nullopt;
         },
         .keep = [&](const Source& best) { kept = best.text; }};
@@ -398,7 +400,7 @@ TEST_F(Triage, ABugReportNeedsNothingOfOurs) {
 }
 
 TEST_F(Triage, AnUndefinedPathBesideTheWrongOneDoesNotStopAReduction) {
-  lowering::Compiler compiler("clang++-22");
+  driver::Compiler compiler("clang++-22");
   Source source{"case.cpp", R"(struct A { A(int); ~A(); }; struct T { T(); ~T() noexcept(false); };
     bool pick() noexcept; void needless() noexcept;
     void f() {
@@ -406,11 +408,11 @@ TEST_F(Triage, AnUndefinedPathBesideTheWrongOneDoesNotStopAReduction) {
       A v((T(), pick() ? never : 1));
       needless();
     })"};
-  Fault fault = requireFault(source, compiler, {});
+  triage::Fault fault = triage::requireFault(source, compiler, {});
   ASSERT_NE(fault.result.undefinedPaths, 0);
-  Reduction alone = isolate(source, compiler, fault).value();
+  triage::Reduction alone = isolate(source, compiler, fault).value();
   // Only cases that still have an undefined path will do.
-  ReduceOptions options{.accepts = [](const Source& candidate) {
+  triage::ReduceOptions options{.accepts = [](const Source& candidate) {
     return llvm::StringRef(candidate.text).contains("A v((T(), pick() ? never : 1))");
   }};
   EXPECT_THAT(reduce(alone.source, compiler, alone.fault, options).source.text,

@@ -1,18 +1,18 @@
 // Nothing passes unchecked, and nothing is overwritten.
 
-#include "generators/random_case.h"
-#include "harness/target/wine.h"
+#include "generators/random/random_case.h"
+#include "harness/check/modes/traces.h"
+#include "harness/targets/windows/wine.h"
 #include "harness/tests/shell.h"
-#include "harness/traces.h"
-#include "lowering/discovery.h"
-#include "lowering/flags.h"
+#include "lowering/driver/discovery.h"
+#include "lowering/driver/flags.h"
 
 #include <fmt/format.h>
 
 namespace unwindle::harness {
 namespace {
 
-using lowering::Outcome;
+using system::Outcome;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
@@ -65,11 +65,12 @@ TEST_F(Unchecked, ADecisionThatNoExecutionUsesIsAnError) {
 TEST_F(Unchecked, EachPathThatIsPrintedCanBeGiven) {
   for (uint64_t seed = 0; seed < 6; ++seed) {
     Source source{"case.cpp",
-                  generators::generateCase({.seed = seed, .functions = 2, .statements = 8})};
-    Case read = readCase(source, lowering::profileFor(source));
-    for (const reports::Traces& entry : tracesOf({source, read, {.budget = 24}}))
-      for (const reports::Traces::Path& path : entry.paths)
-        EXPECT_NO_THROW(ExploredCase(source, read, {.entries = {entry.entry}, .path = path.text}))
+                  random::generateCase({.seed = seed, .functions = 2, .statements = 8})};
+    Case read = readCase(source, driver::profileFor(source));
+    for (const records::Traces& entry : check::tracesOf({source, read, {.budget = 24}}))
+      for (const records::Traces::Path& path : entry.paths)
+        EXPECT_NO_THROW(
+            check::ExploredCase(source, read, {.entries = {entry.entry}, .path = path.text}))
             << seed;
   }
 }
@@ -78,8 +79,8 @@ TEST_F(Unchecked, TracesAreTiedToTheirCaseAndBuild) {
   write("a.cpp", "struct G { ~G(); };\nvoid work();\nvoid f() { G g; work(); }\n");
   write("b.cpp", "struct G { ~G(); };\nvoid work();\nvoid f() { work(); G g; }\n");
   auto run = [&](const std::string& trip) {
-    EXPECT_TRUE(lowering::run(Wine::shared()->commandToRun({"cmd", "/c", trip + "\\run.bat"},
-                                                           folder.path(), ""))
+    EXPECT_TRUE(system::run(targets::Wine::shared()->commandToRun({"cmd", "/c", trip + "\\run.bat"},
+                                                                  folder.path(), ""))
                     .succeeded());
   };
   for (std::string trip : {"trip", "earlier"}) {
@@ -87,7 +88,7 @@ TEST_F(Unchecked, TracesAreTiedToTheirCaseAndBuild) {
         shell(fmt::format(
                   "unwindle export a.cpp b.cpp -o {0} && for each in {0}/?-?; do (cd $each && "
                   "clang-cl-22 @compile.rsp && {1} @link.rsp); done",
-                  trip, lowering::llvmTool("lld-link")))
+                  trip, driver::llvmTool("lld-link")))
             .code,
         0);
     run(trip);

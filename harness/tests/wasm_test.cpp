@@ -1,19 +1,19 @@
 // The WebAssembly target. scripts/test installs Wasmtime, so nothing here is skipped.
 
 #include "generators/tests/basic_case.h"
-#include "harness/check.h"
-#include "harness/target/build.h"
-#include "harness/target/wasm.h"
+#include "harness/check/check.h"
+#include "harness/targets/build.h"
+#include "harness/targets/wasm/wasm.h"
 #include "harness/tests/shell.h"
-#include "harness/triage/blame.h"
-#include "reports/terminal.h"
+#include "harness/triage/blame/blame.h"
+#include "reports/render/terminal.h"
 
 namespace unwindle::harness {
 namespace {
 
-using lowering::Compiler;
-using reports::Result;
-using reports::Verdict;
+using driver::Compiler;
+using records::Result;
+using records::Verdict;
 using testing::HasSubstr;
 
 const std::string unoptimised = "clang++-22 -O0 --target=wasm32";
@@ -22,25 +22,25 @@ const std::string lostValue = UNWINDLE_SOURCE_DIR "/corpus/scoped/value-across-h
 
 void expectAllAgree(const Source& source, const std::string& command) {
   Compiler compiler(command);
-  std::vector<Result> results = check(source, {&compiler, 1}, {.budget = 48});
+  std::vector<Result> results = check::check(source, {&compiler, 1}, {.budget = 48});
   EXPECT_FALSE(results.empty());
   for (const Result& result : results)
-    EXPECT_EQ(result.verdict, Verdict::Agrees) << reports::describe(result);
+    EXPECT_EQ(result.verdict, Verdict::Agrees) << render::describe(result);
 }
 
 /// The calls that Cranelift has compiled with an exceptional edge. Only `try_call` has one, and
 /// each has a row in a table that starts with their number.
 uint32_t tryCallsIn(const std::string& text) {
   Source source{"case.cpp", text};
-  auto toolchain = std::get<lowering::Toolchain>(Compiler(unoptimised).configure({}));
+  auto toolchain = std::get<driver::Toolchain>(Compiler(unoptimised).configure({}));
   Case read = readCase(source, toolchain.profile);
-  Environment environment(read.program);
-  Build build(toolchain, environment);
+  targets::Environment environment(read.program);
+  targets::Build build(toolchain, environment);
   EXPECT_FALSE(build.compile(source) || build.link());
-  EXPECT_TRUE(dynamic_cast<WasmTarget&>(*build.target).compile(build.folder).succeeded());
-  lowering::Outcome table =
-      lowering::run({{"llvm-objcopy-22", "--dump-section=.wasmtime.exceptions=/dev/stdout",
-                      build.folder / "compiled", "/dev/null"}});
+  EXPECT_TRUE(dynamic_cast<targets::WasmTarget&>(*build.target).compile(build.folder).succeeded());
+  system::Outcome table =
+      system::run({{"llvm-objcopy-22", "--dump-section=.wasmtime.exceptions=/dev/stdout",
+                    build.folder / "compiled", "/dev/null"}});
   uint32_t count = 0;
   table.output.copy(reinterpret_cast<char*>(&count), sizeof count);
   return count;
@@ -105,7 +105,7 @@ TEST(Wasm, GeneratedCasesAgree) {
 
 TEST(Wasm, AModuleThatIsNotValidCostsOnlyTheEntryAtFault) {
   Compiler compiler(optimised);
-  std::vector<Result> results = check({"case.cpp", R"(// flags: -std=c++20
+  std::vector<Result> results = check::check({"case.cpp", R"(// flags: -std=c++20
     #include <coroutine>
     #include <initializer_list>
     bool again();
@@ -124,16 +124,16 @@ TEST(Wasm, AModuleThatIsNotValidCostsOnlyTheEntryAtFault) {
       }
     }
     void innocent() { A a; })"},
-                                      {&compiler, 1}, {.budget = 8});
-  EXPECT_EQ(results.at(0).verdict, Verdict::Rejected) << reports::describe(results);
-  EXPECT_EQ(results.at(1).verdict, Verdict::Agrees) << reports::describe(results);
+                                             {&compiler, 1}, {.budget = 8});
+  EXPECT_EQ(results.at(0).verdict, Verdict::Rejected) << render::describe(results);
+  EXPECT_EQ(results.at(1).verdict, Verdict::Agrees) << render::describe(results);
 }
 
 TEST(Wasm, AModuleThatIsNotValidIsBlamedOnTheBackEnd) {
   Source source =
-      lowering::readSource(UNWINDLE_SOURCE_DIR "/corpus/wasm/await-in-loop-with-handler.cpp");
+      system::readSource(UNWINDLE_SOURCE_DIR "/corpus/wasm/await-in-loop-with-handler.cpp");
   Compiler compiler(unoptimised);
-  EXPECT_EQ(blame(source, compiler, requireFault(source, compiler, {})).stage, "back end");
+  EXPECT_EQ(blame(source, compiler, triage::requireFault(source, compiler, {})).stage, "back end");
 }
 
 TEST(Wasm, HasTheNothrowFormsOfNew) {
@@ -153,9 +153,9 @@ TEST(Wasm, AnArrayMemberIsCopiedWithANarrowIndex) {
 using WasmCommands = Shell;
 
 TEST_F(WasmCommands, ClangLosesAValueAcrossHandlersOnlyWhenItOptimises) {
-  expectAllAgree(lowering::readSource(lostValue), unoptimised);
+  expectAllAgree(system::readSource(lostValue), unoptimised);
   Compiler compiler(optimised);
-  Result result = check(lowering::readSource(lostValue), {&compiler, 1}).at(0);
+  Result result = check::check(system::readSource(lostValue), {&compiler, 1}).at(0);
   EXPECT_EQ(result.verdict, Verdict::Miscompiled);
   EXPECT_EQ(result.differences.at(0).symptom, "wrong-value");
 }
@@ -179,13 +179,12 @@ extern "C" void* wasmtime_module_new(void* engine, char* bytes, size_t size, voi
 })");
   write("case.cpp", "void see(int) noexcept; void f() { see(54321); }");
   const char* chosen = std::getenv("UNWINDLE_WASMTIME");
-  lowering::Outcome outcome = shell(fmt::format(
+  system::Outcome outcome = shell(fmt::format(
       "library={}; clang++-22 -shared -fPIC -DLIBRARY=\"\\\"$library\\\"\" planted.cpp "
       "\"$library\" -Wl,-rpath,. -o planted.so && "
       "ln -s \"$library\" libwasmtime.so && UNWINDLE_WASMTIME=planted.so unwindle blame case.cpp "
       "-c '{}'",
-      lowering::quoteForShell(chosen ? chosen
-                                     : (lowering::cacheFolder() / "libwasmtime.so").string()),
+      driver::quoteForShell(chosen ? chosen : (system::cacheFolder() / "libwasmtime.so").string()),
       unoptimised));
   EXPECT_THAT(outcome.output, HasSubstr("miscompiled by Cranelift")) << outcome.errors;
   EXPECT_THAT(outcome.output, HasSubstr("regalloc=single-pass"));
@@ -193,8 +192,8 @@ extern "C" void* wasmtime_module_new(void* engine, char* bytes, size_t size, voi
 }
 
 TEST_F(WasmCommands, WithoutTheEngineItSaysHowToGetIt) {
-  lowering::Outcome outcome = shell("UNWINDLE_WASMTIME=absent unwindle check " +
-                                    lowering::quoteForShell(lostValue) + " -c '" + optimised + "'");
+  system::Outcome outcome = shell("UNWINDLE_WASMTIME=absent unwindle check " +
+                                  driver::quoteForShell(lostValue) + " -c '" + optimised + "'");
   EXPECT_EQ(outcome.code, 2);
   EXPECT_THAT(outcome.errors, HasSubstr("scripts/fetch-wasmtime"));
 }

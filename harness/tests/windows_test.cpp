@@ -1,12 +1,12 @@
 // The Windows targets, run for real. The corpus holds the cases of single rules.
 
 #include "generators/tests/basic_case.h"
-#include "harness/check.h"
-#include "harness/doctor.h"
-#include "harness/runtime_probes.h"
+#include "harness/check/check.h"
+#include "harness/check/modes/doctor.h"
+#include "harness/check/runtime_probes.h"
 #include "harness/tests/runtime_choice.h"
 #include "oracle/input_error.h"
-#include "reports/terminal.h"
+#include "reports/render/terminal.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringRef.h>
@@ -17,10 +17,10 @@
 namespace unwindle::harness {
 namespace {
 
-using lowering::Compiler;
+using driver::Compiler;
 using machine::Hazard;
-using reports::Result;
-using reports::Verdict;
+using records::Result;
+using records::Verdict;
 using testing::HasSubstr;
 
 const std::string msvc = "clang++-22 --target=x86_64-pc-windows-msvc";
@@ -29,12 +29,12 @@ const std::string mingw = "x86_64-w64-mingw32-g++";
 std::vector<Result> checked(const Source& source, const std::vector<std::string>& commands,
                             uint32_t budget = 64) {
   std::vector<Compiler> compilers(commands.begin(), commands.end());
-  return check(source, compilers, {budget}, 2);
+  return check::check(source, compilers, {budget}, 2);
 }
 
 void expectAgreement(const Source& source, const std::vector<std::string>& commands) {
   std::vector<Result> results = checked(source, commands);
-  EXPECT_EQ(exitCodeFor(results), reports::ExitCode::Right) << reports::describe(results);
+  EXPECT_EQ(exitCodeFor(results), records::ExitCode::Right) << render::describe(results);
 }
 
 TEST(Windows, EveryWayOfPassingAValueCrossesTheInterface) {
@@ -153,7 +153,7 @@ TEST(Windows, EachExceptionModelKeepsItsOwnPromises) {
   ASSERT_EQ(results.size(), 5);
   // With no throw; with one from cxx; from either; and with a structured exception from either.
   for (auto [result, paths] : llvm::zip(results, std::array{1, 2, 3, 5})) {
-    EXPECT_EQ(result.verdict, Verdict::Agrees) << reports::describe(result);
+    EXPECT_EQ(result.verdict, Verdict::Agrees) << render::describe(result);
     EXPECT_EQ(result.paths, paths) << result.compiler;
   }
   EXPECT_EQ(results[4].verdict, Verdict::Inconclusive);
@@ -162,10 +162,10 @@ TEST(Windows, EachExceptionModelKeepsItsOwnPromises) {
 
 TEST(Windows, ACrashOrAHangCostsOnlyItsOwnPath) {
   // The oracle is not told of this macro's second meaning.
-  lowering::TemporaryFolder folder;
-  lowering::writeFile(folder / "compiler",
-                      "#!/bin/sh\ncase \" $* \" in *' -c '*) fault=-DFAULTY ;; esac\nexec " + msvc +
-                          " $fault \"$@\"\n");
+  system::TemporaryFolder folder;
+  system::writeFile(folder / "compiler",
+                    "#!/bin/sh\ncase \" $* \" in *' -c '*) fault=-DFAULTY ;; esac\nexec " + msvc +
+                        " $fault \"$@\"\n");
   std::filesystem::permissions(folder / "compiler", std::filesystem::perms::owner_all);
   std::vector<Result> results = checked({"case.cpp", R"(
 #ifdef FAULTY
@@ -181,7 +181,7 @@ void right() { work(); }
 )"},
                                         {folder / "compiler"});
   ASSERT_EQ(results.size(), 3);
-  ASSERT_EQ(results[0].verdict, Verdict::Miscompiled) << reports::describe(results);
+  ASSERT_EQ(results[0].verdict, Verdict::Miscompiled) << render::describe(results);
   EXPECT_THAT(results[0].differences[0].summary, HasSubstr("crashes"));
   EXPECT_LT(results[0].wrongPaths, results[0].paths);
   EXPECT_EQ(results[1].verdict, Verdict::Inconclusive);
@@ -191,24 +191,24 @@ void right() { work(); }
 
 TEST(Windows, TheProbesFindWinesKnownFaults) {
   WinesOwnRuntime setting;
-  machine::Hazards flaws = flawsOf(*targetFor(core::Platform::Msvc));
+  machine::Hazards flaws = check::flawsOf(*targets::targetFor(core::Platform::Msvc));
   for (Hazard known : {Hazard::ExceptInsideFinally, Hazard::ThrowDuringUnwinding,
                        Hazard::CatchCopyThrows, Hazard::RethrowOfNothing, Hazard::ExceptTakesObject,
                        Hazard::CodeInHandler, Hazard::RethrowOrder})
-    EXPECT_NE(flaws & bitOf(known), 0) << describeHazards(bitOf(known))[0];
-  EXPECT_THAT(examine(msvc).version, HasSubstr("scripts/fetch-vcruntime"));
+    EXPECT_NE(flaws & bitOf(known), 0) << check::describeHazards(bitOf(known))[0];
+  EXPECT_THAT(check::examine(msvc).version, HasSubstr("scripts/fetch-vcruntime"));
 }
 
 TEST(Windows, MicrosoftsRuntimePassesEveryProbe) {
   UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
-  EXPECT_EQ(flawsOf(*targetFor(core::Platform::Msvc)), 0);
+  EXPECT_EQ(check::flawsOf(*targets::targetFor(core::Platform::Msvc)), 0);
 }
 
 TEST(Windows, AWrongSettingIsRefused) {
   WinesOwnRuntime restores;
   for (const char* path : {"/no/such.dll", UNWINDLE_SOURCE_DIR "/README.md"}) {
     setenv("UNWINDLE_VCRUNTIME", path, 1);
-    EXPECT_THAT([] { targetFor(core::Platform::Msvc); },
+    EXPECT_THAT([] { targets::targetFor(core::Platform::Msvc); },
                 testing::ThrowsMessage<InputError>(HasSubstr(path)));
   }
 }
@@ -228,14 +228,14 @@ TEST(Windows, GeneratedCasesAgreeUnderMicrosoftsRuntime) {
   UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
   for (uint64_t seed : {1, 2})
     for (const Result& result : checked(plainFrames(seed), {msvc + " -O0"}))
-      EXPECT_EQ(result.verdict, Verdict::Agrees) << reports::describe(result);
+      EXPECT_EQ(result.verdict, Verdict::Agrees) << render::describe(result);
 }
 
 TEST(Windows, GeneratedCasesBlameNobodyUnderWinesRuntime) {
   WinesOwnRuntime setting;
   for (uint64_t seed : {1, 2})
     for (const Result& result : checked(plainFrames(seed), {msvc + " -O0"})) {
-      EXPECT_EQ(result.wrongPaths, 0) << reports::describe(result);
+      EXPECT_EQ(result.wrongPaths, 0) << render::describe(result);
       EXPECT_GT(result.paths, 0);
     }
 }
@@ -252,10 +252,10 @@ unsigned processesUsing(const std::string& folder) {
 }
 
 TEST(Windows, CommandsShareANewCacheFolderAndLeaveNothingRunning) {
-  lowering::TemporaryFolder cache;
-  lowering::TemporaryFolder temporaries;
-  lowering::writeFile(cache / "case.cpp", "struct S { ~S(); }; void f(); void g() { S s; f(); }");
-  lowering::Outcome outcome = lowering::run(
+  system::TemporaryFolder cache;
+  system::TemporaryFolder temporaries;
+  system::writeFile(cache / "case.cpp", "struct S { ~S(); }; void f(); void g() { S s; f(); }");
+  system::Outcome outcome = system::run(
       {.arguments = {"sh", "-c",
                      R"("$0" check case.cpp -c "$1" & "$0" check case.cpp -c "$1" && wait $!)",
                      UNWINDLE_PROGRAM, msvc},
@@ -269,10 +269,10 @@ TEST(Windows, CommandsShareANewCacheFolderAndLeaveNothingRunning) {
 }
 
 TEST(Windows, EntriesThatNeedAProcessForEachPathShareTheBudget) {
-  lowering::Compiler compiler("clang++-22 --target=x86_64-w64-windows-gnu");
+  driver::Compiler compiler("clang++-22 --target=x86_64-w64-windows-gnu");
   Source source{"case.cpp", R"(struct A { A() noexcept; }; A global; int next();
     int f() { return next() < 3; } int g() { return next() < 5; })"};
-  for (const reports::Result& result : check(source, {&compiler, 1}, {.budget = 10})) {
+  for (const records::Result& result : check::check(source, {&compiler, 1}, {.budget = 10})) {
     EXPECT_EQ(nameOf(result.verdict), "agrees");
     EXPECT_EQ(result.paths, 5);
   }

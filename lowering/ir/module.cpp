@@ -1,6 +1,6 @@
 #include "lowering/ir/module.h"
 
-#include "lowering/flags.h"
+#include "lowering/driver/flags.h"
 #include "lowering/ir/syntax.h"
 
 #include <fmt/format.h>
@@ -81,7 +81,7 @@ std::optional<core::Platform> Module::platform() const {
     return get().getFunction("__CxxFrameHandler3") || get().getFunction("__C_specific_handler")
                ? core::Platform::Msvc
                : core::Platform::Linux;
-  return target.isWasm() ? std::nullopt : lowering::platformOf(target);
+  return target.isWasm() ? std::nullopt : driver::platformOf(target);
 }
 
 std::optional<std::string> Module::brokenFuncletInvariant(const std::string& function) const {

@@ -5,7 +5,7 @@
 
 namespace unwindle::ir {
 
-using lowering::Failure;
+using driver::Failure;
 
 namespace {
 
@@ -29,7 +29,7 @@ std::string_view nameOf(Stage stage) {
   return "win-eh-prepare";
 }
 
-std::vector<Stage> stagesOf(const lowering::Toolchain& toolchain, bool startsFromReference) {
+std::vector<Stage> stagesOf(const driver::Toolchain& toolchain, bool startsFromReference) {
   std::vector<Stage> stages{startsFromReference ? Stage::Reference : Stage::FrontEnd};
   if (!toolchain.isBackEnd)
     stages.push_back(Stage::Optimiser);
@@ -38,11 +38,11 @@ std::vector<Stage> stagesOf(const lowering::Toolchain& toolchain, bool startsFro
   return stages;
 }
 
-std::variant<std::string, Failure> textAfter(Stage stage, lowering::Toolchain toolchain,
+std::variant<std::string, Failure> textAfter(Stage stage, driver::Toolchain toolchain,
                                              const Source& source) {
   if (stage == Stage::Reference)
     return source.text;
-  lowering::Flags flags{"-S", "-g0"};
+  driver::Flags flags{"-S", "-g0"};
   if (stage == Stage::FrontEnd)
     llvm::append_values(flags, "-Xclang", "-disable-llvm-passes");
   if (stage != Stage::FuncletPreparation)
@@ -53,8 +53,8 @@ std::variant<std::string, Failure> textAfter(Stage stage, lowering::Toolchain to
                                                      : "-stop-after=winehprepare");
   if (toolchain.isBackEnd)
     flags = {flags.back()};
-  toolchain.command = lowering::withMore(toolchain.command, flags);
-  lowering::TemporaryFolder folder;
+  toolchain.command = driver::withMore(toolchain.command, flags);
+  system::TemporaryFolder folder;
   if (std::optional<Failure> failure = toolchain.compile(source, folder, folder / "case.ll"))
     return *failure;
   auto file = llvm::MemoryBuffer::getFile(folder / "case.ll");

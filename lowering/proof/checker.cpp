@@ -1,7 +1,7 @@
 #include "lowering/proof/checker.h"
 
-#include "lowering/process.h"
 #include "lowering/proof/environment.h"
+#include "lowering/system/process.h"
 
 namespace unwindle::proof {
 
@@ -129,7 +129,7 @@ bool Checker::followLeft(const State& from, const Halt& observed, Script script)
 
 bool Checker::runLeft(const State& from, const Halt& observed, Script& script) {
   if (++runs % runsBetweenClocks == 0) {
-    lowering::throwIfInterrupted();
+    system::throwIfInterrupted();
     if (threadSeconds() > deadline)
       throw OutOfTime{};
   }

@@ -7,9 +7,9 @@
 
 namespace unwindle::reference {
 
+using convention::ArgumentLocation;
 using core::ParameterKind;
 using core::Type;
-using lowering::ArgumentLocation;
 
 namespace {
 
@@ -48,7 +48,7 @@ std::string resultText(std::optional<Type> type) {
 
 NativeSignature::NativeSignature(const core::Signature& signature, const core::Program& program)
     : result(core::typeOf(signature).result) {
-  lowering::Convention convention = lowering::conventionOf(signature, program);
+  convention::Convention convention = convention::conventionOf(signature, program);
   bool buildsResult = signature.result.kind == ParameterKind::Object;
   if (buildsResult) {
     plain = false;
@@ -67,7 +67,7 @@ NativeSignature::NativeSignature(const core::Signature& signature, const core::P
 }
 
 NativeSignature::Carried NativeSignature::carry(const core::Parameter& param,
-                                                const lowering::Passing& passing,
+                                                const convention::Passing& passing,
                                                 const core::Program& program) {
   plain &= param.skew == 0 && !passing.isDirect;
   Type type = param.kind == ParameterKind::Scalar ? param.type : Type::Ptr;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lowering/convention.h"
+#include "lowering/convention/convention.h"
 #include "lowering/reference/text.h"
 
 namespace unwindle::reference {
@@ -39,7 +39,7 @@ private:
     std::vector<Piece> pieces = {};
   };
 
-  Carried carry(const core::Parameter& param, const lowering::Passing& passing,
+  Carried carry(const core::Parameter& param, const convention::Passing& passing,
                 const core::Program& program);
   std::string resultType() const;
 

@@ -1,8 +1,8 @@
 // Core text may leave out what only a native run needs: its platform, and type information.
 
 #include "lowering/reference/reference.h"
+#include "oracle/core/spelling.h"
 #include "oracle/input_error.h"
-#include "oracle/text/spelling.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
@@ -100,8 +100,8 @@ Program forPlatform(Program program, core::Platform platform) {
       (program.platform != core::Platform::Linux || platform == core::Platform::Wasm32 ||
        llvm::any_of(program.types,
                     [&](const auto& type) { return !type.code && isDescribed(type); })))
-    throw InputError(fmt::format("its platform is {}, and not {}",
-                                 core::text::spell(program.platform), core::text::spell(platform)));
+    throw InputError(fmt::format("its platform is {}, and not {}", core::spell(program.platform),
+                                 core::spell(platform)));
   program.platform = platform;
   for (TypeId id : program.types.ids()) {
     if (program.types[id].code && platform != core::Platform::Msvc)

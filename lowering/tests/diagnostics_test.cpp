@@ -1,4 +1,4 @@
-#include "lowering/diagnostics.h"
+#include "lowering/driver/diagnostics.h"
 
 #include <gmock/gmock.h>
 
@@ -8,7 +8,7 @@ namespace {
 using testing::ElementsAre;
 
 TEST(Crash, NamesLlvmsPassAndTopFrames) {
-  Outcome outcome{.code = 1, .errors = R"(PLEASE submit a bug report to somewhere
+  system::Outcome outcome{.code = 1, .errors = R"(PLEASE submit a bug report to somewhere
 Stack dump:
 2.	Code generation
 3.	Running pass 'Function Pass Manager' on module 'a.cpp'.
@@ -19,27 +19,29 @@ Stack dump:
  #3 0x00007f llvm::FastISel::selectInstruction(llvm::Instruction const*) (/lib/libLLVM.so+0x5)
 clang++: error: clang frontend command failed with exit code 139 (use -v to see invocation)
 )"};
-  Failure failure = classify(outcome);
-  EXPECT_EQ(failure.kind, Failure::Kind::Crashed);
+  driver::Failure failure = driver::classify(outcome);
+  EXPECT_EQ(failure.kind, driver::Failure::Kind::Crashed);
   EXPECT_THAT(failure.summary,
               testing::EndsWith("; in the pass 'X86 DAG->DAG Instruction Selection'; at Fold::run "
                                 "< llvm::FastISel::selectInstruction"));
-  EXPECT_EQ(readCrash(failure.details).activity, "Code generation");
+  EXPECT_EQ(driver::readCrash(failure.details).activity, "Code generation");
 }
 
 TEST(Crash, AnAssertionLosesItsPathAndLine) {
-  Crash crash = readCrash("clang: /src/CGCleanup.cpp:61: void pop(): Assertion `!empty()' failed.\n"
-                          "4  libc.so.6 0x00007f abort + 211\n"
-                          "5  clang     0x000055 clang::CodeGen::EHScopeStack::pop() + 12\n");
+  driver::Crash crash =
+      driver::readCrash("clang: /src/CGCleanup.cpp:61: void pop(): Assertion `!empty()' failed.\n"
+                        "4  libc.so.6 0x00007f abort + 211\n"
+                        "5  clang     0x000055 clang::CodeGen::EHScopeStack::pop() + 12\n");
   EXPECT_EQ(crash.assertion, "!empty()");
   EXPECT_THAT(crash.frames, ElementsAre("clang::CodeGen::EHScopeStack::pop"));
 }
 
 TEST(Crash, ReadsGccsForm) {
-  Crash crash = readCrash("during GIMPLE pass: eh\n"
-                          "a.cpp:2:3: internal compiler error: in lower_eh, at tree-eh.cc:2131\n"
-                          "0x6b fancy_abort(char const*, int, char const*)\n\t../diagnostic.cc:1\n"
-                          "0x7c lower_eh(gimple*)\n0x7f ???\n0x7f __libc_start_call_main\n");
+  driver::Crash crash =
+      driver::readCrash("during GIMPLE pass: eh\n"
+                        "a.cpp:2:3: internal compiler error: in lower_eh, at tree-eh.cc:2131\n"
+                        "0x6b fancy_abort(char const*, int, char const*)\n\t../diagnostic.cc:1\n"
+                        "0x7c lower_eh(gimple*)\n0x7f ???\n0x7f __libc_start_call_main\n");
   EXPECT_EQ(crash.assertion, "in lower_eh");
   EXPECT_EQ(crash.pass, "eh");
   EXPECT_THAT(crash.frames, ElementsAre("lower_eh"));

@@ -1,4 +1,4 @@
-#include "lowering/directives.h"
+#include "lowering/driver/directives.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
@@ -7,7 +7,7 @@ namespace unwindle::lowering {
 namespace {
 
 std::string flagsFor(const std::string& text) {
-  Directives read = directivesOf({"a.C", text});
+  driver::Directives read = driver::directivesOf({"a.C", text});
   return read.whyPassedOver.empty() ? llvm::join(read.flags, " ") : "passed over";
 }
 

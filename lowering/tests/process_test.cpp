@@ -1,5 +1,5 @@
-#include "lowering/files.h"
-#include "lowering/process.h"
+#include "lowering/system/files.h"
+#include "lowering/system/process.h"
 #include "oracle/input_error.h"
 
 #include <gmock/gmock.h>
@@ -12,10 +12,10 @@ namespace unwindle::lowering {
 namespace {
 
 using namespace std::chrono_literals;
-using enum Outcome::Kind;
+using enum system::Outcome::Kind;
 
-Outcome shell(const std::string& script, Limits limits = {}) {
-  return run({{"sh", "-c", script}, limits});
+system::Outcome shell(const std::string& script, system::Limits limits = {}) {
+  return system::run({{"sh", "-c", script}, limits});
 }
 
 /// Waits a little, since a kill is not instant. One that nobody has reaped counts as ended.
@@ -31,7 +31,7 @@ bool ends(const std::string& printedId) {
 }
 
 TEST(Process, GivesBothStreamsAndTheStatus) {
-  Outcome outcome = shell("echo out; echo err >&2; exit 3");
+  system::Outcome outcome = shell("echo out; echo err >&2; exit 3");
   EXPECT_EQ(std::tie(outcome.kind, outcome.code, outcome.output, outcome.errors),
             std::tuple(Exited, 3, "out\n", "err\n"));
   outcome = shell("kill -SEGV $$");
@@ -39,17 +39,17 @@ TEST(Process, GivesBothStreamsAndTheStatus) {
 }
 
 TEST(Process, ArgumentsStayText) {
-  EXPECT_EQ(run({{"echo", "$(id) ; `id` *"}}).output, "$(id) ; `id` *\n");
+  EXPECT_EQ(system::run({{"echo", "$(id) ; `id` *"}}).output, "$(id) ; `id` *\n");
 }
 
 TEST(Process, ATimeoutKillsTheDescendantsToo) {
-  Outcome outcome = shell("sleep 100 & echo $!; wait", {.time = 500ms});
+  system::Outcome outcome = shell("sleep 100 & echo $!; wait", {.time = 500ms});
   EXPECT_EQ(outcome.kind, TimedOut);
   EXPECT_TRUE(ends(outcome.output));
 }
 
 TEST(Process, WhatAChildLeavesBehindIsKilled) {
-  Outcome outcome = shell("sleep 100 & echo $!");
+  system::Outcome outcome = shell("sleep 100 & echo $!");
   EXPECT_TRUE(outcome.succeeded());
   EXPECT_TRUE(ends(outcome.output));
 }
@@ -63,18 +63,18 @@ TEST(Process, MemoryIsLimited) {
 }
 
 TEST(Process, AMissingProgramIsBadInput) {
-  EXPECT_THROW(run({{"no-such-program-here"}}), InputError);
-  EXPECT_THROW(run({{"/no/such/program"}}), InputError);
+  EXPECT_THROW(system::run({{"no-such-program-here"}}), InputError);
+  EXPECT_THROW(system::run({{"/no/such/program"}}), InputError);
 }
 
 TEST(Files, ATemporaryFolderGoesWithItsContents) {
   std::string path;
   {
-    TemporaryFolder folder;
+    system::TemporaryFolder folder;
     path = folder.path();
-    writeFile(folder / "a.cpp", "\xEF\xBB\xBFint n;");
-    EXPECT_EQ(readSource(folder / "a.cpp").text, "int n;");
-    EXPECT_THROW(readSource(path), InputError);
+    system::writeFile(folder / "a.cpp", "\xEF\xBB\xBFint n;");
+    EXPECT_EQ(system::readSource(folder / "a.cpp").text, "int n;");
+    EXPECT_THROW(system::readSource(path), InputError);
   }
   EXPECT_FALSE(std::filesystem::exists(path));
 }

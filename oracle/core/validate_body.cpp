@@ -3,15 +3,13 @@
 #include "oracle/core/validate_body.h"
 
 #include "oracle/core/primitives.h"
-#include "oracle/text/spelling.h"
+#include "oracle/core/spelling.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
 namespace unwindle::core {
 namespace {
-
-using text::spell;
 
 /// A block that a jump may not enter.
 struct Region {
@@ -230,7 +228,7 @@ private:
     for (size_t index = 0; index < fixed; ++index)
       expectArgument(node.arguments, index, info.parameters[index], info.name);
     for (size_t index = fixed; index < node.arguments.size(); index += 2) {
-      std::optional<Type> type = text::typeNamedBy(node.arguments[index]);
+      std::optional<Type> type = typeNamedBy(node.arguments[index]);
       require(type && index + 1 < node.arguments.size(),
               "the further arguments of '{}' are pairs of a constant type and a value", info.name);
       expectArgument(node.arguments, index + 1, *type, info.name);

@@ -1,6 +1,6 @@
 // Seeded properties of the oracle on generated programs.
 
-#include "generators/random_case.h"
+#include "generators/random/random_case.h"
 #include "oracle/tests/loaded.h"
 #include "oracle/text/parser.h"
 #include "oracle/text/printer.h"
@@ -21,20 +21,20 @@ std::string standardOf(llvm::StringRef text) {
   return "-std=" + (named.empty() ? "c++17" : named).str();
 }
 
-Loaded generated(uint64_t seed, generators::Features without = {}) {
+Loaded generated(uint64_t seed, random::Features without = {}) {
   bool exceptions = seed % 4 != 0;
-  std::string text = generators::generateCase(
+  std::string text = random::generateCase(
       {.seed = seed, .functions = 8, .exceptions = exceptions, .without = without});
   return Loaded(text, {{standardOf(text), exceptions ? "-fexceptions" : "-fno-exceptions"}});
 }
 
 TEST(Generated, PrecompiledHeadersChangeNothing) {
-  using enum generators::Feature;
+  using enum random::Feature;
   for (uint64_t seed = 0; seed < 4; ++seed) {
-    Source source{"case.cpp", generators::generateCase(
-                                  {.seed = seed,
-                                   .functions = 3,
-                                   .with = {Coroutines, ExceptionLibrary, InitializerLists}})};
+    Source source{"case.cpp",
+                  random::generateCase({.seed = seed,
+                                        .functions = 3,
+                                        .with = {Coroutines, ExceptionLibrary, InitializerLists}})};
     Profile profile{{standardOf(source.text)}};
     Case parsed = readCase(source, profile);
     profile.keepsHeaders = true;
@@ -43,11 +43,11 @@ TEST(Generated, PrecompiledHeadersChangeNothing) {
 }
 
 TEST(Generated, TheOracleModelsEachFeature) {
-  for (const generators::FeatureInfo& info : generators::allFeatures()) {
-    std::string text = generators::generateCase({.seed = 100 + uint64_t{indexOf(info.feature)},
-                                                 .functions = 3,
-                                                 .statements = 15,
-                                                 .with = {info.feature}});
+  for (const random::FeatureInfo& info : random::allFeatures()) {
+    std::string text = random::generateCase({.seed = 100 + uint64_t{indexOf(info.feature)},
+                                             .functions = 3,
+                                             .statements = 15,
+                                             .with = {info.feature}});
     Loaded loaded(text, {{standardOf(text)}});
     for (const Entry& entry : loaded.translated.program.entries) {
       paths::Exploration exploration = paths::explore(loaded.code, entry, 16);
@@ -60,7 +60,7 @@ TEST(Generated, TheOracleModelsEachFeature) {
 TEST(Generated, CoreTextSurvivesPrintAndParse) {
   for (uint64_t seed = 0; seed < seeds; ++seed) {
     Program program = generated(seed).translated.program;
-    EXPECT_TRUE(parse(print(program), "printed.core") == program) << "seed " << seed;
+    EXPECT_TRUE(text::parse(text::print(program), "printed.core") == program) << "seed " << seed;
   }
 }
 
@@ -114,7 +114,7 @@ TEST(Generated, EachAutomaticObjectIsDestroyedOnce) {
   size_t objects = 0;
   for (uint64_t seed = 0; seed < seeds; ++seed) {
     // These may leak an object on purpose, or hand it to a callee to destroy.
-    using enum generators::Feature;
+    using enum random::Feature;
     Loaded loaded = generated(seed, {Unions, PlacementNew, TrivialAbi});
     for (const Entry& entry : loaded.translated.program.entries) {
       paths::Exploration exploration = paths::explore(loaded.code, entry, 48);

@@ -108,7 +108,8 @@ TEST(Structured, GeneratedCasesAreModelledAndSurviveTheirTextForm) {
                                                              .nullStores = isAsynchronous,
                                                              .jumpsOutOfFinally = seed % 4 == 1})},
                          msvc({isAsynchronous ? "-fasync-exceptions" : "-std=c++17"}));
-    EXPECT_TRUE(core::parse(core::print(read.program), "printed.core") == read.program) << seed;
+    EXPECT_TRUE(core::text::parse(core::text::print(read.program), "printed.core") == read.program)
+        << seed;
     machine::Code code(read.program);
     for (const core::Entry& entry : read.program.entries) {
       std::optional<paths::StopReason> stopReason = paths::explore(code, entry, 64).stopReason;

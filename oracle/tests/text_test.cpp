@@ -19,11 +19,13 @@ using ::testing::ContainsRegex;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
 
-Program read(const std::string& declarations) { return parse("core 1\n" + declarations, "t.core"); }
+Program read(const std::string& declarations) {
+  return text::parse("core 1\n" + declarations, "t.core");
+}
 
 std::string errorIn(const std::string& text) {
   try {
-    parse(text, "t.core");
+    text::parse(text, "t.core");
   } catch (const InputError& error) {
     return error.what();
   }
@@ -123,17 +125,19 @@ startup @"?f@@YAXXZ"
 fresh-process
 )";
 
-TEST(CoreText, PrintsWhatItRead) { EXPECT_EQ(print(parse(everything, "t.core")), everything); }
+TEST(CoreText, PrintsWhatItRead) {
+  EXPECT_EQ(text::print(text::parse(everything, "t.core")), everything);
+}
 
 TEST(CoreText, ReadsTheExampleInTheDocs) {
   auto page = llvm::MemoryBuffer::getFile(UNWINDLE_SOURCE_DIR "/docs/core-format.md");
   ASSERT_TRUE(page);
   llvm::StringRef example = (*page)->getBuffer().split("```core").second.split("```").first;
-  Program program = parse(example, "example");
+  Program program = text::parse(example, "example");
   ASSERT_EQ(program.entries.size(), 1U);
   EXPECT_EQ(program.entries[0].name, "f");
   EXPECT_TRUE(program.types[TypeId{0}].environmentThrows);
-  EXPECT_EQ(parse(print(program), "printed"), program);
+  EXPECT_EQ(text::parse(text::print(program), "printed"), program);
 }
 
 TEST(CoreText, DerivesFunctionsAndCalleesFromSignatures) {
@@ -147,7 +151,7 @@ TEST(CoreText, DerivesFunctionsAndCalleesFromSignatures) {
   const Entry& entry = program.entries.at(0);
   EXPECT_EQ(typeOf(program.functions[entry.function]), (FunctionType{{Type::I16}, Type::Bool}));
   EXPECT_EQ(program.callees[entry.arguments.at(0)].key, "arg1");
-  EXPECT_THAT(print(program), ::testing::Not(HasSubstr("callee")));
+  EXPECT_THAT(text::print(program), ::testing::Not(HasSubstr("callee")));
 }
 
 TEST(CoreText, NamesTakeTheIdsThatNumbersLeave) {
@@ -178,8 +182,8 @@ TEST(CoreText, AllowsUseBeforeDefinition) {
 }
 
 TEST(CoreText, AContinuationMayStartALine) {
-  EXPECT_EQ(parse(inFunction("if true {}\n// otherwise\nelse { rethrow }"), "a"),
-            parse(inFunction("if true {} else { rethrow }"), "b"));
+  EXPECT_EQ(text::parse(inFunction("if true {}\n// otherwise\nelse { rethrow }"), "a"),
+            text::parse(inFunction("if true {} else { rethrow }"), "b"));
 }
 
 TEST(CoreText, ConstantsFollowTheirType) {
@@ -198,10 +202,10 @@ TEST(CoreText, ConstantsFollowTheirType) {
       {"u8 null, raw(0x100)", 256},
       {"ptr null, raw(0x8)", 8}};
   for (const auto& [store, value] : cases) {
-    Program program = parse(inFunction("store " + store), "t.core");
+    Program program = text::parse(inFunction("store " + store), "t.core");
     EXPECT_EQ(std::get<Store>(program.functions[FunctionId{0}].body.at(0).node).value.value, value)
         << store;
-    EXPECT_THAT(print(program), HasSubstr(store + "\n"));
+    EXPECT_THAT(text::print(program), HasSubstr(store + "\n"));
   }
 }
 
@@ -209,8 +213,9 @@ TEST(CoreText, IgnoresWhatEditorsAdd) {
   std::string untidy = replaced(everything, "  ", "\t");
   untidy = "\xef\xbb\xbf// d\xc3\xa9j\xc3\xa0 vu\n\n" + replaced(untidy, "{\n", "{ // \xc3\xa9\n");
   untidy.pop_back();
-  EXPECT_EQ(parse(replaced(untidy, "\n", "\r\n"), "t.core"), parse(everything, "t.core"));
-  EXPECT_EQ(parse("core 1", "t.core"), Program{});
+  EXPECT_EQ(text::parse(replaced(untidy, "\n", "\r\n"), "t.core"),
+            text::parse(everything, "t.core"));
+  EXPECT_EQ(text::parse("core 1", "t.core"), Program{});
 }
 
 TEST(CoreText, NeedsAVersionThatItKnows) {
@@ -285,8 +290,8 @@ TEST(CoreText, RefusesAbsurdSizes) {
   auto nested = [](size_t depth) {
     return inFunction(replaced(std::string(depth, '{'), "{", "loop {") + std::string(depth, '}'));
   };
-  Program deepest = parse(nested(maxNesting), "t.core");
-  EXPECT_EQ(parse(print(deepest), "t.core"), deepest);
+  Program deepest = text::parse(nested(maxNesting), "t.core");
+  EXPECT_EQ(text::parse(text::print(deepest), "t.core"), deepest);
   EXPECT_THAT(errorIn(nested(maxNesting + 1)), HasSubstr("blocks nest more than 1000 deep"));
   EXPECT_THAT(errorIn(nested(50000)), HasSubstr("blocks nest more than 1000 deep"));
   for (const char* statement :
@@ -299,17 +304,17 @@ TEST(CoreText, PrintsAnInvalidProgram) {
   Program program = read("function @f() {}");
   program.functions[FunctionId{0}].body = {
       {Call{Register{4}, FunctionId{5}, {SlotId{6}, GlobalId{7}, Register{8}}}}};
-  EXPECT_THAT(print(program), HasSubstr("%?4 = call ?5(?6, ?7, %?8)"));
+  EXPECT_THAT(text::print(program), HasSubstr("%?4 = call ?5(?6, ?7, %?8)"));
 }
 
 TEST(CoreText, RandomProgramsSurviveTheRoundTrip) {
   std::set<size_t> nodesSeen;
   for (uint64_t seed = 0; seed < 150; ++seed) {
     Program program = randomProgram(seed);
-    std::string text = print(program);
+    std::string text = text::print(program);
     std::optional<Problem> problem = validate(program);
     ASSERT_FALSE(problem) << "seed " << seed << ": " << problem->message << "\n" << text;
-    ASSERT_TRUE(parse(text, "t.core") == program) << "seed " << seed << "\n" << text;
+    ASSERT_TRUE(text::parse(text, "t.core") == program) << "seed " << seed << "\n" << text;
     for (const Function& function : program.functions)
       forEachStatement(function.body,
                        [&](const Statement& each) { nodesSeen.insert(each.node.index()); });
@@ -329,8 +334,8 @@ TEST(CoreText, DamagedTextIsRefusedOrReadWhole) {
       EXPECT_THAT(error, ContainsRegex("^t.core:[1-9][0-9]*:[1-9][0-9]*: ")) << text;
       continue;
     }
-    Program program = parse(text, "t.core");
-    EXPECT_TRUE(parse(print(program), "t.core") == program) << text;
+    Program program = text::parse(text, "t.core");
+    EXPECT_TRUE(text::parse(text::print(program), "t.core") == program) << text;
   }
 }
 

@@ -13,7 +13,7 @@ using ::testing::HasSubstr;
 
 std::string verdictOn(const std::string& declarations) {
   try {
-    parse("core 1\n" + declarations, "t.core");
+    text::parse("core 1\n" + declarations, "t.core");
   } catch (const InputError& error) {
     return error.what();
   }
@@ -154,13 +154,13 @@ TEST(Validate, JumpsOutOfBlocks) {
 // The rest cannot be written as text.
 
 Program sample() {
-  return parse(R"(core 1
+  return text::parse(R"(core 1
                   shape S size 8 { 0: ptr table @g }
                   global @g size 8 { 0: @g }
                   type E shape S info @g
                   entry @f(%i: i32) {}
                   stub @s(pointer(S)))",
-               "t.core");
+                     "t.core");
 }
 
 std::string messageOf(const Program& program) {

@@ -1,7 +1,7 @@
 #include "oracle/text/lexer.h"
 
+#include "oracle/core/spelling.h"
 #include "oracle/input_error.h"
-#include "oracle/text/spelling.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

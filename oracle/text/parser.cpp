@@ -6,8 +6,7 @@
 #include "oracle/core/validate.h"
 #include "oracle/text/body_parser.h"
 
-namespace unwindle::core {
-namespace text {
+namespace unwindle::core::text {
 namespace {
 
 using Kind = Token::Kind;
@@ -405,7 +404,6 @@ private:
 };
 
 } // namespace
-} // namespace text
 
 Program parse(std::string_view text, std::string_view fileName) {
   using namespace text;
@@ -421,4 +419,4 @@ Program parse(std::string_view text, std::string_view fileName) {
   refuse(fileName, locating.positionOf(problem), problem.message);
 }
 
-} // namespace unwindle::core
+} // namespace unwindle::core::text

@@ -3,7 +3,7 @@
 // How the printer refers to the rows of a program's tables.
 
 #include "oracle/core/program.h"
-#include "oracle/text/spelling.h"
+#include "oracle/core/spelling.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringMap.h>

@@ -8,8 +8,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
-namespace unwindle::core {
-namespace text {
+namespace unwindle::core::text {
 namespace {
 
 std::string flag(bool set, std::string_view word) { return set ? fmt::format(" {}", word) : ""; }
@@ -259,8 +258,7 @@ private:
 };
 
 } // namespace
-} // namespace text
 
-std::string print(const Program& program) { return text::ProgramPrinter(program).printAll(); }
+std::string print(const Program& program) { return ProgramPrinter(program).printAll(); }
 
-} // namespace unwindle::core
+} // namespace unwindle::core::text

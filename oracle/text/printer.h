@@ -4,10 +4,10 @@
 
 #include <string>
 
-namespace unwindle::core {
+namespace unwindle::core::text {
 
 /// The text form, which docs/core-format.md describes. `parse` gives a valid program back exactly.
 /// An invalid one prints too, with `?` before each id that is out of range.
 std::string print(const Program& program);
 
-} // namespace unwindle::core
+} // namespace unwindle::core::text

@@ -2,8 +2,8 @@
 
 // The small phrases that declarations and statements are both made of.
 
+#include "oracle/core/spelling.h"
 #include "oracle/text/lexer.h"
-#include "oracle/text/spelling.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLFunctionalExtras.h>

@@ -1,7 +1,7 @@
 // The module `unwindle._native`. Its types are in unwindle/_native.pyi.
 
-#include "lowering/interruption.h"
-#include "lowering/process.h"
+#include "lowering/system/interruption.h"
+#include "lowering/system/process.h"
 #include "oracle/input_error.h"
 #include "python/native/operations.h"
 
@@ -22,14 +22,14 @@ namespace {
 
 /// One use of the C++ code, which another thread can stop.
 struct Call {
-  lowering::InterruptionScope::Flag isInterrupted = false;
+  system::InterruptionScope::Flag isInterrupted = false;
 };
 
 template <class Result, class... Parameters>
 void define(py::class_<Call>& type, const char* name, Result (*operation)(Parameters...)) {
   type.def(name, [operation](const Call& call, Parameters... arguments) {
     py::gil_scoped_release released;
-    lowering::InterruptionScope scope(&call.isInterrupted);
+    system::InterruptionScope scope(&call.isInterrupted);
     return operation(arguments...);
   });
 }
@@ -84,11 +84,11 @@ void defineModule(py::module_& module) {
       .def_readonly("family", &Compiler::family)
       .def_readonly("version", &Compiler::version);
 
-  py::class_<harness::Worker> worker(module, "Worker");
+  py::class_<campaign::Worker> worker(module, "Worker");
 
   py::class_<Call> call(module, "Call");
   call.def(py::init()).def("interrupt", [](Call& self) { self.isInterrupted = true; });
-  define(call, "throw_if_interrupted", lowering::throwIfInterrupted);
+  define(call, "throw_if_interrupted", system::throwIfInterrupted);
   define(call, "probe", probe);
   define(call, "default_commands", defaultCommands);
   define(call, "read", read);

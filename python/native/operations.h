@@ -3,7 +3,7 @@
 // What the package asks of the C++ code, in terms that need no Python. Records cross as the JSON of
 // the command line, so that the two cannot drift apart.
 
-#include "harness/campaign/cluster.h"
+#include "harness/campaign/cluster/cluster.h"
 
 #include <cstdint>
 #include <functional>
@@ -13,9 +13,9 @@
 #include <tuple>
 #include <vector>
 
-namespace unwindle::lowering {
+namespace unwindle::driver {
 class Compiler;
-} // namespace unwindle::lowering
+} // namespace unwindle::driver
 
 namespace unwindle::python {
 
@@ -37,13 +37,13 @@ using Predicate = std::function<bool(Bytes text)>;
 using ShowProgress = std::function<void(double seconds, uint64_t functions, uint64_t findings)>;
 
 using Generator = std::function<std::string(uint64_t seed)>;
-/// The functions of a `harness::Cluster`.
+/// The functions of a `campaign::Cluster`.
 using Transport = std::tuple<std::function<void(Bytes, double)>, std::function<unsigned()>,
                              std::function<std::string(Bytes)>>;
 using Connect = std::function<Transport(Bytes address)>;
 
 struct Compiler {
-  std::shared_ptr<const lowering::Compiler> probed;
+  std::shared_ptr<const driver::Compiler> probed;
   std::string family;
   std::string version;
 };
@@ -76,7 +76,7 @@ Records fuzz(const Words& words, const Generator& generator,
 Records report(const Words& words);
 int execute(const Words& words, const Connect& connect);
 
-harness::Worker takeUp(const std::string& terms);
-Bytes serve(const harness::Worker& worker, const std::string& request);
+campaign::Worker takeUp(const std::string& terms);
+Bytes serve(const campaign::Worker& worker, const std::string& request);
 
 } // namespace unwindle::python

@@ -1,9 +1,10 @@
-#include "reports/bug_report.h"
-#include "reports/html.h"
-#include "reports/json.h"
-#include "reports/junit.h"
-#include "reports/lifetimes.h"
-#include "reports/summary.h"
+#include "reports/records/json_reader.h"
+#include "reports/render/bug_report.h"
+#include "reports/render/html.h"
+#include "reports/render/json.h"
+#include "reports/render/junit.h"
+#include "reports/render/lifetimes.h"
+#include "reports/render/summary.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
@@ -26,26 +27,28 @@ using Tokens = std::vector<std::string>;
 const std::string hostile =
     "</pre><script>document.title='x'</script>\"'&]]>```\x1b[2J\x01\xff\xef\xbf\xbf\xc3\xa9";
 
-Campaign campaignWith(const std::string& text) {
-  Difference difference{.summary = text,
-                        .symptom = text,
-                        .location = {2, 1},
-                        .sourceLine = text,
-                        .expected = {"A@1()", text, "throw", "~A@1()", "escapes"},
-                        .observed = {"A@1()", text, "throw", "escapes"},
-                        .replay = text};
-  Result wrong{.file = text,
-               .entry = text,
-               .compiler = text,
-               .family = "clang",
-               .verdict = Verdict::Miscompiled,
-               .differences = {difference}};
-  Result crash{
-      .family = "gcc", .verdict = Verdict::CompilerCrash, .reason = text, .compilerOutput = text};
-  Build build{text, text, text, text, text};
-  Campaign campaign{
+records::Campaign campaignWith(const std::string& text) {
+  records::Difference difference{.summary = text,
+                                 .symptom = text,
+                                 .location = {2, 1},
+                                 .sourceLine = text,
+                                 .expected = {"A@1()", text, "throw", "~A@1()", "escapes"},
+                                 .observed = {"A@1()", text, "throw", "escapes"},
+                                 .replay = text};
+  records::Result wrong{.file = text,
+                        .entry = text,
+                        .compiler = text,
+                        .family = "clang",
+                        .verdict = records::Verdict::Miscompiled,
+                        .differences = {difference}};
+  records::Result crash{.family = "gcc",
+                        .verdict = records::Verdict::CompilerCrash,
+                        .reason = text,
+                        .compilerOutput = text};
+  records::Build build{text, text, text, text, text};
+  records::Campaign campaign{
       .functions = 9, .unsettledExample = crash, .builds = {build}, .changes = {true, {text}}};
-  for (const Result& example : {wrong, crash})
+  for (const records::Result& example : {wrong, crash})
     campaign.findings.push_back(
         {.signature = text,
          .compilers = {text},
@@ -53,9 +56,9 @@ Campaign campaignWith(const std::string& text) {
          .source = "first\nsecond " + text + "\nthird\n",
          .example = example,
          .tracker = text,
-         .standings = {{text, Standing::State::Fails, build, build, {}, true}},
-         .blame = Blame{text, text, text, text, {text}},
-         .reproducer = Reproducer{text, true, text, text, text, text, {text}, {}}});
+         .standings = {{text, records::Standing::State::Fails, build, build, {}, true}},
+         .blame = records::Blame{text, text, text, text, {text}},
+         .reproducer = records::Reproducer{text, true, text, text, text, text, {text}, {}}});
   return campaign;
 }
 
@@ -89,7 +92,7 @@ std::string askChromium(const std::string& name, const std::string& document,
 
 TEST(Html, ChromiumShowsEachPartAndRunsNothing) {
   EXPECT_EQ(
-      askChromium("report.html", toHtml(campaignWith(hostile)),
+      askChromium("report.html", render::toHtml(campaignWith(hostile)),
                   "page.title, all(`script,[src],link`).length, all(`section`).length,"
                   "all(`#findings tr`).length, all(`#changes li`).length, all(`circle`).length,"
                   "all(`mark`)[0].textContent.includes(`second </pre><script>`),"
@@ -100,9 +103,9 @@ TEST(Html, ChromiumShowsEachPartAndRunsNothing) {
 }
 
 TEST(JUnit, IsWellFormedWhateverItQuotes) {
-  Campaign campaign = campaignWith(hostile);
+  records::Campaign campaign = campaignWith(hostile);
   campaign.findings[1].standings[0].failsCampaign = false;
-  EXPECT_EQ(askChromium("junit.xml", toJUnit(campaign),
+  EXPECT_EQ(askChromium("junit.xml", render::toJUnit(campaign),
                         "all(`parsererror`).length, all(`testcase`).length, all(`failure`).length,"
                         "all(`skipped`).length,"
                         "all(`testsuite`)[0].getAttribute(`name`).startsWith(`</pre><script>`)"),
@@ -110,18 +113,19 @@ TEST(JUnit, IsWellFormedWhateverItQuotes) {
 }
 
 TEST(CampaignReports, HoldNoControlCharacter) {
-  Campaign campaign = campaignWith(hostile);
+  records::Campaign campaign = campaignWith(hostile);
   for (const std::string& text :
-       {describe(campaign), toJson(campaign), toHtml(campaign), toJUnit(campaign),
-        bugReport(campaign.findings[0]), bugReport(campaign.findings[1])}) {
+       {render::describe(campaign), render::toJson(campaign), render::toHtml(campaign),
+        render::toJUnit(campaign), render::bugReport(campaign.findings[0]),
+        render::bugReport(campaign.findings[1])}) {
     EXPECT_EQ(text.find_first_of("\x1b\x01"), std::string::npos) << text;
     EXPECT_TRUE(llvm::json::isUTF8(text));
   }
 }
 
 TEST(BugReport, KeepsMarkupInsideItsFences) {
-  for (const Finding& finding : campaignWith(hostile).findings) {
-    std::string report = bugReport(finding);
+  for (const records::Finding& finding : campaignWith(hostile).findings) {
+    std::string report = render::bugReport(finding);
     llvm::StringRef fence;
     for (llvm::StringRef line : llvm::split(report, '\n'))
       if (!fence.empty())
@@ -135,10 +139,10 @@ TEST(BugReport, KeepsMarkupInsideItsFences) {
 }
 
 TEST(BugReport, TheLinkHoldsTheProgram) {
-  Finding finding = campaignWith("é ~~~>>>").findings[0];
+  records::Finding finding = campaignWith("é ~~~>>>").findings[0];
   finding.reproducer->version = "Debian Clang 22.1.8 (1)";
   std::string encoded =
-      explorerLink(finding).substr(std::strlen("https://godbolt.org/clientstate/"));
+      render::explorerLink(finding).substr(std::strlen("https://godbolt.org/clientstate/"));
   EXPECT_EQ(encoded.find_first_of("+/"), std::string::npos);
   std::ranges::replace(encoded, '-', '+');
   std::ranges::replace(encoded, '_', '/');
@@ -150,25 +154,28 @@ TEST(BugReport, TheLinkHoldsTheProgram) {
 }
 
 TEST(BugReport, ATestIsInItsProjectsStyle) {
-  Finding finding = campaignWith("x").findings[0];
+  records::Finding finding = campaignWith("x").findings[0];
   finding.reproducer->output = "~A #1\ncaught\n";
-  EXPECT_THAT(regressionTest(finding), HasSubstr("// CHECK: ~A #1\n// CHECK: caught\n"));
+  EXPECT_THAT(render::regressionTest(finding), HasSubstr("// CHECK: ~A #1\n// CHECK: caught\n"));
   finding.example.family = "gcc";
-  EXPECT_THAT(regressionTest(finding),
+  EXPECT_THAT(render::regressionTest(finding),
               HasSubstr(R"(// { dg-output {^\~A \#1\r?\ncaught\r?\n$} })"));
 }
 
 TEST(StoredRecords, AreReadBackAsTheyWere) {
-  for (const Finding& finding : campaignWith(hostile).findings) {
-    EXPECT_EQ(toJson(parseResult(toJson(finding.example))), toJson(finding.example));
-    EXPECT_EQ(toJson(parseBlame(toJson(*finding.blame))), toJson(*finding.blame));
-    EXPECT_EQ(toJson(parseReproducer(toJson(*finding.reproducer))), toJson(*finding.reproducer));
+  for (const records::Finding& finding : campaignWith(hostile).findings) {
+    EXPECT_EQ(render::toJson(records::parseResult(render::toJson(finding.example))),
+              render::toJson(finding.example));
+    EXPECT_EQ(render::toJson(records::parseBlame(render::toJson(*finding.blame))),
+              render::toJson(*finding.blame));
+    EXPECT_EQ(render::toJson(records::parseReproducer(render::toJson(*finding.reproducer))),
+              render::toJson(*finding.reproducer));
   }
 }
 
 TEST(Lifetimes, FollowEachObject) {
   Tokens trace{"A(1)", "make(2)@1", "B(3)", "throw", "work()", "~C@1{4}()", "~C@1()", "~B()"};
-  std::vector<Life> lives = livesIn(trace, Tokens{"~A()"});
+  std::vector<render::Life> lives = render::livesIn(trace, Tokens{"~A()"});
   ASSERT_EQ(lives.size(), 3);
   EXPECT_EQ(std::tie(lives[0].name, lives[0].birth), std::tuple("A", 0));
   EXPECT_THAT(lives[0].deaths, testing::IsEmpty());
@@ -177,7 +184,7 @@ TEST(Lifetimes, FollowEachObject) {
 }
 
 TEST(CampaignReports, OnlyANewOrReturnedFindingFailsTheNight) {
-  using enum Finding::Status;
+  using enum records::Finding::Status;
   for (auto [status, code] : {std::pair{New, 1},
                               {Returned, 1},
                               {Flaky, 3},
@@ -185,9 +192,9 @@ TEST(CampaignReports, OnlyANewOrReturnedFindingFailsTheNight) {
                               {Known, 0},
                               {Fixed, 0},
                               {NotTested, 0}})
-    EXPECT_EQ(
-        static_cast<int>(exitCodeFor(Campaign{.functions = 1, .findings = {{.status = status}}})),
-        code);
+    EXPECT_EQ(static_cast<int>(
+                  exitCodeFor(records::Campaign{.functions = 1, .findings = {{.status = status}}})),
+              code);
 }
 
 } // namespace

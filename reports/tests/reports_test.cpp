@@ -1,5 +1,5 @@
-#include "reports/json.h"
-#include "reports/terminal.h"
+#include "reports/render/json.h"
+#include "reports/render/terminal.h"
 
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
@@ -21,7 +21,7 @@ std::string withoutGaps(const std::string& line) {
 
 TEST(Align, PutsEqualTokensAboveEachOther) {
   auto [expected, observed] =
-      align(Tokens{"T(2)", "throw", "~A()", "escapes"}, Tokens{"T(2)", "throw", "escapes"});
+      render::align(Tokens{"T(2)", "throw", "~A()", "escapes"}, Tokens{"T(2)", "throw", "escapes"});
   EXPECT_EQ(expected, "T(2) throw ~A() escapes");
   EXPECT_EQ(observed, "T(2) throw      escapes");
 }
@@ -33,7 +33,7 @@ TEST(Align, KeepsEveryTokenOfAShortTrace) {
     for (Tokens& trace : traces)
       for (unsigned length = random() % 7; trace.size() < length;)
         trace.emplace_back(1 + (random() % 3), 'a' + (random() % 2));
-    auto [expected, observed] = align(traces[0], traces[1]);
+    auto [expected, observed] = render::align(traces[0], traces[1]);
     EXPECT_EQ(withoutGaps(expected), llvm::join(traces[0], " "));
     EXPECT_EQ(withoutGaps(observed), llvm::join(traces[1], " "));
   }
@@ -43,7 +43,7 @@ TEST(Align, CutsALongTraceDownToItsDifference) {
   Tokens expected(1000, "same");
   Tokens observed = expected;
   observed[500] = "other";
-  auto [upper, lower] = align(expected, observed);
+  auto [upper, lower] = render::align(expected, observed);
   EXPECT_LT(upper.size(), 160);
   EXPECT_THAT(lower, testing::AllOf(testing::StartsWith("... "), HasSubstr("other"),
                                     testing::EndsWith("...")));
@@ -51,37 +51,37 @@ TEST(Align, CutsALongTraceDownToItsDifference) {
 
 TEST(Reports, HostileTextStaysText) {
   std::string hostile = "\"\x1b[2J\xc2\x9b\xff{}";
-  std::vector<Result> results{{.file = hostile,
-                               .entry = hostile,
-                               .compiler = hostile,
-                               .verdict = Verdict::Miscompiled,
-                               .reason = hostile,
-                               .compilerOutput = hostile,
-                               .differences = {{.summary = hostile,
-                                                .location = {1, 2},
-                                                .sourceLine = hostile,
-                                                .expected = {hostile}}}}};
-  std::string text = describe(results);
+  std::vector<records::Result> results{{.file = hostile,
+                                        .entry = hostile,
+                                        .compiler = hostile,
+                                        .verdict = records::Verdict::Miscompiled,
+                                        .reason = hostile,
+                                        .compilerOutput = hostile,
+                                        .differences = {{.summary = hostile,
+                                                         .location = {1, 2},
+                                                         .sourceLine = hostile,
+                                                         .expected = {hostile}}}}};
+  std::string text = render::describe(results);
   EXPECT_EQ(text.find_first_of("\x1b\x9b\xff"), std::string::npos) << text;
-  llvm::json::Value json = llvm::cantFail(llvm::json::parse(toJson(results)));
+  llvm::json::Value json = llvm::cantFail(llvm::json::parse(render::toJson(results)));
   EXPECT_EQ(json.getAsObject()->getArray("results")->front().getAsObject()->getString("entry"),
             "\"\x1b[2J\xc2\x9b\xef\xbf\xbd{}");
 }
 
 TEST(Reports, TheExitCodeIsThatOfTheWorstVerdict) {
-  using enum Verdict;
-  auto codeFor = [](std::initializer_list<Verdict> verdicts) {
-    std::vector<Result> results;
-    for (Verdict verdict : verdicts)
+  using enum records::Verdict;
+  auto codeFor = [](std::initializer_list<records::Verdict> verdicts) {
+    std::vector<records::Result> results;
+    for (records::Verdict verdict : verdicts)
       results.push_back({.verdict = verdict});
     return exitCodeFor(results);
   };
-  EXPECT_EQ(codeFor({Agrees, Agrees}), ExitCode::Right);
-  for (Verdict verdict : {Unsupported, Inconclusive})
-    EXPECT_EQ(codeFor({Agrees, verdict}), ExitCode::NotSettled);
-  for (Verdict verdict : {Miscompiled, CompilerCrash, Rejected})
-    EXPECT_EQ(codeFor({Unsupported, verdict}), ExitCode::CompilerWrong);
-  EXPECT_EQ(codeFor({}), ExitCode::NotSettled);
+  EXPECT_EQ(codeFor({Agrees, Agrees}), records::ExitCode::Right);
+  for (records::Verdict verdict : {Unsupported, Inconclusive})
+    EXPECT_EQ(codeFor({Agrees, verdict}), records::ExitCode::NotSettled);
+  for (records::Verdict verdict : {Miscompiled, CompilerCrash, Rejected})
+    EXPECT_EQ(codeFor({Unsupported, verdict}), records::ExitCode::CompilerWrong);
+  EXPECT_EQ(codeFor({}), records::ExitCode::NotSettled);
 }
 
 } // namespace

@@ -1,0 +1,103 @@
+#include "harness/campaign/store/deduplication.h"
+
+#include "harness/triage/identity/signature.h"
+
+#include <llvm/ADT/IntEqClasses.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace unwindle::campaign {
+
+using records::Finding;
+
+namespace {
+
+llvm::StringRef minimalOf(const Finding& finding) {
+  return finding.blame && !finding.blame->minimal.empty() ? finding.blame->minimal
+                                                          : finding.signature;
+}
+
+/// So few bugs have such a signature that what a case needs beside it is most likely left over.
+bool isTelling(llvm::StringRef coarse) {
+  return coarse.ends_with("-throws") || coarse.ends_with("/destroy") ||
+         coarse.contains("/rejected/") ||
+         (coarse.contains("/crash/in-") && coarse.ends_with("/unknown"));
+}
+
+bool needsNoLessThan(llvm::StringRef signature, llvm::StringRef plainer) {
+  return llvm::all_of(llvm::split(plainer, '+'), [&](llvm::StringRef part) {
+    return llvm::is_contained(llvm::split(signature, '+'), part);
+  });
+}
+
+/// One bug in such a construct breaks any rule that its result meets.
+bool shareRareConstruct(llvm::StringRef signature, llvm::StringRef other) {
+  auto saysLittle = [](llvm::StringRef each) {
+    return !isTelling(triage::unrefined(each)) && !each.contains("/crash/");
+  };
+  return saysLittle(signature) && saysLittle(other) &&
+         llvm::any_of(
+             std::array{"+elvis", "+consteval", "+computed-length", "+destroying-delete"},
+             [&](const char* need) { return signature.contains(need) && other.contains(need); });
+}
+
+bool isVariantOf(const Finding& finding, const Finding& other) {
+  if (std::tie(finding.status, finding.title, finding.tracker) !=
+      std::tie(other.status, other.title, other.tracker))
+    return false;
+  if (!finding.title.empty())
+    return true;
+  if (!finding.isReduced || !other.isReduced || finding.compilers != other.compilers)
+    return false;
+  return minimalOf(finding) == minimalOf(other) || minimalOf(finding) == other.signature ||
+         shareRareConstruct(minimalOf(finding), minimalOf(other)) ||
+         (isTelling(triage::unrefined(minimalOf(finding))) &&
+          needsNoLessThan(minimalOf(finding), minimalOf(other)));
+}
+
+void absorb(Finding& head, const Finding& variant) {
+  head.variants.push_back({variant.signature, variant.count, variant.casePath});
+  for (const std::string& compiler : variant.compilers)
+    if (!llvm::is_contained(head.compilers, compiler))
+      head.compilers.push_back(compiler);
+  for (const records::Standing& standing : variant.standings) {
+    auto own = std::ranges::find(head.standings, standing.compiler, &records::Standing::compiler);
+    if (own == head.standings.end())
+      head.standings.push_back(standing);
+    else if (standing.firstBad && !own->firstBad)
+      *own = standing;
+  }
+}
+
+} // namespace
+
+std::vector<std::string> plainerFormsOf(const Finding& finding) {
+  std::vector<std::string> forms{minimalOf(finding).str()};
+  const std::string& signature = finding.signature;
+  for (size_t at = signature.find('+'); at != std::string::npos; at = signature.find('+', at + 1))
+    forms.push_back(std::string(signature).erase(at, signature.find('+', at + 1) - at));
+  return forms;
+}
+
+void deduplicate(std::vector<Finding>& findings) {
+  llvm::IntEqClasses kin(findings.size());
+  for (auto [index, finding] : llvm::enumerate(findings))
+    for (auto [otherIndex, other] : llvm::enumerate(findings))
+      if (isVariantOf(finding, other))
+        kin.join(index, otherIndex);
+  kin.compress();
+  std::vector<std::vector<Finding>> families(kin.getNumClasses());
+  for (auto [index, finding] : llvm::enumerate(findings))
+    families[kin[index]].push_back(std::move(finding));
+  findings.clear();
+  for (std::vector<Finding>& family : families) {
+    Finding& head = *std::ranges::min_element(family, {}, [](const Finding& each) {
+      return std::pair(!each.isReduced, each.source.size());
+    });
+    for (const Finding& each : family)
+      if (&each != &head)
+        absorb(head, each);
+    findings.push_back(std::move(head));
+  }
+}
+
+} // namespace unwindle::campaign

@@ -1,0 +1,286 @@
+#include "harness/check/compiler_run.h"
+
+#include "harness/check/crashes.h"
+#include "harness/check/difference.h"
+#include "harness/check/isolation.h"
+#include "harness/check/reference_check.h"
+#include "harness/check/runtime_probes.h"
+#include "oracle/judge/render.h"
+#include "reports/records/engine_fault.h"
+#include "reports/render/unimplemented.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/Sequence.h>
+#include <llvm/ADT/StringRef.h>
+
+namespace unwindle::check {
+
+using driver::Failure;
+using judge::Judgement;
+using machine::Status;
+using records::Verdict;
+
+namespace {
+
+// As many as the default budget has paths, so that one bug at many sites does not hide another.
+constexpr size_t suspectsPerEntry = paths::defaultBudget;
+
+} // namespace
+
+CompilerRun::CompilerRun(const ExploredCase& testCase, const targets::Environment& environment,
+                         const driver::Compiler& compiler, driver::Toolchain toolchain)
+    : testCase(testCase), compiler(compiler), build(std::move(toolchain), environment) {
+  compiler.keepAlive(build.target);
+  build.skipsStartup = testCase.translated.skipsStartup;
+  build.trustsEngine = testCase.trustsEngine;
+  for (const auto& [index, entry, exploration, isLowerable] : testCase.entries) {
+    Progress& progress = entries.emplace_back();
+    progress.result = {.file = testCase.source.path,
+                       .entry = entry.name,
+                       .compiler = compiler.command(),
+                       .family = std::string(compiler.familyName()),
+                       .location = entry.location,
+                       .undefinedPaths = exploration.undefinedPaths,
+                       .exhaustive = exploration.exhaustive,
+                       .unreachedLines = exploration.unreachedLines,
+                       .situations = exploration.situations};
+    progress.stopReason = exploration.stopReason;
+    if (core::isWindows(testCase.code.program.platform))
+      progress.result.ranOn = build.target->runtime().name;
+    progress.runs = isLowerable && targets::canEnter(entry.signature, testCase.code.program);
+    if (isLowerable && !progress.runs)
+      progress.stopReason = {Status::Unsupported,
+                             "an entry with very large or over-aligned arguments", entry.location};
+    // [basic.start.main]: there the implementation says how a program starts and ends.
+    if (entry.isMain && build.toolchain.isFreestanding) {
+      progress.runs = false;
+      progress.stopReason = {Status::Unsupported, "main under -ffreestanding", entry.location};
+    }
+  }
+}
+
+/// Clang 22 accepted the case. That makes it valid only for a compiler that has what it uses.
+std::optional<std::string> CompilerRun::excuseForRejecting(const Failure& failure) const {
+  const driver::Toolchain& toolchain = build.toolchain;
+  bool isClang = toolchain.family == driver::Family::Clang;
+  if (testCase.inputForm.isLowered())
+    return "the IR is that of LLVM 22, and it may not read that";
+  if (testCase.translated.extension)
+    return "the case is not standard C++ (" + *testCase.translated.extension + ")";
+  if (llvm::StringRef summary = failure.summary;
+      summary.contains("' file not found") || summary.contains("No such file"))
+    return "it lacks a header";
+  // [using.linkage] leaves it to the library which linkage its C functions have.
+  if (llvm::StringRef summary = failure.summary;
+      summary.contains("conflicting declaration") && summary.contains("linkage"))
+    return "the case declares a library function in another way than its headers do";
+  if (llvm::StringRef(failure.summary).split("error: ").second.contains("__"))
+    return "it may lack an extension";
+  bool isComplete =
+      testCase.translated.standard <= 2017 || (isClang && toolchain.majorVersion >= 22) ||
+      (testCase.translated.standard == 2020 && toolchain.majorVersion >= (isClang ? 19 : 12));
+  if (!isComplete)
+    return "it does not have all of this standard";
+  return std::nullopt;
+}
+
+void CompilerRun::refuse(Progress& progress, const Failure& failure) const {
+  records::Result& result = progress.result;
+  progress.runs = result.exhaustive = false;
+  progress.stopReason.reset();
+  result.verdict = Verdict::Inconclusive;
+  result.reason = failure.summary;
+  result.gotNoAnswer = failure.kind == Failure::Kind::NoAnswer;
+  if (failure.kind == Failure::Kind::Crashed) {
+    noteCrash(result, failure);
+  } else if (failure.kind == Failure::Kind::Unimplemented) {
+    result.verdict = Verdict::Unsupported;
+    result.reason = render::unimplemented(failure.summary);
+  } else if (failure.kind == Failure::Kind::OmitsDefinition) {
+    result.verdict = Verdict::Rejected;
+  } else if (failure.kind == Failure::Kind::Rejected) {
+    if (std::optional<std::string> excuse = excuseForRejecting(failure))
+      result.reason += "; " + *excuse;
+    else
+      result.verdict = Verdict::Rejected;
+  }
+  if (records::blamesCompiler(result.verdict))
+    result.compilerOutput = failure.details;
+}
+
+bool CompilerRun::canTrustRuntime(Progress& progress, machine::Hazards hazards) const {
+  machine::Hazards flaws =
+      hazards == 0 || testCase.trustsRuntime ? 0 : hazards & flawsOf(*build.target);
+  if (flaws != 0 && !progress.stopReason)
+    progress.stopReason = {Status::OverLimit, explainFlaws(flaws, *build.target),
+                           progress.result.location};
+  return flaws == 0;
+}
+
+std::optional<Failure> CompilerRun::runAllBut(const std::map<uint32_t, Failure>& failures) {
+  std::vector<targets::NativeRun> runs;
+  for (auto [explored, progress] : llvm::zip(testCase.entries, entries)) {
+    if (auto failure = failures.find(explored.index);
+        failure != failures.end() && explored.isLowerable)
+      refuse(progress, failure->second);
+    for (auto [path, hazards] : llvm::zip(explored.exploration.paths, explored.exploration.hazards))
+      if (progress.runs && canTrustRuntime(progress, hazards))
+        runs.push_back({explored.index, &path});
+  }
+  if (runs.empty())
+    return std::nullopt;
+  std::variant<targets::TraceReader, Failure> outcome = build.run(runs, false);
+  if (const auto* failure = std::get_if<Failure>(&outcome))
+    return *failure;
+  traces.emplace(std::get<targets::TraceReader>(std::move(outcome)));
+  return std::nullopt;
+}
+
+void CompilerRun::run() {
+  std::map<uint32_t, Failure> failures = buildWhatWorks(testCase, build);
+  std::vector<uint32_t> built;
+  for (auto [explored, progress] : llvm::zip(testCase.entries, entries)) {
+    progress.result.hasCompiled = !failures.contains(explored.index);
+    if (progress.result.hasCompiled)
+      built.push_back(explored.index);
+  }
+  std::optional<Failure> failure = runAllBut(failures);
+  if (failure && failure->kind != Failure::Kind::NoAnswer)
+    failure = runAllBut(loadWhatWorks(testCase, build, std::move(built), *failure));
+  for (Progress& progress : entries)
+    if (failure && progress.runs)
+      refuse(progress, *failure);
+}
+
+void CompilerRun::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber) {
+  Progress& progress = entries[entry];
+  const paths::Exploration& exploration = testCase.entries[entry].exploration;
+  const paths::Path& path = exploration.paths[pathNumber];
+  if (!progress.runs || !canTrustRuntime(progress, exploration.hazards[pathNumber]))
+    return;
+  if (!traces->next(observed)) {
+    progress.stopReason = {Status::OverLimit, "the native traces are damaged",
+                           progress.result.location};
+    return;
+  }
+  Judgement judgement = judge.judge(observed, habits);
+  if (judgement.outcome == Judgement::Outcome::NotJudged) {
+    progress.result.undefinedPaths += judgement.stopReason->status == Status::Undefined ? 1 : 0;
+    // The first path has no exception, so an entry never passes with nothing judged.
+    if (!progress.stopReason && (!judgement.stopReason->isUnspecified || pathNumber == 0))
+      progress.stopReason = judgement.stopReason;
+    return;
+  }
+  if (!canTrustRuntime(progress, judgement.hazards))
+    return;
+  ++progress.result.paths;
+  if (testCase.recordsPaths) {
+    judge::Rendering shown = judge::render(testCase.code, testCase.entries[entry].entry, path,
+                                           observed, judge::Detail::Calls);
+    progress.result.records[paths::printPath(path, testCase.code.program)] = {
+        judgement.outcome == Judgement::Outcome::Right, llvm::hash_combine_range(shown.tokens)};
+  }
+  if (judgement.outcome == Judgement::Outcome::Right)
+    return;
+  ++progress.result.wrongPaths;
+  // A needless second throw shortens a trace, but disguises its fault.
+  size_t length = (path.overrides.size() * core::callLimit) + observed.size();
+  auto [known, isNew] = progress.suspects.try_emplace(judgement.symptom);
+  if (isNew || length < known->second.length)
+    known->second = {&path, length, testCase.skipsRerun ? observed : judge::Trace()};
+}
+
+void CompilerRun::confirmSuspects(judge::Judge& judge) {
+  std::vector<targets::NativeRun> runs;
+  std::vector<size_t> owners;
+  std::vector<judge::Trace> seen;
+  for (auto [position, progress] : llvm::enumerate(entries)) {
+    auto suspects = llvm::to_vector(llvm::make_second_range(progress.suspects));
+    std::ranges::sort(suspects, {}, [](const Suspect& suspect) {
+      return std::pair(suspect.length, suspect.path);
+    });
+    for (const Suspect& suspect : llvm::ArrayRef(suspects).take_front(suspectsPerEntry)) {
+      runs.push_back({testCase.entries[position].index, suspect.path});
+      owners.push_back(position);
+      seen.push_back(suspect.trace);
+    }
+  }
+  if (runs.empty())
+    return;
+  if (!testCase.skipsRerun) {
+    std::variant<targets::TraceReader, Failure> outcome = build.run(runs, true);
+    seen.clear();
+    for (auto* reader = std::get_if<targets::TraceReader>(&outcome);
+         reader && reader->next(observed);)
+      seen.push_back(observed);
+  }
+  for (auto [number, run, owner, trace] : llvm::zip(llvm::seq(runs.size()), runs, owners, seen)) {
+    observed = std::move(trace);
+    const core::Entry& entry = testCase.entries[owner].entry;
+    judge.select(entry, *run.path);
+    Judgement judgement = judge.judge(observed, habits);
+    if (judgement.outcome != Judgement::Outcome::Wrong ||
+        !canTrustRuntime(entries[owner], judgement.hazards))
+      continue;
+    judge::Diagnosis diagnosis =
+        judge::diagnose(testCase.code, entry, *run.path, observed, judgement, habits);
+    records::Result& result = entries[owner].result;
+    records::Difference difference =
+        describeDifference(testCase, entry, *run.path, observed, diagnosis, result.compiler);
+    difference.pathNumber = run.path - testCase.entries[owner].exploration.paths.data();
+    if (const std::string* configuration = build.engineFaultIn(number)) {
+      difference.symptom = records::engineSymptom;
+      difference.summary = fmt::format("{} is at fault, and not the compiler: {}",
+                                       records::nameEngine(*configuration), difference.summary);
+    }
+    if (testCase.recordsPaths ||
+        llvm::none_of(result.differences, [&](const records::Difference& other) {
+          return other.cause() == difference.cause();
+        }))
+      result.differences.insert(diagnosis.settled ? std::ranges::find(result.differences, false,
+                                                                      &records::Difference::settled)
+                                                  : result.differences.end(),
+                                std::move(difference));
+  }
+}
+
+void CompilerRun::settle(Progress& progress) {
+  records::Result& result = progress.result;
+  if (progress.stopReason) {
+    result.verdict = progress.stopReason->status == Status::Unsupported ? Verdict::Unsupported
+                                                                        : Verdict::Inconclusive;
+    result.reason = explain(*progress.stopReason);
+    result.location = progress.stopReason->location;
+    result.exhaustive = false;
+  } else if (result.wrongPaths != 0) {
+    result.verdict = Verdict::Inconclusive;
+    if (result.differences.empty())
+      result.reason = "a trace was wrong among the other paths, and not when its path ran alone";
+  }
+  if (!result.differences.empty() && result.differences[0].settled)
+    result.verdict = Verdict::Miscompiled;
+}
+
+std::vector<records::Result> CompilerRun::conclude(judge::Judge& judge) {
+  confirmSuspects(judge);
+  std::vector<records::Result> results;
+  for (auto [explored, progress] : llvm::zip(testCase.entries, entries)) {
+    settle(progress);
+    if (testCase.inputForm.isLowered() && progress.result.verdict == Verdict::Miscompiled)
+      if (std::optional<std::string> doubt = doubtAboutReference(testCase, explored))
+        progress.result.withdrawBlame(*doubt);
+    if (testCase.source.isCoreText())
+      progress.result.location = {};
+    results.push_back(std::move(progress.result));
+  }
+  if (std::ranges::count(results, Verdict::CompilerCrash, &records::Result::verdict) == 0)
+    if (std::optional<Failure> crash = build.flakyCrash()) {
+      records::Result& whole = results.emplace_back(resultOnWhole(testCase.source, compiler, ""));
+      noteCrash(whole, *crash);
+      whole.reason += "; it did not crash again on the same input";
+      whole.isFlaky = true;
+    }
+  return results;
+}
+
+} // namespace unwindle::check

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "harness/check/explored_case.h"
+#include "harness/targets/build.h"
+#include "oracle/judge/judge.h"
+
+#include <map>
+
+namespace unwindle::check {
+
+/// One compiler on one case: its program, its traces, and what is known of each entry so far.
+class CompilerRun {
+public:
+  CompilerRun(const ExploredCase& testCase, const targets::Environment& environment,
+              const driver::Compiler& compiler, driver::Toolchain toolchain);
+
+  /// Builds the case and runs all its paths. Runs may do this at the same time.
+  void run();
+  /// Judges the next trace, which must be of this path of the entry. The judge has it selected.
+  void judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber);
+  /// Runs each suspect path again in a process of its own, and gives one result for each entry.
+  /// One more follows them, for the whole file, if the compiler crashed and then did not.
+  std::vector<records::Result> conclude(judge::Judge& judge);
+
+private:
+  struct Suspect {
+    const paths::Path* path;
+    size_t length;
+    judge::Trace trace;
+  };
+  struct Progress {
+    records::Result result;
+    bool runs = false;
+    std::optional<paths::StopReason> stopReason;
+    /// The shortest wrong trace for each symptom.
+    std::map<uint64_t, Suspect> suspects;
+  };
+
+  void refuse(Progress& progress, const driver::Failure& failure) const;
+  std::optional<std::string> excuseForRejecting(const driver::Failure& failure) const;
+  /// False, with a stop reason, if the runtime gets one of these wrong.
+  bool canTrustRuntime(Progress& progress, machine::Hazards hazards) const;
+  std::optional<driver::Failure> runAllBut(const std::map<uint32_t, driver::Failure>& failures);
+  void confirmSuspects(judge::Judge& judge);
+  static void settle(Progress& progress);
+
+  const ExploredCase& testCase;
+  const driver::Compiler& compiler;
+  targets::Build build;
+  std::vector<Progress> entries;
+  std::optional<targets::TraceReader> traces;
+  judge::Trace observed;
+  judge::Habits habits;
+};
+
+} // namespace unwindle::check

@@ -1,0 +1,149 @@
+#include "lowering/driver/dependencies.h"
+
+#include "lowering/driver/discovery.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+#include <llvm/Support/Regex.h>
+
+namespace unwindle::driver {
+
+using llvm::StringRef;
+
+namespace {
+
+class Collector {
+public:
+  void addFile(const std::string& path) {
+    if (std::error_code isAbsent;
+        std::filesystem::is_regular_file(path, isAbsent) && !llvm::is_contained(files, path))
+      files.push_back(path);
+  }
+
+  void addProgram(StringRef name) {
+    auto path = llvm::sys::findProgramByName(name.empty() ? "/" : name);
+    // An interpreter's script need not be on the PATH.
+    addFile(path ? *path : name.str());
+  }
+
+  /// By the line markers of preprocessed text.
+  void addHeadersIn(StringRef text) {
+    for (StringRef line : llvm::split(text, '\n'))
+      if (line.starts_with("# ") || line.starts_with("#line "))
+        if (Flags words = splitCommand(line); words.size() > 2)
+          addFile(words[2]);
+  }
+
+  /// Only inputs count. A map or a dump changes with each compile.
+  void addInputsOf(const Flags& words) {
+    static const llvm::Regex joined(
+        "^(@|-T|-f(pass-)?plugin=|--?load(-pass-plugin)?=|--(version-)?script=|"
+        "-f(auto-profile|profile-[a-z-]*use(-path)?|sanitize-[a-z-]*list)=)(.+)");
+    static const llvm::Regex takesFile("^(--?load(-pass-plugin)?|-T|-plugin|-mlink-.*)$");
+    static const llvm::Regex library(R"(^[^-].*\.(a|lib|so(\.[0-9]+)*)$)");
+    std::string pluginFolder;
+    StringRef previous;
+    for (StringRef whole : words)
+      for (StringRef word : llvm::split(whole, whole.starts_with("-Wl,") ? "," : "\n")) {
+        if (word.starts_with("-iplugindir="))
+          pluginFolder = word.split('=').second;
+        if (llvm::SmallVector<StringRef> parts; joined.match(word, &parts)) {
+          addFile(parts.back().str());
+          shortNames.push_back(parts.back().str());
+        } else if (takesFile.match(previous) || library.match(word)) {
+          addFile(word.str());
+        }
+        previous = word;
+      }
+    for (const std::string& name : pluginFolder.empty() ? Flags() : shortNames)
+      addFile(pluginFolder + "/" + name + ".so");
+  }
+
+  void addLibrariesIn(const std::string& folder, const Options& link) {
+    for (const Option& option : link)
+      for (const char* suffix : {".a", ".so"})
+        if (option.name.starts_with("-l"))
+          addFile(folder + "/lib" + option.name.substr(2) + suffix);
+  }
+
+  /// Of the system's libraries, only those that do a compiler's work.
+  void addLoadedLibraries() {
+    Flags query{"ldd"};
+    llvm::append_range(query, files);
+    std::string libraries = system::run({query}).output;
+    static const llvm::Regex library("([^ ]*) => (.*) \\(0x");
+    static const llvm::Regex ofSystem("^(/usr)?/lib");
+    static const llvm::Regex ofCompiler("lib(LLVM|clang|MLIR|lld|bfd)");
+    for (StringRef line : llvm::split(libraries, '\n'))
+      if (llvm::SmallVector<StringRef> parts;
+          library.match(line, &parts) && (ofCompiler.match(parts[1]) || !ofSystem.match(parts[2])))
+        addFile(parts[2].str());
+  }
+
+  std::vector<std::string> files;
+
+private:
+  Flags shortNames; ///< GCC looks for such a plugin in a folder of its own.
+};
+
+system::Outcome ask(const Flags& command) {
+  return system::run({command, {.time = std::chrono::seconds(60)}});
+}
+
+} // namespace
+
+std::vector<std::string> filesOfCommand(const std::string& command) {
+  Collector found;
+  std::vector<std::string> settings;
+  Flags words = expandResponseFiles(splitCommand(command), &settings);
+  if (words.empty() || words[0].empty())
+    throw BadCommand("a compiler command is empty");
+  for (const std::string& word : programOf(words))
+    found.addProgram(word);
+  found.addInputsOf(words);
+
+  // The driver lists its jobs, which leads past any wrapper to the compiler proper.
+  DriverReport report(ask(toListJobs(words, {"-xc++"})).errors);
+  for (const Flags& job : report.jobs) {
+    found.addProgram(job[0]);
+    if (llvm::sys::path::filename(job[0]) == "collect2")
+      for (const char* name : {"ld", "lto1"})
+        found.addProgram(
+            StringRef(ask(withMore(words, {std::string("-print-prog-name=") + name})).output)
+                .trim());
+  }
+  if (!report.jobs.empty())
+    found.addInputsOf(report.jobs[0]);
+  found.addInputsOf(report.configured);
+  for (auto [previous, word] : llvm::zip(words, llvm::drop_begin(words)))
+    if (previous == "-L" || (word.starts_with("-L") && word.size() > 2))
+      found.addLibrariesIn(previous == "-L" ? word : word.substr(2), report.link);
+  if (const Option* triple = report.last("-triple");
+      triple &&
+      core::usesOurHeaders(platformOf("=" + triple->value).value_or(core::Platform::Linux)))
+    found.addProgram(llvmTool("lld"));
+  found.addLoadedLibraries();
+
+  for (const std::string& file : llvm::concat<std::string>(settings, report.settingsFiles))
+    found.addFile(file);
+  if (report.last("-include") || report.last("-imacros"))
+    found.addHeadersIn(ask(withInput(words, {"-xc++", "-E", "-w"}, "/dev/null")).output);
+  return found.files;
+}
+
+std::vector<std::string> filesReadFor(const Source& source, const Compiler& compiler) {
+  Collector found;
+  found.files = filesOfCommand(compiler.command());
+  auto configured = compiler.configure(flagsOf(source));
+  system::TemporaryFolder folder;
+  if (const auto* toolchain = std::get_if<Toolchain>(&configured))
+    // Unlike its output, this list survives a crash.
+    for (std::string list = ask(toolchain->commandToRead(source, folder, {"-E", "-H"})).errors;
+         StringRef line : llvm::split(list, '\n'))
+      if (line.starts_with("."))
+        found.addFile(line.split(' ').second.str());
+  return found.files;
+}
+
+} // namespace unwindle::driver
