@@ -17,7 +17,7 @@ struct Source {
   /// By the suffixes that the drivers of GCC and Clang take.
   bool isUnprocessedSource() const {
     return llvm::is_contained({".c", ".C", ".cc", ".CC", ".cp", ".cpp", ".CPP", ".cxx", ".CXX",
-                               ".c++", ".C++", ".cppm", ".ccm", ".cxxm", ".c++m"},
+                               ".c++", ".C++", ".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".iim"},
                               llvm::sys::path::extension(path));
   }
   bool isPreprocessed() const { return path.ends_with(".ii") || path.ends_with(".i"); }

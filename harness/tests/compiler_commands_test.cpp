@@ -125,7 +125,7 @@ TEST_F(CompilerCommand, EverydayFlagsHideNoBug) {
 TEST_F(CompilerCommand, WritesNothingBesideTheUsersFiles) {
   write("case.cpp", guarded);
   for (const char* command :
-       {"clang++-22 -MD -save-temps", "g++-12 -MMD -MF out -MT x -save-temps"})
+       {"clang++-22 -MD -save-temps -ftime-trace -save-stats", "g++-12 -MMD -MF out -MT x -save-temps"})
     EXPECT_EQ(check(command).code, 0) << command;
   for (const char* command :
        {"g++-12 --output=out", "g++-12 -Wl,-o,out", "g++-12 -Xlinker -o -Xlinker out"})
@@ -204,6 +204,17 @@ TEST_F(CompilerCommand, AFlakyCrashIsKept) {
   EXPECT_EQ(outcome.code, 1);
   EXPECT_THAT(outcome.output, AllOf(HasSubstr("did not crash again"), HasSubstr("Stack dump"),
                                     HasSubstr("2 agrees, 1 compiler-crash")));
+}
+
+TEST_F(CompilerCommand, BlameSaysNothingThatAWrapperMakesFalse) {
+  write("case.cpp", leak);
+  auto blame = [&](const std::string& flags) {
+    write("wrapper", "#!/bin/sh\nexec clang++-22 \"$@\" " + flags);
+    return shell("chmod +x wrapper; unwindle blame case.cpp -c ./wrapper").output;
+  };
+  EXPECT_THAT(blame(""), testing::AllOf(HasSubstr("-O0 is the lowest"), HasSubstr("fails on")));
+  EXPECT_THAT(blame("-O2"), testing::AllOf(HasSubstr("front end"), testing::Not(HasSubstr("lowest")),
+  testing::Not(HasSubstr("fails on"))));
 }
 
 TEST_F(CompilerCommand, EveryBadCallStopsABisection) {

@@ -190,6 +190,33 @@ TEST_F(Nights, AFingerprintCoversAllThatDecidesTheOutput) {
   }
 }
 
+TEST_F(Nights, AFingerprintSeesThroughWrappers) {
+  write("outer", "#!/bin/sh\nexec \"$(dirname \"$0\")/inner\" $(cat \"$0.flags\") \"$@\"\n");
+  write("inner", "#!/bin/sh\nexec g++-12 \"$@\"\n");
+  std::set<std::string> fingerprints;
+  for (const char* change : {"chmod +x outer inner; : > outer.flags", "echo -O2 > outer.flags", "echo >> inner"}) {
+    shell(change);
+    fingerprints.insert(campaign::CompilerBuild({"", folder / "outer"}).fingerprint);
+  }
+  EXPECT_EQ(fingerprints.size(), 3U);
+}
+
+TEST_F(Nights, ABrokenReplacementIsAwaitedOnlyWhileThereIsTime) {
+  Outcome broken = night(R"(echo 'exit 127' > "$0.new"; mv "$0.new" "$0")", "--seed 1 --time 3s -o night");
+  EXPECT_EQ(broken.code, 2);
+  EXPECT_THAT(broken.errors, HasSubstr("replaced in mid-run"));
+}
+
+TEST_F(Nights, AMergeTakesTheBuildThatRanLast) {
+  std::string script = system::readSource(compiler.command()).text;
+  night(crashes, "--seed 1 --functions 2 -o a");
+  system::writeFile(compiler.command(), script + "# mended\n");
+  ASSERT_EQ(night("", "--seed 2 --functions 2 -o b").code, 0);
+  system::writeFile(compiler.command(), script);
+  ASSERT_EQ(night(crashes, "--functions 2 -o a").code, 1);
+  EXPECT_EQ(shell("unwindle merge a b -o all").code, 1);
+}
+
 TEST_F(Nights, ALostStoreIsRefusedAndNothingIsDeleted) {
   ASSERT_EQ(night(crashes, "--seed 1 --functions 2 -o c").code, 1);
   ASSERT_EQ(night("", "--seed 9 --functions 2 -o shard").code, 0);

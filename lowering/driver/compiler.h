@@ -75,6 +75,8 @@ public:
   Compiler withoutBaseline() const;
   /// With those of its response files.
   const Flags& words() const { return expanded; }
+  /// What its driver does with those alone. Empty for `llc`.
+  const DriverReport& report() const { return probes->report; }
   /// The words with the flags of a case.
   Flags commandFor(const Flags& caseFlags) const;
   /// Another command, which verifies its work if this one does.

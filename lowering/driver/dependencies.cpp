@@ -6,6 +6,8 @@
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 namespace unwindle::driver {
 
@@ -25,6 +27,25 @@ public:
     auto path = llvm::sys::findProgramByName(name.empty() ? "/" : name);
     // An interpreter's script need not be on the PATH.
     addFile(path ? *path : name.str());
+  }
+
+  /// The programs that a script names by their paths, whole or from its own folder.
+  void addProgramsOfScripts() {
+    // The list grows meanwhile.
+    for (size_t next = 0; next != files.size();) {
+      std::filesystem::path script = files[next++];
+      if (auto start = llvm::MemoryBuffer::getFileSlice(script.string(), 2, 0);
+          !start || (*start)->getBuffer() != "#!")
+        continue;
+      std::string text = system::readSource(script).text;
+      llvm::SmallVector<StringRef> words;
+      llvm::SplitString(text, words, " \t\n\"'`(){};=");
+      for (StringRef word : words)
+        for (const std::string& path :
+             {word.str(), script.parent_path().string() + "/" + word.rsplit('/').second.str()})
+          if (word.contains('/') && llvm::sys::fs::can_execute(path))
+            addFile(path);
+    }
   }
 
   /// By the line markers of preprocessed text.
@@ -101,7 +122,8 @@ std::vector<std::string> filesOfCommand(const std::string& command) {
     throw BadCommand("a compiler command is empty");
   for (const std::string& word : programOf(words))
     found.addProgram(word);
-  found.addInputsOf(words);
+ found.addProgramsOfScripts();
+ found.addInputsOf(words);
 
   // The driver lists its jobs, which leads past any wrapper to the compiler proper.
   DriverReport report(ask(toListJobs(words, {"-xc++"})).errors);
@@ -132,9 +154,44 @@ std::vector<std::string> filesOfCommand(const std::string& command) {
   return found.files;
 }
 
+std::string settingsOf(const Compiler& compiler) {
+  std::string settings;
+  // Paths differ from one folder or machine to the next.
+  for (const Option& option : compiler.report().frontEnd)
+    if (!llvm::StringRef(option.text()).contains('/'))
+      settings += option.text() + "\n";
+  return settings;
+}
+
+bool hidesFlags(const Compiler& compiler) {
+  if (compiler.isBackEnd())
+    return false;
+  auto jobsOf = [](const Flags& words) {
+    return DriverReport(ask(toListJobs(words, {"-xc++"})).errors);
+  };
+  const Flags& words = compiler.words();
+  DriverReport wrapped = jobsOf(words);
+  Flags bare{wrapped.driver};
+  if (compiler.isClang())
+    bare.emplace_back(isClStyle(words) ? "--driver-mode=cl" : "--driver-mode=g++");
+  llvm::append_range(bare, llvm::drop_begin(words, programOf(words).size()));
+  DriverReport direct = jobsOf(bare);
+  auto settings = [](const DriverReport& report) {
+    // The driver makes up a name for each output.
+    Options options = report.frontEnd;
+    std::erase_if(options, [](const Option& option) { return option.name == "-o"; });
+    llvm::copy_if(report.link, std::back_inserter(options),
+                  [](const Option& option) { return option.name.starts_with("-fuse-ld="); });
+    return std::pair(options, report.jobs.empty() ? "" : report.jobs.back()[0]);
+  };
+  return settings(wrapped) != settings(direct);
+}
+
 std::vector<std::string> filesReadFor(const Source& source, const Compiler& compiler) {
   Collector found;
-  found.files = filesOfCommand(compiler.command());
+  if (compiler.baseline())
+    found.files = filesReadFor(source, *compiler.baseline());
+  llvm::append_range(found.files, filesOfCommand(compiler.command()));
   auto configured = compiler.configure(flagsOf(source));
   system::TemporaryFolder folder;
   if (const auto* toolchain = std::get_if<Toolchain>(&configured))

@@ -1,6 +1,6 @@
 #pragma once
 
-// The files that decide what a compiler command makes.
+// The files and settings that decide what a compiler command makes.
 
 #include "lowering/driver/compiler.h"
 
@@ -10,7 +10,13 @@ namespace unwindle::driver {
 /// load; and the plugins, forced includes, response and configuration files that it names.
 std::vector<std::string> filesOfCommand(const std::string& command);
 
-/// Those, and the headers of a case.
+/// The options that reach its front end, be they from its words, a wrapper or the environment.
+std::string settingsOf(const Compiler& compiler);
+
+/// Whether a wrapper gives the driver flags that are not among the command's words.
+bool hidesFlags(const Compiler& compiler);
+
+/// The files of its command and its baseline's, and the headers of a case.
 std::vector<std::string> filesReadFor(const Source& source, const Compiler& compiler);
 
 } // namespace unwindle::driver

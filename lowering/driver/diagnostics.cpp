@@ -146,7 +146,8 @@ bool isMachineTrouble(const Line& line) {
   static const llvm::Regex signs(
       "^((LLVM ERROR|error in backend|[^ ]*cc1(plus)?): )?(out of memory|virtual memory exhausted)|"
       "^(terminate called|libc\\+\\+abi: terminating) .*std::bad_alloc|"
-      "^(unable to execute command: )?(Killed|Terminated|File size limit exceeded)( signal| \\(|$)|"
+      "^(unable to execute command: )?(Killed|Terminated|(File size|CPU time) limit exceeded)"
+"( signal| \\(|$)|"
       "^==[0-9]+==.*Sanitizer.*(out.of.memory|failed to (allocate|mmap)|rss limit)");
   return line.origin != Line::Origin::Source && signs.match(line.text);
 }

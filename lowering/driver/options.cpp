@@ -87,7 +87,7 @@ Flags expandResponseFiles(const Flags& words, std::vector<std::string>* filesRea
               .expandResponseFiles(expanded))
     throw InputError(llvm::toString(std::move(error)));
   static const llvm::Regex needless("^-(M(M?D|P|[FTQ].*)|f(color-diagnostics|diagnostics-(color|"
-                                    "format|urls|set-output).*|message-length=.*))$");
+                                    "format|urls|set-output).*|message-length=.*|time-trace.*)|-?save-stats.*)$");
   Flags flags;
   for (StringRef previous; StringRef word : expanded) {
     StringRef before = std::exchange(previous, word);
@@ -111,10 +111,14 @@ DriverReport::DriverReport(StringRef output) {
   for (StringRef line : llvm::split(output.split("search starts here").first, '\n'))
     if (line.consume_front("Configuration file: ")) {
       llvm::append_range(configured, flagsInConfiguration(line, settingsFiles));
+    } else if (line.consume_front("COLLECT_GCC=")) {
+      driver = line;
     } else if (line.consume_front("Reading specs from ")) {
       settingsFiles.push_back(line.str());
     } else if (line.starts_with(" ") && !line.trim().empty() && !line.contains("(in-process)")) {
       jobs.push_back(splitCommand(line));
+      if (llvm::is_contained(jobs.back(), "-cc1"))
+ driver = jobs.back()[0];
       if (runsFrontEnd(jobs.back()) && frontEndCount++ == 0)
         frontEnd = optionsOf(jobs.back());
       link = runsFrontEnd(jobs.back()) ? Options() : optionsOf(jobs.back());

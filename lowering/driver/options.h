@@ -29,6 +29,8 @@ struct DriverReport {
 
   /// The commands that it runs.
   std::vector<Flags> jobs;
+  /// The driver itself, behind any wrapper.
+  std::string driver;
   /// Clang's configuration files, and GCC's specs.
   std::vector<std::string> settingsFiles;
   /// The flags in Clang's configuration files.

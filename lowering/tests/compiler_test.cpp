@@ -114,6 +114,7 @@ TEST(Diagnostics, TheMachinesTroublesAreNotTheCompilers) {
   EXPECT_EQ(kindOf("a.cpp:1:1: error: expected ';'\n    1 | // internal compiler error"), Rejected);
   EXPECT_EQ(kindOf("a.cpp:1:1: sorry, unimplemented: this"), Lacks);
   EXPECT_EQ(kindOf("g++: fatal error: Killed signal terminated program cc1plus"), NoAnswer);
+EXPECT_EQ(kindOf("g++: internal compiler error: CPU time limit exceeded signal terminated program cc1plus"), NoAnswer);
   EXPECT_EQ(
       kindOf("fatal error: error in backend: IO failure on output stream: No space left on device"),
       NoAnswer);

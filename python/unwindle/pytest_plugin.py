@@ -13,6 +13,7 @@ from unwindle.errors import Error
 from unwindle.results import Proof, Result, Results
 
 _SUFFIXES = {".c", ".C", ".cc", ".CC", ".cp", ".cpp", ".CPP", ".cxx", ".CXX", ".c++", ".C++"}
+_SUFFIXES |= {".cppm", ".ccm", ".cxxm", ".c++m", ".ixx", ".iim"}
 _COMPILERS = pytest.StashKey[list[str]]()
 
 

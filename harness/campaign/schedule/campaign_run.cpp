@@ -24,7 +24,7 @@ namespace {
 using TriageTask = Store::TriageTask;
 using Lock = std::unique_lock<std::mutex>;
 
-constexpr unsigned secondsToAwaitCompiler = 600;
+constexpr Seconds timeToAwaitCompiler{600};
 constexpr Seconds firstTurn{40};
 
 struct Replaced : std::exception {};
@@ -265,14 +265,18 @@ CompilerBuilds probeCompilers(const Settings& settings) {
 }
 
 /// A compiler that is being installed may be absent or broken for a while.
-CompilerBuilds probeCompilersAgain(const Settings& settings) {
-  for (unsigned waited = 0;; ++waited)
+CompilerBuilds probeCompilersAgain(const Settings& settings, Seconds& spent) {
+  constexpr Seconds pause{1};
+  Seconds end = std::min(spent + timeToAwaitCompiler, settings.timeLimit().value_or(Seconds::max()));
+  for (;;)
     try {
-      std::this_thread::sleep_for(std::chrono::seconds(1));
+      std::this_thread::sleep_for(pause);
+      spent += pause;
       return probeCompilers(settings);
-    } catch (const InputError&) {
-      if (waited == secondsToAwaitCompiler)
-        throw;
+    } catch (const InputError& error) {
+      system::throwIfInterrupted();
+      if (spent >= end)
+        throw InputError(fmt::format("a compiler was replaced in mid-run, and {}", error.what()));
     }
 }
 
@@ -296,7 +300,7 @@ void spendBudget(Settings settings, const CaseSource& caseSource, Store& store, 
     } catch (const Replaced&) {
       run.spent = campaignRun.spent();
     }
-    builds = probeCompilersAgain(settings);
+    builds = probeCompilersAgain(settings, run.spent);
   }
 }
 

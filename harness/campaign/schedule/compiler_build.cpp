@@ -36,8 +36,10 @@ std::string stampOf(const std::vector<std::string>& files) {
   return stamp;
 }
 
-std::string fingerprintOf(const std::string& version, const std::vector<std::string>& files) {
-  std::string parts = version;
+std::string fingerprintOf(const driver::Compiler& compiler, const std::vector<std::string>& files) {
+  std::string parts = compiler.version() + driver::settingsOf(compiler);
+  if (compiler.baseline())
+    parts += driver::settingsOf(*compiler.baseline());
   for (const std::string& file : files) {
     // A mapped file that a build truncates meanwhile would kill us.
     auto contents = llvm::MemoryBuffer::getFile(file, false, false, /*IsVolatile=*/true);
@@ -72,7 +74,7 @@ Key keyOf(std::string_view contents) { return static_cast<Key>(llvm::xxh3_64bits
 CompilerBuild::CompilerBuild(const NamedCompiler& named)
     : name(named.name), files(filesOf(named)), stamp(stampOf(files)),
       compiler(named.command, named.baseline),
-      fingerprint(fingerprintOf(compiler.version(), files)),
+      fingerprint(fingerprintOf(compiler, files)),
       id(keyOf(fmt::format("{}\n{}\n{}", name, usualName(named.command, named.baseline),
                            fingerprint))) {}
 

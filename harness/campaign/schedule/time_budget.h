@@ -10,7 +10,7 @@ struct TimeBudget {
   std::optional<Seconds> limit;
   Seconds caseTime = {};
   Seconds triageTime = {};
-  Seconds reductionTime = {}; ///< The other chores are quick.
+  Seconds reductionTime = {}; ///< The other tasks are quick.
   unsigned reductionsDone = 0;
 
   bool isOutOfTime(Seconds spent) const { return limit && spent >= *limit; }

@@ -123,7 +123,7 @@ private:
          row.executeStep();) {
       auto text = [&](int column) { return row.getColumn(column).getString(); };
       Key id = row.getColumn(0).getInt64();
-      // Each shard of a merge has met the build for itself.
+      // Each run has met the build for itself.
       auto last = llvm::find_if(llvm::reverse(builds), [&](const BuildRow& each) {
         return each.build.compiler == text(1);
       });

@@ -13,7 +13,7 @@ constexpr const char* tables = R"sql(
 CREATE TABLE runs (id INTEGER PRIMARY KEY, first_seed INTEGER NOT NULL, next_seed INTEGER NOT NULL,
   functions INTEGER NOT NULL DEFAULT 0, seconds REAL NOT NULL DEFAULT 0,
   finished INTEGER NOT NULL DEFAULT 0);
--- What each name has stood for, in order. `prefix` starts each signature of the compiler.
+-- What each name has stood for in each run. `prefix` starts each signature of the compiler.
 CREATE TABLE builds (position INTEGER PRIMARY KEY, id INTEGER NOT NULL, name TEXT NOT NULL,
   command TEXT NOT NULL, version TEXT NOT NULL, major INTEGER NOT NULL, fingerprint TEXT NOT NULL,
   prefix TEXT NOT NULL, first_seen TEXT NOT NULL, first_run INTEGER NOT NULL);

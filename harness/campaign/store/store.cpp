@@ -100,9 +100,8 @@ void Store::registerBuilds(const Run& run, const CompilerBuilds& builds) {
     const driver::Compiler& compiler = compilerBuild.compiler;
     database.change("INSERT OR IGNORE INTO tallies (shard, build) VALUES (?, ?)", shard,
                     compilerBuild.id);
-    if (database.number("SELECT id FROM builds WHERE name = ? ORDER BY position DESC",
-                        compilerBuild.name) != compilerBuild.id)
-      database.change("INSERT INTO builds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, "
+    // A build that is unchanged gets a row too, so that a merge knows which one ran last.
+database.change("INSERT INTO builds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, "
                       "strftime('%Y-%m-%dT%H:%M:%fZ'), ?)",
                       compilerBuild.id, compilerBuild.name, compiler.command(), compiler.version(),
                       triage::toolchainOf({}, compiler).majorVersion, compilerBuild.fingerprint,

@@ -6,6 +6,7 @@
 #include "lowering/driver/discovery.h"
 #include "oracle/input_error.h"
 #include "reports/records/engine_fault.h"
+#include "lowering/driver/dependencies.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -32,8 +33,10 @@ public:
   records::Blame run() {
     if (blameEngine())
       return std::move(verdict);
-    for (const char* level : {"-O0", "-Og", "-O1", "-Os", "-O2", "-O3"})
-      if (verdict.lowestLevel.empty() && failsWith({level}))
+    bool isWrapped = driver::hidesFlags(compiler);
+ bool hasLevels = !isWrapped || obeysLevels();
+ for (const char* level : {"-O0", "-Og", "-O1", "-Os", "-O2", "-O3"})
+      if (verdict.lowestLevel.empty() && hasLevels && failsWith({level}))
         verdict.lowestLevel = level;
     if (fault.result.reason.starts_with(records::invalidModule))
       name(backEnd, "", "it writes a module that is not valid");
@@ -49,7 +52,9 @@ public:
       verdict.evidence +=
           ". It is not Cranelift: the module runs alike at each of its levels, with "
           "each allocator, and in the Pulley interpreter";
-    tryReleases();
+    // Those would not get the wrapper's flags.
+    if (!isWrapped)
+      tryReleases();
     return std::move(verdict);
   }
 
@@ -63,6 +68,10 @@ private:
     }
   }
   bool failsWith(const Flags& flags) const { return replayWith(flags) == ReplayOutcome::Fails; }
+
+  bool obeysLevels() const {
+    return withFlags(compiler, {"-O0"}).optimises() != withFlags(compiler, {"-O2"}).optimises();
+  }
 
   void name(std::string stage, std::string pass, std::string evidence) {
     verdict.stage = std::move(stage);
