@@ -14,4 +14,4 @@ foreach(name ir reference smt proof)
   unwindle_joined(${name})
 endforeach()
 
-unwindle_tests(lowering ir smt)
+unwindle_tests(lowering ir proof random)
