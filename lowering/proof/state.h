@@ -6,7 +6,7 @@
 #include "lowering/smt/term.h"
 #include "oracle/core/primitives.h"
 #include "oracle/core/table.h"
-#include "oracle/machine/code.h"
+#include "oracle/machine/strands.h"
 
 #include <span>
 
@@ -14,6 +14,7 @@ namespace unwindle::proof {
 
 using core::indexOf;
 using machine::none;
+using machine::Strand;
 using smt::Op;
 using smt::Term;
 using smt::Terms;
@@ -165,18 +166,6 @@ struct Search {
   Exit found = {};
   Block record = Block::None;
   bool operator==(const Search&) const = default;
-};
-
-/// A child of an `unordered` that is under way.
-struct Strand {
-  enum class State : uint32_t { Fresh, Ready, Running, HasTurn, Waiting, Done };
-  uint32_t point;
-  uint32_t child;
-  uint32_t root;
-  uint32_t outer;
-  uint32_t depth;
-  State state = State::Fresh;
-  bool operator==(const Strand&) const = default;
 };
 
 /// A point in one frame: a funclet that has been entered, or the site of a registration.

@@ -8,7 +8,6 @@
 namespace unwindle::reference {
 
 using core::Primitive;
-using core::RunsOn;
 
 /// Whether a cleanup needs no code. With funclets, the runtime ends handlers and owns exceptions.
 bool FunctionWriter::isSilent(Point site) const {
@@ -72,12 +71,6 @@ void FunctionWriter::ifRegistered(Copy& copy, Point site, const std::string& don
   text.begin(done);
 }
 
-/// The twin of `Machine::leaves`.
-bool FunctionWriter::leaves(Point site, Point target, bool isGoto) const {
-  return target == none || (at(target).cleanupBody.contains(site) &&
-                            (!at(site).owner.contains(target) || (isGoto && site >= target)));
-}
-
 void FunctionWriter::leave(Cursor& cursor, Point target, Point spared) {
   Copy& copy = cursor.copy;
   Text& text = cursor.text();
@@ -89,8 +82,10 @@ void FunctionWriter::leave(Cursor& cursor, Point target, Point spared) {
   std::vector<Point> due;
   std::vector<Point> passedOver;
   for (Point site : registered.newestFirst())
-    if (leaves(site, target, !fallsOut))
-      (site == spared || node<core::Cleanup>(site).runsOn == RunsOn::Unwinding ? passedOver : due)
+    if (leaves(programFacts.code, site, target, !fallsOut))
+      (site == spared || !runs(machine::ExitKind::Normal, node<core::Cleanup>(site).runsOn)
+           ? passedOver
+           : due)
           .push_back(site);
 
   unsigned number = ++copy.exits;

@@ -6,6 +6,7 @@
 // last text stands. A cleanup has a flag only if some exit is left unsure of it.
 
 #include "lowering/reference/module_writer.h"
+#include "oracle/machine/control.h"
 
 #include <deque>
 
@@ -142,10 +143,10 @@ private:
   /// Writes `body` so that it is passed over unless the cleanup is registered. It ends at `done`.
   void ifRegistered(Copy& copy, Point site, const std::string& done,
                     llvm::function_ref<void()> body);
-  bool leaves(Point site, Point target, bool isGoto) const;
+
   void leave(Cursor& cursor, Point target, Point spared = none);
   void writeSharedBlock(Copy& copy, Point site, const SharedBlock& block);
-  Range bodyOf(Point site) const { return {site + 1, at(site).target}; }
+  Range bodyOf(Point site) const { return programFacts.code.bodyOf(site); }
   /// A cleanup runs as if it stood at the end of its owner.
   Point anchorOf(Point site) const { return at(site).owner.end - 1; }
 

@@ -7,8 +7,6 @@
 
 namespace unwindle::reference {
 
-using core::RunsOn;
-
 std::vector<Point> FunctionWriter::handlerStarts(Point attempt) const {
   const std::vector<Point>& branches = branchesOf(attempt);
   if (programFacts.nodeAt<core::Guarded>(attempt))
@@ -25,10 +23,9 @@ bool FunctionWriter::catchesAll(Point attempt) const {
 }
 
 bool FunctionWriter::runsWhenUnwinding(Point site) const {
-  RunsOn runsOn = node<core::Cleanup>(site).runsOn;
   // choosePersonality has seen to it that such a function meets only structured exceptions.
-  bool isBlind = isStructured && !function.asynchronous && runsOn <= RunsOn::All;
-  return runsOn != RunsOn::Normal && !isBlind;
+  return runs(machine::kindOfExit(true, isStructured, function.asynchronous),
+              node<core::Cleanup>(site).runsOn);
 }
 
 FunctionWriter::Boundary FunctionWriter::boundaryAround(Copy* copy, Point point) const {
@@ -54,7 +51,7 @@ FunctionWriter::Boundary FunctionWriter::boundaryAround(Copy* copy, Point point)
             copy, site};
   if (copy->kind == Copy::Kind::Normal)
     return boundaryAround(copy->around, anchorOf(site));
-  if (cleanup->runsOn != RunsOn::Finally)
+  if (machine::stopsException(*cleanup, /*runsForUnwinding=*/true))
     return {Boundary::Kind::Wall, copy, site};
   if (!module.usesFunclets)
     refuse("an exception from a finally block, with landing pads,", point);
@@ -78,7 +75,7 @@ uint32_t FunctionWriter::unwindFrom(Copy& copy, Point point, Registered register
   bool hasKeptOne = false;
   for (Point site : registered.newestFirst()) {
     bool runs = runsWhenUnwinding(site);
-    if (!leaves(site, boundary.point, false)) {
+    if (!leaves(programFacts.code, site, boundary.point, false)) {
       hasKeptOne |= runs;
     } else if (!runs) {
       registered.remove(site);
@@ -141,7 +138,8 @@ void FunctionWriter::writeUnwindingCopy(Routine& routine, uint32_t index,
 void FunctionWriter::enterHandler(Copy& copy, Point attempt, Point start, uint32_t handler) {
   // Unwinding has passed over those that run only on normal exits.
   for (Point site : flagged)
-    if (site > attempt && site < handlerStarts(attempt)[0] && leaves(site, attempt, false))
+    if (site > attempt && site < handlerStarts(attempt)[0] &&
+        leaves(programFacts.code, site, attempt, false))
       setFlag(copy, site, false);
   copy.routine.text.line("br label %{}",
                          reach(copy, handler, start, joins.at({copy.facts, start})));

@@ -78,6 +78,13 @@ struct Code {
 
   /// Whether two points are in different children of an interleaved `unordered`.
   bool areUnsequenced(Point first, Point second) const;
+  /// Of the cleanup at `site`.
+  Range bodyOf(Point site) const { return {site + 1, instructions[site].target}; }
+  /// The child with all its siblings.
+  Range groupOf(uint32_t child) const {
+    Point group = children[child].group;
+    return {group + 1, branches[instructions[group].target].back()};
+  }
 
   struct Body {
     Point start;

@@ -56,6 +56,7 @@ void Machine::restoreFrame(Pointer key) {
   for (Strand strand : saved.strands) {
     strand.root = renumbered(strand.root);
     strand.outer = renumbered(strand.outer);
+    strand.depth = frames.size() - 1;
     strands.push_back(strand);
   }
   std::ranges::copy(saved.registers, registers.begin() + frame().firstRegister);

@@ -44,11 +44,10 @@ void Machine::beginExit(const Exit& exit) {
   continueExit();
 }
 
-// When the innermost exit gets beyond a running cleanup, it replaces the exit that ran it.
 void Machine::abandonExitsOutside(Point target) {
   while (exits.size() > frame().firstExit + 1) {
     auto replaced = exits.end() - 2;
-    if (Range{replaced->running + 1, at(replaced->running).target}.contains(target))
+    if (!replacesExit(*code, replaced->running, target))
       return;
     if (replaced->kind == Exit::Kind::Unwind)
       abandon(replaced->exception);
@@ -79,29 +78,16 @@ Point Machine::targetInFrame(const Exit& exit) const {
   return exit.kind == Exit::Kind::Unwind && exit.frame + 1 != frames.size() ? none : exit.target;
 }
 
-bool Machine::leaves(const Exit& exit, Point target, Point site) const {
-  if (target == none)
-    return true;
-  const Instruction& destination = at(target);
-  // What was registered outside a running cleanup waits until that is over.
-  if (!destination.cleanupBody.contains(site))
-    return false;
-  if (!at(site).owner.contains(target))
-    return true;
-  if (exit.kind != Exit::Kind::Goto || site < target)
-    return false;
-  // A later child of an `unordered` may have run first, and no jump goes back over it.
-  return destination.child == none || code->children[destination.child].range.contains(site);
-}
-
 /// False if the innermost exit has nothing more to run in this frame.
 bool Machine::runNextCleanup(Point target) {
   const Exit exit = exits.back();
   bool unwinding = exit.kind == Exit::Kind::Unwind;
+  ExitKind kind = kindOfExit(unwinding, exit.isStructured, seesStructured(frame()));
+  bool isGoto = exit.kind == Exit::Kind::Goto;
   bool passedOver = false;
   for (size_t index = cleanups.size(); index-- > frame().firstCleanup;) {
     Point site = cleanups[index];
-    if (!leaves(exit, target, site))
+    if (!leaves(*code, site, target, isGoto))
       continue;
     const auto& node = at(site).statement->node;
     if (const auto* live = std::get_if<Live>(&node)) {
@@ -110,10 +96,8 @@ bool Machine::runNextCleanup(Point target) {
       continue;
     }
     RunsOn runsOn = std::get<Cleanup>(node).runsOn;
-    bool isBlind = exit.isStructured && runsOn <= RunsOn::All && !seesStructured(frame());
-    hasSkippedCleanups |= isBlind;
-    if (isBlind || site == exit.spared ||
-        runsOn == (unwinding ? RunsOn::Normal : RunsOn::Unwinding)) {
+    hasSkippedCleanups |= overlooks(kind, runsOn);
+    if (site == exit.spared || !runs(kind, runsOn)) {
       passedOver = true;
       continue;
     }
@@ -131,7 +115,7 @@ bool Machine::runNextCleanup(Point target) {
     return true;
   }
   for (size_t index = cleanups.size(); passedOver && index-- > frame().firstCleanup;)
-    if (leaves(exit, target, cleanups[index])) {
+    if (leaves(*code, cleanups[index], target, isGoto)) {
       observer->cleanupWithdrawn(cleanups[index]);
       cleanups.erase(cleanups.begin() + index);
     }
@@ -145,8 +129,10 @@ void Machine::arrive(const Exit& exit) {
     return leave(exit.value);
   if (exit.target == none)
     return entryThrew();
-  if (frame().strand != none)
-    dropStrandsOutside(exit.target);
+  if (frame().strand != none) {
+    strandsOfFrame().dropOutside(exit.target);
+    forgetSequencedAccesses();
+  }
   if (exit.isFiltered)
     enterExcept(exit);
   if (exit.handler)

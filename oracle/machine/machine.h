@@ -4,10 +4,12 @@
 // in the files beside this one.
 
 #include "oracle/core/coverage.h"
-#include "oracle/machine/code.h"
+
+#include "oracle/machine/control.h"
 #include "oracle/machine/event.h"
 #include "oracle/machine/fault.h"
 #include "oracle/machine/hazard.h"
+#include "oracle/machine/strands.h"
 
 #include <llvm/ADT/ArrayRef.h>
 
@@ -147,17 +149,6 @@ private:
     Point running = none; ///< The cleanup that it waits for.
   };
 
-  /// A child of an `unordered` that is under way.
-  struct Strand {
-    enum class State : uint8_t { Fresh, Ready, Running, Waiting, Done };
-    Point point;
-    uint32_t child;
-    uint32_t root;  ///< The first strand of its nest.
-    uint32_t outer; ///< The strand that was running when its group began.
-    State state = State::Fresh;
-    bool hasTurn = false;
-  };
-
   struct Access {
     Point point;
     Pointer address;
@@ -249,7 +240,7 @@ private:
   void beginExit(const Exit& exit);
   void continueExit();
   Point targetInFrame(const Exit& exit) const;
-  bool leaves(const Exit& exit, Point target, Point site) const;
+
   bool runNextCleanup(Point target);
   void abandonExitsOutside(Point target);
   void arrive(const Exit& exit);
@@ -269,6 +260,7 @@ private:
 
   // search.cpp
   void continueSearch();
+  Sought sought();
   bool meets(const core::Try& node, Point point);
   bool meetsWall(Point point);
   bool meetsCleanup(const core::Cleanup& node, Point point);
@@ -296,14 +288,11 @@ private:
   }
   void risk(Hazard hazard);
 
-  // strands.cpp
+  // unordered.cpp
+  Strands strandsOfFrame() { return {*code, strands, frame().strand, frame().point}; }
   void execute(const core::Unordered& node, const Instruction& instruction);
-  bool takesTurn();
-  void endChild();
-  llvm::SmallVector<uint32_t, 4> runnableStrands() const;
   void schedule();
-  void switchTo(uint32_t strand);
-  void dropStrandsOutside(Point target);
+  void forgetSequencedAccesses();
   void noteAccess(Pointer address, core::Type type, bool writes);
 
   // coroutines.cpp

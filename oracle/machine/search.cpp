@@ -36,55 +36,53 @@ void Machine::continueSearch() {
   }
 }
 
+Sought Machine::sought() {
+  const Search& search = searches.back();
+  const Frame& searched = frames[search.frame];
+  return {exceptionAt(search.exception).code.has_value(), search.how == Raised::ByRethrow,
+          seesStructured(searched), searched.caller == Caller::Search};
+}
+
 bool Machine::meets(const Try& node, Point point) {
   Search& search = searches.back();
   const Exception& exception = exceptionAt(search.exception);
-  bool isSeen = !exception.code || seesStructured(frames[search.frame]);
+  const Match* match = nullptr;
+  std::optional<size_t> index = handlerFor(node, sought(), [&](TypeId type) {
+    match = exception.code ? nullptr : matchOf(exception.type, type);
+    return match != nullptr;
+  });
+  if (!index)
+    return false;
+  if (frames[search.frame].caller == Caller::Search)
+    risk(Hazard::CatchCopyThrows);
+  const Handler& handler = node.handlers[*index];
   const std::vector<Point>& starts = code->branches[at(point).target];
-  for (size_t index = 0; index < node.handlers.size(); ++index) {
-    const Handler& handler = node.handlers[index];
-    const Match* match =
-        handler.type && !exception.code ? matchOf(exception.type, *handler.type) : nullptr;
-    if (handler.onlyRethrown ? search.how != Raised::ByRethrow
-                             : !isSeen || (handler.type && !match))
-      continue;
-    if (frames[search.frame].caller == Caller::Search)
-      risk(Hazard::CatchCopyThrows);
-    search.found = {.kind = Exit::Kind::Unwind,
-                    .target = starts[index],
-                    .frame = search.frame,
-                    .value = match ? adjust(exception, *match) : exception.object.bits,
-                    .handler = &handler};
-    if (handler.early.empty()) {
-      unwind(search.found);
-    } else {
-      runInSearch(starts[node.handlers.size() + index]);
-      registerOf(handler.caught) = search.found.value;
-    }
-    return true;
+  search.found = {.kind = Exit::Kind::Unwind,
+                  .target = starts[*index],
+                  .frame = search.frame,
+                  .value = match ? adjust(exception, *match) : exception.object.bits,
+                  .handler = &handler};
+  if (handler.early.empty()) {
+    unwind(search.found);
+  } else {
+    runInSearch(starts[node.handlers.size() + *index]);
+    registerOf(handler.caught) = search.found.value;
   }
-  return false;
+  return true;
 }
 
 bool Machine::meetsWall(Point point) {
   Search& search = searches.back();
-  const Frame& searched = frames[search.frame];
-  bool isInEarlyBlock = searched.caller == Caller::Search;
-  if (exceptionAt(search.exception).code) {
-    if (seesStructured(searched) || isInEarlyBlock)
-      unspecified(
-          "a structured exception where no exception may pass, which compilers treat differently");
-    return false;
-  }
-
-  if (search.wall && !isInEarlyBlock)
+  AtWall outcome = atWall(program().platform, sought(), search.wall.has_value());
+  if (outcome == AtWall::Unspecified)
+    unspecified(
+        "a structured exception where no exception may pass, which compilers treat differently");
+  if (outcome == AtWall::Passes)
     return false;
   if (!search.wall)
     search.wall = {
         .kind = Exit::Kind::Unwind, .target = point, .frame = search.frame, .doomed = true};
-  // In Microsoft's ABI a function's wall may be a cleanup that terminates, which the search does
-  // not see.
-  if (program().platform != Platform::Msvc || isInEarlyBlock)
+  if (outcome == AtWall::Stops)
     unwind(*search.wall);
   else
     offer(Choice::Kind::PassWall, mix(point, search.frame), 2);
@@ -93,10 +91,9 @@ bool Machine::meetsWall(Point point) {
 
 void Machine::passWall(bool passes) { passes ? continueSearch() : unwind(*searches.back().wall); }
 
-// [except.throw]: a cleanup that unwinding runs may not exit by an exception.
 bool Machine::meetsCleanup(const Cleanup& node, Point point) {
   Search& search = searches.back();
-  if (exits[--search.exitsLeft].kind != Exit::Kind::Unwind || node.runsOn == RunsOn::Finally)
+  if (!stopsException(node, exits[--search.exitsLeft].kind == Exit::Kind::Unwind))
     return false;
   if (exceptionAt(search.exception).code)
     unspecified("a structured exception from a destructor that unwinding runs");

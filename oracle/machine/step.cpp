@@ -55,8 +55,8 @@ Status Machine::run(Observer& with) {
   const Instruction& instruction = at(point);
   switch (instruction.role) {
   case Role::Statement:
-    if (instruction.yields && !takesTurn())
-      return;
+    if (instruction.yields && !strandsOfFrame().takeTurn())
+      return schedule();
     return std::visit(
         [&]<class Node>(const Node& node) {
           if constexpr (!isStructure<Node>)
@@ -67,7 +67,7 @@ Status Machine::run(Observer& with) {
   case Role::EndScope: return beginExit({Exit::Kind::FallOut, frame().point + 1});
   case Role::EndCleanup: return continueExit();
   case Role::EndSearch: return endSearchBlock();
-  case Role::EndChild: return endChild();
+  case Role::EndChild: return strandsOfFrame().endChild() ? forgetSequencedAccesses() : schedule();
   case Role::Stub: return callStub(*program().functions[frame().function].stub);
   case Role::EndFunction:
     if (program().functions[frame().function].result)
@@ -89,7 +89,7 @@ void Machine::choose(uint32_t option) {
   case Choice::Kind::Option:
     frame().point = code->branches[at(frame().point).target][option];
     break;
-  case Choice::Kind::Strand: switchTo(runnableStrands()[option]); break;
+  case Choice::Kind::Strand: strandsOfFrame().switchTo(strandsOfFrame().runnable()[option]); break;
   case Choice::Kind::StopUnwinding: exits.back().mayGoOn = option == 0; [[fallthrough]];
   case Choice::Kind::PassWall: chosenOption = option; break;
   }

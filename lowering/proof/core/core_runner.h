@@ -1,10 +1,11 @@
 #pragma once
 
-// The core language on symbolic state. It follows oracle/machine/ step for step, but for two kinds
+// The core language on symbolic state. It decides control as the machine does. There are two kinds
 // of undefined behaviour that it does not notice, which only makes a proof demand more: unsequenced
 // accesses, and writes to a const local.
 
 #include "lowering/proof/program.h"
+#include "oracle/machine/control.h"
 
 namespace unwindle::proof {
 
@@ -90,6 +91,9 @@ private:
   void execute(const core::If& node, const Instruction& instruction);
   void execute(const core::Choose& node, const Instruction& instruction);
   void execute(const core::Perform& node, const Instruction& instruction);
+  machine::Strands strands() { return {code, side->strands, frame().strand, frame().point}; }
+  void execute(const core::Unordered& node, const Instruction& instruction);
+  void schedule();
   std::optional<Value> perform(const core::Perform& node, Values arguments);
   std::optional<Value> performOnExceptions(core::Primitive primitive, Values arguments);
 
@@ -112,7 +116,7 @@ private:
   std::optional<Value> takeCarried(size_t exit);
   void continueExit();
   Point targetInFrame(const Exit& exit) const;
-  bool leaves(const Exit& exit, Point target, Point site) const;
+
   bool runNextCleanup(Point target);
   void arrive(const Exit& exit);
 
@@ -121,6 +125,7 @@ private:
   void continueSearch() override;
   void searchReturned(Values result) override;
   void searchFromTop();
+  machine::Sought sought();
   bool seesStructured(const Frame& searched) const;
   bool meetsTry(const core::Try& node, Point point);
   bool meetsWall(Point point);
@@ -129,14 +134,6 @@ private:
   void endSearchBlock();
   void copyRegisters(uint32_t from, uint32_t to);
   void giveToHandler(const Exit& exit, Block exception);
-
-  // strands.cpp
-  void execute(const core::Unordered& node, const Instruction& instruction);
-  bool takesTurn();
-  void endChild();
-  void schedule();
-  void dropStrandsOutside(Point target);
-  machine::Range rangeOfGroup(uint32_t child) const;
 
   CoreProgram& own;
   const machine::Code& code;

@@ -46,12 +46,11 @@ void CoreRunner::beginExit(Exit exit, std::optional<Value> carried) {
   continueExit();
 }
 
-// When the innermost exit gets beyond a running cleanup, it replaces the exit that ran it.
 void CoreRunner::abandonExitsOutside(Point target) {
   std::vector<Exit>& exits = side->exits;
   while (exits.size() > 1 && exits.end()[-2].depth == depth()) {
     Exit replaced = exits.end()[-2];
-    if (machine::Range{replaced.running + 1, at(replaced.running).target}.contains(target))
+    if (!machine::replacesExit(code, replaced.running, target))
       return;
     exits.erase(exits.end() - 2);
     Key key(Kind::Carried, exits.size() - 1);
@@ -89,40 +88,30 @@ Point CoreRunner::targetInFrame(const Exit& exit) const {
   return exit.unwinds() && exit.frame != depth() ? none : exit.target;
 }
 
-bool CoreRunner::leaves(const Exit& exit, Point target, Point site) const {
-  if (target == none)
-    return true;
-  const Instruction& destination = at(target);
-  if (!destination.cleanupBody.contains(site))
-    return false;
-  if (!at(site).owner.contains(target))
-    return true;
-  if (exit.kind != Exit::Kind::Goto || site < target)
-    return false;
-  return destination.child == none || code.children[destination.child].range.contains(site);
-}
-
 /// False if the innermost exit has nothing more to run in this frame.
 bool CoreRunner::runNextCleanup(Point target) {
   const Exit exit = side->exits.back();
-  bool isBlind =
-      exit.unwinds() && exceptionAt(exit.exception).isStructured() && !seesStructured(frame());
+  machine::ExitKind kind = machine::kindOfExit(
+      exit.unwinds(), exit.unwinds() && exceptionAt(exit.exception).isStructured(),
+      seesStructured(frame()));
+  auto isLeft = [&](Site site) {
+    return site.depth == depth() &&
+           machine::leaves(code, site.point, target, exit.kind == Exit::Kind::Goto);
+  };
   for (size_t index = side->registrations.size(); index-- != 0;) {
-    auto [level, site] = side->registrations[index];
-    if (level != depth() || !leaves(exit, target, site))
+    if (!isLeft(side->registrations[index]))
       continue;
+    Point site = side->registrations[index].point;
     if (const auto* live = nodeAt<core::Live>(site)) {
       if (withdraw(index))
         retire(stackBlock(frame().owner, indexOf(live->slot)));
       continue;
     }
     RunsOn runsOn = nodeAt<core::Cleanup>(site)->runsOn;
-    if (isBlind && runsOn <= RunsOn::All) {
+    if (overlooks(kind, runsOn))
       side->skippedCleanups = 1;
-      continue;
-    }
-    if ((exit.kind == Exit::Kind::Return && site == exit.detail) ||
-        runsOn == (exit.unwinds() ? RunsOn::Normal : RunsOn::Unwinding) || !withdraw(index))
+    if ((exit.kind == Exit::Kind::Return && site == exit.detail) || !runs(kind, runsOn) ||
+        !withdraw(index))
       continue;
     // [except.terminate]: before terminate, the stack is unwound in full, in part or not at all.
     abandonExitsOutside(site);
@@ -133,7 +122,7 @@ bool CoreRunner::runNextCleanup(Point target) {
     return true;
   }
   std::erase_if(side->registrations, [&](Site site) {
-    bool isPassedOver = site.depth == depth() && leaves(exit, target, site.point);
+    bool isPassedOver = isLeft(site);
     if (isPassedOver)
       side->cells.erase({Kind::Registered, site.depth, site.point});
     return isPassedOver;
@@ -148,7 +137,7 @@ void CoreRunner::arrive(const Exit& exit) {
     return leave(takeCarried(side->exits.size()).value_or(Value{}));
   if (exit.target == none)
     return entryThrew();
-  dropStrandsOutside(exit.target);
+  strands().dropOutside(exit.target);
   if (exit.kind == Exit::Kind::Filtered)
     drop(exit.exception);
   if (exit.kind == Exit::Kind::Unwind)

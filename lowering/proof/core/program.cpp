@@ -184,7 +184,7 @@ void CoreRunner::forgetDeadRegisters() {
         places.push_back({exit.target, exit.target + 1});
     for (const Strand& strand : side->strands)
       if (strand.depth == level)
-        places.push_back(rangeOfGroup(strand.child));
+        places.push_back(code.groupOf(strand.child));
     auto isRead = [&](uint32_t id) {
       Range range = uses.ranges[id];
       return llvm::any_of(

@@ -52,29 +52,30 @@ void CoreRunner::continueSearch() {
   }
 }
 
+machine::Sought CoreRunner::sought() {
+  const Search& search = side->searches.back();
+  const Frame& searched = side->frames[search.frame];
+  return {exceptionAt(search.exception).isStructured(), search.cause == Search::Cause::Rethrow,
+          seesStructured(searched), searched.caller == Caller::Search};
+}
+
 bool CoreRunner::meetsTry(const core::Try& node, Point point) {
   Search& search = side->searches.back();
-  bool isSeen =
-      !exceptionAt(search.exception).isStructured() || seesStructured(side->frames[search.frame]);
+  std::optional<size_t> index = handlerFor(node, sought(), [&](core::TypeId type) {
+    return isTakenBy(search.exception, interface.handlerWithInfo(
+                                           program.globals[program.types[type].typeInfo].symbol));
+  });
+  if (!index)
+    return false;
   const std::vector<Point>& starts = code.branches[at(point).target];
-  for (auto [index, handler] : llvm::enumerate(node.handlers)) {
-    if (handler.onlyRethrown ? search.cause != Search::Cause::Rethrow : !isSeen)
-      continue;
-    if (handler.type &&
-        !isTakenBy(search.exception,
-                   interface.handlerWithInfo(
-                       program.globals[program.types[*handler.type].typeInfo].symbol)))
-      continue;
-    search.found = {Exit::Kind::Unwind, starts[index], search.frame, point};
-    if (handler.early.empty()) {
-      unwind(search.found);
-    } else {
-      runInSearch(starts[node.handlers.size() + index]);
-      giveToHandler(search.found, search.exception);
-    }
-    return true;
+  search.found = {Exit::Kind::Unwind, starts[*index], search.frame, point};
+  if (node.handlers[*index].early.empty()) {
+    unwind(search.found);
+  } else {
+    runInSearch(starts[node.handlers.size() + *index]);
+    giveToHandler(search.found, search.exception);
   }
-  return false;
+  return true;
 }
 
 void CoreRunner::giveToHandler(const Exit& exit, Block exception) {
@@ -86,29 +87,25 @@ void CoreRunner::giveToHandler(const Exit& exit, Block exception) {
 }
 
 bool CoreRunner::meetsWall(Point point) {
+  using machine::AtWall;
   Search& search = side->searches.back();
-  const Frame& searched = side->frames[search.frame];
-  if (exceptionAt(search.exception).isStructured()) {
-    if (seesStructured(searched) || searched.caller == Caller::Search)
-      undefined("a structured exception where no exception may pass");
-    return false;
-  }
   bool hasPassedOne = search.wall.kind == Exit::Kind::Doomed;
+  AtWall outcome = atWall(program.platform, sought(), hasPassedOne);
+  if (outcome == AtWall::Unspecified)
+    undefined("a structured exception where no exception may pass");
+  if (outcome == AtWall::Passes)
+    return false;
   if (!hasPassedOne)
     search.wall = {Exit::Kind::Doomed, point, search.frame};
-  // In Microsoft's ABI a function's wall may be a cleanup that terminates, which the search does
-  // not see.
-  if (program.platform == core::Platform::Msvc && searched.caller != Caller::Search &&
-      (hasPassedOne || pathContext.chooseLatitude(which, 2, 0) == 0))
+  if (outcome == AtWall::MayStop && pathContext.chooseLatitude(which, 2, 0) == 0)
     return false;
   unwind(search.wall);
   return true;
 }
 
-// [except.throw]: a cleanup that unwinding runs may not exit by an exception.
 bool CoreRunner::meetsCleanup(const core::Cleanup& node, Point point) {
   Search& search = side->searches.back();
-  if (!side->exits[--search.count].unwinds() || node.runsOn == core::RunsOn::Finally)
+  if (!machine::stopsException(node, side->exits[--search.count].unwinds()))
     return false;
   if (exceptionAt(search.exception).isStructured())
     undefined("a structured exception from a destructor that unwinding runs");

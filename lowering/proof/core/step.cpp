@@ -38,15 +38,15 @@ void CoreRunner::step() {
   case Role::EndScope: return beginExit({Exit::Kind::FallOut, frame().point + 1});
   case Role::EndCleanup: return continueExit();
   case Role::EndSearch: return endSearchBlock();
-  case Role::EndChild: return endChild();
+  case Role::EndChild: return strands().endChild() ? void() : schedule();
   case Role::Stub: llvm_unreachable("a stub has a frame of its own kind");
   case Role::EndFunction:
     if (functionOf(frame()).result)
       undefined("flowing off the end of a function that returns a value");
     return leave({});
   }
-  if (instruction.yields && !takesTurn())
-    return;
+  if (instruction.yields && !strands().takeTurn())
+    return schedule();
   std::visit(core::Overloaded{
                  [&](const core::Scope&) { advance(); }, [&](const core::Loop&) { advance(); },
                  [&](const core::Label&) { advance(); }, [&](const core::Try&) { advance(); },
@@ -134,6 +134,26 @@ void CoreRunner::execute(const core::Choose& node, const Instruction& instructio
   if (which == Side::Right)
     options.chosenOnRight.emplace_back(node.latitude, option);
   frame().point = code.branches[instruction.target][option];
+}
+
+void CoreRunner::execute(const core::Unordered& /*node*/, const Instruction& /*instruction*/) {
+  if (!strands().beginGroup(depth()))
+    schedule();
+}
+
+void CoreRunner::schedule() {
+  llvm::SmallVector<uint32_t, 4> runnable = strands().runnable();
+  if (which == Side::Left && options.reversesOrder)
+    std::ranges::reverse(runnable);
+  // A compiler is likely to go on with the child that it has begun.
+  auto current = llvm::find(runnable, frame().strand);
+  uint32_t first =
+      current != runnable.end() && side->strands[*current].state == Strand::State::Ready
+          ? current - runnable.begin()
+          : 0;
+  strands().switchTo(
+      runnable[runnable.size() == 1 ? 0
+                                    : pathContext.chooseLatitude(which, runnable.size(), first)]);
 }
 
 void CoreRunner::execute(const core::Call& node, const Instruction& /*instruction*/) {
