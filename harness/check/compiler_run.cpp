@@ -28,11 +28,13 @@ constexpr size_t suspectsPerEntry = paths::defaultBudget;
 } // namespace
 
 CompilerRun::CompilerRun(const ExploredCase& testCase, const targets::Environment& environment,
-                         const driver::Compiler& compiler, driver::Toolchain toolchain)
-    : testCase(testCase), compiler(compiler), build(std::move(toolchain), environment) {
+                         const driver::Compiler& compiler, driver::Toolchain toolchain,
+                         CheckOptions given)
+    : testCase(testCase), compiler(compiler), options(std::move(given)),
+      build(std::move(toolchain), environment) {
   compiler.keepAlive(build.target);
   build.skipsStartup = testCase.translated.skipsStartup;
-  build.trustsEngine = testCase.trustsEngine;
+  build.trustsEngine = options.trustsEngine;
   for (const auto& [index, entry, exploration, isLowerable] : testCase.entries) {
     Progress& progress = entries.emplace_back();
     progress.result = {.file = testCase.source.path,
@@ -67,15 +69,14 @@ std::optional<std::string> CompilerRun::excuseForRejecting(const Failure& failur
     return "the IR is that of LLVM 22, and it may not read that";
   if (testCase.translated.extension)
     return "the case is not standard C++ (" + *testCase.translated.extension + ")";
-  if (llvm::StringRef summary = failure.summary;
-      summary.contains("' file not found") || summary.contains("No such file"))
-    return "it lacks a header";
+  switch (failure.cause) {
+  case Failure::Cause::MissingHeader: return "it lacks a header";
   // [using.linkage] leaves it to the library which linkage its C functions have.
-  if (llvm::StringRef summary = failure.summary;
-      summary.contains("conflicting declaration") && summary.contains("linkage"))
+  case Failure::Cause::ConflictingLinkage:
     return "the case declares a library function in another way than its headers do";
-  if (llvm::StringRef(failure.summary).split("error: ").second.contains("__"))
-    return "it may lack an extension";
+  case Failure::Cause::ReservedName: return "it may lack an extension";
+  case Failure::Cause::Other: break;
+  }
   bool isComplete =
       testCase.translated.standard <= 2017 || (isClang && toolchain.majorVersion >= 22) ||
       (testCase.translated.standard == 2020 && toolchain.majorVersion >= (isClang ? 19 : 12));
@@ -96,6 +97,7 @@ void CompilerRun::refuse(Progress& progress, const Failure& failure) const {
   } else if (failure.kind == Failure::Kind::Unimplemented) {
     result.verdict = Verdict::Unsupported;
     result.reason = render::unimplemented(failure.summary);
+    result.unimplementedFeature = failure.summary;
   } else if (failure.kind == Failure::Kind::OmitsDefinition) {
     result.verdict = Verdict::Rejected;
   } else if (failure.kind == Failure::Kind::Rejected) {
@@ -110,7 +112,7 @@ void CompilerRun::refuse(Progress& progress, const Failure& failure) const {
 
 bool CompilerRun::canTrustRuntime(Progress& progress, machine::Hazards hazards) const {
   machine::Hazards flaws =
-      hazards == 0 || testCase.trustsRuntime ? 0 : hazards & flawsOf(*build.target);
+      hazards == 0 || options.trustsRuntime ? 0 : hazards & flawsOf(*build.target);
   if (flaws != 0 && !progress.stopReason)
     progress.stopReason = {Status::OverLimit, explainFlaws(flaws, *build.target),
                            progress.result.location};
@@ -136,7 +138,7 @@ std::optional<Failure> CompilerRun::runAllBut(const std::map<uint32_t, Failure>&
   return std::nullopt;
 }
 
-void CompilerRun::run() {
+void CompilerRun::buildAndRun() {
   std::map<uint32_t, Failure> failures = buildWhatWorks(testCase, build);
   std::vector<uint32_t> built;
   for (auto [explored, progress] : llvm::zip(testCase.entries, entries)) {
@@ -174,7 +176,7 @@ void CompilerRun::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber
   if (!canTrustRuntime(progress, judgement.hazards))
     return;
   ++progress.result.paths;
-  if (testCase.recordsPaths) {
+  if (options.recordsPaths) {
     judge::Rendering shown = judge::render(testCase.code, testCase.entries[entry].entry, path,
                                            observed, judge::Detail::Calls);
     progress.result.records[paths::printPath(path, testCase.code.program)] = {
@@ -187,7 +189,7 @@ void CompilerRun::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber
   size_t length = (path.overrides.size() * core::callLimit) + observed.size();
   auto [known, isNew] = progress.suspects.try_emplace(judgement.symptom);
   if (isNew || length < known->second.length)
-    known->second = {&path, length, testCase.skipsRerun ? observed : judge::Trace()};
+    known->second = {&path, length, options.skipsRerun ? observed : judge::Trace()};
 }
 
 void CompilerRun::confirmSuspects(judge::Judge& judge) {
@@ -207,7 +209,7 @@ void CompilerRun::confirmSuspects(judge::Judge& judge) {
   }
   if (runs.empty())
     return;
-  if (!testCase.skipsRerun) {
+  if (!options.skipsRerun) {
     std::variant<targets::TraceReader, Failure> outcome = build.run(runs, true);
     seen.clear();
     for (auto* reader = std::get_if<targets::TraceReader>(&outcome);
@@ -233,7 +235,7 @@ void CompilerRun::confirmSuspects(judge::Judge& judge) {
       difference.summary = fmt::format("{} is at fault, and not the compiler: {}",
                                        records::nameEngine(*configuration), difference.summary);
     }
-    if (testCase.recordsPaths ||
+    if (options.recordsPaths ||
         llvm::none_of(result.differences, [&](const records::Difference& other) {
           return other.cause() == difference.cause();
         }))

@@ -12,10 +12,10 @@ namespace unwindle::check {
 class CompilerRun {
 public:
   CompilerRun(const ExploredCase& testCase, const targets::Environment& environment,
-              const driver::Compiler& compiler, driver::Toolchain toolchain);
+              const driver::Compiler& compiler, driver::Toolchain toolchain, CheckOptions given);
 
-  /// Builds the case and runs all its paths. Runs may do this at the same time.
-  void run();
+  /// Runs all the paths. Several compilers may do this at the same time.
+  void buildAndRun();
   /// Judges the next trace, which must be of this path of the entry. The judge has it selected.
   void judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber);
   /// Runs each suspect path again in a process of its own, and gives one result for each entry.
@@ -46,6 +46,7 @@ private:
 
   const ExploredCase& testCase;
   const driver::Compiler& compiler;
+  const CheckOptions options;
   targets::Build build;
   std::vector<Progress> entries;
   std::optional<targets::TraceReader> traces;

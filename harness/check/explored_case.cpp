@@ -33,8 +33,6 @@ void requireEntries(const Source& source, const core::Program& program,
 
 ExploredCase::ExploredCase(Source source, Case translated, const CheckOptions& checkOptions)
     : source(std::move(source)), translated(std::move(translated)), code(this->translated.program),
-      trustsRuntime(checkOptions.trustsRuntime), trustsEngine(checkOptions.trustsEngine),
-      recordsPaths(checkOptions.recordsPaths), skipsRerun(checkOptions.skipsRerun),
       inputForm(checkOptions.inputForm), input(this->source) {
   const core::Program& program = code.program;
   requireEntries(this->source, program, checkOptions);

@@ -58,7 +58,7 @@ struct ExploredCase {
     bool isLowerable = true; ///< If not, the exploration has only a stop reason.
   };
 
-  /// Throws `InputError` if the case has no entry, or the selection names what it lacks.
+  /// Throws `InputError` if the case has no entry, or the options name what it lacks.
   ExploredCase(Source source, Case translated, const CheckOptions& checkOptions);
   ExploredCase(const ExploredCase&) = delete;
   ExploredCase& operator=(const ExploredCase&) = delete;
@@ -66,10 +66,6 @@ struct ExploredCase {
   const Source source;
   const Case translated;
   const machine::Code code;
-  const bool trustsRuntime;
-  const bool trustsEngine;
-  const bool recordsPaths;
-  const bool skipsRerun;
   const InputForm inputForm;
   std::vector<ExploredEntry> entries;
   /// What the compiler is given: the source, or the IR of the selected entries.

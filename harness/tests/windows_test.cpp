@@ -259,7 +259,6 @@ TEST(Windows, CommandsShareANewCacheFolderAndLeaveNothingRunning) {
       {.arguments = {"sh", "-c",
                      R"("$0" check case.cpp -c "$1" & "$0" check case.cpp -c "$1" && wait $!)",
                      UNWINDLE_PROGRAM, msvc},
-
        .temporaryFolder = temporaries.path(),
        .workingFolder = cache.path(),
        .variables = {"XDG_CACHE_HOME=" + cache.path()}});

@@ -25,9 +25,12 @@ struct Failure {
     Unlinked,        ///< The link failed. Our own objects are in it, so that is no fault.
     NoAnswer,        ///< It ran out of time, memory or disk, or did not do as it was asked.
   };
+  /// What a rejection is about.
+  enum class Cause : uint8_t { Other, MissingHeader, ConflictingLinkage, ReservedName };
   Kind kind;
   std::string summary;
   std::string details = {};
+  Cause cause = Cause::Other;
 };
 
 /// A compiler command with the flags of one case.

@@ -147,7 +147,7 @@ bool isMachineTrouble(const Line& line) {
       "^((LLVM ERROR|error in backend|[^ ]*cc1(plus)?): )?(out of memory|virtual memory exhausted)|"
       "^(terminate called|libc\\+\\+abi: terminating) .*std::bad_alloc|"
       "^(unable to execute command: )?(Killed|Terminated|(File size|CPU time) limit exceeded)"
-"( signal| \\(|$)|"
+      "( signal| \\(|$)|"
       "^==[0-9]+==.*Sanitizer.*(out.of.memory|failed to (allocate|mmap)|rss limit)");
   return line.origin != Line::Origin::Source && signs.match(line.text);
 }
@@ -195,6 +195,15 @@ std::string withoutColours(llvm::StringRef text) {
     text = after.drop_until(llvm::isAlpha).substr(1);
   }
   return plain;
+}
+
+Failure::Cause causeOf(llvm::StringRef refusal) {
+  if (refusal.contains("' file not found") || refusal.contains("No such file"))
+    return Failure::Cause::MissingHeader;
+  if (refusal.contains("conflicting declaration") && refusal.contains("linkage"))
+    return Failure::Cause::ConflictingLinkage;
+  return refusal.split("error: ").second.contains("__") ? Failure::Cause::ReservedName
+                                                        : Failure::Cause::Other;
 }
 
 Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
@@ -245,7 +254,7 @@ Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
     return {Kind::Lacks, line, details};
   if (!refusal.empty())
     return {llvm::StringRef(outcome.errors).contains("#error") ? Kind::Lacks : Kind::Rejected,
-            refusal, details};
+            refusal, details, causeOf(refusal)};
   std::string complaint = first([](const Line& line) { return line.isError(); });
   if (complaint.empty() && !lines.empty())
     complaint = fmt::format("it exited with status {}: {}", outcome.code,

@@ -4,7 +4,7 @@
 #include "lowering/driver/diagnostics.h"
 #include "lowering/driver/discovery.h"
 #include "oracle/library/headers.h"
-#include "oracle/syntax/conditions.h"
+#include "oracle/syntax/tokens.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

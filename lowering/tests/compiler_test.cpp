@@ -1,5 +1,6 @@
 #include "lowering/driver/diagnostics.h"
 #include "oracle/input_error.h"
+#include "oracle/syntax/tokens.h"
 
 #include <gmock/gmock.h>
 
@@ -114,7 +115,9 @@ TEST(Diagnostics, TheMachinesTroublesAreNotTheCompilers) {
   EXPECT_EQ(kindOf("a.cpp:1:1: error: expected ';'\n    1 | // internal compiler error"), Rejected);
   EXPECT_EQ(kindOf("a.cpp:1:1: sorry, unimplemented: this"), Lacks);
   EXPECT_EQ(kindOf("g++: fatal error: Killed signal terminated program cc1plus"), NoAnswer);
-EXPECT_EQ(kindOf("g++: internal compiler error: CPU time limit exceeded signal terminated program cc1plus"), NoAnswer);
+  EXPECT_EQ(kindOf("g++: internal compiler error: CPU time limit exceeded signal terminated "
+                   "program cc1plus"),
+            NoAnswer);
   EXPECT_EQ(
       kindOf("fatal error: error in backend: IO failure on output stream: No space left on device"),
       NoAnswer);
@@ -128,6 +131,12 @@ EXPECT_EQ(kindOf("g++: internal compiler error: CPU time limit exceeded signal t
   EXPECT_EQ(driver::classify({system::Outcome::Kind::Signalled, SIGSEGV}).kind, Crashed);
   EXPECT_EQ(driver::classify({system::Outcome::Kind::Signalled, SIGKILL}).kind, NoAnswer);
   EXPECT_EQ(driver::classify({system::Outcome::Kind::TimedOut}).kind, NoAnswer);
+}
+
+TEST(Tokens, MainIsFoundHoweverItIsLaidOut) {
+  EXPECT_TRUE(syntax::mentionsMain("int\nmain ()\n{}"));
+  EXPECT_FALSE(
+      syntax::mentionsMain("// int main()\nvoid f(A a) { a.main(); A::main(); domain(); }"));
 }
 
 } // namespace

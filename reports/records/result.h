@@ -85,6 +85,7 @@ struct Result {
   /// Why, for a verdict that no difference explains.
   std::string reason = {};
   std::string compilerOutput = {};
+  std::string unimplementedFeature = {}; ///< That ClangIR says it lacks.
   /// One for each cause, the settled ones first.
   std::vector<Difference> differences = {};
   /// For a crash: the pass that was running, if any, and the compiler's top functions.

@@ -8,19 +8,15 @@
 
 namespace unwindle::render {
 
-namespace {
-
-constexpr std::string_view preamble = "ClangIR has not implemented: ";
-
-} // namespace
-
-std::string unimplemented(const std::string& feature) { return std::string(preamble) + feature; }
+std::string unimplemented(const std::string& feature) {
+  return "ClangIR has not implemented: " + feature;
+}
 
 std::map<std::string, unsigned> tallyUnimplemented(std::span<const records::Result> results) {
   std::map<std::string, unsigned> tally;
   for (const records::Result& result : results)
-    if (result.reason.starts_with(preamble))
-      ++tally[printable(result.reason.substr(preamble.size()))];
+    if (!result.unimplementedFeature.empty())
+      ++tally[printable(result.unimplementedFeature)];
   return tally;
 }
 

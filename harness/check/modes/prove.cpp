@@ -169,8 +169,8 @@ private:
 void runNatively(const ExploredCase& testCase, const Compiler& compiler, const Toolchain& toolchain,
                  Proofs& proofs) try {
   targets::Environment environment(testCase.code.program);
-  CompilerRun compilerRun(testCase, environment, compiler, toolchain);
-  compilerRun.run();
+  CompilerRun compilerRun(testCase, environment, compiler, toolchain, {});
+  compilerRun.buildAndRun();
   judge::Judge judge(testCase.code);
   for (auto [position, explored] : llvm::enumerate(testCase.entries))
     if (!explored.exploration.paths.empty()) {

@@ -5,6 +5,7 @@
 #include "oracle/input_error.h"
 #include "oracle/judge/execution.h"
 #include "oracle/syntax/outline.h"
+#include "oracle/syntax/tokens.h"
 #include "oracle/syntax/tree.h"
 
 #include <fmt/format.h>
@@ -202,7 +203,7 @@ records::Reproducer reproducerFor(const Source& source, const driver::Compiler& 
     return reproducer;
   if (fault.result.differences.empty()) {
     reproducer.isStandalone = true;
-    reproducer.program += source.text.find(" main(") == std::string::npos ? "int main() {}\n" : "";
+    reproducer.program += syntax::mentionsMain(source.text) ? "" : "int main() {}\n";
     return reproducer;
   }
   reproducer.expected = fault.result.differences[0].expected;

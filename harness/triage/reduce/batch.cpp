@@ -1,4 +1,5 @@
 #include "harness/triage/reduce/batch.h"
+#include "oracle/syntax/tokens.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/Regex.h>
@@ -8,9 +9,6 @@ namespace unwindle::triage {
 using namespace syntax;
 
 namespace {
-
-/// Then `main` is its only entry.
-bool isClosed(llvm::StringRef text) { return text.contains(" main("); }
 
 bool isInclude(std::string_view directive) {
   return llvm::StringRef(directive).contains("include");
@@ -88,7 +86,7 @@ bool Batcher::dropInvalid(Tails& tails) const {
 std::optional<size_t> Batcher::ownerOf(llvm::StringRef entry) const {
   size_t key = 0;
   if (!entry.consume_front("c") || entry.consumeInteger(10, key) || !entry.consume_front("::") ||
-      (entry != "main" && isClosed(draft.text)))
+      (entry != "main" && mentionsMain(draft.text)))
     return std::nullopt;
   return key;
 }
@@ -110,7 +108,7 @@ std::string Batcher::asMember(const Tail& tail, size_t key) const {
     if (size_t at = text.find(draft.at(comment)); at != std::string::npos)
       text.erase(at, comment.end - comment.begin);
   // Only the real main returns 0 by itself. It is nearly always the last thing in a file.
-  if (size_t brace = text.rfind('}'); isClosed(text) && brace != std::string::npos)
+  if (size_t brace = text.rfind('}'); mentionsMain(text) && brace != std::string::npos)
     text.insert(brace, "return 0;");
   return withTraitsOutside(text, tail.from, key);
 }

@@ -1,14 +1,36 @@
-#include "oracle/syntax/conditions.h"
+#include "oracle/syntax/tokens.h"
 
 #include "oracle/frontend/clang.h"
 
 namespace unwindle::syntax {
 
+static clang::Lexer lexerOf(const std::string& text) {
+  static const clang::LangOptions language = [] {
+    clang::LangOptions options;
+    options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = true;
+    options.LineComment = options.RawStringLiterals = true;
+    return options;
+  }();
+  return {{}, language, text.data(), text.data(), text.data() + text.size()};
+}
+
+bool mentionsMain(const std::string& text) {
+  clang::Lexer lexer = lexerOf(text);
+  clang::Token token;
+  token.startToken();
+  for (bool isAfterName = false; token.isNot(clang::tok::eof);) {
+    bool isQualified = token.isOneOf(clang::tok::coloncolon, clang::tok::period, clang::tok::arrow);
+    lexer.LexFromRawLexer(token);
+    if (isAfterName && token.is(clang::tok::l_paren))
+      return true;
+    isAfterName =
+        !isQualified && token.is(clang::tok::raw_identifier) && token.getRawIdentifier() == "main";
+  }
+  return false;
+}
+
 std::vector<Condition> conditionsOf(const std::string& text) {
-  clang::LangOptions language;
-  language.CPlusPlus = language.CPlusPlus11 = language.CPlusPlus14 = true;
-  language.LineComment = language.RawStringLiterals = true;
-  clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
+  clang::Lexer lexer = lexerOf(text);
   clang::Token token;
   auto next = [&] {
     lexer.LexFromRawLexer(token);

@@ -1,5 +1,7 @@
 #pragma once
 
+// What the tokens of a text tell, be it valid or not.
+
 #include <string>
 #include <vector>
 
@@ -13,5 +15,8 @@ struct Condition {
 };
 
 std::vector<Condition> conditionsOf(const std::string& text);
+
+/// Whether it has a `main(` that is not qualified.
+bool mentionsMain(const std::string& text);
 
 } // namespace unwindle::syntax
