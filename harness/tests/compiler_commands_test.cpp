@@ -124,8 +124,8 @@ TEST_F(CompilerCommand, EverydayFlagsHideNoBug) {
 
 TEST_F(CompilerCommand, WritesNothingBesideTheUsersFiles) {
   write("case.cpp", guarded);
-  for (const char* command :
-       {"clang++-22 -MD -save-temps -ftime-trace -save-stats", "g++-12 -MMD -MF out -MT x -save-temps"})
+  for (const char* command : {"clang++-22 -MD -save-temps -ftime-trace -save-stats",
+                              "g++-12 -MMD -MF out -MT x -save-temps"})
     EXPECT_EQ(check(command).code, 0) << command;
   for (const char* command :
        {"g++-12 --output=out", "g++-12 -Wl,-o,out", "g++-12 -Xlinker -o -Xlinker out"})
@@ -213,8 +213,9 @@ TEST_F(CompilerCommand, BlameSaysNothingThatAWrapperMakesFalse) {
     return shell("chmod +x wrapper; unwindle blame case.cpp -c ./wrapper").output;
   };
   EXPECT_THAT(blame(""), testing::AllOf(HasSubstr("-O0 is the lowest"), HasSubstr("fails on")));
-  EXPECT_THAT(blame("-O2"), testing::AllOf(HasSubstr("front end"), testing::Not(HasSubstr("lowest")),
-  testing::Not(HasSubstr("fails on"))));
+  EXPECT_THAT(blame("-O2"),
+              testing::AllOf(HasSubstr("front end"), testing::Not(HasSubstr("lowest")),
+                             testing::Not(HasSubstr("fails on"))));
 }
 
 TEST_F(CompilerCommand, EveryBadCallStopsABisection) {

@@ -194,7 +194,8 @@ TEST_F(Nights, AFingerprintSeesThroughWrappers) {
   write("outer", "#!/bin/sh\nexec \"$(dirname \"$0\")/inner\" $(cat \"$0.flags\") \"$@\"\n");
   write("inner", "#!/bin/sh\nexec g++-12 \"$@\"\n");
   std::set<std::string> fingerprints;
-  for (const char* change : {"chmod +x outer inner; : > outer.flags", "echo -O2 > outer.flags", "echo >> inner"}) {
+  for (const char* change :
+       {"chmod +x outer inner; : > outer.flags", "echo -O2 > outer.flags", "echo >> inner"}) {
     shell(change);
     fingerprints.insert(campaign::CompilerBuild({"", folder / "outer"}).fingerprint);
   }
@@ -202,7 +203,8 @@ TEST_F(Nights, AFingerprintSeesThroughWrappers) {
 }
 
 TEST_F(Nights, ABrokenReplacementIsAwaitedOnlyWhileThereIsTime) {
-  Outcome broken = night(R"(echo 'exit 127' > "$0.new"; mv "$0.new" "$0")", "--seed 1 --time 3s -o night");
+  Outcome broken =
+      night(R"(echo 'exit 127' > "$0.new"; mv "$0.new" "$0")", "--seed 1 --time 3s -o night");
   EXPECT_EQ(broken.code, 2);
   EXPECT_THAT(broken.errors, HasSubstr("replaced in mid-run"));
 }

@@ -128,7 +128,9 @@ TEST_F(Overwriting, AReductionKeepsAllThatItReads) {
                 HasSubstr("the output may not be"))
         << arguments;
   EXPECT_EQ(shell("unwindle reduce sent.sh -c clang++-22 -o small.cpp").code, 0);
-  EXPECT_THAT(shell("unwindle reduce crash.cpp -c clang++-22 --baseline 'g++-12 @flags' -o flags").errors, HasSubstr("the output may not be"));
+  EXPECT_THAT(
+      shell("unwindle reduce crash.cpp -c clang++-22 --baseline 'g++-12 @flags' -o flags").errors,
+      HasSubstr("the output may not be"));
   EXPECT_EQ(read("sent.sh"), read("before"));
   EXPECT_EQ(read("small.cpp.partial"), "mine");
 }

@@ -3,11 +3,11 @@
 #include "lowering/driver/discovery.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Regex.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 namespace unwindle::driver {
 
@@ -122,8 +122,8 @@ std::vector<std::string> filesOfCommand(const std::string& command) {
     throw BadCommand("a compiler command is empty");
   for (const std::string& word : programOf(words))
     found.addProgram(word);
- found.addProgramsOfScripts();
- found.addInputsOf(words);
+  found.addProgramsOfScripts();
+  found.addInputsOf(words);
 
   // The driver lists its jobs, which leads past any wrapper to the compiler proper.
   DriverReport report(ask(toListJobs(words, {"-xc++"})).errors);

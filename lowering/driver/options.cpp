@@ -86,8 +86,9 @@ Flags expandResponseFiles(const Flags& words, std::vector<std::string>* filesRea
                                      &files)
               .expandResponseFiles(expanded))
     throw InputError(llvm::toString(std::move(error)));
-  static const llvm::Regex needless("^-(M(M?D|P|[FTQ].*)|f(color-diagnostics|diagnostics-(color|"
-                                    "format|urls|set-output).*|message-length=.*|time-trace.*)|-?save-stats.*)$");
+  static const llvm::Regex needless(
+      "^-(M(M?D|P|[FTQ].*)|f(color-diagnostics|diagnostics-(color|"
+      "format|urls|set-output).*|message-length=.*|time-trace.*)|-?save-stats.*)$");
   Flags flags;
   for (StringRef previous; StringRef word : expanded) {
     StringRef before = std::exchange(previous, word);
@@ -118,7 +119,7 @@ DriverReport::DriverReport(StringRef output) {
     } else if (line.starts_with(" ") && !line.trim().empty() && !line.contains("(in-process)")) {
       jobs.push_back(splitCommand(line));
       if (llvm::is_contained(jobs.back(), "-cc1"))
- driver = jobs.back()[0];
+        driver = jobs.back()[0];
       if (runsFrontEnd(jobs.back()) && frontEndCount++ == 0)
         frontEnd = optionsOf(jobs.back());
       link = runsFrontEnd(jobs.back()) ? Options() : optionsOf(jobs.back());

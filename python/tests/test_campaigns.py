@@ -133,8 +133,7 @@ def test_a_cluster_must_be_named() -> None:
     )
 
 
-def test_the_work_of_a_paused_worker_goes_to_another(
-    client: distributed.Client) -> None:
+def test_the_work_of_a_paused_worker_goes_to_another(client: distributed.Client) -> None:
     def set_status(name: str, dask_worker: distributed.Worker) -> None:
         dask_worker.memory_manager.memory_pause_fraction = False
         dask_worker.status = distributed.Status[name]
@@ -167,7 +166,7 @@ def test_a_campaign_stops_when_its_scheduler_has_gone(tmp_path: pathlib.Path) ->
             scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
             local_directory=tmp_path,
         ) as cluster,
-        pytest.raises(unwindle.Error, match="the run can resume"),
     ):
         address = cluster.scheduler_address
-        unwindle.fuzz("g++-12", generator=generator, seed=0, functions=90, cluster=address)
+        with pytest.raises(unwindle.Error, match="the run can resume"):
+            unwindle.fuzz("g++-12", generator=generator, seed=0, functions=90, cluster=address)

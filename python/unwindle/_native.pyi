@@ -8,7 +8,9 @@ _Choice: TypeAlias = tuple[int, Sequence[str], str | None]
 _ProofChoice: TypeAlias = tuple[Sequence[str], float, bytes, int]
 _Records: TypeAlias = tuple[bytes, list[bytes]]
 _Predicate: TypeAlias = Callable[[bytes], bool]
-_Transport: TypeAlias = tuple[Callable[[bytes, float], None], Callable[[], int], Callable[[bytes], bytes]]
+_Transport: TypeAlias = tuple[
+    Callable[[bytes, float], None], Callable[[], int], Callable[[bytes], bytes]
+]
 
 @final
 class Worker: ...

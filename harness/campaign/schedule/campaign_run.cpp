@@ -267,7 +267,8 @@ CompilerBuilds probeCompilers(const Settings& settings) {
 /// A compiler that is being installed may be absent or broken for a while.
 CompilerBuilds probeCompilersAgain(const Settings& settings, Seconds& spent) {
   constexpr Seconds pause{1};
-  Seconds end = std::min(spent + timeToAwaitCompiler, settings.timeLimit().value_or(Seconds::max()));
+  Seconds end =
+      std::min(spent + timeToAwaitCompiler, settings.timeLimit().value_or(Seconds::max()));
   for (;;)
     try {
       std::this_thread::sleep_for(pause);

@@ -73,8 +73,7 @@ Key keyOf(std::string_view contents) { return static_cast<Key>(llvm::xxh3_64bits
 
 CompilerBuild::CompilerBuild(const NamedCompiler& named)
     : name(named.name), files(filesOf(named)), stamp(stampOf(files)),
-      compiler(named.command, named.baseline),
-      fingerprint(fingerprintOf(compiler, files)),
+      compiler(named.command, named.baseline), fingerprint(fingerprintOf(compiler, files)),
       id(keyOf(fmt::format("{}\n{}\n{}", name, usualName(named.command, named.baseline),
                            fingerprint))) {}
 

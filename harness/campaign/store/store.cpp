@@ -101,11 +101,11 @@ void Store::registerBuilds(const Run& run, const CompilerBuilds& builds) {
     database.change("INSERT OR IGNORE INTO tallies (shard, build) VALUES (?, ?)", shard,
                     compilerBuild.id);
     // A build that is unchanged gets a row too, so that a merge knows which one ran last.
-database.change("INSERT INTO builds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, "
-                      "strftime('%Y-%m-%dT%H:%M:%fZ'), ?)",
-                      compilerBuild.id, compilerBuild.name, compiler.command(), compiler.version(),
-                      triage::toolchainOf({}, compiler).majorVersion, compilerBuild.fingerprint,
-                      triage::signaturePrefixOf(compiler), run.id);
+    database.change("INSERT INTO builds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, "
+                    "strftime('%Y-%m-%dT%H:%M:%fZ'), ?)",
+                    compilerBuild.id, compilerBuild.name, compiler.command(), compiler.version(),
+                    triage::toolchainOf({}, compiler).majorVersion, compilerBuild.fingerprint,
+                    triage::signaturePrefixOf(compiler), run.id);
   }
   transaction.commit();
 }

@@ -2,11 +2,11 @@
 
 #include "harness/triage/identity/signature.h"
 #include "harness/triage/identity/variants.h"
+#include "lowering/driver/dependencies.h"
 #include "lowering/driver/diagnostics.h"
 #include "lowering/driver/discovery.h"
 #include "oracle/input_error.h"
 #include "reports/records/engine_fault.h"
-#include "lowering/driver/dependencies.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -34,8 +34,8 @@ public:
     if (blameEngine())
       return std::move(verdict);
     bool isWrapped = driver::hidesFlags(compiler);
- bool hasLevels = !isWrapped || obeysLevels();
- for (const char* level : {"-O0", "-Og", "-O1", "-Os", "-O2", "-O3"})
+    bool hasLevels = !isWrapped || obeysLevels();
+    for (const char* level : {"-O0", "-Og", "-O1", "-Os", "-O2", "-O3"})
       if (verdict.lowestLevel.empty() && hasLevels && failsWith({level}))
         verdict.lowestLevel = level;
     if (fault.result.reason.starts_with(records::invalidModule))
