@@ -9,6 +9,7 @@
 #include "lowering/system/parallel.h"
 
 #include <fmt/format.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 namespace unwindle::campaign {
 
@@ -31,14 +32,29 @@ struct StressJob {
   std::vector<records::Proof> proofs = {};
 };
 
+/// The first name from `number` on that no other text has.
+std::string freeName(const std::string& text, size_t number,
+                     llvm::function_ref<std::string(size_t)> nameOf) {
+  for (;; ++number)
+    if (auto taken = llvm::MemoryBuffer::getFile(nameOf(number));
+        taken ? (*taken)->getBuffer() == text : !std::filesystem::exists(nameOf(number)))
+      return nameOf(number);
+}
+
 Source generate(const StressJob& job, const StressOptions& options) {
   random::CaseOptions cases = options.cases;
   cases.seed += job.number;
   cases.functions =
       std::min<uint64_t>(functionsPerCase, cases.functions - (job.number * functionsPerCase));
   cases.structured = job.compiler.platform() == core::Platform::Msvc;
-  return {fmt::format("{}/case-{}-{}.cpp", options.folder, cases.seed, job.compiler.targetName()),
-          random::generateCase(cases)};
+  std::string text = random::generateCase(cases);
+  return {freeName(text, 1,
+                   [&](size_t number) {
+                     return fmt::format("{}/case-{}-{}{}.cpp", options.folder, cases.seed,
+                                        job.compiler.targetName(),
+                                        number == 1 ? "" : fmt::format("-{}", number));
+                   }),
+          text};
 }
 
 void work(StressJob& job, const StressOptions& options) {
@@ -67,11 +83,13 @@ std::string save(const StressJob& job, const Result& result, size_t number,
   check::ExploredCase testCase(
       job.source, check::readForTarget(read, toolchain.profile),
       {.entries = {result.entry}, .inputForm = job.inputForm, .explores = false});
-  std::string path = fmt::format("{}/finding-{}.ll", options.folder, number);
-  system::writeFile(path,
-                    result.verdict == Verdict::CompilerCrash
-                        ? triage::reduceCrash(testCase.input, toolchain, result.compilerOutput)
-                        : testCase.input.text);
+  std::string text = result.verdict == Verdict::CompilerCrash
+                         ? triage::reduceCrash(testCase.input, toolchain, result.compilerOutput)
+                         : testCase.input.text;
+  std::string path = freeName(text, number, [&](size_t each) {
+    return fmt::format("{}/finding-{}.ll", options.folder, each);
+  });
+  system::writeFile(path, text);
   return path;
 }
 

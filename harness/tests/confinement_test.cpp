@@ -154,7 +154,7 @@ TEST_F(Confinement, ADifferentialRunHasThreadsAndItsFolderAndNoMore) {
   ASSERT_EQ(bind(listener, generic, size) | listen(listener, 1) |
                 getsockname(listener, generic, &size),
             0);
-  for (auto [action, seen] : std::initializer_list<std::pair<std::string, const char*>>{
+  for (const auto& [action, seen] : std::initializer_list<std::pair<std::string, const char*>>{
            {R"(std::thread([] { std::printf("%d", !!std::fopen("own", "w")); }).join())",
             "gives 1 exit"},
            {fmt::format(R"(std::printf("%d%d", !std::fopen("{}", "w"), std::remove("{}") != 0))",

@@ -87,6 +87,20 @@ TEST_F(Nights, TroubleWithMutantsCountsToo) {
       3);
 }
 
+TEST_F(Nights, OneThatWasToProveAndGotNoIrIsNotGreen) {
+  write("no-ir",
+        "#!/bin/sh\ncase $* in *-emit-llvm*) kill -KILL $$ ;; esac\nexec clang++-22 \"$@\"\n");
+  auto prove = [&](const std::string& command) {
+    return shell("chmod +x no-ir; rm -rf night; unwindle fuzz --prove --seed 1 --functions 2 -o "
+                 "night -c " +
+                 command)
+        .code;
+  };
+  EXPECT_EQ(prove("clang++-22"), 0);
+  EXPECT_EQ(prove("./no-ir"), 3);
+  EXPECT_EQ(prove("g++-12"), 2);
+}
+
 TEST_F(Nights, ACompilerThatCannotStartIsNoFinding) {
   for (const char* message :
        {"g++: fatal error: cannot execute cc1plus: execvp: Stale file handle",
@@ -172,7 +186,7 @@ TEST_F(Nights, AFingerprintCoversAllThatDecidesTheOutput) {
                   "gcc-12 -shared -xc - -o plugin.so")
                 .code,
             0);
-  for (auto [command, file] : std::initializer_list<std::pair<std::string, const char*>>{
+  for (const auto& [command, file] : std::initializer_list<std::pair<std::string, const char*>>{
            {"g++-12 -include " + folder / "forced.h", "inner.h"},
            {"clang++-22 @" + folder / "outer.rsp", "inner.rsp"},
            {"clang++-22 --config=" + folder / "clang.cfg", "clang.cfg"},

@@ -212,13 +212,14 @@ TEST_F(Lowerings, ACrashOnStressIsAFindingAndIsReduced) {
                "llc-22 \"$@\"\n");
   write("case.cpp",
         "struct A { ~A(); }; void work(); void calm() { work(); } void f() { A a; work(); }");
-  system::Outcome outcome =
-      shell("chmod +x llc; unwindle stress case.cpp -c ./llc -o found --json");
+  system::Outcome outcome = shell("chmod +x llc; mkdir found; echo mine > found/finding-1.ll; "
+                                  "unwindle stress case.cpp -c ./llc -o found --json");
   EXPECT_EQ(outcome.code, 1) << outcome.errors;
   llvm::json::Object report = json(outcome);
   EXPECT_EQ(report.getObject("runs")->getInteger("agrees"), 1);
   EXPECT_EQ(report.getObject("runs")->getInteger("compiler-crash"), 1);
-  std::string reduced = read("found/finding-1.ll");
+  EXPECT_EQ(read("found/finding-1.ll"), "mine\n");
+  std::string reduced = read("found/finding-2.ll");
   EXPECT_THAT(reduced, HasSubstr("landingpad"));
   EXPECT_THAT(reduced, Not(HasSubstr("_ZN1AD1Ev")));
   EXPECT_TRUE(std::holds_alternative<ir::Module>(ir::Module::read({"reduced.ll", reduced})));

@@ -3,6 +3,7 @@
 #include "generators/random/random_case.h"
 #include "harness/check/modes/traces.h"
 #include "harness/targets/windows/wine.h"
+#include "harness/tests/fake_compiler.h"
 #include "harness/tests/shell.h"
 #include "lowering/driver/discovery.h"
 #include "lowering/driver/flags.h"
@@ -15,7 +16,6 @@ namespace {
 using system::Outcome;
 using testing::AllOf;
 using testing::HasSubstr;
-using testing::Not;
 
 using Unchecked = Shell;
 using Overwriting = Shell;
@@ -73,6 +73,34 @@ TEST_F(Unchecked, EachPathThatIsPrintedCanBeGiven) {
             check::ExploredCase(source, read, {.entries = {entry.entry}, .path = path.text}))
             << seed;
   }
+}
+
+TEST_F(Unchecked, APathThatOnlyOneCompilerRanSettlesNoComparison) {
+  write("case.cpp", "struct G { ~G(); };\nvoid work();\nvoid f() { G g; work(); }\n");
+  FakeCompiler leaks(R"(exec clang++-22 "$@" -fignore-exceptions)");
+  FakeCompiler crashes("kill -SEGV $$");
+  auto compare = [&](const std::string& compiler, const std::string& baseline) {
+    return shell(fmt::format("unwindle check case.cpp -c '{}' --baseline {}", compiler, baseline))
+        .code;
+  };
+  EXPECT_EQ(compare("clang++-22", leaks.command()), 0);
+  EXPECT_EQ(compare("clang++-22 -fno-exceptions", leaks.command()), 3);
+  EXPECT_EQ(compare(leaks.command(), crashes.command()), 3);
+}
+
+TEST_F(Unchecked, ATripIsNotBlamedForItsOwnFlags) {
+  write("a.cpp", "void work();\nvoid f() { char c = -1; if (c < 0) work(); }\n");
+  auto judge = [&](const std::string& noted) {
+    shell(
+        fmt::format("rm -rf trip; unwindle export a.cpp -o trip -- -DN=3 && cd trip/1-a && "
+                    "clang-cl-22 /J @compile.rsp && {} @link.rsp; echo clang-cl {} > compiler.txt",
+                    driver::llvmTool("lld-link"), noted));
+    system::run(
+        targets::Wine::shared()->commandToRun({"cmd", "/c", "trip\\run.bat"}, folder.path(), ""));
+    return shell("unwindle judge trip").output;
+  };
+  EXPECT_THAT(judge("/O2 /J"), HasSubstr("the command sets /J"));
+  EXPECT_THAT(judge("/O2 /EHs"), testing::AllOf(HasSubstr("1 miscompiled"), HasSubstr("-- -DN=3")));
 }
 
 TEST_F(Unchecked, TracesAreTiedToTheirCaseAndBuild) {

@@ -21,8 +21,9 @@ Words wordsOfList(StringRef text) {
       for (int depth = 1; end < text.size() && depth != 0; ++end)
         depth += static_cast<int>(text[end] == '{') - static_cast<int>(text[end] == '}');
     } else if (text.front() == '"') {
-      while (end < text.size() && text[end++] != '"')
-        end += text[end - 1] == '\\' ? 1 : 0;
+      while (end < text.size() && text[end] != '"')
+        end += text[end] == '\\' ? 2 : 1;
+      end += end < text.size() ? 1 : 0;
     } else {
       end = text.find_first_of(" \t\r}");
     }

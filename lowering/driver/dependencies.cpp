@@ -2,6 +2,7 @@
 
 #include "lowering/driver/discovery.h"
 
+#include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -42,7 +43,7 @@ public:
       llvm::SplitString(text, words, " \t\n\"'`(){};=");
       for (StringRef word : words)
         for (const std::string& path :
-             {word.str(), script.parent_path().string() + "/" + word.rsplit('/').second.str()})
+             {word.str(), (script.parent_path() / word.rsplit('/').second.str()).string()})
           if (word.contains('/') && llvm::sys::fs::can_execute(path))
             addFile(path);
     }
@@ -78,14 +79,14 @@ public:
         previous = word;
       }
     for (const std::string& name : pluginFolder.empty() ? Flags() : shortNames)
-      addFile(pluginFolder + "/" + name + ".so");
+      addFile(fmt::format("{}/{}.so", pluginFolder, name));
   }
 
   void addLibrariesIn(const std::string& folder, const Options& link) {
     for (const Option& option : link)
       for (const char* suffix : {".a", ".so"})
         if (option.name.starts_with("-l"))
-          addFile(folder + "/lib" + option.name.substr(2) + suffix);
+          addFile(fmt::format("{}/lib{}{}", folder, option.name.substr(2), suffix));
   }
 
   /// Of the system's libraries, only those that do a compiler's work.

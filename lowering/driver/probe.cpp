@@ -296,10 +296,7 @@ std::optional<std::string> Compiler::excuse() const {
     if (backEnd)
       return;
     if (auto setting = unknownSettingIn(expanded, probes->report, family, ownPlatform))
-      probes->excuse = fmt::format(
-          "the command sets {}, whose effect on a case is not known; if it has none, name "
-          "the flag in UNWINDLE_HARMLESS_FLAGS",
-          *setting);
+      probes->excuse = excuseFor(*setting);
   });
   return probes->excuse;
 }

@@ -98,9 +98,20 @@ void requireModelled(const std::string& command, const Options& options, core::P
                                    command, option.text()));
 }
 
+Flags vouchedFlags() {
+  return splitCommand(llvm::sys::Process::GetEnv("UNWINDLE_HARMLESS_FLAGS").value_or(""));
+}
+
+std::string excuseFor(const std::string& setting) {
+  return fmt::format(
+      "the command sets {}, whose effect on a case is not known; if it has none, name "
+      "the flag in UNWINDLE_HARMLESS_FLAGS",
+      setting);
+}
+
 std::optional<std::string> unknownSettingIn(const Flags& words, const DriverReport& report,
                                             Family family, core::Platform platform) {
-  Flags vouched = splitCommand(llvm::sys::Process::GetEnv("UNWINDLE_HARMLESS_FLAGS").value_or(""));
+  Flags vouched = vouchedFlags();
   Flags typed = report.configured;
   llvm::append_range(typed, llvm::drop_begin(words, programOf(words).size()));
   std::erase_if(typed, [&](const std::string& word) { return llvm::is_contained(vouched, word); });

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <fmt/format.h>
 #include <random>
 
 namespace unwindle::lowering {
@@ -98,12 +99,16 @@ TEST(Diagnostics, NoWordOfTheCaseDecides) {
       return driver::classify({system::Outcome::Kind::Exited, status, "", errors}, name).kind;
     };
     EXPECT_EQ(
-        kindOf(4, name + ": In function 'f':\n" + name + ":1:1: internal compiler error: in g\n"),
+        kindOf(4, fmt::format("{0}: In function 'f':\n{0}:1:1: internal compiler error: in g\n",
+                              name)),
         Crashed)
         << word;
-    EXPECT_EQ(kindOf(1, name + ":1:1: error: expected ';'\n" + word + "\n  ^~\n"), Rejected)
+    EXPECT_EQ(kindOf(1, fmt::format("{}:1:1: error: expected ';'\n{}\n  ^~\n", name, word)),
+              Rejected)
         << word;
-    EXPECT_EQ(kindOf(1, name + ":1:1: error: static assertion failed: " + word), Rejected) << word;
+    EXPECT_EQ(kindOf(1, fmt::format("{}:1:1: error: static assertion failed: {}", name, word)),
+              Rejected)
+        << word;
   }
 }
 

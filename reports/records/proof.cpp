@@ -24,7 +24,8 @@ Result asResult(const Proof& proof) {
                 .compiler = proof.compiler,
                 .family = proof.family,
                 .location = proof.location,
-                .verdict = Verdict::Inconclusive};
+                .verdict = Verdict::Inconclusive,
+                .gotNoAnswer = proof.gotNoAnswer};
   if (proof.difference)
     result.differences = {*proof.difference};
   switch (proof.verdict) {

@@ -29,7 +29,8 @@ struct Proof {
   NativeRun native = NativeRun::NotTried;
   uint64_t cutPoints = 0;
   uint64_t queries = 0;
-  double seconds = 0; ///< Of CPU, in the prover, over all stages.
+  double seconds = 0;       ///< Of CPU, in the prover, over all stages.
+  bool gotNoAnswer = false; ///< The compiler was killed, timed out or could not start.
 };
 
 ExitCode exitCodeFor(std::span<const Proof> proofs);

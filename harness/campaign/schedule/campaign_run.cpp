@@ -261,6 +261,9 @@ CompilerBuilds probeCompilers(const Settings& settings) {
   for (const NamedCompiler& named : wanted)
     if (std::ranges::count(builds, named.name, &CompilerBuild::name) == 0)
       builds.emplace_back(named).requireDetection();
+  if (settings.proves &&
+      llvm::none_of(builds, [](const CompilerBuild& build) { return build.compiler.isClang(); }))
+    throw InputError("only Clang's IR can be proved: name a Clang, or leave out --prove");
   return builds;
 }
 

@@ -161,6 +161,10 @@ JobSummary summarize(Job job, const JobResults& jobResults) {
                              triage::Method::Run, source, compilerBuild->compiler);
     tally(results, found.checks.emplace_back(compilerBuild->id));
     std::vector<Result> proofs = given.admit(resultsOf(*compilerBuild, jobResults.proofs));
+    // A proof may give up, but its compiler must answer.
+    for (const Result& proof : proofs)
+      if (proof.gotNoAnswer && found.checks.back().unsettled++ == 0)
+        found.checks.back().doubt = proof;
     llvm::append_range(
         faults, triage::CheckOutcome(proofs, triage::Method::Prove, source, compilerBuild->compiler)
                     .faults);

@@ -75,9 +75,11 @@ public:
       return Change::Regressed;
     }
     if (after.verdict == Verdict::Miscompiled)
-      return records::blamesCompiler(before.verdict) ? Change::WrongInBoth : Change::NotSettled;
+      return before.verdict == Verdict::Miscompiled ? Change::WrongInBoth : Change::NotSettled;
     if (after.verdict == Verdict::Agrees && records::blamesCompiler(before.verdict))
-      return Change::Fixed;
+      return hasRefused(before) || !faultsOnlyIn(before, baseline, after, compiler).empty()
+                 ? Change::Fixed
+                 : Change::NotSettled;
     bool differs = llvm::any_of(after.records, [&](const auto& each) {
       auto old = before.records.find(each.first);
       return old != before.records.end() && old->second.traceHash != each.second.traceHash;

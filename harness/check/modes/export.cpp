@@ -114,6 +114,7 @@ Flags linkFlags() {
 /// Gives the manifest's record of the case, and counts its paths.
 Object exportCase(const Source& source, Flags flags, const CheckOptions& checkOptions,
                   const std::filesystem::path& folder, size_t& pathCount) {
+  Array given(llvm::map_range(flags, [](const std::string& flag) { return toValue(flag); }));
   flags.emplace_back("--target=x86_64-pc-windows-msvc");
   Profile profile = driver::profileFor(source, flags);
   profile.hasOurMacros = false;
@@ -158,6 +159,7 @@ Object exportCase(const Source& source, Flags flags, const CheckOptions& checkOp
   return Object{{"folder", folder.filename().string()},
                 {"source", compile.back()},
                 {"file", toValue(source.path)},
+                {"flags", std::move(given)},
                 {"stamp", std::to_string(stamp)},
                 {"source_hash",
                  std::to_string(plan::hashContents(source.text.data(), source.text.size(), 0))},

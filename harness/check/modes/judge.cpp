@@ -6,11 +6,13 @@
 #include "harness/targets/runtime/receipt.h"
 #include "harness/targets/trace_reader.h"
 #include "lowering/driver/diagnostics.h"
+#include "lowering/driver/vetting.h"
 #include "oracle/text/parser.h"
 
 #include <fmt/format.h>
 #include <llvm/Support/JSON.h>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
 #include <set>
@@ -38,9 +40,10 @@ struct ExportedCase {
   std::string source;
   std::string file;
   std::vector<ExportedEntry> entries;
-  /// Format 1 has neither, and its traces no receipt.
+  /// Format 1 has none of these, and its traces no receipt.
   std::string stamp;
   std::string sourceHash;
+  driver::Flags flags; ///< Those that `export` was given.
 };
 
 struct Manifest {
@@ -63,7 +66,8 @@ bool fromJSON(const Value& value, ExportedCase& exported, llvm::json::Path place
   return from && from.map("folder", exported.folder) && from.map("source", exported.source) &&
          from.map("file", exported.file) && from.map("entries", exported.entries) &&
          from.mapOptional("stamp", exported.stamp) &&
-         from.mapOptional("source_hash", exported.sourceHash);
+         from.mapOptional("source_hash", exported.sourceHash) &&
+         from.mapOptional("flags", exported.flags);
 }
 
 bool fromJSON(const Value& value, Manifest& manifest, llvm::json::Path place) {
@@ -112,10 +116,27 @@ std::string whyNoTraces(const path& folder, const ExportedCase& exported) {
   return "";
 }
 
+/// The compiler is on another machine and cannot be asked, so only plain flags pass.
+std::optional<std::string> unknownFlagOfBuild(const path& folder) {
+  static const llvm::Regex harmless("^[-/]((clang:-)?O[^ ]*|Z[7iIo]|[wW][^ ,]*|nologo|G[FLSwy]-?|"
+                                    "guard:(cf|ehcont)-?|M[DT]d?|g[0-3]?|flto(=.*)?)$");
+  std::string exported = noteIn(folder / "compile.rsp");
+  std::string command = noteIn(folder / "compiler.txt");
+  for (llvm::StringRef word : llvm::drop_begin(llvm::split(command, ' '))) {
+    word = word.trim('"');
+    if (word.find_first_of("-/@") == 0 && !harmless.match(word) &&
+        !llvm::StringRef(exported).contains(fmt::format("\"/{}\"", word.drop_front().str())) &&
+        !llvm::is_contained(driver::vouchedFlags(), word))
+      return word.str();
+  }
+  return std::nullopt;
+}
+
 class ReturnedCase {
 public:
   ReturnedCase(const path& folder, const ExportedCase& exported, std::string system)
       : folder(folder), system(std::move(system)), lack(whyNoTraces(folder, exported)),
+        flags(exported.flags),
         testCase({exported.file, system::readSource(folder / exported.source).text},
                  {core::text::parse(system::readSource(folder / "case.core").text,
                                     (folder / "case.core").string())},
@@ -151,6 +172,9 @@ public:
       result.verdict = Verdict::Miscompiled;
     else if (!result.reason.empty() || result.wrongPaths != 0)
       result.verdict = exported.isUnsupported ? Verdict::Unsupported : Verdict::Inconclusive;
+    if (result.verdict == Verdict::Miscompiled)
+      if (std::optional<std::string> flag = unknownFlagOfBuild(folder))
+        result.withdrawBlame(driver::excuseFor(*flag));
     return result;
   }
 
@@ -200,6 +224,8 @@ private:
     difference.replay =
         fmt::format("unwindle export {} --entry {} --path {}", driver::quoteForShell(result.file),
                     driver::quoteForShell(entry.name), driver::quoteForShell(difference.path));
+    if (!flags.empty())
+      difference.replay += " -- " + driver::joinCommand(flags);
     if (llvm::none_of(result.differences,
                       [&](const auto& other) { return other.cause() == difference.cause(); }))
       result.differences.push_back(std::move(difference));
@@ -208,6 +234,7 @@ private:
   path folder;
   std::string system;
   std::string lack;
+  driver::Flags flags;
   ExploredCase testCase;
   targets::TraceReader traces;
   judge::Judge judge;

@@ -106,6 +106,8 @@ private:
     const auto* failure = std::get_if<Failure>(&text);
     if (!failure)
       return settle(stage, std::move(std::get<std::string>(text)), indexes);
+    for (size_t index : indexes)
+      proofs[index].gotNoAnswer |= failure->kind == Failure::Kind::NoAnswer;
     bool isAlone = indexes.size() == 1 && &source != &testCase.input;
     bool isUnimplemented = failure->kind == Failure::Kind::Unimplemented;
     if (isAlone && isUnimplemented)
