@@ -46,7 +46,7 @@ Source generate(const StressJob& job, const StressOptions& options) {
   cases.seed += job.number;
   cases.functions =
       std::min<uint64_t>(functionsPerCase, cases.functions - (job.number * functionsPerCase));
-  cases.structured = job.compiler.platform() == core::Platform::Msvc;
+  cases.structured = hasMicrosoftAbi(job.compiler.platform());
   std::string text = random::generateCase(cases);
   return {freeName(text, 1,
                    [&](size_t number) {
@@ -67,7 +67,7 @@ void work(StressJob& job, const StressOptions& options) {
   for (const Result& result : job.results)
     if (result.verdict == Verdict::Agrees)
       proving.entries.push_back(result.entry);
-  if (job.compiler.platform() == core::Platform::Msvc && !proving.entries.empty())
+  if (hasMicrosoftAbi(job.compiler.platform()) && !proving.entries.empty())
     job.proofs = prove(job.source, {&job.compiler, 1}, proving);
 }
 

@@ -9,7 +9,7 @@ namespace {
 /// A stop reason in the start-up function itself concerns the whole file, and not an initialiser.
 std::optional<paths::StopReason> stopReasonInInitializer(const ExploredCase& testCase) {
   const core::Program& program = testCase.code.program;
-  if (!program.startup || program.entries[0].isMain || program.platform == core::Platform::Wasm32 ||
+  if (!program.startup || program.entries[0].isMain || isWebAssembly(program.platform) ||
       llvm::any_of(program.functions[*program.startup].body, [](const core::Statement& each) {
         return std::holds_alternative<core::Stop>(each.node);
       }))

@@ -45,7 +45,7 @@ std::variant<Case, Failure> readOrExcuse(const Source& source, const Profile& pr
       throw;
     return Failure{Failure::Kind::Lacks,
                    fmt::format("the headers of the {} target lack something: {}",
-                               profile.platform == core::Platform::Msvc ? "MSVC" : "WebAssembly",
+                               hasMicrosoftAbi(profile.platform) ? "MSVC" : "WebAssembly",
                                error.what())};
   }
 }

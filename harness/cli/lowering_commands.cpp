@@ -28,7 +28,7 @@ Case readForForm(const Source& source, const Arguments& arguments) {
   bool wantsFunclets = arguments.form == "funclets";
   if (wantsFunclets && profile.platform == Platform::Linux)
     profile.platform = Platform::Msvc;
-  if (wantsFunclets != (profile.platform == Platform::Msvc) || profile.platform == Platform::Wasm32)
+  if (wantsFunclets != hasMicrosoftAbi(profile.platform) || isWebAssembly(profile.platform))
     throw InputError(
         source.path +
         ": --to itanium is for Linux and MinGW, and --to funclets for the MSVC target");

@@ -75,13 +75,13 @@ std::string inQuotes(std::string_view symbol) {
 }
 
 std::string assemble(const std::string& text, core::Platform platform) {
-  return emitObject(
-      platform == core::Platform::Linux ? "x86_64-pc-linux-gnu" : "x86_64-w64-windows-gnu",
-      LLVMRelocPIC, [&](LLVMContextRef context, std::string& /*problem*/) {
-        LLVMModuleRef module = LLVMModuleCreateWithNameInContext("environment", context);
-        LLVMSetModuleInlineAsm2(module, text.data(), text.size());
-        return module;
-      });
+  return emitObject(isLinux(platform) ? "x86_64-pc-linux-gnu" : "x86_64-w64-windows-gnu",
+                    LLVMRelocPIC, [&](LLVMContextRef context, std::string& /*problem*/) {
+                      LLVMModuleRef module =
+                          LLVMModuleCreateWithNameInContext("environment", context);
+                      LLVMSetModuleInlineAsm2(module, text.data(), text.size());
+                      return module;
+                    });
 }
 
 std::string compileForWasm(const std::string& text) {

@@ -32,7 +32,7 @@ bool isCName(llvm::StringRef name) {
 /// Windows has no list to ask, and nothing else there has such a name.
 bool mayBeInLibrary(const std::string& name, core::Platform platform) {
   static void* const library = dlopen("libm.so.6", RTLD_LAZY); // It leads to libc too.
-  return platform != core::Platform::Linux || dlsym(library, name.c_str()) != nullptr;
+  return !isLinux(platform) || dlsym(library, name.c_str()) != nullptr;
 }
 
 bool hasNoModel(const core::Function& function) {

@@ -125,7 +125,7 @@ void Environment::describeRest() {
     entries.push_back({entry.isMain ? absent : addressOf(entry.function), describe(entry.signature),
                        append(description, entry.arguments), entry.isMain});
   header.entries = append(description, entries);
-  header.isMicrosoft = program.platform == Platform::Msvc;
+  header.isMicrosoft = hasMicrosoftAbi(program.platform);
   header.capturesOutput =
       performs(program, Primitive::Print) || performs(program, Primitive::Write);
   header.expectsFaults = header.isMicrosoft && performs(program, Primitive::HardwareFault);

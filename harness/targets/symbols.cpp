@@ -29,7 +29,7 @@ public:
     for (const Global& global : program.globals)
       if (global.provider == Provider::Environment)
         writeGlobal(global);
-    if (program.platform == Platform::Msvc)
+    if (hasMicrosoftAbi(program.platform))
       data += throwInfo(program, [&](FunctionId copy) { return reference(copy); });
     data +=
         fmt::format(".balign 8\n.globl unwindleStamp\nunwindleStamp: .quad {:#x}\n", extras.stamp);
@@ -52,7 +52,7 @@ public:
   }
 
 private:
-  bool isElf() const { return program.platform == Platform::Linux; }
+  bool isElf() const { return isLinux(program.platform); }
 
   /// Nothing, if it is defined already. In ELF it is weak, since with link-time optimisation the
   /// symbols of the case's object are not known.
@@ -83,7 +83,7 @@ private:
     if (target.kind == Operand::Kind::Global) {
       const Global& global = program.globals[GlobalId{target.id}];
       for (TypeId type : program.types.ids())
-        if (program.platform == Platform::Msvc &&
+        if (hasMicrosoftAbi(program.platform) &&
             program.types[type].typeInfo == GlobalId{target.id})
           return throwInfoLabel(type);
       return global.provider == Provider::Nobody
@@ -145,7 +145,7 @@ private:
 } // namespace
 
 std::string environmentObject(const Program& program, const Tables& tables, const Extras& extras) {
-  if (program.platform == Platform::Wasm32)
+  if (isWebAssembly(program.platform))
     return compileForWasm(wasmEnvironment(program, tables, extras));
   return assemble(Writer(program, extras).write(tables), program.platform);
 }

@@ -8,9 +8,12 @@ namespace unwindle::targets {
 namespace {
 
 std::shared_ptr<Target> makeTarget(core::Platform platform) {
-  if (platform == core::Platform::Wasm32)
-    return std::make_shared<WasmTarget>();
-  return core::isWindows(platform) ? makeWindowsTarget(platform) : makeLinuxTarget();
+  switch (infoOf(platform).system) {
+  case core::System::Linux: return makeLinuxTarget();
+  case core::System::Windows: return makeWindowsTarget(platform);
+  case core::System::Wasm: return std::make_shared<WasmTarget>();
+  }
+  llvm_unreachable("each system has a target");
 }
 
 } // namespace

@@ -138,7 +138,7 @@ Convention wasmConvention(const Signature& signature, const Program& program) {
 } // namespace
 
 Convention conventionOf(const Signature& signature, const Program& program) {
-  if (program.platform == Platform::Wasm32)
+  if (isWebAssembly(program.platform))
     return wasmConvention(signature, program);
   return (isWindows(program.platform) ? windowsConvention : systemVConvention)(signature, program);
 }

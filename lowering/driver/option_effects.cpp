@@ -199,9 +199,9 @@ bool isUsual(const Option& option, core::Platform platform) {
   static const Table wasm(usualOnWasm);
   static const Table elsewhere(usualElsewhere);
   static const Table everywhere(usualEverywhere);
-  const Table& own = core::isWindows(platform)            ? windows
-                     : platform == core::Platform::Wasm32 ? wasm
-                                                          : elsewhere;
+  const Table& own = core::isWindows(platform) ? windows
+                     : isWebAssembly(platform) ? wasm
+                                               : elsewhere;
   return own.has(option.text()) || everywhere.has(option.text());
 }
 

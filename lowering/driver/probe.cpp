@@ -133,7 +133,7 @@ Profile profileFrom(const Answer& answer, const Flags& command) {
   } else {
     follow("exceptions", answer.macros.contains("__EXCEPTIONS") || answer.passes("-fexceptions"));
   }
-  if (profile.platform == core::Platform::Msvc)
+  if (hasMicrosoftAbi(profile.platform))
     for (std::string feature : {"ms-extensions", "ms-compatibility", "delayed-template-parsing"})
       if (!answer.passes("-f" + feature))
         follow(feature.c_str(), false);

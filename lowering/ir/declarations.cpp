@@ -75,7 +75,7 @@ bool canCrossNatively(const llvm::Function& function) {
 
 /// Gives each type the name and the information that a native throw needs, if there is any.
 void provideTypes(core::Program& program, const llvm::Module& module) {
-  bool isMsvc = program.platform == core::Platform::Msvc;
+  bool isMsvc = hasMicrosoftAbi(program.platform);
   for (core::ExceptionType& type : program.types) {
     core::Global& information = program.globals[type.typeInfo];
     const llvm::GlobalVariable* own = module.getNamedGlobal(information.symbol);

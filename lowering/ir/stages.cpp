@@ -33,7 +33,7 @@ std::vector<Stage> stagesOf(const driver::Toolchain& toolchain, bool startsFromR
   std::vector<Stage> stages{startsFromReference ? Stage::Reference : Stage::FrontEnd};
   if (!toolchain.isBackEnd)
     stages.push_back(Stage::Optimiser);
-  if (toolchain.profile.platform == core::Platform::Msvc)
+  if (hasMicrosoftAbi(toolchain.profile.platform))
     stages.push_back(Stage::FuncletPreparation);
   return stages;
 }

@@ -70,8 +70,7 @@ Value Runner::adjust(Block object, std::optional<TypeId> handler) {
 }
 
 void Runner::raise(Block object, Search::Cause cause) {
-  if (interface.program.platform != core::Platform::Msvc &&
-      llvm::is_contained(side->inFlight, object))
+  if (!hasMicrosoftAbi(interface.program.platform) && llvm::is_contained(side->inFlight, object))
     machine::unsupported("a rethrow of an exception that is already in flight");
   ++exceptionAt(object).references;
   side->inFlight.push_back(object);
@@ -97,7 +96,7 @@ void Runner::terminate(Block exception) {
 }
 
 Value Runner::setTerminate(Value handler) {
-  if (interface.program.platform == core::Platform::Msvc)
+  if (hasMicrosoftAbi(interface.program.platform))
     machine::unsupported("a terminate handler with Microsoft's runtime, in a proof,");
   Block old =
       std::exchange(side->terminateHandler,

@@ -123,7 +123,7 @@ void Runner::reportLeakReport() {
     words[indexOf(part)].value = number(64, count);
   };
   set(LeakReport::OpenHandlers, side->caught.size() + side->inFlight.size());
-  if (interface.program.platform != core::Platform::Msvc)
+  if (!hasMicrosoftAbi(interface.program.platform))
     set(LeakReport::UnthrownExceptions,
         llvm::count(llvm::map_range(side->heap, [](const Allocation& each) { return each.origin; }),
                     indexOf(core::Origin::Exception)) -

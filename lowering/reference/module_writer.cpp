@@ -38,8 +38,7 @@ std::string headerOf(const core::Function& function, const std::string& name) {
 }
 
 ModuleWriter::ModuleWriter(const machine::Code& code)
-    : programFacts(code), program(code.program),
-      usesFunclets(program.platform == core::Platform::Msvc) {}
+    : programFacts(code), program(code.program), usesFunclets(hasMicrosoftAbi(program.platform)) {}
 
 const core::Entry* ModuleWriter::entryOf(FunctionId function) const {
   auto found = std::ranges::find(program.entries, function, &core::Entry::function);
@@ -201,7 +200,7 @@ Lowered ModuleWriter::write(const std::optional<std::vector<uint32_t>>& entries)
 
 Lowered lower(const machine::Code& code, const Options& options) {
   Lowered lowered;
-  if (code.program.platform == core::Platform::Wasm32) {
+  if (isWebAssembly(code.program.platform)) {
     for (auto [index, entry] : llvm::enumerate(code.program.entries))
       lowered.unsupported.emplace(index, Refusal{"the WebAssembly target", entry.location});
     return lowered;

@@ -71,7 +71,7 @@ void describeForItanium(Program& program, TypeId id) {
 
 void describeType(Program& program, TypeId id) {
   requireClassHierarchy(program, id);
-  bool isMicrosoft = program.platform == core::Platform::Msvc;
+  bool isMicrosoft = hasMicrosoftAbi(program.platform);
   std::string identifier = fmt::format("core_type_{}", core::indexOf(id));
   ExceptionType& type = program.types[id];
   type.mangledName = isMicrosoft ? fmt::format(".?AU{}@@", identifier)
@@ -97,14 +97,14 @@ Program forPlatform(Program program, core::Platform platform) {
     return type.code || program.globals[type.typeInfo].symbol.starts_with("_ZTI");
   };
   if (program.platform != platform &&
-      (program.platform != core::Platform::Linux || platform == core::Platform::Wasm32 ||
+      (program.platform != core::Platform::Linux || isWebAssembly(platform) ||
        llvm::any_of(program.types,
                     [&](const auto& type) { return !type.code && isDescribed(type); })))
     throw InputError(fmt::format("its platform is {}, and not {}", core::spell(program.platform),
                                  core::spell(platform)));
   program.platform = platform;
   for (TypeId id : program.types.ids()) {
-    if (program.types[id].code && platform != core::Platform::Msvc)
+    if (program.types[id].code && !hasMicrosoftAbi(platform))
       throw InputError("only the MSVC target has structured exceptions");
     if (!isDescribed(program.types[id]))
       describeType(program, id);

@@ -1,34 +1,46 @@
 #pragma once
 
+// The runtimes read this too, and have no C++ library.
 #include <cstdint>
 
 namespace unwindle::core {
 
-/// The system and ABI that a case is compiled for. All but the last are x86-64.
-enum class Platform : uint8_t {
-  Linux,
-  Mingw,  ///< Windows, with the Itanium C++ ABI.
-  Msvc,   ///< Windows, with Microsoft's C++ ABI and structured exceptions.
-  Wasm32, ///< WebAssembly with no system, and its variant of the Itanium C++ ABI.
+/// What a case is compiled for. Code asks for a property of its row, and not which one it is.
+enum class Platform : uint8_t { Linux, Mingw, Msvc, Wasm32, Count };
+
+enum class System : uint8_t { Linux, Windows, Wasm };
+/// Microsoft's comes with structured exceptions.
+enum class CxxAbi : uint8_t { Itanium, Microsoft };
+
+struct PlatformInfo {
+  const char* name; ///< In core text, signatures and reports.
+  const char* triple;
+  System system;
+  CxxAbi abi;
+  unsigned pointerSize;
+  /// Whether the headers in oracle/library/sdk stand in for its library's.
+  bool usesOurHeaders;
 };
 
-constexpr const char* tripleOf(Platform platform) {
-  switch (platform) {
-  case Platform::Mingw: return "x86_64-w64-windows-gnu";
-  case Platform::Msvc: return "x86_64-pc-windows-msvc";
-  case Platform::Wasm32: return "wasm32-unknown-unknown";
-  case Platform::Linux: break;
-  }
-  return "x86_64-pc-linux-gnu";
-}
+inline constexpr PlatformInfo platforms[] = {
+    {"linux", "x86_64-pc-linux-gnu", System::Linux, CxxAbi::Itanium, 8, false},
+    {"mingw", "x86_64-w64-windows-gnu", System::Windows, CxxAbi::Itanium, 8, false},
+    {"msvc", "x86_64-pc-windows-msvc", System::Windows, CxxAbi::Microsoft, 8, true},
+    {"wasm32", "wasm32-unknown-unknown", System::Wasm, CxxAbi::Itanium, 4, true},
+};
+static_assert(sizeof platforms == sizeof(PlatformInfo) * static_cast<unsigned>(Platform::Count));
 
-constexpr unsigned pointerSizeOn(Platform platform) { return platform == Platform::Wasm32 ? 4 : 8; }
-constexpr bool isWindows(Platform platform) {
-  return platform == Platform::Mingw || platform == Platform::Msvc;
+constexpr const PlatformInfo& infoOf(Platform platform) {
+  return platforms[static_cast<unsigned>(platform)];
 }
-/// Whether the headers in oracle/library/sdk stand in for its library's.
-constexpr bool usesOurHeaders(Platform platform) {
-  return platform == Platform::Msvc || platform == Platform::Wasm32;
+constexpr const char* tripleOf(Platform platform) { return infoOf(platform).triple; }
+constexpr unsigned pointerSizeOn(Platform platform) { return infoOf(platform).pointerSize; }
+constexpr bool usesOurHeaders(Platform platform) { return infoOf(platform).usesOurHeaders; }
+constexpr bool isLinux(Platform platform) { return infoOf(platform).system == System::Linux; }
+constexpr bool isWindows(Platform platform) { return infoOf(platform).system == System::Windows; }
+constexpr bool isWebAssembly(Platform platform) { return infoOf(platform).system == System::Wasm; }
+constexpr bool hasMicrosoftAbi(Platform platform) {
+  return infoOf(platform).abi == CxxAbi::Microsoft;
 }
 
 // Codes of structured exceptions.

@@ -2,6 +2,7 @@
 
 #include "oracle/core/primitives.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -46,8 +47,12 @@ template <> Words spellings<RunsOn>() {
 }
 
 template <> Words spellings<Platform>() {
-  static constexpr std::string_view words[] = {"linux", "mingw", "msvc", "wasm32"};
-  return upTo<Platform::Wasm32>(words);
+  static constexpr auto words = [] {
+    std::array<std::string_view, std::size(platforms)> names;
+    std::ranges::transform(platforms, names.begin(), &PlatformInfo::name);
+    return names;
+  }();
+  return words;
 }
 
 template <> Words spellings<Stop::Kind>() {

@@ -29,7 +29,7 @@ Table<CalleeId, Lifetime> lifetimesOf(const Program& program) {
             kind == ParameterKind::Ended ? Lifetime::Ends : Lifetime::Starts;
     }
   for (const Function& function : program.functions)
-    if (function.stub && program.platform == Platform::Msvc &&
+    if (function.stub && hasMicrosoftAbi(program.platform) &&
         llvm::is_contained(
             llvm::map_range(function.stub->signature.parameters, std::mem_fn(&Parameter::kind)),
             ParameterKind::Object))

@@ -44,7 +44,7 @@ bool makes(const Program& program, const Statement& statement, const Trace& obse
 
 std::optional<machine::Point> finallyBehind(const machine::Code& code, const Entry& entry,
                                             const Trace& observed, size_t item) {
-  if (code.program.platform != Platform::Msvc)
+  if (!hasMicrosoftAbi(code.program.platform))
     return std::nullopt;
   const Statement* innermost = nullptr;
   for (FunctionId id : reachOf(code.program, entry).functions)

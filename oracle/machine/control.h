@@ -85,7 +85,7 @@ inline AtWall atWall(core::Platform platform, Sought sought, bool hasPassedOne) 
                                                                : AtWall::Passes;
   // In Microsoft's ABI a function's wall may be a cleanup that terminates, which the search does
   // not see.
-  if (platform != core::Platform::Msvc || sought.isInEarlyBlock)
+  if (!hasMicrosoftAbi(platform) || sought.isInEarlyBlock)
     return AtWall::Stops;
   return hasPassedOne ? AtWall::Passes : AtWall::MayStop;
 }

@@ -18,7 +18,7 @@ void Machine::execute(const Throw& node, const Instruction& /*instruction*/) {
 
 // [expr.throw]: with no exception being handled, a rethrow terminates.
 void Machine::execute(const Rethrow& /*node*/, const Instruction& /*instruction*/) {
-  if (program().platform == Platform::Msvc &&
+  if (hasMicrosoftAbi(program().platform) &&
       std::ranges::count(frames, Caller::TerminateHandler, &Frame::caller) != 0)
     unsupported("a rethrow in a terminate handler, with Microsoft's runtime,");
   if (caught.empty()) {
@@ -26,7 +26,7 @@ void Machine::execute(const Rethrow& /*node*/, const Instruction& /*instruction*
     return terminate();
   }
   // Itanium ABI 2.2.1: its one header cannot count two flights.
-  if (program().platform != Platform::Msvc && llvm::is_contained(inFlight, caught.back()))
+  if (!hasMicrosoftAbi(program().platform) && llvm::is_contained(inFlight, caught.back()))
     unsupported("a rethrow of an exception that is already in flight");
   raise(caught.back(), Raised::ByRethrow);
 }
@@ -70,7 +70,7 @@ void Machine::drop(Pointer object) {
 
 // Microsoft's runtime counts the frames that it is unwinding instead.
 Value Machine::uncaughtExceptions() {
-  if (program().platform != Platform::Msvc)
+  if (!hasMicrosoftAbi(program().platform))
     return inFlight.size();
   risk(Hazard::UncaughtCount);
   size_t byDestructors = std::ranges::count_if(exits, [&](const Exit& exit) {

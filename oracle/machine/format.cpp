@@ -90,7 +90,7 @@ private:
     };
     auto isOneOf = [&](llvm::StringRef set) { return !letter.empty() && set.contains(letter); };
     bool isWindows = core::isWindows(platform);
-    bool isWasm = platform == core::Platform::Wasm32;
+    bool isWasm = isWebAssembly(platform);
     if (isWasm && !isOneOf("diuoxXcs"))
       unsupported("the printf conversion '%" + letter + "' on WebAssembly");
     if (isOneOf("diuoxX")) {

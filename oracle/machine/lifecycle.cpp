@@ -121,7 +121,7 @@ void Machine::reportLeakReport() {
   event.words[indexOf(LeakReport::UnthrownExceptions)].value = unthrown - exceptions.size();
   event.words[indexOf(LeakReport::Allocations)] = {Word::Kind::Between, most << 32 | least};
   // Microsoft's exceptions live on the stack, and its guards stay held if their cleanup is skipped.
-  if (program().platform == Platform::Msvc)
+  if (hasMicrosoftAbi(program().platform))
     event.words[indexOf(LeakReport::UnthrownExceptions)].value = 0;
   // A throw whose operand is suspended may or may not have obtained its storage.
   if (!savedFrames.empty())

@@ -19,7 +19,7 @@ constexpr size_t nestingLimit = 200;
 } // namespace
 
 void Machine::risk(Hazard hazard) {
-  if (program().platform == Platform::Msvc)
+  if (hasMicrosoftAbi(program().platform))
     hazardsMet |= bitOf(hazard);
 }
 
@@ -53,7 +53,7 @@ void Machine::hardwareFault(uint32_t exceptionCode) {
 }
 
 void Machine::trap() {
-  program().platform == Platform::Msvc ? hardwareFault(illegalInstruction) : end(Ending::Trap);
+  hasMicrosoftAbi(program().platform) ? hardwareFault(illegalInstruction) : end(Ending::Trap);
 }
 
 Machine::Search& Machine::filteredSearch() {

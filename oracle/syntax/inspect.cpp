@@ -60,7 +60,7 @@ void parse(const Source& source, const Profile& profile, Errors& errors, Use use
   whole.keepsHeaders = true;
   llvm::append_values(whole.flags, "-ferror-limit=0", "-fno-spell-checking");
   // There the body of a template that nothing uses would not be in the tree.
-  if (profile.platform == core::Platform::Msvc || !profile.foreignTriple.empty())
+  if (hasMicrosoftAbi(profile.platform) || !profile.foreignTriple.empty())
     whole.flags.emplace_back("-fno-delayed-template-parsing");
   frontend::runClang(source, whole, errors, inspection);
 }

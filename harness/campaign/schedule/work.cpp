@@ -98,7 +98,7 @@ std::vector<Job> jobsFor(const CaseSource& caseSource, const random::CaseOptions
   std::map<std::tuple<bool, bool, bool, random::Features>, std::vector<const CompilerBuild*>> kinds;
   for (const CompilerBuild& compilerBuild : builds) {
     const driver::Compiler& compiler = compilerBuild.compiler;
-    bool isStructured = mayThrow && compiler.platform() == core::Platform::Msvc;
+    bool isStructured = mayThrow && hasMicrosoftAbi(compiler.platform());
     kinds[{mayThrow && compiler.hasExceptions(), isStructured,
            isStructured && compiler.hasAsynchronousExceptions(), compilerBuild.lacksOf(drawn)}]
         .push_back(&compilerBuild);

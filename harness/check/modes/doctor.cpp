@@ -14,7 +14,7 @@ namespace {
 std::string describeRuntime(core::Platform platform) {
   std::shared_ptr<targets::Target> target = targets::targetFor(platform);
   auto [text, advice] = target->runtime();
-  if (machine::Hazards flaws = platform == core::Platform::Msvc ? flawsOf(*target) : 0)
+  if (machine::Hazards flaws = hasMicrosoftAbi(platform) ? flawsOf(*target) : 0)
     text += ", which cannot judge: " +
             llvm::join(llvm::to_vector_of<llvm::StringRef>(describeHazards(flaws)), "; ");
   return advice.empty() ? text : text + "; " + advice;
@@ -48,7 +48,7 @@ records::Health examine(const std::string& command) {
     if (records::Result result = check(source, {&compiler, 1})[0];
         result.verdict != records::Verdict::Agrees)
       health.problem = result.differences.empty() ? result.reason : result.differences[0].summary;
-    else if (compiler.platform() != core::Platform::Linux)
+    else if (!isLinux(compiler.platform()))
       health.version += "; " + describeRuntime(compiler.platform());
   } catch (const InputError& error) {
     health.problem = error.what();

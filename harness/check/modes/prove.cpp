@@ -208,7 +208,7 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
     recordForAll(proofs, "GCC has no LLVM IR to prove; use 'unwindle check'");
   else if (failure)
     recordForAll(proofs, failure->summary);
-  else if (toolchain->profile.platform == core::Platform::Wasm32)
+  else if (isWebAssembly(toolchain->profile.platform))
     recordForAll(proofs, std::string(noWasmProofs));
   else if (!toolchain->hasModelledIr())
     recordForAll(proofs,

@@ -59,7 +59,7 @@ std::vector<Proof> compare(const Source& left, const Source& right, const ProofO
   if (!leftModule && !rightModule)
     rightCode.emplace(rightCase.emplace(readBeside(right, {})).program);
   core::Platform platform = pairing.testCase.code.program.platform;
-  if (platform == core::Platform::Wasm32)
+  if (isWebAssembly(platform))
     throw Unsupported{std::string(noWasmProofs)};
   if ((leftModule && leftModule->platform() != platform) ||
       (rightModule && rightModule->platform() != platform) ||

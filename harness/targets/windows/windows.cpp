@@ -58,8 +58,7 @@ uint64_t progressIn(const TemporaryFolder& folder) {
 class Windows final : public Target {
 public:
   explicit Windows(core::Platform platform)
-      : isMsvc(platform == core::Platform::Msvc),
-        vcruntime(isMsvc ? microsoftRuntime() : std::nullopt) {}
+      : isMsvc(hasMicrosoftAbi(platform)), vcruntime(isMsvc ? microsoftRuntime() : std::nullopt) {}
 
   Outcome link(const driver::Toolchain& toolchain, const Environment& environment, Extras extras,
                const TemporaryFolder& folder) override {

@@ -48,7 +48,7 @@ public:
     else if (compiler.isClang())
       bisectPasses();
     if (fault.result.verdict == Verdict::Miscompiled &&
-        profileOf(source, compiler).platform == core::Platform::Wasm32)
+        isWebAssembly(profileOf(source, compiler).platform))
       verdict.evidence +=
           ". It is not Cranelift: the module runs alike at each of its levels, with "
           "each allocator, and in the Pulley interpreter";

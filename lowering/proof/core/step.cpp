@@ -252,7 +252,7 @@ std::optional<Value> CoreRunner::performOnExceptions(Primitive primitive, Values
     if (frame().caller != Caller::Search)
       undefined("asking for the exception outside a filter");
   };
-  bool isMsvc = program.platform == core::Platform::Msvc;
+  bool isMsvc = hasMicrosoftAbi(program.platform);
   switch (primitive) {
   case Primitive::AllocateException:
     return pointerTo({allocate(arguments[0].bits, Origin::Exception)});

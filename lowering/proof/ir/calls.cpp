@@ -31,7 +31,7 @@ std::optional<llvm::SmallVector<int64_t, 2>> IrRunner::partsInRegisters(const Pa
     return std::nullopt;
   const core::Shape& shape = interface.program.shapes[*param.shape];
   llvm::SmallVector<int64_t, 2> parts;
-  if (interface.program.platform != core::Platform::Linux)
+  if (!isLinux(interface.program.platform))
     return shape.size <= 8 && llvm::isPowerOf2_32(shape.size) ? std::optional(parts = {0})
                                                               : std::nullopt;
   for (int64_t part : {0, 8})
@@ -66,7 +66,7 @@ void IrRunner::callFromCode(const llvm::CallBase& call, Block function) {
           : nullptr;
   if (!shared || !shared->forwarder || shared->forwarder->virtualOffset != 0)
     return callLibrary(call, callee ? callee->getName() : llvm::StringRef(shared->symbol));
-  if (interface.program.platform == core::Platform::Msvc && shared->forwarder->deletes)
+  if (hasMicrosoftAbi(interface.program.platform) && shared->forwarder->deletes)
     refuse(shared->symbol);
   Block object = placeOf(scalar(call.getArgOperand(0))).block;
   callStub(call, blockIn(Space::Function, indexOf(shared->forwarder->target)),

@@ -74,7 +74,7 @@ void IrRunner::callIntrinsic(const llvm::CallBase& call) {
       undefined("an assumption that is false");
     break;
   case Intrinsic::trap:
-    if (interface.program.platform == core::Platform::Msvc)
+    if (hasMicrosoftAbi(interface.program.platform))
       unsupported("a hardware fault, in a proof,");
     return end(core::Ending::Trap);
   case Intrinsic::stackrestore: restoreStack(argument(0)); break;

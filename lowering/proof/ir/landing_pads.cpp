@@ -130,7 +130,7 @@ std::optional<uint32_t> IrRunner::selectorAt(const llvm::LandingPadInst& pad, Bl
 }
 
 void IrRunner::beginSearch(Block exception, Search::Cause cause) {
-  if (interface.program.platform == core::Platform::Msvc) {
+  if (hasMicrosoftAbi(interface.program.platform)) {
     side->searches.push_back({exception, cause, depth()});
     searchFromCall();
     return continueSearch();

@@ -84,7 +84,7 @@ void IrRunner::executeAccess(const Instruction& instruction) {
       return stored ? assign(address, lanesOf(stored->getValueOperand()))
                     : assign(&instruction, lanesOfRegister(slot->number, type));
   Value pointer = scalar(address);
-  if (interface.program.platform == core::Platform::Msvc && instruction.isVolatile() &&
+  if (hasMicrosoftAbi(interface.program.platform) && instruction.isVolatile() &&
       placeOf(pointer).block == Block::None)
     machine::unsupported("a hardware fault, in a proof,");
   if (!stored && (type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
