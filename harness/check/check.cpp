@@ -58,19 +58,20 @@ std::vector<Results> checkWithOracle(const Source& source, std::span<const Compi
 
 /// A crash needs no model of the command. Any other blame does.
 void withdrawExcusedBlames(const Source& source, const Compiler& compiler, Results& results) {
-  for (Result& result : results) {
-    if (!records::blamesCompiler(result.verdict) ||
-        result.verdict == records::Verdict::CompilerCrash)
-      continue;
-    std::optional<std::string> excuse = compiler.excuse();
-    auto configured = compiler.configure(driver::flagsOf(source));
-    if (const auto* toolchain = std::get_if<Toolchain>(&configured);
-        toolchain && result.paths != 0 && !toolchain->lackedFeature.empty())
-      excuse =
-          fmt::format("it compiles for {}, which this processor lacks", toolchain->lackedFeature);
-    if (excuse)
+  auto blames = llvm::make_filter_range(results, [](const Result& result) {
+    return records::blamesCompiler(result.verdict) &&
+           result.verdict != records::Verdict::CompilerCrash;
+  });
+  if (blames.empty())
+    return;
+  auto configured = compiler.configure(driver::flagsOf(source));
+  const auto* toolchain = std::get_if<Toolchain>(&configured);
+  for (Result& result : blames)
+    if (toolchain && result.paths != 0 && !toolchain->lackedFeature.empty())
+      result.withdrawBlame(
+          fmt::format("it compiles for {}, which this processor lacks", toolchain->lackedFeature));
+    else if (std::optional<std::string> excuse = compiler.excuse())
       result.withdrawBlame(*excuse);
-  }
 }
 
 bool mayBeRunUnvetted(const Source& source, const CheckOptions& checkOptions) {
