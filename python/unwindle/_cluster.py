@@ -1,4 +1,4 @@
-"""Carries a campaign's errands to the workers of a Dask cluster.
+"""Carries a campaign's requests to the workers of a Dask cluster.
 
 The campaign itself runs here, and alone has the folder. Errands and replies are bytes that only the
 C++ code reads. Each is sent to one worker by name, since Dask cannot know which were refused.
@@ -39,7 +39,7 @@ _log = logging.getLogger("unwindle")
 _SECONDS_BETWEEN_LOOKS = 0.25
 _SECONDS_TO_FETCH = 10
 _SECONDS_TO_ANSWER = 30
-# An errand that has taken down this many workers is the likely cause.
+# A request that has taken down this many workers is the likely cause.
 _MOST_LOSSES = 5
 _SECONDS_TO_AWAIT_WORKER = 3600
 # Once the campaign's time is up.
@@ -71,7 +71,7 @@ class Session:
         self._deadline = 0.0
         self._is_cut_off = False
 
-    def enlist(self, terms: bytes, seconds: float) -> None:
+    def start_workers(self, terms: bytes, seconds: float) -> None:
         """Returns once a worker has shown that it has the same compilers."""
         self.dismiss()
         self._engagement = _worker.Engagement(uuid.uuid4().hex, __version__, terms)
@@ -89,10 +89,10 @@ class Session:
             self._look()
             return sum(each.threads for each in self._members.values() if each.is_accepted)
 
-    def perform(self, errand: bytes) -> bytes:
+    def perform(self, request: bytes) -> bytes:
         for _ in range(_MOST_LOSSES):
             with self._free_worker() as (address, member):
-                if (reply := self._attempt(errand, address, member)) is not None:
+                if (reply := self._attempt(request, address, member)) is not None:
                     return reply
         raise Error(f"one piece of work has lost {_MOST_LOSSES} workers; the campaign can resume")
 
@@ -181,9 +181,9 @@ class Session:
         ]
         return min(free, key=lambda it: it[1].busy, default=None)
 
-    def _attempt(self, errand: bytes, address: str, member: _Member) -> bytes | None:
+    def _attempt(self, request: bytes, address: str, member: _Member) -> bytes | None:
         """None if the worker is lost, or has to be refused after all."""
-        future = self._submit(address, _worker.serve, errand)
+        future = self._submit(address, _worker.serve, request)
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         try:
@@ -229,4 +229,4 @@ def connect(cluster: distributed.Client | Cluster | FileName, call: Call) -> Ite
             stack.callback(client.close)
         session = Session(client, call)
         stack.callback(session.dismiss)
-        yield session.enlist, session.capacity, session.perform
+        yield session.start_workers, session.capacity, session.perform

@@ -22,7 +22,7 @@ _SECONDS_OF_SILENCE = 30
 
 
 class UnfitError(Error):
-    """This worker's results could not be trusted. Another may do the errand."""
+    """This worker's results could not be trusted. Another may do the request."""
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,10 @@ def vet(engagement: Engagement) -> None:
     _take_up(engagement)
 
 
-def serve(engagement: Engagement, errand: bytes) -> bytes:
+def serve(engagement: Engagement, request: bytes) -> bytes:
     post, worker = _take_up(engagement)
     try:
-        return post.call.serve(worker, errand)
+        return post.call.serve(worker, request)
     except (InputError, OSError) as error:
         raise UnfitError(str(error)) from None
 

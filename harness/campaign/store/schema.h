@@ -9,7 +9,7 @@ constexpr int format = 5;
 
 /// Those that format 4 has too.
 constexpr const char* tables = R"sql(
--- One use of a budget, in however many sittings; or merges in a row.
+-- One use of a budget, in however many starts; or merges in a row.
 CREATE TABLE runs (id INTEGER PRIMARY KEY, first_seed INTEGER NOT NULL, next_seed INTEGER NOT NULL,
   functions INTEGER NOT NULL DEFAULT 0, seconds REAL NOT NULL DEFAULT 0,
   finished INTEGER NOT NULL DEFAULT 0);

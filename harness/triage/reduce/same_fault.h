@@ -16,7 +16,7 @@ public:
   SameFaultTest(const driver::Compiler& compiler, Reduction& best, ReduceOptions options,
                 Tolerance tolerance);
 
-  /// Good while the referee lives.
+  /// Good while this test lives.
   InterestingnessTest interesting();
 
 private:
