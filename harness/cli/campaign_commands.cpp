@@ -29,6 +29,13 @@ ExitCode present(const records::Campaign& campaign, const std::string& folder,
   return records::exitCodeFor(campaign);
 }
 
+void requireOwnKnownFiles(const Arguments& arguments, const std::string& folder) {
+  for (const std::string& file : arguments.campaign.knownFiles)
+    if (std::error_code isAbsent;
+        std::filesystem::equivalent(file, folder + "/new-bugs.toml", isAbsent))
+      throw InputError(file + ": this command rewrites that file; give --known a copy of it");
+}
+
 } // namespace
 
 campaign::Settings settingsFor(const Arguments& arguments) {
@@ -72,6 +79,7 @@ campaign::Settings settingsFor(const Arguments& arguments) {
 
 ExitCode fuzz(const Arguments& arguments) {
   campaign::Settings settings = settingsFor(arguments);
+  requireOwnKnownFiles(arguments, settings.folder);
   std::optional<campaign::Cluster> cluster;
   if (const CampaignArguments& given = arguments.campaign; given.cluster) {
     if (!given.connect)
@@ -98,6 +106,7 @@ ExitCode fuzz(const Arguments& arguments) {
 
 ExitCode report(const Arguments& arguments) {
   const std::string& folder = arguments.files[0];
+  requireOwnKnownFiles(arguments, folder);
   return present(campaign::publishCampaign(
                      folder, {settingsFor(arguments).known, arguments.campaign.previous}),
                  folder, arguments);
@@ -105,6 +114,7 @@ ExitCode report(const Arguments& arguments) {
 
 ExitCode merge(const Arguments& arguments) {
   campaign::Settings settings = settingsFor(arguments);
+  requireOwnKnownFiles(arguments, settings.folder);
   campaign::mergeCampaigns(settings.folder, arguments.files);
   return present(campaign::publishCampaign(settings.folder, {settings.known}), settings.folder,
                  arguments);

@@ -1,5 +1,6 @@
 // Each limit of docs/usage.md, under a cap on memory and time.
 
+#include "harness/tests/checking.h"
 #include "harness/tests/shell.h"
 
 #include <fmt/format.h>
@@ -52,6 +53,32 @@ TEST_F(Limits, OfAPathLeaveTheEntryUnsettled) {
            {"void f() { for (volatile int i = 0;;) i = 1; }", "more than 2000000 steps"},
            {"#include <cstdio>\nint main() { for (;;) puts(\"again and again\"); }", "1 MiB"}})
     expectRefusal(text, 3, cause);
+}
+
+TEST_F(Limits, OfANativeRunBlameNoCompiler) {
+  expectRefusal("void f() { for (int i = 0; i < 300; ++i) delete[] new char[10000000]; }", 3,
+                "ran out of memory");
+  auto recursion = [](const char* local, int depth) {
+    return fmt::format("static void r(int k) {{ {}; b[0] = 1; if (k) r(k - 1); }}\n"
+                       "void f() {{ r({}); }}",
+                       local, depth);
+  };
+  expectRefusal(recursion("alignas(16384) volatile char b[1]", 15000), 3, "16 MiB of stack");
+  write("case.cpp", recursion("volatile char b[4000]", 2500));
+  EXPECT_EQ(shell("ulimit -s 8192; unwindle check case.cpp -c clang++-22").code, 3);
+  write("case.cpp", "int v; void g(); void f() { g(); }");
+  EXPECT_THAT(shell("ulimit -s 8192; unwindle check case.cpp -c " +
+                    harness::rewriting("{ g(); }", "{ *(volatile int*)8 = 1; }").command())
+                  .output,
+              HasSubstr("SIGSEGV"));
+}
+
+TEST_F(Limits, AnIgnoredSigchldHidesNoCrash) {
+  write("case.cpp", "void f() {}");
+  harness::FakeCompiler crashes("kill -SEGV $$");
+  EXPECT_THAT(
+      shell("env --ignore-signal=CHLD unwindle check case.cpp -c " + crashes.command()).output,
+      HasSubstr("1 compiler-crash"));
 }
 
 TEST_F(Limits, WhatIsJustWithinThemIsJudged) {

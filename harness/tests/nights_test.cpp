@@ -248,6 +248,15 @@ TEST_F(Nights, ALostStoreIsRefusedAndNothingIsDeleted) {
   }
 }
 
+TEST_F(Nights, NoFileOfTheUsersIsReplacedByAReport) {
+  shell("mkdir site; echo mine > site/report.html");
+  EXPECT_EQ(night("", "--functions 2 -o site").code, 2);
+  EXPECT_EQ(read("site/report.html"), "mine\n");
+  ASSERT_EQ(night("", "--seed 1 --functions 2 -o night").code, 0);
+  EXPECT_THAT(night("", "--functions 2 -o night --known night/new-bugs.toml").errors,
+              HasSubstr("a copy"));
+}
+
 TEST_F(Nights, AReaderInATransactionHoldsUpNothing) {
   ASSERT_EQ(night("", "--seed 1 --functions 2 -o c").code, 0);
   SQLite::Database reader(folder / "c/campaign.sqlite");

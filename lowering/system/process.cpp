@@ -2,6 +2,7 @@
 
 #include "lowering/system/interruption.h"
 #include "lowering/system/sandbox.h"
+#include "oracle/core/interface.h"
 #include "oracle/input_error.h"
 
 #include <llvm/ADT/ScopeExit.h>
@@ -14,6 +15,7 @@
 #include <fcntl.h>
 #include <fstream>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/Errno.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -27,7 +29,7 @@ namespace unwindle::system {
 namespace {
 
 // Deep recursion that the oracle accepts must fit natively too, even at -O0.
-constexpr rlim_t stackSize = 256 << 20;
+constexpr rlim_t stackSize = core::nativeStackSize;
 constexpr int pollMilliseconds = 50;
 constexpr std::chrono::milliseconds timeBetweenWeighings{500};
 
@@ -126,6 +128,10 @@ pid_t spawn(const Command& command, std::array<int, 3> streams) {
   std::vector<std::string> variables = environmentFor(command);
   std::vector<char*> argumentPointers = pointersTo(arguments);
   std::vector<char*> variablePointers = pointersTo(variables);
+  // If that signal is ignored, the system throws each child's status away.
+  if (struct sigaction action{};
+      sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN)
+    std::signal(SIGCHLD, SIG_DFL);
   volatile int failure = 0;
   // A plain fork would copy the page tables of Clang's libraries and of every case in memory.
   pid_t child = vfork(); // NOLINT(bugprone-unsafe-functions): posix_spawn sets no limits.
@@ -190,11 +196,12 @@ Outcome run(const Command& command) {
   Outcome outcome;
   int status = 0;
   rusage usage{};
+  bool hasStatus = false;
   {
     // The child is not reaped before this, so its group's number cannot belong to another.
     llvm::scope_exit reap([&] {
       kill(-child, SIGKILL);
-      wait4(child, &status, 0, &usage);
+      hasStatus = llvm::sys::RetryAfterSignal(-1, wait4, child, &status, 0, &usage) == child;
     });
     Descriptor ended(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
     auto weighed = std::chrono::steady_clock::now();
@@ -222,6 +229,8 @@ Outcome run(const Command& command) {
       }
     }
   }
+  if (!hasStatus)
+    throw std::system_error(ECHILD, std::generic_category(), "cannot learn how a child ended");
   if (outcome.kind == Outcome::Kind::Exited && WIFSIGNALED(status))
     outcome.kind = Outcome::Kind::Signalled;
   outcome.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);

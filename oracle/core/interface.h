@@ -129,6 +129,10 @@ enum class LeakReport : uint8_t {
   Count
 };
 
+/// The most that the machine lets a case have in use, and the stack of a native run on Linux.
+constexpr uint64_t heapLimit = 64 << 20;
+constexpr uint64_t nativeStackSize = 256 << 20;
+
 enum class Ending : uint8_t {
   Exit,
   Terminate,

@@ -173,7 +173,8 @@ std::optional<std::string> whyCutShort(const Trace& observed, size_t position) {
   if (item.kind != EventKind::End || item.id < indexOf(Ending::Timeout))
     return std::nullopt;
   if (item.id == indexOf(Ending::Timeout))
-    return "the native run timed out, or was left out after many timeouts or crashes";
+    return "the native run timed out, ran out of memory or stack, or was left out after many "
+           "timeouts or crashes";
   std::string name = llvm::demangle(observed.textOf(item));
   if (item.id == indexOf(Ending::ForbiddenCall))
     return fmt::format("the native run was stopped at a forbidden system call{}",

@@ -14,9 +14,9 @@ using core::Type;
 
 namespace {
 
-constexpr size_t heapLimit = size_t{64} << 20;
 // Well under the stack of a native run, whose frames may be larger than ours.
 constexpr size_t stackLimit = size_t{16} << 20;
+constexpr uint32_t usualAlignment = 16;
 
 constexpr uint64_t dataMarks = 0x0101010101010101;
 constexpr uint64_t pointerMarks =
@@ -60,7 +60,7 @@ void nextGeneration(Memory::Block& block) {
 } // namespace
 
 uint32_t Memory::Area::add(uint32_t size, Origin origin) {
-  if (blocks.size() == Pointer::blockLimit || bytes.size() + size > heapLimit)
+  if (blocks.size() == Pointer::blockLimit || bytes.size() + size > core::heapLimit)
     overLimit("more than 64 MiB, or 262144 objects, of static and heap storage");
   blocks.push_back({.start = static_cast<uint32_t>(bytes.size()), .size = size, .origin = origin});
   resize(bytes.size() + size);
@@ -161,6 +161,8 @@ uint32_t Memory::pushFrame(const core::Table<core::SlotId, core::Slot>& slots) {
   if (stack.blocks.size() < first + slots.size())
     stack.blocks.resize(first + slots.size());
   for (const core::Slot& slot : slots) {
+    // A native frame needs as much to align it.
+    top += slot.alignment > usualAlignment ? slot.alignment : 0;
     Block& block = stack.blocks[stackDepth++];
     block = {static_cast<uint32_t>(top), slot.size, block.generation, Origin::Automatic};
     top += slot.size;

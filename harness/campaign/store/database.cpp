@@ -30,6 +30,11 @@ void requireNothingToLose(const std::filesystem::path& folder) {
     throw InputError(fmt::format("cannot open the campaign in '{}': campaign.sqlite is missing or "
                                  "empty; put it back, or name another folder",
                                  folder.string()));
+  for (const char* name : {"report.html", "junit.xml", "new-bugs.toml"})
+    if (std::filesystem::exists(folder / name, isAbsent))
+      throw InputError(
+          fmt::format("there is no campaign in '{}', and a new one would replace its {}",
+                      folder.string(), name));
 }
 
 [[noreturn]] void refuseAsAbsent(const std::filesystem::path& folder) {

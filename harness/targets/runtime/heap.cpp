@@ -21,6 +21,9 @@ bool isAllocated(const void* block) {
 
 void* unwindleNewAligned(size_t size, size_t alignment) {
   void* block = obtainBlock(size == 0 ? 1 : size, alignment < 16 ? 16 : alignment);
+  // The machine grants such a size. It is our heap that is full, since it keeps what was freed.
+  if (!block && size <= core::heapLimit)
+    endPath(core::Ending::Timeout);
   if (!block)
     throwBadAlloc();
   if (state && state->tracksHeap && state->allocationCount < State::allocationLimit) {

@@ -149,7 +149,7 @@ void build(Bytes object, uint32_t shape, const Decision& decision, uint32_t firs
 Bytes newObject(size_t size, size_t alignment) {
   void* block = obtainBlock(size + 1, alignment < 16 ? 16 : alignment);
   if (!block)
-    std::abort();
+    endPath(core::Ending::Timeout);
   return static_cast<Bytes>(std::memset(block, 0, size));
 }
 

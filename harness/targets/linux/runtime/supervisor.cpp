@@ -16,6 +16,7 @@
 #include <span>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -71,6 +72,9 @@ struct Worker {
   std::span<const char> segments[segmentLimit];
   jmp_buf nextPath;
   unsigned idleTicks[2];
+  /// The addresses that the stack would have, but for a limit of this machine.
+  uintptr_t lackedStackStart;
+  uintptr_t lackedStackEnd;
 };
 Worker* worker;
 
@@ -110,6 +114,32 @@ void watchSystemCalls() {
   action.sa_sigaction = onForbiddenCall;
   action.sa_flags = SA_SIGINFO;
   setAction(SIGSYS, &action, nullptr);
+}
+
+/// Any other fault comes again on return, and is then fatal.
+void onFault(int /*signal*/, siginfo_t* details, void* /*context*/) {
+  auto address = __builtin_bit_cast(uintptr_t, details->si_addr);
+  if (worker->lackedStackStart <= address && address < worker->lackedStackEnd)
+    timeOut();
+}
+
+/// A stack that is smaller than we asked for may overflow in a right program.
+void watchShortStack() {
+  constexpr size_t handlerStackSize = 1 << 16;
+  rlimit stack{};
+  if (systemCall(SYS_getrlimit, RLIMIT_STACK, &stack) != 0 ||
+      stack.rlim_cur >= core::nativeStackSize)
+    return;
+  auto top = __builtin_bit_cast(uintptr_t, &stack);
+  worker->lackedStackStart = top - core::nativeStackSize;
+  // The environment's variables have taken a part of it.
+  worker->lackedStackEnd = top - (stack.rlim_cur / 2);
+  stack_t own{mapMemory<char>(handlerStackSize, MAP_PRIVATE), 0, handlerStackSize};
+  systemCall(SYS_sigaltstack, &own, nullptr);
+  struct sigaction action{};
+  action.sa_sigaction = onFault;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND;
+  setAction(SIGSEGV, &action, nullptr);
 }
 
 Saved save(void* place, size_t size) {
@@ -220,6 +250,7 @@ __attribute__((constructor(101))) void supervise() {
     startStreams(&object);
   dl_iterate_phdr(noteSegments, nullptr);
   dl_iterate_phdr(saveThreadData, nullptr);
+  watchShortStack();
   worker->data = save(dataStart, dataEnd - dataStart);
 
   while (state->shared->run < state->plan->runs.count && !state->shared->hasFailed) {
