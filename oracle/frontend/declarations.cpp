@@ -31,7 +31,8 @@ void FunctionTranslator::declare(const VarDecl* variable) {
 }
 
 Operand FunctionTranslator::storageFor(const VarDecl* variable) {
-  Operand own = newStorage(variable->getType(), variable->getNameAsString(), blockScope);
+  Operand own = newStorage(variable->getType(), variable->getNameAsString(), blockScope,
+                           variable->getMaxAlignment() / CHAR_BIT);
   if (!returnedVariables.contains(variable))
     return own;
   core::Register isElided = out.chooseFlag(core::Latitude::ReturnElision);

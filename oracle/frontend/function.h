@@ -176,7 +176,7 @@ private:
 
   // temporaries.cpp
   void fullExpression(Emit contents);
-  Operand newStorage(QualType type, std::string name, ScopeId owner);
+  Operand newStorage(QualType type, std::string name, ScopeId owner, uint32_t leastAlignment = 1);
   Operand materialize(const Expr* initializer, const Extension& extension);
   Extension doubted(Extension extension, Rule rule) const;
   Operand materializeStatic(const Expr* initializer, const Lifetime& lifetime);

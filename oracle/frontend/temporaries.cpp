@@ -11,8 +11,10 @@ void FunctionTranslator::fullExpression(Emit contents) {
   });
 }
 
-Operand FunctionTranslator::newStorage(QualType type, std::string name, ScopeId owner) {
-  core::SlotId slot = out.newSlot(std::move(name), module.sizeOf(type), module.alignmentOf(type));
+Operand FunctionTranslator::newStorage(QualType type, std::string name, ScopeId owner,
+                                       uint32_t leastAlignment) {
+  core::SlotId slot = out.newSlot(std::move(name), module.sizeOf(type),
+                                  std::max<uint32_t>(module.alignmentOf(type), leastAlignment));
   out.live(slot, owner);
   return slot;
 }
