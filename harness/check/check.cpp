@@ -8,6 +8,7 @@
 #include "harness/check/modes/foreign.h"
 #include "harness/check/modes/ir_check.h"
 #include "harness/check/pipeline.h"
+#include "lowering/driver/source_settings.h"
 #include "lowering/system/parallel.h"
 #include "oracle/syntax/tokens.h"
 
@@ -66,11 +67,12 @@ void withdrawExcusedBlames(const Source& source, const Compiler& compiler, Resul
     return;
   auto configured = compiler.configure(driver::flagsOf(source));
   const auto* toolchain = std::get_if<Toolchain>(&configured);
+  std::optional<std::string> excuse = excuseOn(source, compiler);
   for (Result& result : blames)
     if (toolchain && result.paths != 0 && !toolchain->lackedFeature.empty())
       result.withdrawBlame(
           fmt::format("it compiles for {}, which this processor lacks", toolchain->lackedFeature));
-    else if (std::optional<std::string> excuse = compiler.excuse())
+    else if (excuse)
       result.withdrawBlame(*excuse);
 }
 

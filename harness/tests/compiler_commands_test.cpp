@@ -236,6 +236,27 @@ TEST_F(CompilerCommand, AFolderGivesEverySuffixOfTheDrivers) {
   EXPECT_THAT(shell("unwindle check tests -c g++-12").output, HasSubstr("6 results: 6 agrees"));
 }
 
+TEST_F(CompilerCommand, AFolderIsFollowedThroughItsLinks) {
+  shell(
+      "mkdir tests other; ln -s ../other tests/link; ln -s . tests/loop; ln -s no tests/gone.cpp");
+  write("other/a.cpp", "void f() {}");
+  EXPECT_THAT(shell("unwindle check tests -c g++-12").output,
+              HasSubstr("2 results: 1 agrees, 1 inconclusive"));
+}
+
+TEST_F(CompilerCommand, APragmaOrAnAttributeCountsAsItsFlag) {
+  const std::string guard = "struct G { ~G(); };\nvoid work();\n";
+  write("forced.h", "#pragma GCC optimize(\"no-exceptions\")\n");
+  write("case.cpp", guard + "void f() { G g; work(); }");
+  EXPECT_THAT(check("g++-12 -include forced.h").output, HasSubstr("the effect of -fno-exceptions"));
+  write("case.cpp", guard + "[[gnu::optimize(\"no-exceptions\")]] void f() { G g; work(); }");
+  EXPECT_EQ(check("g++-12").code, 3);
+  write("case.cpp",
+        "#pragma GCC optimize(\"O2\", \"no-inline\")\n" + leak +
+            "bool pick(); T g() { T a(1); T b(2); if (pick()) return T(3); return T(4); }");
+  EXPECT_EQ(check("g++-12").code, 1);
+}
+
 class EachDriver : public Shell, public testing::WithParamInterface<const char*> {};
 
 TEST_P(EachDriver, TakesEachCommand) {

@@ -86,6 +86,10 @@ TEST_F(Unchecked, APathThatOnlyOneCompilerRanSettlesNoComparison) {
   EXPECT_EQ(compare("clang++-22", leaks.command()), 0);
   EXPECT_EQ(compare("clang++-22 -fno-exceptions", leaks.command()), 3);
   EXPECT_EQ(compare(leaks.command(), crashes.command()), 3);
+  FakeCompiler asserts("echo 'internal compiler error: in one, at a.cc:1' >&2; exit 4");
+  FakeCompiler assertsElsewhere("echo 'internal compiler error: in other, at a.cc:1' >&2; exit 4");
+  EXPECT_EQ(compare(asserts.command(), crashes.command()), 0);
+  EXPECT_EQ(compare(asserts.command(), assertsElsewhere.command()), 3);
 }
 
 TEST_F(Unchecked, ATripIsNotBlamedForItsOwnFlags) {

@@ -3,6 +3,8 @@
 
 #include "harness/check/modes/comparison.h"
 
+#include "lowering/driver/diagnostics.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 namespace unwindle::check {
@@ -17,6 +19,13 @@ namespace {
 
 bool hasRefused(const Result& result) {
   return result.verdict == Verdict::CompilerCrash || result.verdict == Verdict::Rejected;
+}
+
+/// A build with no assertions names none, and so is like any other crash.
+bool refusesAlike(const Result& left, const Result& right) {
+  std::string one = driver::readCrash(left.compilerOutput).assertion;
+  std::string other = driver::readCrash(right.compilerOutput).assertion;
+  return left.verdict == right.verdict && (one.empty() || other.empty() || one == other);
 }
 
 class Comparer {
@@ -63,7 +72,7 @@ public:
     bool wasJudged = before.verdict == Verdict::Agrees || before.paths != 0;
     if (hasRefused(after)) {
       if (hasRefused(before))
-        return Change::WrongInBoth;
+        return refusesAlike(after, before) ? Change::WrongInBoth : Change::NotSettled;
       // The oracle need not judge what the baseline compiles, for a crash to be new.
       return wasJudged || before.hasCompiled ? Change::Regressed : Change::NotSettled;
     }

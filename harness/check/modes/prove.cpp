@@ -5,6 +5,7 @@
 #include "harness/check/modes/pairing.h"
 #include "harness/check/reading.h"
 #include "harness/check/reference_check.h"
+#include "lowering/driver/source_settings.h"
 #include "lowering/ir/module.h"
 #include "lowering/ir/stages.h"
 #include "lowering/proof/core/core_runner.h"
@@ -221,7 +222,7 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
   for (Proof& proof : proofs) {
     proof.family = compiler.familyName();
     if (std::optional<std::string> excuse =
-            proof.verdict == ProofVerdict::Refuted ? compiler.excuse() : std::nullopt) {
+            proof.verdict == ProofVerdict::Refuted ? excuseOn(source, compiler) : std::nullopt) {
       proof.verdict = ProofVerdict::Unknown;
       proof.reason = *excuse;
       if (proof.difference)

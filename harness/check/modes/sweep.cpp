@@ -5,6 +5,7 @@
 #include "lowering/system/files.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <set>
 
 namespace unwindle::check {
 
@@ -16,12 +17,21 @@ static bool isTest(const std::filesystem::path& file) {
 
 std::vector<std::string> testsIn(const std::string& folder) {
   std::vector<std::string> files;
-  for (std::filesystem::recursive_directory_iterator file(folder), end; file != end; ++file)
-    // Lit keeps there what its tests include.
-    if (file->path().filename() == "Inputs")
-      file.disable_recursion_pending();
-    else if (file->is_regular_file() && isTest(file->path()))
+  // A link may lead back to a folder that has been seen.
+  std::set seen{std::filesystem::canonical(folder)};
+  for (std::filesystem::recursive_directory_iterator
+           file(folder, std::filesystem::directory_options::follow_directory_symlink),
+       end;
+       file != end; ++file)
+    // Lit keeps in Inputs what its tests include.
+    if (std::error_code isBroken; file->is_directory(isBroken)) {
+      if (file->path().filename() == "Inputs" ||
+          !seen.insert(std::filesystem::canonical(*file)).second)
+        file.disable_recursion_pending();
+    } else if ((file->is_regular_file(isBroken) || !file->exists(isBroken)) &&
+               isTest(file->path())) {
       files.push_back(file->path());
+    }
   if (files.empty())
     throw InputError(folder + ": this folder has no C, C++, core or IR file");
   llvm::sort(files);
