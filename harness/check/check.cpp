@@ -58,7 +58,8 @@ std::vector<Results> checkWithOracle(const Source& source, std::span<const Compi
 }
 
 /// A crash needs no model of the command. Any other blame does.
-void withdrawExcusedBlames(const Source& source, const Compiler& compiler, Results& results) {
+void withdrawExcusedBlames(const Source& source, const Compiler& compiler,
+                           std::filesystem::file_time_type start, Results& results) {
   auto blames = llvm::make_filter_range(results, [](const Result& result) {
     return records::blamesCompiler(result.verdict) &&
            result.verdict != records::Verdict::CompilerCrash;
@@ -67,7 +68,7 @@ void withdrawExcusedBlames(const Source& source, const Compiler& compiler, Resul
     return;
   auto configured = compiler.configure(driver::flagsOf(source));
   const auto* toolchain = std::get_if<Toolchain>(&configured);
-  std::optional<std::string> excuse = excuseOn(source, compiler);
+  std::optional<std::string> excuse = excuseOn(source, compiler, start);
   for (Result& result : blames)
     if (toolchain && result.paths != 0 && !toolchain->lackedFeature.empty())
       result.withdrawBlame(
@@ -113,9 +114,10 @@ Results check(const Source& source, std::span<const Compiler> compilers,
               const CheckOptions& checkOptions, unsigned jobs) {
   if (llvm::any_of(compilers, std::mem_fn(&Compiler::baseline)))
     return checkAgainstBaselines(source, compilers, checkOptions, jobs);
+  auto start = std::chrono::file_clock::now();
   std::vector<Results> byCompiler = checkAnyhow(source, compilers, checkOptions, jobs);
   for (auto [compiler, results] : llvm::zip(compilers, byCompiler))
-    withdrawExcusedBlames(source, compiler, results);
+    withdrawExcusedBlames(source, compiler, start, results);
   std::vector<Result*> unjudged;
   for (Results& results : byCompiler)
     if (Result& only = results.front();

@@ -111,8 +111,9 @@ TEST_F(CompilerCommand, EverydayFlagsHideNoBug) {
   write("case.cpp",
         leak + "bool pick(); T g() { T a(1); T b(2); if (pick()) return T(3); return T(4); }");
   for (const char* command :
-       {("clang++-22 -O3 -g -Wall -Werror -pipe -fPIC -march=x86-64-v2 -fstack-protector-strong "
-         "-fvisibility=hidden -ffunction-sections -Wl,--gc-sections,-z,relro -pthread -lm"),
+       {"clang++-22 -O3 -g -Wall -Werror -pipe -fPIC -march=x86-64-v2 -fstack-protector-strong",
+        "clang++-22 -O3 -fvisibility=hidden -ffunction-sections -Wl,--gc-sections,-z,relro "
+        "-pthread -lm",
         "clang++-22 -O2 -flto=thin -fuse-ld=lld -mllvm -enable-gvn-hoist",
         "clang++-22 -g -gz -z now -ffile-prefix-map=/a=/b -save-temps", "g++-12 -O2 -flto -no-pie",
         "x86_64-w64-mingw32-g++ -O2",
@@ -255,6 +256,20 @@ TEST_F(CompilerCommand, APragmaOrAnAttributeCountsAsItsFlag) {
         "#pragma GCC optimize(\"O2\", \"no-inline\")\n" + leak +
             "bool pick(); T g() { T a(1); T b(2); if (pick()) return T(3); return T(4); }");
   EXPECT_EQ(check("g++-12").code, 1);
+}
+
+TEST_F(CompilerCommand, MayNotEndInAnOptionThatLacksItsValue) {
+  write("case.cpp", guarded);
+  for (const char* command :
+       {"g++-12 -I", "clang++-22 -isystem", "clang++-22 -L", "clang-cl-22 /I"})
+    EXPECT_THAT(check(command).errors, HasSubstr("lacks its value")) << command;
+}
+
+TEST_F(CompilerCommand, AHeaderThatChangesMeanwhileLeadsToNoBlame) {
+  write("own.h", "struct G { G(); ~G(); };");
+  write("case.cpp", "#include \"own.h\"\nvoid f() { G g; }");
+  FakeCompiler edits("echo 'struct G { G(); };' > own.h");
+  EXPECT_THAT(check(edits.command()).output, HasSubstr("own.h was changed during the check"));
 }
 
 class EachDriver : public Shell, public testing::WithParamInterface<const char*> {};

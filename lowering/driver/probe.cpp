@@ -233,7 +233,8 @@ Compiler::Compiler(std::string command, const std::string& baseline)
 }
 
 void Compiler::probeDriver() {
-  DriverReport asTyped(runBriefly(toListJobs(expanded, {"-xc++", "-E"})).errors);
+  system::Outcome listing = runBriefly(toListJobs(expanded, {"-xc++", "-E"}));
+  DriverReport asTyped(listing.errors);
   if (asTyped.frontEndCount > 1)
     throw BadCommand(fmt::format("leave the source files out of the compiler command '{}': "
                                  "unwindle supplies what a case does not define",
@@ -244,6 +245,10 @@ void Compiler::probeDriver() {
   if (const auto* problem = std::get_if<std::string>(&reply))
     throw InputError(fmt::format("the compiler command '{}' does not work: {}", typed, *problem));
   const Answer& answer = std::get<Answer>(reply);
+  // It has then taken the first of our own flags for that value.
+  if (listing.succeeded() && asTyped.frontEndCount == 0)
+    throw BadCommand(
+        fmt::format("the compiler command '{}' ends in an option that lacks its value", typed));
   // The defaults of another target would be refused, and nothing is run there.
   if (answer.platform())
     requireModelled(typed, answer.report.frontEnd, *answer.platform());

@@ -25,20 +25,30 @@ bool mayHaveSettings(const Source& source, const Compiler& compiler) {
          });
 }
 
-/// Preprocessed, and without the system's headers.
-std::string ownTextOf(const Source& source, const Toolchain& toolchain) {
+/// What the preprocessor makes of a case, without the system's headers.
+struct OwnPart {
+  std::string text;
+  std::set<std::string> headers;
+};
+
+OwnPart ownPartOf(const Source& source, const Toolchain& toolchain) {
   system::TemporaryFolder folder;
   std::string all =
       source.isPreprocessed()
           ? source.text
           : system::run({toolchain.commandToRead(source, folder, {"-E"}), {}, folder.path()})
                 .output;
-  std::string own;
+  OwnPart own;
   for (bool isOfSystem = false; StringRef line : llvm::split(all, '\n'))
-    if (line.starts_with("# "))
-      isOfSystem = line.rsplit('"').second.contains('3');
-    else if (!isOfSystem)
-      (own += line) += '\n';
+    if (line.starts_with("# ")) {
+      StringRef kind = line.rsplit('"').second;
+      isOfSystem = kind.contains('3');
+      if (kind == " 1" && !source.isPreprocessed())
+        if (Flags words = splitCommand(line); words.size() > 2)
+          own.headers.insert(words[2]);
+    } else if (!isOfSystem) {
+      (own.text += line) += '\n';
+    }
   return own;
 }
 
@@ -80,18 +90,27 @@ bool changesNothing(const std::string& flag, const Source& source, const Compile
 
 } // namespace
 
-std::optional<std::string> excuseOn(const Source& source, const Compiler& compiler) {
+std::optional<std::string> excuseOn(const Source& source, const Compiler& compiler,
+                                    std::filesystem::file_time_type start) {
   if (std::optional<std::string> excuse = compiler.excuse())
     return excuse;
   if (source.isIr() || source.isCoreText() || compiler.isBackEnd() ||
       !mayHaveSettings(source, compiler))
     return std::nullopt;
   auto configured = compiler.configure(flagsOf(source));
-  if (const auto* toolchain = std::get_if<Toolchain>(&configured))
-    for (const std::string& flag : settingsIn(ownTextOf(source, *toolchain), toolchain->family))
-      if (!changesNothing(flag, source, compiler, *toolchain))
-        return fmt::format(
-            "a pragma or an attribute has the effect of {}, which is not modelled there", flag);
+  const auto* toolchain = std::get_if<Toolchain>(&configured);
+  if (!toolchain)
+    return std::nullopt;
+  OwnPart own = ownPartOf(source, *toolchain);
+  for (const std::string& header : own.headers)
+    if (std::error_code isAbsent;
+        std::filesystem::last_write_time(header, isAbsent) > start &&
+        std::filesystem::last_write_time(header, isAbsent) <= std::chrono::file_clock::now())
+      return header + " was changed during the check";
+  for (const std::string& flag : settingsIn(own.text, toolchain->family))
+    if (!changesNothing(flag, source, compiler, *toolchain))
+      return fmt::format(
+          "a pragma or an attribute has the effect of {}, which is not modelled there", flag);
   return std::nullopt;
 }
 

@@ -193,6 +193,7 @@ void runNatively(const ExploredCase& testCase, const Compiler& compiler, const T
 
 Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
                  ProofOptions options) {
+  auto start = std::chrono::file_clock::now();
   options.inputForm.isThroughReference |= compiler.isBackEnd() || source.isCoreText();
   std::variant<Toolchain, Failure> configured = configureFor(source, compiler, options.inputForm);
   const auto* toolchain = std::get_if<Toolchain>(&configured);
@@ -221,8 +222,9 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
     runNatively(pairing.testCase, compiler, *toolchain, proofs);
   for (Proof& proof : proofs) {
     proof.family = compiler.familyName();
-    if (std::optional<std::string> excuse =
-            proof.verdict == ProofVerdict::Refuted ? excuseOn(source, compiler) : std::nullopt) {
+    if (std::optional<std::string> excuse = proof.verdict == ProofVerdict::Refuted
+                                                ? excuseOn(source, compiler, start)
+                                                : std::nullopt) {
       proof.verdict = ProofVerdict::Unknown;
       proof.reason = *excuse;
       if (proof.difference)
