@@ -112,8 +112,8 @@ TEST_F(CompilerCommand, EverydayFlagsHideNoBug) {
         leak + "bool pick(); T g() { T a(1); T b(2); if (pick()) return T(3); return T(4); }");
   for (const char* command :
        {"clang++-22 -O3 -g -Wall -Werror -pipe -fPIC -march=x86-64-v2 -fstack-protector-strong",
-        "clang++-22 -O3 -fvisibility=hidden -ffunction-sections -Wl,--gc-sections,-z,relro "
-        "-pthread -lm",
+        "clang++-22 -O3 -fvisibility=hidden -pthread -lm",
+        "clang++-22 -O3 -ffunction-sections -Wl,--gc-sections,-z,relro",
         "clang++-22 -O2 -flto=thin -fuse-ld=lld -mllvm -enable-gvn-hoist",
         "clang++-22 -g -gz -z now -ffile-prefix-map=/a=/b -save-temps", "g++-12 -O2 -flto -no-pie",
         "x86_64-w64-mingw32-g++ -O2",
