@@ -5,6 +5,7 @@
 #include "harness/check/isolation.h"
 #include "harness/check/reference_check.h"
 #include "harness/check/runtime_probes.h"
+#include "harness/targets/c_library.h"
 #include "oracle/judge/render.h"
 #include "reports/records/engine_fault.h"
 #include "reports/render/unimplemented.h"
@@ -265,12 +266,17 @@ void CompilerRun::settle(Progress& progress) {
 
 std::vector<records::Result> CompilerRun::conclude(judge::Judge& judge) {
   confirmSuspects(judge);
+  std::optional<std::string> clash =
+      targets::clashWithSystem(testCase.code.program, targets::symbolsOf(build.folder / "case.o"));
   std::vector<records::Result> results;
   for (auto [explored, progress] : llvm::zip(testCase.entries, entries)) {
     settle(progress);
     if (testCase.inputForm.isLowered() && progress.result.verdict == Verdict::Miscompiled)
       if (std::optional<std::string> doubt = doubtAboutReference(testCase, explored))
         progress.result.withdrawBlame(*doubt);
+    if (progress.result.verdict == Verdict::Miscompiled && clash)
+      progress.result.withdrawBlame(fmt::format(
+          "the system has a function '{}' too, and the link does not keep the two apart", *clash));
     if (testCase.source.isCoreText())
       progress.result.location = {};
     results.push_back(std::move(progress.result));

@@ -65,4 +65,19 @@ SymbolSet unmodelledFunctions(const core::Program& program, const Symbols& objec
   return names;
 }
 
+std::optional<std::string> clashWithSystem(const core::Program& program, const Symbols& object) {
+  if (!isLinux(program.platform))
+    return std::nullopt;
+  for (const core::Function& function : program.functions)
+    if (function.stub ? llvm::is_contained({"_init", "_fini", "_start", "main"}, function.symbol)
+                      : function.provider == core::Provider::Case && isCName(function.symbol) &&
+                            mayBeInLibrary(function.symbol, program.platform))
+      return function.symbol;
+  // The program has only what an entry reaches.
+  for (const std::string& name : object.defined)
+    if (isAlwaysLinked(name) && mayBeInLibrary(name, program.platform))
+      return name;
+  return std::nullopt;
+}
+
 } // namespace unwindle::targets

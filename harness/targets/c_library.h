@@ -8,4 +8,8 @@ namespace unwindle::targets {
 /// Each name is an identifier.
 SymbolSet unmodelledFunctions(const core::Program& program, const Symbols& object);
 
+/// A function that the case shares with the system, if there is one: it defines one of the C
+/// library's, which the runtimes then call too, or leaves one undefined that the start-up code has.
+std::optional<std::string> clashWithSystem(const core::Program& program, const Symbols& object);
+
 } // namespace unwindle::targets

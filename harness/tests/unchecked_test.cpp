@@ -92,6 +92,27 @@ TEST_F(Unchecked, APathThatOnlyOneCompilerRanSettlesNoComparison) {
   EXPECT_EQ(compare(asserts.command(), assertsElsewhere.command()), 3);
 }
 
+TEST_F(Unchecked, AFunctionThatTheSystemHasTooLeadsToNoBlame) {
+  write("starts.c", "void _init(void); void f(void) { _init(); }");
+  write("counts.cpp", R"(int calls;
+extern "C" int strcmp(const char* a, const char* b) {
+  for (++calls; *a && *a == *b; ++a) ++b;
+  return *a - *b;
+}
+int main() { try { throw 1; } catch (long) {} catch (int) {} return calls; })");
+  for (const char* file : {"starts.c", "counts.cpp"})
+    EXPECT_THAT(shell(fmt::format("unwindle check {} -c g++-12", file)).output,
+                HasSubstr("the system has a function"))
+        << file;
+}
+
+TEST_F(Unchecked, ANewExpressionExcusesNoRefusal) {
+  write("case.cpp", "void f() { delete new int; }");
+  FakeCompiler refuses(R"(echo "case.cpp:1:1: error: planted" >&2; exit 1)");
+  EXPECT_THAT(shell("unwindle check case.cpp -c " + refuses.command()).output,
+              HasSubstr("1 rejected"));
+}
+
 TEST_F(Unchecked, ATripIsNotBlamedForItsOwnFlags) {
   write("a.cpp", "void work();\nvoid f() { char c = -1; if (c < 0) work(); }\n");
   auto judge = [&](const std::string& noted) {

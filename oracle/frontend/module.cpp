@@ -63,7 +63,9 @@ void Module::collect(const DeclContext* scope) {
         collect(record);
       }
     } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
-      addsToStd |= cast<DeclContext>(declaration)->isStdNamespace();
+      // Clang declares that namespace by itself, with the allocation functions.
+      addsToStd |= cast<DeclContext>(declaration)->isStdNamespace() && !declaration->isImplicit() &&
+                   declaration->getLocation().isValid();
       collect(cast<DeclContext>(declaration));
     }
   }
