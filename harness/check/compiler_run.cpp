@@ -266,8 +266,10 @@ void CompilerRun::settle(Progress& progress) {
 
 std::vector<records::Result> CompilerRun::conclude(judge::Judge& judge) {
   confirmSuspects(judge);
-  std::optional<std::string> clash =
-      targets::clashWithSystem(testCase.code.program, targets::symbolsOf(build.folder / "case.o"));
+  std::optional<std::string> clash;
+  if (llvm::any_of(entries, [](const Progress& each) { return !each.result.differences.empty(); }))
+    clash = targets::clashWithSystem(testCase.code.program,
+                                     targets::symbolsOf(build.folder / "case.o"));
   std::vector<records::Result> results;
   for (auto [explored, progress] : llvm::zip(testCase.entries, entries)) {
     settle(progress);

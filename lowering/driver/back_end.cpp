@@ -2,6 +2,7 @@
 
 #include "lowering/driver/compiler.h"
 #include "lowering/driver/diagnostics.h"
+#include "lowering/driver/discovery.h"
 #include "lowering/driver/vetting.h"
 #include "oracle/input_error.h"
 
@@ -40,9 +41,8 @@ void Compiler::probeBackEnd() {
   // It reads an empty module, which shows whether it takes its flags.
   Flags trial = words;
   trial.emplace_back("-filetype=null");
-  system::Outcome outcome = system::run({trial, {.time = std::chrono::seconds(60)}});
-  std::string banner =
-      system::run({{words[0], "--version"}, {.time = std::chrono::seconds(60)}}).output;
+  system::Outcome outcome = runBriefly(trial);
+  std::string banner = runBriefly({words[0], "--version"}).output;
   versionText = llvm::StringRef(banner).split("LLVM version ").second.split('\n').first.str();
   if (!outcome.succeeded() || versionText.empty())
     throw InputError(fmt::format("the compiler command '{}' does not work: {}", typed,

@@ -109,10 +109,6 @@ private:
   Flags shortNames; ///< GCC looks for such a plugin in a folder of its own.
 };
 
-system::Outcome ask(const Flags& command) {
-  return system::run({command, {.time = std::chrono::seconds(60)}});
-}
-
 } // namespace
 
 std::vector<std::string> filesOfCommand(const std::string& command) {
@@ -127,13 +123,13 @@ std::vector<std::string> filesOfCommand(const std::string& command) {
   found.addInputsOf(words);
 
   // The driver lists its jobs, which leads past any wrapper to the compiler proper.
-  DriverReport report(ask(toListJobs(words, {"-xc++"})).errors);
+  DriverReport report(runBriefly(toListJobs(words, {"-xc++"})).errors);
   for (const Flags& job : report.jobs) {
     found.addProgram(job[0]);
     if (llvm::sys::path::filename(job[0]) == "collect2")
       for (const char* name : {"ld", "lto1"})
         found.addProgram(
-            StringRef(ask(withMore(words, {std::string("-print-prog-name=") + name})).output)
+            StringRef(runBriefly(withMore(words, {std::string("-print-prog-name=") + name})).output)
                 .trim());
   }
   if (!report.jobs.empty())
@@ -151,7 +147,7 @@ std::vector<std::string> filesOfCommand(const std::string& command) {
   for (const std::string& file : llvm::concat<std::string>(settings, report.settingsFiles))
     found.addFile(file);
   if (report.last("-include") || report.last("-imacros"))
-    found.addHeadersIn(ask(withInput(words, {"-xc++", "-E", "-w"}, "/dev/null")).output);
+    found.addHeadersIn(runBriefly(withInput(words, {"-xc++", "-E", "-w"}, "/dev/null")).output);
   return found.files;
 }
 
@@ -168,7 +164,7 @@ bool hidesFlags(const Compiler& compiler) {
   if (compiler.isBackEnd())
     return false;
   auto jobsOf = [](const Flags& words) {
-    return DriverReport(ask(toListJobs(words, {"-xc++"})).errors);
+    return DriverReport(runBriefly(toListJobs(words, {"-xc++"})).errors);
   };
   const Flags& words = compiler.words();
   DriverReport wrapped = jobsOf(words);
@@ -197,7 +193,8 @@ std::vector<std::string> filesReadFor(const Source& source, const Compiler& comp
   system::TemporaryFolder folder;
   if (const auto* toolchain = std::get_if<Toolchain>(&configured))
     // Unlike its output, this list survives a crash.
-    for (std::string list = ask(toolchain->commandToRead(source, folder, {"-E", "-H"})).errors;
+    for (std::string list =
+             runBriefly(toolchain->commandToRead(source, folder, {"-E", "-H"})).errors;
          StringRef line : llvm::split(list, '\n'))
       if (line.starts_with("."))
         found.addFile(line.split(' ').second.str());

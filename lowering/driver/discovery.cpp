@@ -56,4 +56,8 @@ std::vector<std::string> defaultCommands() {
 
 std::string llvmTool(std::string_view name) { return UNWINDLE_LLVM_TOOLS "/" + std::string(name); }
 
+system::Outcome runBriefly(const Flags& command) {
+  return system::run({command, {.time = std::chrono::seconds(60)}});
+}
+
 } // namespace unwindle::driver

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "lowering/driver/compiler.h"
+#include "lowering/driver/flags.h"
+#include "lowering/system/process.h"
 
 namespace unwindle::driver {
 
@@ -18,5 +20,8 @@ std::vector<std::string> defaultCommands();
 
 /// The path of a program of the LLVM that we are built with.
 std::string llvmTool(std::string_view name);
+
+/// Runs a command that only asks a compiler about itself.
+system::Outcome runBriefly(const Flags& command);
 
 } // namespace unwindle::driver

@@ -4,6 +4,7 @@
 #include "lowering/driver/clang_ir.h"
 #include "lowering/driver/compiler.h"
 #include "lowering/driver/diagnostics.h"
+#include "lowering/driver/discovery.h"
 #include "lowering/driver/option_effects.h"
 #include "lowering/driver/vetting.h"
 #include "oracle/core/spelling.h"
@@ -79,10 +80,6 @@ struct Answer {
     return macros.contains("__linux__") ? std::optional(core::Platform::Linux) : std::nullopt;
   }
 };
-
-system::Outcome runBriefly(const Flags& command) {
-  return system::run({command, {.time = std::chrono::seconds(60)}});
-}
 
 std::variant<Answer, std::string> ask(const Flags& command, bool isC) {
   Flags query = withInput(command, {isC ? "-xc" : "-xc++", "-E", "-dM", "-v", "-w"}, "/dev/null");

@@ -102,11 +102,12 @@ std::optional<std::string> excuseOn(const Source& source, const Compiler& compil
   if (!toolchain)
     return std::nullopt;
   OwnPart own = ownPartOf(source, *toolchain);
-  for (const std::string& header : own.headers)
-    if (std::error_code isAbsent;
-        std::filesystem::last_write_time(header, isAbsent) > start &&
-        std::filesystem::last_write_time(header, isAbsent) <= std::chrono::file_clock::now())
+  for (const std::string& header : own.headers) {
+    std::error_code isAbsent;
+    auto written = std::filesystem::last_write_time(header, isAbsent);
+    if (start < written && written <= std::chrono::file_clock::now())
       return header + " was changed during the check";
+  }
   for (const std::string& flag : settingsIn(own.text, toolchain->family))
     if (!changesNothing(flag, source, compiler, *toolchain))
       return fmt::format(

@@ -55,13 +55,15 @@ std::set<std::string> tuningOf(const Flags& words) {
 
 std::optional<std::string> unknownLinkOptionIn(const Flags& words, const DriverReport& report,
                                                const Flags& vouched) {
+  std::optional<Options> defaults;
   for (const Option& option :
        DriverReport(system::run({toListJobs(words, {"-xc++"})}).errors).link) {
     Effect effect =
         llvm::is_contained(vouched, option.name) ? Effect::Harmless : effectOnLinkOf(option);
+    if (effect == Effect::Unknown && !defaults)
+      defaults = defaultsOf(words, report, {"-xc++"}).link;
     if (effect == Effect::Refused ||
-        (effect == Effect::Unknown &&
-         !llvm::is_contained(defaultsOf(words, report, {"-xc++"}).link, option)))
+        (effect == Effect::Unknown && !llvm::is_contained(*defaults, option)))
       return "the linker's " + option.text();
   }
   return std::nullopt;
