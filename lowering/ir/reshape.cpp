@@ -1,6 +1,6 @@
 #include "lowering/ir/reshape.h"
 
-#include "lowering/ir/module.h"
+#include "oracle/core/interface.h"
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/IR/Dominators.h>
@@ -54,12 +54,9 @@ void tidy(llvm::Function& function) {
   for (llvm::BasicBlock& block : llvm::make_early_inc_range(function))
     llvm::MergeBlockIntoPredecessor(&block);
   llvm::SmallVector<llvm::WeakTrackingVH> unused;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (instruction.getName().starts_with("value."))
-      instruction.setName("");
+  for (llvm::Instruction& instruction : llvm::instructions(function))
     if (llvm::isInstructionTriviallyDead(&instruction))
       unused.emplace_back(&instruction);
-  }
   llvm::RecursivelyDeleteTriviallyDeadInstructions(unused);
 }
 
@@ -74,11 +71,11 @@ void putDominatorsFirst(llvm::Function& function) {
 
 } // namespace
 
-std::string reshape(const std::string& text, std::optional<uint64_t> stressSeed) {
-  std::variant<Module, Module::Unreadable> read = Module::read({"reference", text});
-  if (const auto* problem = std::get_if<Module::Unreadable>(&read))
-    throw std::logic_error("the reference lowering is at fault: " + problem->reason);
-  llvm::Module& module = std::get<Module>(read).get();
+std::string reshape(llvm::Module& module, std::optional<uint64_t> stressSeed) {
+  std::string result;
+  llvm::raw_string_ostream stream(result);
+  if (llvm::verifyModule(module, &stream))
+    throw std::logic_error("the reference lowering is at fault: " + result);
   for (llvm::Function& function : module) {
     if (function.isDeclaration())
       continue;
@@ -93,8 +90,6 @@ std::string reshape(const std::string& text, std::optional<uint64_t> stressSeed)
   for (llvm::Function& function : llvm::make_early_inc_range(module))
     if (function.isDeclaration() && function.use_empty())
       function.eraseFromParent();
-  std::string result;
-  llvm::raw_string_ostream stream(result);
   if (llvm::verifyModule(module, &stream))
     throw std::logic_error("the reshaping of the reference lowering is at fault: " + result);
   module.print(stream, nullptr);

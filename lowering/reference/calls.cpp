@@ -2,18 +2,15 @@
 
 #include "lowering/reference/function_writer.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace unwindle::reference {
 
 using core::FunctionId;
 using core::Operand;
 using core::Type;
 
-std::string FunctionWriter::emitCall(Cursor& cursor, std::string_view result,
-                                     const std::string& call) {
+llvm::CallBase* FunctionWriter::emitCall(Cursor& cursor, llvm::FunctionCallee callee,
+                                         const Values& arguments) {
   Copy& copy = cursor.copy;
-  Text& text = cursor.text();
   const Copy* outermost = &copy;
   while (outermost->around)
     outermost = outermost->around;
@@ -21,25 +18,28 @@ std::string FunctionWriter::emitCall(Cursor& cursor, std::string_view result,
   uint32_t pad = programFacts.mayUnwind(id, cursor.point) && !isInCleanupFunclet
                      ? unwindFrom(copy, cursor.point, *cursor.registered)
                      : none;
-  std::string funclet = module.usesFunclets ? funcletAt(copy, cursor.point) : "none";
-  std::string bundled =
-      funclet == "none" ? call : fmt::format("{} [ \"funclet\"(token {}) ]", call, funclet);
-  if (pad == none)
-    return plainCall(text, result, bundled);
-  std::string next = text.newLabel("returned");
-  std::string invoke = fmt::format(
-      "invoke {} {} to label %{} unwind label %{}", result, bundled, next,
-      module.usesFunclets ? fmt::format("unwind.{}", pad) : landingPad(copy.routine, pad));
-  std::string value;
-  result.ends_with("void") ? text.line("{}", invoke)
-                           : static_cast<void>(value = text.value("{}", invoke));
-  text.begin(next);
-  return value;
+  return callOrInvoke(copy.routine, callee, arguments,
+                      module.usesFunclets ? funcletAt(copy, cursor.point) : "none", pad);
 }
 
-std::string FunctionWriter::callRuntime(Cursor& cursor, std::string_view result,
-                                        std::string_view purpose, const std::string& arguments) {
-  return emitCall(cursor, result, fmt::format("{}({})", module.runtime(purpose), arguments));
+llvm::CallBase* FunctionWriter::callOrInvoke(Routine& routine, llvm::FunctionCallee callee,
+                                             const Values& arguments, const std::string& funclet,
+                                             uint32_t pad) {
+  Emitter& out = routine.out;
+  if (pad == none)
+    return out.CreateCall(callee, arguments, out.within(funclet));
+  std::string next = out.newLabel("returned");
+  std::string unwind =
+      module.usesFunclets ? fmt::format("unwind.{}", pad) : landingPad(routine, pad);
+  llvm::CallBase* call =
+      out.CreateInvoke(callee, out.block(next), out.block(unwind), arguments, out.within(funclet));
+  out.begin(next);
+  return call;
+}
+
+Value* FunctionWriter::callRuntime(Cursor& cursor, std::string_view purpose,
+                                   const Values& arguments) {
+  return emitCall(cursor, module.runtimeFunction(purpose), arguments);
 }
 
 bool FunctionWriter::isInEarlyBlock(const Cursor& cursor) const {
@@ -47,41 +47,39 @@ bool FunctionWriter::isInEarlyBlock(const Cursor& cursor) const {
   return handler != none && handlers[handler].early.contains(cursor.point);
 }
 
-void FunctionWriter::callAs(Cursor& cursor, const core::Call& node, const core::Function& callee,
-                            const std::string& address) {
-  std::vector<std::string> arguments;
-  for (auto [argument, type] : llvm::zip(node.arguments, callee.registers))
-    arguments.push_back(parameterText(type) + " " + read(cursor, argument, type));
+void FunctionWriter::callAs(Cursor& cursor, const core::Call& node, FunctionId callee,
+                            const Prototype& prototype, Value* address) {
+  Values arguments;
+  for (auto [argument, type] :
+       llvm::zip(node.arguments, module.program.functions[callee].registers))
+    arguments.push_back(read(cursor, argument, type));
   assign(cursor.copy.routine, node.result,
-         emitCall(cursor, resultText(callee.result),
-                  fmt::format("{}({})", address, llvm::join(arguments, ", "))));
+         prototype.call(cursor.out(), address, arguments,
+                        [&](llvm::FunctionCallee called, const Values& passed) {
+                          return emitCall(cursor, called, passed);
+                        }));
 }
 
 // A constant argument has no type, so the functions that the call may reach must tell it.
 void FunctionWriter::callIndirectly(Cursor& cursor, const core::Call& node) {
-  const auto& functions = module.program.functions;
   std::vector<FunctionId> targets = programFacts.targetsOf(node, id);
   if (targets.empty())
     return endBlock(cursor);
-  Text& text = cursor.text();
-  std::string address = read(cursor, node.callee, Type::Ptr);
-  std::string done = text.newLabel("called");
-  const core::Function& usual = functions[targets[0]];
-  for (FunctionId target : targets) {
-    if (headerOf(functions[target], "") == headerOf(usual, ""))
-      continue;
-    std::string match = text.newLabel("callee");
-    std::string other = text.newLabel("other.callee");
-    text.line("br i1 {}, label %{}, label %{}",
-              text.value("icmp eq ptr {}, {}", address, module.addressOf(target)), match, other);
-    text.begin(match);
-    callAs(cursor, node, functions[target], address);
-    text.line("br label %{}", done);
-    text.begin(other);
-  }
-  callAs(cursor, node, usual, address);
-  text.line("br label %{}", done);
-  text.begin(done);
+  Emitter& out = cursor.out();
+  Value* address = read(cursor, node.callee, Type::Ptr);
+  std::string done = out.newLabel("called");
+  Prototype usual = module.prototypeOf(targets[0]);
+  for (FunctionId target : targets)
+    if (Prototype own = module.prototypeOf(target); own != usual) {
+      std::string other = out.newLabel("other.callee");
+      out.jumpUnless(out.CreateICmpEQ(address, module.addressOf(target)), other, "callee");
+      callAs(cursor, node, target, own, address);
+      out.jump(done);
+      out.begin(other);
+    }
+  callAs(cursor, node, targets[0], usual, address);
+  out.jump(done);
+  out.begin(done);
 }
 
 void FunctionWriter::lower(Cursor& cursor, const core::Call& node) {
@@ -90,49 +88,39 @@ void FunctionWriter::lower(Cursor& cursor, const core::Call& node) {
   if (node.callee.kind != Operand::Kind::Function)
     return callIndirectly(cursor, node);
   FunctionId target{node.callee.id};
-  const core::Function& callee = module.program.functions[target];
-  if (!callee.stub)
-    return callAs(cursor, node, callee, module.addressOf(target));
-  std::vector<std::string> arguments;
-  for (auto [argument, type] : llvm::zip(node.arguments, callee.registers))
-    arguments.push_back(read(cursor, argument, type));
-  assign(cursor.copy.routine, node.result,
-         NativeSignature(callee.stub->signature, module.program)
-             .call(cursor.text(), module.nativeStub(target), arguments,
-                   [&](std::string_view result, const std::string& call) {
-                     return emitCall(cursor, result, call);
-                   }));
+  if (const std::optional<core::Stub>& stub = module.program.functions[target].stub)
+    callAs(cursor, node, target, module.prototypeOf(stub->signature), module.nativeStub(target));
+  else
+    callAs(cursor, node, target, module.prototypeOf(target), module.addressOf(target));
 }
 
 void FunctionWriter::endBlock(Cursor& cursor) {
-  cursor.text().line("unreachable");
+  cursor.out().CreateUnreachable();
   cursor.registered.reset();
 }
 
 void FunctionWriter::lower(Cursor& cursor, const core::Throw& node) {
-  std::string object = read(cursor, node.object, Type::Ptr);
+  Value* object = read(cursor, node.object, Type::Ptr);
   if (module.usesFunclets)
-    callRuntime(
-        cursor, "void", "_CxxThrowException",
-        fmt::format("ptr {}, ptr {}", object, module.throwInfo(node.type, node.destructor)));
+    callRuntime(cursor, "_CxxThrowException",
+                {object, module.throwInfo(node.type, node.destructor)});
   else
-    callRuntime(cursor, "void", "__cxa_throw",
-                fmt::format("ptr {}, ptr {}, ptr {}", object, module.typeInfo(node.type),
-                            read(cursor, node.destructor, Type::Ptr)));
+    callRuntime(cursor, "__cxa_throw",
+                {object, module.typeInfo(node.type), read(cursor, node.destructor, Type::Ptr)});
   endBlock(cursor);
 }
 
 void FunctionWriter::lower(Cursor& cursor, const core::Rethrow& /*node*/) {
   if (module.usesFunclets)
-    callRuntime(cursor, "void", "_CxxThrowException", "ptr null, ptr null");
+    callRuntime(cursor, "_CxxThrowException", Values(2, cursor.out().null()));
   else
-    callRuntime(cursor, "void", "__cxa_rethrow");
+    callRuntime(cursor, "__cxa_rethrow");
   endBlock(cursor);
 }
 
 void FunctionWriter::lower(Cursor& cursor, const core::Stop& node) {
   if (node.kind == core::Stop::Kind::Unsupported)
-    cursor.text().line("call void @llvm.trap()");
+    cursor.out().CreateIntrinsic(llvm::Intrinsic::trap, {});
   endBlock(cursor);
 }
 

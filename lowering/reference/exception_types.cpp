@@ -3,8 +3,6 @@
 
 #include "lowering/reference/module_writer.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace unwindle::reference {
 
 using core::TypeId;
@@ -23,7 +21,7 @@ std::string descriptorName(const core::Program& program, TypeId id) {
 
 } // namespace
 
-std::string ModuleWriter::typeInfo(TypeId type) {
+llvm::Constant* ModuleWriter::typeInfo(TypeId type) {
   core::GlobalId information = program.types[type].typeInfo;
   if (!usesFunclets) {
     if (const core::Global& global = program.globals[information];
@@ -32,12 +30,13 @@ std::string ModuleWriter::typeInfo(TypeId type) {
     return addressOf(information);
   }
   std::string text = descriptorName(program, type);
-  std::string name = globalName("??_R0" + text.substr(1) + "@8");
-  std::string table = runtime("type_info");
-  definitions[name] = fmt::format(
-      "{0} = internal global {{ ptr, ptr, [{1} x i8] }} {{ ptr {2}, ptr null, [{1} x i8] {3} }}",
-      name, text.size() + 1, table, bytesText(text + '\0'));
-  return name;
+  llvm::Constant* table = runtime("type_info");
+  llvm::GlobalVariable* descriptor = globalNamed(module, "??_R0" + text.substr(1) + "@8");
+  descriptor->replaceInitializer(
+      llvm::ConstantStruct::getAnon({table, llvm::Constant::getNullValue(table->getType()),
+                                     llvm::ConstantDataArray::getString(context, text)}));
+  descriptor->setLinkage(llvm::Function::InternalLinkage);
+  return descriptor;
 }
 
 unsigned ModuleWriter::qualifiersOf(TypeId type) const {
@@ -50,49 +49,57 @@ void ModuleWriter::noteCopier(TypeId type, core::FunctionId copier) {
   copiers[type] = addressOf(copier);
 }
 
-std::string ModuleWriter::throwInfo(TypeId type, const core::Operand& destructor) {
+llvm::Constant* ModuleWriter::throwInfo(TypeId type, const core::Operand& destructor) {
   bool hasDestructor = destructor.kind == core::Operand::Kind::Function;
   if (!hasDestructor && destructor != core::constant(0))
     throw Refusal{"a throw whose destructor is not a constant, with funclets,"};
   std::string name =
-      fmt::format("@throw.{}.{}", core::indexOf(type), destructor.id + (hasDestructor ? 1 : 0));
-  thrown[name] = {type, hasDestructor ? addressOf(destructor) : ""};
-  return name;
+      fmt::format("throw.{}.{}", core::indexOf(type), destructor.id + (hasDestructor ? 1 : 0));
+  thrown[name] = {type, hasDestructor ? addressOf(destructor) : nullptr};
+  return globalNamed(module, name);
 }
 
 // They come last, since any handler may add a copier.
 void ModuleWriter::defineThrowInfos() {
-  auto relative = [&](const std::string& symbol) {
-    return symbol.empty() ? "i32 0"
-                          : fmt::format("i32 trunc (i64 sub (i64 ptrtoint (ptr {} to i64), i64 "
-                                        "ptrtoint (ptr {} to i64)) to i32)",
-                                        symbol, runtime("__ImageBase"));
+  using llvm::Constant;
+  using llvm::ConstantExpr;
+  llvm::IRBuilder<> constants(context);
+  auto number = [&](int64_t value) -> Constant* { return constants.getInt32(value); };
+  auto relative = [&](Constant* symbol) {
+    auto address = [&](Constant* each) {
+      return ConstantExpr::getPtrToInt(each, constants.getInt64Ty());
+    };
+    return symbol ? ConstantExpr::getTrunc(
+                        ConstantExpr::getSub(address(symbol), address(runtime("__ImageBase"))),
+                        constants.getInt32Ty())
+                  : number(0);
   };
-  auto define = [&](const std::string& name, const std::string& contents) {
-    definitions[name] = fmt::format("{} = internal constant {}, align 4", name, contents);
-    return relative(name);
+  auto define = [&](const std::string& name, llvm::ArrayRef<Constant*> words) {
+    llvm::GlobalVariable* table = globalNamed(module, name);
+    table->replaceInitializer(llvm::ConstantArray::get(
+        llvm::ArrayType::get(constants.getInt32Ty(), words.size()), words));
+    table->setLinkage(llvm::Function::InternalLinkage);
+    table->setConstant(true);
+    table->setAlignment(llvm::Align(4));
+    return relative(table);
   };
   for (const auto& [name, details] : thrown) {
     const auto& [id, destructor] = details;
     // The first is the type itself, whether or not a handler names it.
     std::vector<core::Match> matches{{id}};
     llvm::append_range(matches, program.types[id].matches);
-    std::vector<std::string> catchables;
+    std::vector<Constant*> list{number(matches.size())};
     for (const core::Match& match : matches) {
       const core::ExceptionType& as = program.types[match.handler];
       bool isScalar = !descriptorName(program, match.handler).starts_with(".?A");
       // Flags, the descriptor, the offset of the base, no virtual base, the size, and the copier.
-      catchables.push_back(
-          define(fmt::format("{}.as.{}", name, catchables.size()),
-                 fmt::format("[7 x i32] [i32 {:d}, {}, i32 {}, i32 -1, i32 0, i32 {}, {}]",
-                             isScalar, relative(typeInfo(match.handler)), match.offset,
-                             program.shapes[as.shape].size, relative(copiers[match.handler]))));
+      list.push_back(define(
+          fmt::format("{}.as.{}", name, list.size() - 1),
+          {number(isScalar), relative(typeInfo(match.handler)), number(match.offset), number(-1),
+           number(0), number(program.shapes[as.shape].size), relative(copiers[match.handler])}));
     }
-    std::string list = define(name + ".types",
-                              fmt::format("{{ i32, [{0} x i32] }} {{ i32 {0}, [{0} x i32] [{1}] }}",
-                                          catchables.size(), llvm::join(catchables, ", ")));
-    define(name, fmt::format("[4 x i32] [i32 {}, {}, i32 0, {}]", qualifiersOf(id),
-                             relative(destructor), list));
+    define(name, {number(qualifiersOf(id)), relative(destructor), number(0),
+                  define(name + ".types", list)});
   }
 }
 

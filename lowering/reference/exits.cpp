@@ -3,8 +3,6 @@
 
 #include "lowering/reference/function_writer.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace unwindle::reference {
 
 using core::Primitive;
@@ -25,8 +23,8 @@ bool FunctionWriter::isSilent(Point site) const {
 
 void FunctionWriter::setFlag(Copy& copy, Point site, bool value) {
   if (flagged.contains(site))
-    copy.routine.text.line("store i1 {}, ptr {}", value,
-                           variable(copy, fmt::format("flag.{}", site), "i1"));
+    copy.routine.out.CreateStore(copy.routine.out.getInt1(value),
+                                 variable(copy, fmt::format("flag.{}", site), core::Type::Bool));
 }
 
 void FunctionWriter::registerCleanup(Cursor& cursor) {
@@ -58,22 +56,18 @@ void FunctionWriter::allowForCancels(Registered& registered, Point site) const {
 
 void FunctionWriter::ifRegistered(Copy& copy, Point site, const std::string& done,
                                   llvm::function_ref<void()> body) {
-  Text& text = copy.routine.text;
+  Emitter& out = copy.routine.out;
   if (flagged.contains(site)) {
-    std::string flag =
-        text.value("load i1, ptr {}", variable(copy, fmt::format("flag.{}", site), "i1"));
-    std::string active = text.newLabel("registered");
-    text.line("br i1 {}, label %{}, label %{}", flag, active, done);
-    text.begin(active);
+    out.jumpUnless(load(copy, fmt::format("flag.{}", site), core::Type::Bool), done, "registered");
     setFlag(copy, site, false);
   }
   body();
-  text.begin(done);
+  out.begin(done);
 }
 
 void FunctionWriter::leave(Cursor& cursor, Point target, Point spared) {
   Copy& copy = cursor.copy;
-  Text& text = cursor.text();
+  Emitter& out = cursor.out();
   if (target == none ? copy.kind != Copy::Kind::Whole || copy.routine.kind != Routine::Kind::Main
                      : !copy.range.contains(target))
     refuse("a jump out of a __finally block", cursor.point);
@@ -92,10 +86,10 @@ void FunctionWriter::leave(Cursor& cursor, Point target, Point spared) {
   uint32_t handler = handlerAt(copy, cursor.point);
   SharedBlock* previous = nullptr;
   auto goOnTo = [&](const std::string& label) {
-    previous ? previous->onward[label].push_back(number) : text.line("br label %{}", label);
+    previous ? previous->onward[label].push_back(number) : out.jump(label);
   };
   if (!due.empty())
-    text.line("store i32 {}, ptr {}", number, variable(copy, "exit" + copy.suffix, "i32"));
+    out.CreateStore(out.getInt32(number), variable(copy, "exit" + copy.suffix, core::Type::I32));
   for (Point site : due) {
     consume(registered, site);
     SharedBlock& block = copy.shared[site];
@@ -119,20 +113,20 @@ void FunctionWriter::leave(Cursor& cursor, Point target, Point spared) {
     return dropFlags();
   std::string destination = target == none ? edge(copy, handler, none, "return")
                                            : reach(copy, handler, target, registered);
-  std::string arrival = passedOver.empty() ? destination : text.newLabel("arrival");
+  std::string arrival = passedOver.empty() ? destination : out.newLabel("arrival");
   if (!passedOver.empty())
-    text.aside(arrival, [&] {
+    out.aside(arrival, [&] {
       dropFlags();
-      text.line("br label %{}", destination);
+      out.jump(destination);
     });
   goOnTo(arrival);
   cursor.registered.reset();
 }
 
 void FunctionWriter::writeSharedBlock(Copy& copy, Point site, const SharedBlock& block) {
-  Text& text = copy.routine.text;
+  Emitter& out = copy.routine.out;
   std::string label = fmt::format("cleanup.{}{}", site, copy.suffix);
-  text.begin(label);
+  out.begin(label);
   ifRegistered(copy, site, label + ".done", [&] {
     std::string step = fmt::format(".{}", site);
     walk(copies.emplace_back(Copy::Kind::Normal, copy.routine, bodyOf(site), copy.facts + step,
@@ -141,14 +135,12 @@ void FunctionWriter::writeSharedBlock(Copy& copy, Point site, const SharedBlock&
   });
   const std::string& first = block.onward.begin()->first;
   if (block.onward.size() == 1)
-    return text.line("br label %{}", first);
-  std::string cases;
+    return out.jump(first);
+  llvm::SwitchInst* choice =
+      out.CreateSwitch(load(copy, "exit" + copy.suffix, core::Type::I32), out.block(first));
   for (const auto& [destination, numbers] : llvm::drop_begin(block.onward))
     for (unsigned number : numbers)
-      cases += fmt::format(" i32 {}, label %{}", number, destination);
-  text.line("switch i32 {}, label %{} [{} ]",
-            text.value("load i32, ptr {}", variable(copy, "exit" + copy.suffix, "i32")), first,
-            cases);
+      choice->addCase(out.getInt32(number), out.block(destination));
 }
 
 } // namespace unwindle::reference

@@ -3,8 +3,6 @@
 #include "lowering/reference/function_writer.h"
 #include "oracle/core/walk.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace unwindle::reference {
 
 using core::Operand;
@@ -67,7 +65,7 @@ bool FunctionWriter::isRelay(Point attempt) const {
 }
 
 std::string FunctionWriter::tokenOf(const Copy& copy, uint32_t handler) const {
-  return fmt::format("%handler.{}{}", handler, copy.suffix);
+  return fmt::format("handler.{}{}", handler, copy.suffix);
 }
 
 std::string FunctionWriter::funcletAt(const Copy& copy, Point point) const {
@@ -84,34 +82,38 @@ std::string FunctionWriter::edge(Copy& copy, uint32_t from, uint32_t to, const s
   uint32_t outer = handlerAt(copy, handlers[from].attempt);
   std::string beyond = edge(copy, outer, to, label);
   std::string exit = fmt::format("{}.from.{}", label, from);
-  Text& text = copy.routine.text;
-  text.aside(exit,
-             [&] { text.line("catchret from {} to label %{}", tokenOf(copy, from), beyond); });
+  Emitter& out = copy.routine.out;
+  out.aside(exit, [&] {
+    out.Insert(llvm::CatchReturnInst::Create(out.token(tokenOf(copy, from)), out.block(beyond)));
+  });
   return exit;
 }
 
 void FunctionWriter::writeFunclet(Routine& routine, uint32_t index) {
-  Text& text = routine.text;
+  Emitter& out = routine.out;
   Pad pad = routine.pads[index];
-  std::string token = fmt::format("%pad.{}", index);
-  std::string next = pad.next == none ? "to caller" : fmt::format("label %unwind.{}", pad.next);
+  std::string token = fmt::format("pad.{}", index);
+  llvm::BasicBlock* next =
+      pad.next == none ? nullptr : out.block(fmt::format("unwind.{}", pad.next));
   if (pad.kind != Pad::Kind::Dispatch) {
-    text.line("{} = cleanuppad within {} []", token, pad.parent);
+    llvm::CleanupPadInst* cleanup = out.CreateCleanupPad(out.token(pad.parent));
+    out.defineToken(token, cleanup);
     if (pad.kind == Pad::Kind::Terminate) {
-      text.line("call void {}() [ \"funclet\"(token {}) ]", module.runtime("terminate"), token);
-      return text.line("unreachable");
+      callOrInvoke(routine, module.runtimeFunction("terminate"), {}, token, none);
+      out.CreateUnreachable();
+    } else {
+      writeUnwindingCopy(routine, index, token);
+      out.CreateCleanupRet(cleanup, next);
     }
-    writeUnwindingCopy(routine, index, token);
-    return text.line("cleanupret from {} unwind {}", token, next);
+    return;
   }
-  std::vector<std::string> labels(handlerStarts(pad.site).size());
-  for (std::string& label : labels)
-    label = text.newLabel("catch");
-  text.line("{} = catchswitch within {} [label %{}] unwind {}", token, pad.parent,
-            llvm::join(labels, ", label %"), next);
+
+  llvm::CatchSwitchInst* dispatch = out.CreateCatchSwitch(out.token(pad.parent), next, 1);
+  out.defineToken(token, dispatch);
   uint32_t first = std::ranges::find(handlers, pad.site, &HandlerCode::attempt) - handlers.begin();
-  for (auto [position, label] : llvm::enumerate(labels)) {
-    text.begin(label);
+  for (size_t position : llvm::seq(handlerStarts(pad.site).size())) {
+    out.begin(out.newLabel("catch"));
+    dispatch->addHandler(out.GetInsertBlock());
     if (const auto* attempt = programFacts.nodeAt<core::Try>(pad.site))
       writeCatchPad(*pad.copy, token, first + position, attempt->handlers[position]);
     else
@@ -131,17 +133,20 @@ void FunctionWriter::writeCatchPad(Copy& copy, const std::string& dispatch, uint
   if (parameter && routine.kind != Routine::Kind::Main)
     refuse("a handler's copy inside a cleanup, with funclets,", code.attempt);
   unsigned flags = node.type ? module.qualifiersOf(*node.type) : onlyCxx;
-  std::string target = "null";
+  Emitter& out = routine.out;
+  Value* target = out.null();
   if (parameter) {
     target = addressOf(routine, *parameter);
   } else if (isRead) {
     flags |= module.program.types[*node.type].isPointer ? 0 : byReference;
     target = exceptionOfHandler(copy, handler);
   }
-  routine.text.line("{} = catchpad within {} [ptr {}, i32 {}, ptr {}]", tokenOf(copy, handler),
-                    dispatch, node.type ? module.typeInfo(*node.type) : "null", flags, target);
+  out.defineToken(
+      tokenOf(copy, handler),
+      out.CreateCatchPad(out.token(dispatch), {node.type ? module.typeInfo(*node.type) : out.null(),
+                                               out.getInt32(flags), target}));
   if (isRead && !parameter)
-    assign(routine, node.caught, routine.text.value("load ptr, ptr {}", target));
+    assign(routine, node.caught, out.loadPointer(target));
   enterHandler(copy, code.attempt, code.range.begin, handler);
 }
 

@@ -3,7 +3,7 @@
 // Lowers one function. The walk over its instructions carries the cleanups that are registered,
 // each for certain or only on some paths. Where paths meet, at labels, handlers and shared blocks,
 // what they carry is joined. The function is written again until no join learns anything, and the
-// last text stands. A cleanup has a flag only if some exit is left unsure of it.
+// last one stands. A cleanup has a flag only if some exit is left unsure of it.
 
 #include "lowering/reference/module_writer.h"
 #include "oracle/machine/control.h"
@@ -36,9 +36,9 @@ private:
 
 class FunctionWriter {
 public:
-  FunctionWriter(ModuleWriter& module, core::FunctionId id, std::string name);
-  /// The function and its helpers. Throws `Refusal`.
-  std::string write();
+  FunctionWriter(ModuleWriter& module, core::FunctionId id, llvm::Function& main);
+  /// Writes the function and its helpers. Throws `Refusal`, and then leaves nothing.
+  void write();
 
 private:
   struct Copy;
@@ -58,9 +58,8 @@ private:
   struct Routine {
     enum class Kind : uint8_t { Main, Filter, Cleanup };
     Kind kind;
-    std::string name;
+    Emitter out;
     Range range;
-    Text text = {};
     std::vector<Pad> pads = {};
     bool hasFilters = false;
   };
@@ -98,7 +97,7 @@ private:
     Copy& copy;
     Point point;
     std::optional<Registered> registered; ///< None where control cannot come.
-    Text& text() const { return copy.routine.text; }
+    Emitter& out() const { return copy.routine.out; }
   };
 
   /// The next thing that an exception meets on its way out.
@@ -121,8 +120,9 @@ private:
   // walk.cpp
   void findHandlers();
   void noteMentions();
-  std::string writePass();
-  std::string finishRoutine(Routine& routine, const std::string& header, std::string prologue);
+  void erase();
+  void writePass();
+  void finishRoutine(Routine& routine);
   /// Control comes from the current block, and goes on to `done` if it reaches the end.
   void walk(Copy& copy, Registered registered, const std::string& done);
   void step(Cursor& cursor, const std::string& done);
@@ -165,8 +165,8 @@ private:
   // landing_pads.cpp
   std::string landingPad(Routine& routine, uint32_t index);
   void writeItaniumPad(Routine& routine, uint32_t index);
-  void writeSelection(Routine& routine, const Pad& pad, const std::string& otherwise);
-  std::string exceptionOfHandler(Copy& copy, uint32_t handler);
+  void writeSelection(Routine& routine, const Pad& pad);
+  Value* exceptionOfHandler(Copy& copy, uint32_t handler);
 
   // funclets.cpp
   void choosePersonality();
@@ -185,28 +185,32 @@ private:
   bool needsOutlining(Point site) const;
   void callOutlined(Routine& routine, const Pad& pad, const std::string& token);
   void writeExceptPad(Copy& copy, const std::string& dispatch, Point guarded);
-  std::string outline(Routine::Kind kind, Routine& host, Range range);
+  llvm::Function* outline(Routine::Kind kind, Routine& host, Range range);
   bool isPrivateTo(const Routine& routine, core::Register which) const;
   /// A variable of the core function, wherever it is used.
-  std::string inFrame(Routine& routine, const std::string& local, const std::string& allocation);
+  Value* inFrame(Routine& routine, const std::string& name, llvm::Type* type,
+                 llvm::MaybeAlign alignment);
+  static Value* frameOf(Routine& helper);
 
   // values.cpp
-  std::string variable(Copy& copy, const std::string& name, std::string_view type);
-  std::string addressOf(Routine& routine, core::Register which);
-  std::string addressOf(Routine& routine, core::SlotId slot);
-  std::string read(Cursor& cursor, const core::Operand& operand, core::Type type);
-  void assign(Routine& routine, std::optional<core::Register> target, const std::string& value);
+  static Value* variable(Copy& copy, const std::string& name, core::Type type);
+  static Value* load(Copy& copy, const std::string& name, core::Type type);
+  Value* addressOf(Routine& routine, core::Register which);
+  Value* addressOf(Routine& routine, core::SlotId slot);
+  Value* read(Cursor& cursor, const core::Operand& operand, core::Type type);
+  void assign(Routine& routine, std::optional<core::Register> target, Value* value);
   bool isAlwaysZero(const core::Operand& operand) const;
   void lower(Cursor& cursor, const core::Compute& node);
   void lower(Cursor& cursor, const core::Load& node);
   void lower(Cursor& cursor, const core::Store& node);
 
   // calls.cpp
-  std::string emitCall(Cursor& cursor, std::string_view result, const std::string& call);
-  std::string callRuntime(Cursor& cursor, std::string_view result, std::string_view purpose,
-                          const std::string& arguments = "");
-  void callAs(Cursor& cursor, const core::Call& node, const core::Function& callee,
-              const std::string& address);
+  llvm::CallBase* emitCall(Cursor& cursor, llvm::FunctionCallee callee, const Values& arguments);
+  llvm::CallBase* callOrInvoke(Routine& routine, llvm::FunctionCallee callee,
+                               const Values& arguments, const std::string& funclet, uint32_t pad);
+  Value* callRuntime(Cursor& cursor, std::string_view purpose, const Values& arguments = {});
+  void callAs(Cursor& cursor, const core::Call& node, core::FunctionId callee,
+              const Prototype& prototype, Value* address);
   void callIndirectly(Cursor& cursor, const core::Call& node);
   void lower(Cursor& cursor, const core::Call& node);
   void lower(Cursor& cursor, const core::Throw& node);
@@ -218,23 +222,19 @@ private:
 
   // primitives.cpp
   void lower(Cursor& cursor, const core::Perform& node);
-  using Values = std::vector<std::string>;
-  std::optional<std::string> onBytes(Cursor& cursor, const core::Perform& node,
-                                     const Values& given);
-  std::optional<std::string> onHeap(Cursor& cursor, const core::Perform& node, const Values& given);
-  std::optional<std::string> onException(Cursor& cursor, const core::Perform& node,
-                                         const Values& given);
-  std::optional<std::string> onProcess(Cursor& cursor, const core::Perform& node,
-                                       const Values& given);
-  std::optional<std::string> onExceptionPointer(Cursor& cursor, const core::Perform& node,
-                                                const Values& given);
-  std::string streamFor(Cursor& cursor, const std::string& descriptor);
+  using Outcome = std::optional<Value*>;
+  Outcome onBytes(Cursor& cursor, const core::Perform& node, const Values& given);
+  Outcome onHeap(Cursor& cursor, const core::Perform& node, const Values& given);
+  Outcome onException(Cursor& cursor, const core::Perform& node, const Values& given);
+  Outcome onProcess(Cursor& cursor, const core::Perform& node, const Values& given);
+  Outcome onExceptionPointer(Cursor& cursor, const core::Perform& node, const Values& given);
+  Value* streamFor(Cursor& cursor, Value* descriptor);
 
   ModuleWriter& module;
   const ProgramFacts& programFacts;
   const core::FunctionId id;
   const core::Function& function;
-  const std::string name;
+  llvm::Function& main;
   const Range whole;
   std::vector<HandlerCode> handlers;
   std::vector<uint32_t> innermostHandlers; ///< For each point of the function.
@@ -250,8 +250,7 @@ private:
   // What one pass makes.
   std::deque<Routine> routines;
   std::deque<Copy> copies;
-  std::vector<std::string> escaped;
-  std::string helpers;
+  Values escaped;
 };
 
 } // namespace unwindle::reference

@@ -6,43 +6,36 @@ namespace unwindle::reference {
 
 namespace {
 
-constexpr std::string_view landed = "{ ptr, i32 }";
+llvm::Type* landed(Emitter& out) { return llvm::StructType::get(out.getPtrTy(), out.getInt32Ty()); }
 
 /// A cleanup that unwinding runs may catch an exception of its own, so it has its own variables.
-std::string savedException(Text& text, const std::string& parent) {
-  return text.inEntry("%exception." + parent, fmt::format("alloca {}", landed));
+Value* savedException(Emitter& out, const std::string& parent) {
+  return out.variable("exception." + parent, landed(out));
 }
 
-std::string savedPart(Text& text, const std::string& parent, int part) {
-  return text.value("extractvalue {} {}, {}", landed,
-                    text.value("load {}, ptr {}", landed, savedException(text, parent)), part);
+Value* savedPart(Emitter& out, const std::string& parent, unsigned part) {
+  return out.CreateExtractValue(out.CreateLoad(landed(out), savedException(out, parent)), part);
 }
 
 // [except.handle]: an implicit handler is active when a throw leads to terminate.
-void callTerminate(ModuleWriter& module, Text& text, const std::string& exception) {
-  text.value("call ptr {}(ptr {})", module.runtime("__cxa_begin_catch"), exception);
-  text.line("call void {}()", module.runtime("terminate"));
-  text.line("unreachable");
+void callTerminate(ModuleWriter& module, Emitter& out, Value* exception) {
+  out.CreateCall(module.runtimeFunction("__cxa_begin_catch"), exception);
+  out.CreateCall(module.runtimeFunction("terminate"));
+  out.CreateUnreachable();
 }
 
 } // namespace
 
 std::string FunctionWriter::landingPad(Routine& routine, uint32_t index) {
-  Text& text = routine.text;
-  if (routine.pads[index].kind == Pad::Kind::Terminate) {
-    text.aside("terminate", [&] {
-      std::string pair = text.value("landingpad {} catch ptr null", landed);
-      callTerminate(module, text, text.value("extractvalue {} {}, 0", landed, pair));
-    });
-    return "terminate";
-  }
-  std::string label = fmt::format("landing.{}", index);
-  text.aside(label, [&] {
-    std::string clauses;
+  Emitter& out = routine.out;
+  bool terminates = routine.pads[index].kind == Pad::Kind::Terminate;
+  std::string label = terminates ? "terminate" : fmt::format("landing.{}", index);
+  out.aside(label, [&] {
+    llvm::LandingPadInst* pair = out.CreateLandingPad(landed(out), 0);
     std::set<std::optional<core::TypeId>> caught;
     auto add = [&](std::optional<core::TypeId> type) {
       if (caught.insert(type).second)
-        clauses += " catch ptr " + (type ? module.typeInfo(*type) : "null");
+        pair->addClause(type ? module.typeInfo(*type) : out.null());
     };
     bool cleansUp = false;
     for (uint32_t step = index; step != none; step = routine.pads[step].next) {
@@ -56,63 +49,56 @@ std::string FunctionWriter::landingPad(Routine& routine, uint32_t index) {
         for (const core::Handler& handler : node<core::Try>(pad.site).handlers)
           add(handler.type);
     }
-    std::string pair =
-        text.value("landingpad {}{}{}", landed,
-                   cleansUp && !caught.contains(std::nullopt) ? " cleanup" : "", clauses);
-    text.line("store {} {}, ptr {}", landed, pair,
-              savedException(text, routine.pads[index].parent));
-    text.line("br label %unwind.{}", index);
+    if (terminates)
+      return callTerminate(module, out, out.CreateExtractValue(pair, 0));
+    pair->setCleanup(cleansUp && !caught.contains(std::nullopt));
+    out.CreateStore(pair, savedException(out, routine.pads[index].parent));
+    out.jump(fmt::format("unwind.{}", index));
   });
   return label;
 }
 
 void FunctionWriter::writeItaniumPad(Routine& routine, uint32_t index) {
-  Text& text = routine.text;
+  Emitter& out = routine.out;
   Pad pad = routine.pads[index];
   if (pad.kind == Pad::Kind::Terminate)
-    return callTerminate(module, text, savedPart(text, pad.parent, 0));
+    return callTerminate(module, out, savedPart(out, pad.parent, 0));
   std::string next = pad.next == none ? "resume" : fmt::format("unwind.{}", pad.next);
   if (pad.next == none)
-    text.aside(next, [&] {
-      text.line("resume {} {}", landed,
-                text.value("load {}, ptr {}", landed, savedException(text, "none")));
-    });
+    out.aside(next,
+              [&] { out.CreateResume(out.CreateLoad(landed(out), savedException(out, "none"))); });
   if (pad.kind == Pad::Kind::Dispatch)
-    return writeSelection(routine, pad, next);
-  writeUnwindingCopy(routine, index, std::to_string(index));
-  text.line("br label %{}", next);
+    writeSelection(routine, pad);
+  else
+    writeUnwindingCopy(routine, index, std::to_string(index));
+  out.jump(next);
 }
 
-std::string FunctionWriter::exceptionOfHandler(Copy& copy, uint32_t handler) {
-  return variable(copy, fmt::format("caught.{}{}", handler, copy.suffix), "ptr");
+Value* FunctionWriter::exceptionOfHandler(Copy& copy, uint32_t handler) {
+  return variable(copy, fmt::format("caught.{}{}", handler, copy.suffix), core::Type::Ptr);
 }
 
-void FunctionWriter::writeSelection(Routine& routine, const Pad& pad,
-                                    const std::string& otherwise) {
-  Text& text = routine.text;
+void FunctionWriter::writeSelection(Routine& routine, const Pad& pad) {
+  Emitter& out = routine.out;
   uint32_t number = std::ranges::find(handlers, pad.site, &HandlerCode::attempt) - handlers.begin();
-  std::string selector = savedPart(text, pad.parent, 1);
+  Value* selector = savedPart(out, pad.parent, 1);
   for (const core::Handler& handler : node<core::Try>(pad.site).handlers) {
     if (!handler.early.empty())
       refuse("a handler with an early block, with landing pads,", pad.site);
-    std::string next = text.newLabel("not.caught");
+    std::string next = out.newLabel("not.caught");
     if (handler.type) {
-      std::string wanted =
-          text.value("call i32 @llvm.eh.typeid.for.p0(ptr {})", module.typeInfo(*handler.type));
-      std::string taken = text.newLabel("catch");
-      text.line("br i1 {}, label %{}, label %{}",
-                text.value("icmp eq i32 {}, {}", selector, wanted), taken, next);
-      text.begin(taken);
+      Value* wanted = out.CreateIntrinsic(llvm::Intrinsic::eh_typeid_for, {out.getPtrTy()},
+                                          {module.typeInfo(*handler.type)});
+      out.jumpUnless(out.CreateICmpEQ(selector, wanted), next, "catch");
     }
-    std::string exception = savedPart(text, pad.parent, 0);
-    text.line("store ptr {}, ptr {}", exception, exceptionOfHandler(*pad.copy, number));
+    Value* exception = savedPart(out, pad.parent, 0);
+    out.CreateStore(exception, exceptionOfHandler(*pad.copy, number));
     assign(routine, handler.caught,
-           text.value("call ptr {}(ptr {})", module.runtime("__cxa_get_exception_ptr"), exception));
+           out.CreateCall(module.runtimeFunction("__cxa_get_exception_ptr"), exception));
     enterHandler(*pad.copy, pad.site, handlers[number].range.begin, number);
     ++number;
-    text.begin(next);
+    out.begin(next);
   }
-  text.line("br label %{}", otherwise);
 }
 
 } // namespace unwindle::reference

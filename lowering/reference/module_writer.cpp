@@ -4,7 +4,7 @@
 #include "lowering/reference/function_writer.h"
 #include "oracle/core/walk.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
 
 namespace unwindle::reference {
 
@@ -30,91 +30,81 @@ bool isLibraryTable(const core::Global& global) {
 
 } // namespace
 
-std::string headerOf(const core::Function& function, const std::string& name) {
-  std::vector<std::string> parameters;
-  for (auto [index, type] : llvm::enumerate(core::typeOf(function).parameters))
-    parameters.push_back(fmt::format("{} %argument.{}", parameterText(type), index));
-  return fmt::format("{} {}({})", resultText(function.result), name, llvm::join(parameters, ", "));
-}
-
 ModuleWriter::ModuleWriter(const machine::Code& code)
-    : programFacts(code), program(code.program), usesFunclets(hasMicrosoftAbi(program.platform)) {}
+    : programFacts(code), program(code.program), usesFunclets(hasMicrosoftAbi(program.platform)) {
+  module.setTargetTriple(llvm::Triple(core::tripleOf(program.platform)));
+}
 
 const core::Entry* ModuleWriter::entryOf(FunctionId function) const {
   auto found = std::ranges::find(program.entries, function, &core::Entry::function);
   return found == program.entries.end() ? nullptr : &*found;
 }
 
-bool ModuleWriter::isExported(FunctionId function) const {
+bool ModuleWriter::isExported(FunctionId function) {
   if (const core::Entry* entry = entryOf(function))
-    return NativeSignature(entry->signature, program).isPlain();
+    return prototypeOf(entry->signature).isPlain();
   return programFacts.supplied.contains(function) ||
          llvm::any_of(program.types, [&](const auto& type) { return type.copy == function; });
 }
 
-std::string ModuleWriter::addressOf(const Operand& symbol) {
+llvm::Constant* ModuleWriter::addressOf(const Operand& symbol) {
+  FunctionId id{symbol.id};
   std::string name;
   if (symbol.kind == Operand::Kind::Global) {
     name = program.globals[GlobalId{symbol.id}].symbol;
   } else {
-    FunctionId id{symbol.id};
     const core::Function& function = program.functions[id];
-    if (function.stub && NativeSignature(function.stub->signature, program).isPlain())
+    if (function.stub && prototypeOf(function.stub->signature).isPlain())
       return nativeStub(id);
     bool keepsSymbol = isExported(id) || (!entryOf(id) && function.provider != Provider::Library);
     name = keepsSymbol && !function.stub ? function.symbol : "core." + function.symbol;
   }
-  name = globalName(name);
-  if (definitions.try_emplace(name).second)
+  llvm::Constant* address = module.getNamedValue(name);
+  if (!address) {
     pending.push_back(symbol);
-  return offsetAddress(name, symbol.value);
+    address = symbol.kind == Operand::Kind::Global
+                  ? static_cast<llvm::Constant*>(globalNamed(module, name))
+                  : prototypeOf(id).declare(module, name);
+  }
+  return offsetAddress(address, symbol.value);
 }
 
-std::string ModuleWriter::nativeStub(FunctionId stub) {
+llvm::Function* ModuleWriter::nativeStub(FunctionId stub) {
   const core::Function& function = program.functions[stub];
-  std::string name = globalName(function.symbol);
-  if (auto [declaration, isNew] = definitions.try_emplace(name); isNew)
-    declaration->second =
-        fmt::format("declare {}{}", NativeSignature(function.stub->signature, program).header(name),
-                    programFacts.mayUnwind(stub) ? "" : " nounwind");
-  return name;
-}
-
-void ModuleWriter::defineAdapter(FunctionId stub, const std::string& name) {
-  const core::Function& function = program.functions[stub];
-  std::vector<std::string> arguments;
-  arguments.reserve(function.parameterCount);
-  for (uint32_t index = 0; index < function.parameterCount; ++index)
-    arguments.push_back(fmt::format("%argument.{}", index));
-  Text text;
-  std::string result =
-      NativeSignature(function.stub->signature, program)
-          .call(text, nativeStub(stub), arguments, std::bind_front(plainCall, std::ref(text)));
-  text.line("ret {} {}", typeName(function.result), result);
-  functions += text.finish("define internal " + headerOf(function, name) + " uwtable");
+  llvm::Function* declared = module.getFunction(function.symbol);
+  if (!declared)
+    declared = prototypeOf(function.stub->signature).declare(module, function.symbol);
+  if (!programFacts.mayUnwind(stub))
+    declared->setDoesNotThrow();
+  return declared;
 }
 
 void ModuleWriter::defineFunction(FunctionId id) {
   const core::Function& function = program.functions[id];
-  std::string name = addressOf(id);
-  if (function.stub)
-    return defineAdapter(id, name);
+  auto& own = *llvm::cast<llvm::Function>(addressOf(id));
+  if (function.stub) {
+    Emitter out(own);
+    auto arguments = llvm::make_pointer_range(own.args());
+    out.giveBack(prototypeOf(function.stub->signature)
+                     .call(out, nativeStub(id), {arguments.begin(), arguments.end()}));
+    return own.setLinkage(llvm::Function::InternalLinkage);
+  }
   try {
-    functions += FunctionWriter(*this, id, name).write();
+    FunctionWriter(*this, id, own).write();
   } catch (Refusal& refusal) {
     // Should a path come here after all, the link's placeholder ends it with no verdict.
-    Text text;
-    text.line("call void {}()", runtime("unsupported"));
-    text.line("unreachable");
-    functions += text.finish(fmt::format("define {}{} uwtable", isExported(id) ? "" : "internal ",
-                                         headerOf(function, name)));
+    Emitter out(own);
+    out.CreateCall(runtimeFunction("unsupported"));
+    out.CreateUnreachable();
     refusals.emplace(id, std::move(refusal));
   }
-  if (const core::Entry* entry = entryOf(id); entry && !isExported(id)) {
-    NativeSignature native(entry->signature, program);
-    Text text;
-    native.forward(text, std::bind_front(plainCall, std::ref(text)), name);
-    functions += text.finish("define " + native.header(globalName(function.symbol)) + " uwtable");
+  if (isExported(id))
+    return;
+  own.setLinkage(llvm::Function::InternalLinkage);
+  if (const core::Entry* entry = entryOf(id)) {
+    Prototype native = prototypeOf(entry->signature);
+    Emitter out(*native.declare(module, function.symbol));
+    native.forward(out, prototypeOf(id), &own);
   }
 }
 
@@ -122,15 +112,13 @@ void ModuleWriter::defineGlobal(GlobalId id) {
   const core::Global& global = program.globals[id];
   bool isShared = global.provider == Provider::Case || isTableOfEnvironment(global);
   // Microsoft's library has none of the tables that the oracle's type information points to.
-  std::string definition =
-      (isLibraryTable(global) && !usesFunclets) ||
-              (global.provider == Provider::Environment && !isShared)
-          ? fmt::format("external global [{} x i8]", global.size)
-          : (isShared || global.shape ? "" : "internal ") +
-                globalDefinition(global, program.platform,
-                                 [&](const Operand& target) { return addressOf(target); });
-  std::string name = addressOf(id);
-  definitions[name] = name + " = " + definition;
+  if ((isLibraryTable(global) && !usesFunclets) ||
+      (global.provider == Provider::Environment && !isShared))
+    return;
+  reference::defineGlobal(module, global, program.platform,
+                          [&](const Operand& target) { return addressOf(target); });
+  if (!isShared && !global.shape)
+    globalNamed(module, global.symbol)->setLinkage(llvm::Function::InternalLinkage);
 }
 
 void ModuleWriter::addRoots(const std::optional<std::vector<uint32_t>>& entries) {
@@ -148,15 +136,12 @@ void ModuleWriter::addRoots(const std::optional<std::vector<uint32_t>>& entries)
     const core::Function& function = program.functions[id];
     if (!function.stub)
       addressOf(id);
-    if (function.stub ? !NativeSignature(function.stub->signature, program).isPlain()
-                      : !isExported(id))
+    if (function.stub ? !prototypeOf(function.stub->signature).isPlain() : !isExported(id))
       refusals[id] = {"a pointer from the environment to a function that passes a class by value"};
   }
   if (program.startup)
-    definitions["@llvm.global_ctors"] = fmt::format(
-        "@llvm.global_ctors = appending global [1 x {0}] [{0} {{ i32 65535, ptr {1}, ptr "
-        "null }}]",
-        "{ i32, ptr, ptr }", addressOf(*program.startup));
+    llvm::appendToGlobalCtors(module, llvm::cast<llvm::Function>(addressOf(*program.startup)),
+                              UINT16_MAX);
 }
 
 std::optional<Refusal> ModuleWriter::refusalOf(const core::Entry& entry) const {
@@ -177,19 +162,18 @@ std::optional<Refusal> ModuleWriter::refusalOf(const core::Entry& entry) const {
   return std::nullopt;
 }
 
-Lowered ModuleWriter::write(const std::optional<std::vector<uint32_t>>& entries) {
-  addRoots(entries);
+Lowered ModuleWriter::write(const Options& options) {
+  addRoots(options.entries);
   for (size_t done = 0; done < pending.size();) {
     Operand symbol = pending[done++];
     symbol.kind == Operand::Kind::Global ? defineGlobal(GlobalId{symbol.id})
                                          : defineFunction(FunctionId{symbol.id});
   }
   defineThrowInfos();
-  Lowered lowered{fmt::format("target triple = \"{}\"\n", tripleOf(program.platform))};
-  for (const auto& [name, definition] : definitions)
-    lowered.text += definition + "\n";
-  lowered.text += functions;
-  lowered.refusals = refusals;
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration())
+      function.setUWTableKind(llvm::UWTableKind::Default);
+  Lowered lowered{ir::reshape(module, options.stressSeed), refusals};
   for (auto [index, entry] : llvm::enumerate(program.entries))
     if (std::optional<Refusal> refusal = refusalOf(entry))
       lowered.unsupported.emplace(
@@ -199,14 +183,11 @@ Lowered ModuleWriter::write(const std::optional<std::vector<uint32_t>>& entries)
 }
 
 Lowered lower(const machine::Code& code, const Options& options) {
+  if (!isWebAssembly(code.program.platform))
+    return ModuleWriter(code).write(options);
   Lowered lowered;
-  if (isWebAssembly(code.program.platform)) {
-    for (auto [index, entry] : llvm::enumerate(code.program.entries))
-      lowered.unsupported.emplace(index, Refusal{"the WebAssembly target", entry.location});
-    return lowered;
-  }
-  lowered = ModuleWriter(code).write(options.entries);
-  lowered.text = ir::reshape(lowered.text, options.stressSeed);
+  for (auto [index, entry] : llvm::enumerate(code.program.entries))
+    lowered.unsupported.emplace(index, Refusal{"the WebAssembly target", entry.location});
   return lowered;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lowering/reference/native_signature.h"
 #include "lowering/reference/program_facts.h"
+#include "lowering/reference/prototype.h"
 #include "lowering/reference/reference.h"
 
 namespace unwindle::reference {
@@ -10,26 +10,30 @@ namespace unwindle::reference {
 class ModuleWriter {
 public:
   explicit ModuleWriter(const machine::Code& code);
-  /// The text has not been tidied, or verified.
-  Lowered write(const std::optional<std::vector<uint32_t>>& entries);
+  Lowered write(const Options& options);
 
   /// Of a global, or of a function in the core's convention.
-  std::string addressOf(const core::Operand& symbol);
-  /// The name that the environment gives a stub.
-  std::string nativeStub(core::FunctionId stub);
-  /// Whether the environment calls a function by the name that `addressOf` gives.
-  bool isExported(core::FunctionId function) const;
+  llvm::Constant* addressOf(const core::Operand& symbol);
+  /// A stub as the environment defines it.
+  llvm::Function* nativeStub(core::FunctionId stub);
+  Prototype prototypeOf(core::FunctionId function) {
+    return {program.functions[function], context};
+  }
+  Prototype prototypeOf(const core::Signature& signature) { return {signature, program, context}; }
 
   // runtime.cpp
-  /// The name of a function or variable of the platform's libraries, or of a helper over them.
-  std::string runtime(std::string_view purpose);
+  /// A function or variable of the platform's libraries, or of a helper over them.
+  llvm::GlobalValue* runtime(std::string_view purpose);
+  llvm::Function* runtimeFunction(std::string_view purpose) {
+    return llvm::cast<llvm::Function>(runtime(purpose));
+  }
 
   // exception_types.cpp
   /// What a landing pad or `catchpad` names, and `__cxa_throw` takes.
-  std::string typeInfo(core::TypeId type);
+  llvm::Constant* typeInfo(core::TypeId type);
   /// The `catchpad`'s flags for the qualifiers of what a pointer points to.
   unsigned qualifiersOf(core::TypeId type) const;
-  std::string throwInfo(core::TypeId type, const core::Operand& destructor);
+  llvm::Constant* throwInfo(core::TypeId type, const core::Operand& destructor);
   /// Microsoft's runtime copies a handler's parameter with a function that the thrower offers.
   void noteCopier(core::TypeId type, core::FunctionId copier);
 
@@ -39,23 +43,21 @@ public:
 
 private:
   const core::Entry* entryOf(core::FunctionId function) const;
+  /// Whether the environment calls a function by the name that `addressOf` gives.
+  bool isExported(core::FunctionId function);
   void addRoots(const std::optional<std::vector<uint32_t>>& entries);
   void defineFunction(core::FunctionId id);
-  void defineAdapter(core::FunctionId stub, const std::string& name);
   void defineGlobal(core::GlobalId id);
+
   void defineThrowInfos();
   std::optional<Refusal> refusalOf(const core::Entry& entry) const;
 
-  /// What has been named, with its definition or declaration once that is written.
-  std::map<std::string, std::string> definitions;
+  llvm::LLVMContext context;
+  llvm::Module module{"reference", context};
   std::vector<core::Operand> pending;
-  std::string functions;
   std::map<core::FunctionId, Refusal> refusals;
-  std::map<std::string, std::pair<core::TypeId, std::string>> thrown;
-  std::map<core::TypeId, std::string> copiers;
+  std::map<std::string, std::pair<core::TypeId, llvm::Constant*>> thrown;
+  std::map<core::TypeId, llvm::Constant*> copiers;
 };
-
-/// The result, the name and the parameters of a function in the core's convention.
-std::string headerOf(const core::Function& function, const std::string& name);
 
 } // namespace unwindle::reference

@@ -4,8 +4,6 @@
 
 #include "lowering/reference/function_writer.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace unwindle::reference {
 
 bool FunctionWriter::needsOutlining(Point site) const {
@@ -32,81 +30,93 @@ bool FunctionWriter::isPrivateTo(const Routine& routine, core::Register which) c
   return true;
 }
 
-std::string FunctionWriter::inFrame(Routine& routine, const std::string& local,
-                                    const std::string& allocation) {
-  routines.front().text.inEntry(local, allocation);
-  if (routine.kind == Routine::Kind::Main)
-    return local;
-  size_t index = llvm::find(escaped, local) - escaped.begin();
-  if (index == escaped.size())
-    escaped.push_back(local);
-  return routine.text.inEntry(
-      local, fmt::format("call ptr @llvm.localrecover(ptr {}, ptr %frame, i32 {})", name, index));
+Value* FunctionWriter::frameOf(Routine& helper) {
+  return helper.kind == Routine::Kind::Filter ? helper.out.inEntry("frame", {})
+                                              : helper.out.function.getArg(0);
 }
 
-std::string FunctionWriter::outline(Routine::Kind kind, Routine& host, Range range) {
+Value* FunctionWriter::inFrame(Routine& routine, const std::string& name, llvm::Type* type,
+                               llvm::MaybeAlign alignment) {
+  Value* own = routines.front().out.variable(name, type, alignment);
+  if (routine.kind == Routine::Kind::Main)
+    return own;
+  size_t index = llvm::find(escaped, own) - escaped.begin();
+  if (index == escaped.size())
+    escaped.push_back(own);
+  Emitter& out = routine.out;
+  return out.inEntry(name, [&] {
+    return out.CreateIntrinsic(llvm::Intrinsic::localrecover,
+                               {&main, frameOf(routine), out.getInt32(index)});
+  });
+}
+
+llvm::Function* FunctionWriter::outline(Routine::Kind kind, Routine& host, Range range) {
   if (host.kind == Routine::Kind::Filter)
     refuse("a __try or a throwing cleanup inside a filter", range.begin);
   bool isFilter = kind == Routine::Kind::Filter;
   // A filter depends on the frame that it is called for.
-  std::string_view stem = isFilter ? host.name : name;
-  std::string helper = fmt::format("{}.{}.{}\"", stem.substr(0, stem.size() - 1),
-                                   isFilter ? "filter" : "cleanup", range.begin);
+  llvm::Function* caller = &host.out.function;
+  std::string name = fmt::format("{}.{}.{}", (isFilter ? caller : &main)->getName().str(),
+                                 isFilter ? "filter" : "cleanup", range.begin);
   host.hasFilters |= isFilter;
-  if (std::ranges::count(routines, helper, &Routine::name) != 0)
-    return helper;
-  Routine& routine = routines.emplace_back(kind, helper, range);
-  Text& text = routine.text;
-  if (isFilter) {
-    bool isInMain = host.kind == Routine::Kind::Main;
-    text.inEntry(isInMain ? "%frame" : "%host",
-                 fmt::format("call ptr @llvm.eh.recoverfp(ptr {}, ptr %establisher)", host.name));
-    if (!isInMain) {
-      text.inEntry("%saved",
-                   fmt::format("call ptr @llvm.localrecover(ptr {}, ptr %host, i32 0)", host.name));
-      text.inEntry("%frame", "load ptr, ptr %saved");
-    }
-  }
+  if (llvm::Function* known = main.getParent()->getFunction(name))
+    return known;
+
+  // A filter takes the exception's pointers and its host's frame, and a cleanup the main frame.
+  std::vector<llvm::Type*> parameters(isFilter ? 2 : 1, host.out.getPtrTy());
+  auto* helper = llvm::Function::Create(
+      llvm::FunctionType::get(isFilter ? host.out.getInt32Ty() : host.out.getVoidTy(), parameters,
+                              false),
+      llvm::Function::InternalLinkage, name, main.getParent());
+  helper->addFnAttr(llvm::Attribute::NoInline);
+  Routine& routine = routines.emplace_back(kind, *helper, range);
+  Emitter& out = routine.out;
+  if (isFilter)
+    out.inEntry("frame", [&] {
+      Value* frame =
+          out.CreateIntrinsic(llvm::Intrinsic::eh_recoverfp, {caller, helper->getArg(1)});
+      return host.kind == Routine::Kind::Main
+                 ? frame
+                 : out.loadPointer(out.CreateIntrinsic(llvm::Intrinsic::localrecover,
+                                                       {caller, frame, out.getInt32(0)}));
+    });
   walk(copies.emplace_back(Copy::Kind::Whole, routine, range, fmt::format("helper.{}", range.begin),
                            "", "none"),
        {}, "return");
-  text.begin("return");
-  if (isFilter) {
-    core::Register verdict = std::get<core::Guarded>(at(range.end - 1).statement->node).verdict;
-    text.line("ret i32 {}", text.value("load i32, ptr {}", addressOf(routine, verdict)));
-  } else {
-    text.line("ret void");
+  out.begin("return");
+  const auto* guarded =
+      isFilter ? &std::get<core::Guarded>(at(range.end - 1).statement->node) : nullptr;
+  out.giveBack(guarded ? out.CreateLoad(out.getInt32Ty(), addressOf(routine, guarded->verdict))
+                       : nullptr);
+  finishRoutine(routine);
+
+  // A filter inside a helper is told only the helper's frame, and finds the main one there.
+  if (routine.hasFilters) {
+    Value* saved = out.variable("main.frame", out.getPtrTy());
+    out.inEntry("escape", [&] {
+      out.CreateIntrinsic(llvm::Intrinsic::localescape, {saved});
+      return out.CreateStore(frameOf(routine), saved);
+    });
   }
-  writePads(routine);
-  std::string header = isFilter ? fmt::format("i32 {}(ptr %pointers, ptr %establisher)", helper)
-                                : fmt::format("void {}(ptr %frame)", helper);
-  helpers += finishRoutine(routine, "internal " + header + " noinline", "");
   return helper;
 }
 
 void FunctionWriter::callOutlined(Routine& routine, const Pad& pad, const std::string& token) {
-  Text& text = routine.text;
-  std::string helper = outline(Routine::Kind::Cleanup, routine, bodyOf(pad.site));
-  std::string frame =
-      routine.kind == Routine::Kind::Main ? text.value("call ptr @llvm.localaddress()") : "%frame";
-  std::string call = fmt::format("void {}(ptr {}) [ \"funclet\"(token {}) ]", helper, frame, token);
-  if (pad.next == none || !isStructured)
-    return text.line("call {}", call);
-  std::string next = text.newLabel("returned");
-  text.line("invoke {} to label %{} unwind label %unwind.{}", call, next, pad.next);
-  text.begin(next);
+  llvm::Function* helper = outline(Routine::Kind::Cleanup, routine, bodyOf(pad.site));
+  Value* frame = routine.kind == Routine::Kind::Main
+                     ? routine.out.CreateIntrinsic(llvm::Intrinsic::localaddress, {})
+                     : frameOf(routine);
+  callOrInvoke(routine, helper, {frame}, token, isStructured ? pad.next : none);
 }
 
 // The code of an `__except` block is not in a funclet.
 void FunctionWriter::writeExceptPad(Copy& copy, const std::string& dispatch, Point guarded) {
-  Text& text = copy.routine.text;
+  Emitter& out = copy.routine.out;
   const std::vector<Point>& starts = branchesOf(guarded);
-  std::string token =
-      text.value("catchpad within {} [ptr {}]", dispatch,
-                 outline(Routine::Kind::Filter, copy.routine, {starts[1], starts[0]}));
-  std::string accepted = text.newLabel("except");
-  text.line("catchret from {} to label %{}", token, accepted);
-  text.begin(accepted);
+  llvm::Function* filter = outline(Routine::Kind::Filter, copy.routine, {starts[1], starts[0]});
+  std::string accepted = out.newLabel("except");
+  out.CreateCatchRet(out.CreateCatchPad(out.token(dispatch), {filter}), out.block(accepted));
+  out.begin(accepted);
   enterHandler(copy, guarded, starts[0], none);
 }
 

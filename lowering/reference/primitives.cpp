@@ -4,8 +4,6 @@
 #include "lowering/reference/function_writer.h"
 #include "oracle/core/walk.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace unwindle::reference {
 
 using core::Operand;
@@ -15,14 +13,12 @@ using core::Type;
 
 namespace {
 
-/// What follows the format: pairs of a type and a value.
-std::string variadicArguments(const core::Perform& node, const std::vector<std::string>& given) {
-  std::string text;
+/// What follows the format is pairs of a type and a value.
+Values withVariadic(Values fixed, const core::Perform& node, const Values& given) {
   for (size_t index = core::describe(node.primitive).parameters.size(); index < given.size();
        index += 2)
-    text += fmt::format(", {} {}", typeName(static_cast<Type>(node.arguments[index].value)),
-                        given[index + 1]);
-  return text;
+    fixed.push_back(given[index + 1]);
+  return fixed;
 }
 
 /// Whether a test only opens a choice, whose first option is then as good as a false answer.
@@ -49,209 +45,189 @@ void FunctionWriter::lower(Cursor& cursor, const core::Perform& node) {
     if (index > fixed && (index - fixed) % 2 == 1)
       type = static_cast<Type>(node.arguments[index - 1].value);
     // Type information has no symbol in Microsoft's ABI.
-    given.push_back(node.primitive == Primitive::CaughtExactly ? "" : read(cursor, argument, type));
+    given.push_back(node.primitive == Primitive::CaughtExactly ? nullptr
+                                                               : read(cursor, argument, type));
   }
   for (auto group :
        {&FunctionWriter::onBytes, &FunctionWriter::onHeap, &FunctionWriter::onException,
         &FunctionWriter::onExceptionPointer, &FunctionWriter::onProcess})
-    if (std::optional<std::string> result = (this->*group)(cursor, node, given))
+    if (std::optional<Value*> result = (this->*group)(cursor, node, given))
       return assign(cursor.copy.routine, node.result, *result);
   refuse(fmt::format("the primitive {} here", info.name), cursor.point);
 }
 
-std::optional<std::string> FunctionWriter::onBytes(Cursor& cursor, const core::Perform& node,
-                                                   const Values& given) {
-  Text& text = cursor.text();
+std::optional<Value*> FunctionWriter::onBytes(Cursor& cursor, const core::Perform& node,
+                                              const Values& given) {
+  Emitter& out = cursor.out();
   switch (node.primitive) {
   case Primitive::CopyBytes:
-  case Primitive::MoveBytes:
-    if (!isInEarlyBlock(cursor))
-      text.line("call void @llvm.mem{}.p0.p0.i64(ptr {}, ptr {}, i64 {}, i1 false)",
-                node.primitive == Primitive::CopyBytes ? "cpy" : "move", given[0], given[1],
-                given[2]);
-    return "";
+    return isInEarlyBlock(cursor) ? nullptr
+                                  : out.CreateMemCpy(given[0], {}, given[1], {}, given[2]);
+  case Primitive::MoveBytes: return out.CreateMemMove(given[0], {}, given[1], {}, given[2]);
   case Primitive::FillBytes:
-    text.line("call void @llvm.memset.p0.i64(ptr {}, i8 {}, i64 {}, i1 false)", given[0],
-              text.value("trunc i32 {} to i8", given[1]), given[2]);
-    return "";
+    return out.CreateMemSet(given[0], out.CreateTrunc(given[1], out.getInt8Ty()), given[2], {});
   case Primitive::ForgetBytes:
   case Primitive::CheckObject:
-  case Primitive::Protect: return "";
+  case Primitive::Protect: return nullptr;
   case Primitive::CompareBytes:
   case Primitive::CompareStrings:
-    return callRuntime(cursor, "i32", "core.compare",
-                       fmt::format("ptr {}, ptr {}, i64 {}, i1 {}", given[0], given[1], given[2],
-                                   node.primitive == Primitive::CompareStrings));
+    return callRuntime(
+        cursor, "core.compare",
+        {given[0], given[1], given[2], out.getInt1(node.primitive == Primitive::CompareStrings)});
   case Primitive::StringLength:
-    return callRuntime(cursor, "i64", "core.find",
-                       fmt::format("ptr {}, i32 0, i64 {}", given[0], given[1]));
+    return callRuntime(cursor, "core.find", {given[0], out.getInt32(0), given[1]});
   case Primitive::FindByte: {
-    std::string index =
-        callRuntime(cursor, "i64", "core.find",
-                    fmt::format("ptr {}, i32 {}, i64 {}", given[0], given[1], given[2]));
-    std::string isAbsent = text.value("icmp eq i64 {}, {}", index, given[2]);
-    return text.value("select i1 {}, ptr null, ptr {}", isAbsent,
-                      text.value("getelementptr i8, ptr {}, i64 {}", given[0], index));
+    Value* index = callRuntime(cursor, "core.find", given);
+    Value* isAbsent = out.CreateICmpEQ(index, given[2]);
+    return out.CreateSelect(isAbsent, out.null(), out.CreatePtrAdd(given[0], index));
   }
   default: return std::nullopt;
   }
 }
 
-std::optional<std::string> FunctionWriter::onHeap(Cursor& cursor, const core::Perform& node,
-                                                  const Values& given) {
+std::optional<Value*> FunctionWriter::onHeap(Cursor& cursor, const core::Perform& node,
+                                             const Values& given) {
   if (node.primitive == Primitive::AllocateAutomatic &&
       cursor.copy.routine.kind == Routine::Kind::Main &&
       (!module.usesFunclets || funcletAt(cursor.copy, cursor.point) == "none"))
-    return cursor.text().value("alloca i8, i64 {}, align 16", given[0]);
+    return cursor.out().Insert(
+        new llvm::AllocaInst(cursor.out().getInt8Ty(), 0, given[0], llvm::Align(16)));
   if (node.arguments.size() != 2 || node.arguments[1].kind != Operand::Kind::Constant)
     return std::nullopt;
   auto origin = static_cast<Origin>(node.arguments[1].value);
   // The first option never leaves an allocation out.
   if (node.primitive == Primitive::WasAllocatedAs && origin == Origin::OmittedNew)
-    return "false";
+    return cursor.out().getFalse();
   static const std::map<Origin, std::pair<const char*, const char*>> functions = {
       {Origin::New, {"new", "delete"}},
       {Origin::NewArray, {"new[]", "delete[]"}},
       {Origin::Malloc, {"malloc", "free"}}};
   auto found = functions.find(origin);
   if (found != functions.end() && node.primitive == Primitive::Allocate)
-    return callRuntime(cursor, "ptr", found->second.first, "i64 " + given[0]);
+    return callRuntime(cursor, found->second.first, {given[0]});
   if (found != functions.end() && node.primitive == Primitive::Free)
-    return callRuntime(cursor, "void", found->second.second, "ptr " + given[0]);
+    return callRuntime(cursor, found->second.second, {given[0]});
   return std::nullopt;
 }
 
-std::optional<std::string> FunctionWriter::onException(Cursor& cursor, const core::Perform& node,
-                                                       const Values& given) {
-  Text& text = cursor.text();
+std::optional<Value*> FunctionWriter::onException(Cursor& cursor, const core::Perform& node,
+                                                  const Values& given) {
+  Emitter& out = cursor.out();
   bool isInFilter = cursor.copy.routine.kind == Routine::Kind::Filter;
   uint32_t handler = handlerAt(cursor.copy, cursor.point);
-  auto onlyIf = [](bool isPossible, auto lower) {
-    return isPossible ? std::optional<std::string>(lower()) : std::nullopt;
+  auto onlyIf = [](bool isPossible, llvm::function_ref<Value*()> lower) {
+    return isPossible ? Outcome(lower()) : std::nullopt;
   };
   switch (node.primitive) {
   case Primitive::AllocateException:
     if (!module.usesFunclets)
-      return callRuntime(cursor, "ptr", "__cxa_allocate_exception", "i64 " + given[0]);
+      return callRuntime(cursor, "__cxa_allocate_exception", given);
     return onlyIf(node.arguments[0].kind == Operand::Kind::Constant, [&] {
       // Nothing says how the object is aligned, but its size is a multiple of that.
       uint64_t size = std::max<uint64_t>(node.arguments[0].value, 1);
-      return text.storage(fmt::format("%thrown.{}", cursor.point), size,
-                          std::min<uint64_t>(size & -size, 16));
+      return out.variable(fmt::format("thrown.{}", cursor.point), out.bytes(size),
+                          llvm::commonAlignment(llvm::Align(16), size));
     });
   case Primitive::FreeException:
-    return module.usesFunclets
-               ? ""
-               : callRuntime(cursor, "void", "__cxa_free_exception", "ptr " + given[0]);
+    return module.usesFunclets ? nullptr : callRuntime(cursor, "__cxa_free_exception", given);
   case Primitive::BeginCatch:
     return onlyIf(handler != none, [&] {
       return module.usesFunclets
-                 ? ""
-                 : callRuntime(cursor, "ptr", "__cxa_begin_catch",
-                               "ptr " + text.value("load ptr, ptr {}",
-                                                   exceptionOfHandler(cursor.copy, handler)));
+                 ? nullptr
+                 : callRuntime(cursor, "__cxa_begin_catch",
+                               {out.loadPointer(exceptionOfHandler(cursor.copy, handler))});
     });
   case Primitive::EndCatch:
-    return module.usesFunclets ? onlyIf(handler != none, [] { return ""; })
-                               : callRuntime(cursor, "void", "__cxa_end_catch");
+    return module.usesFunclets ? onlyIf(handler != none, [] { return nullptr; })
+                               : callRuntime(cursor, "__cxa_end_catch");
   case Primitive::CaughtExactly:
     return onlyIf(onlyOpensChoice(programFacts.nodeAt<core::If>(cursor.point + 1), node.result),
-                  [] { return "false"; });
+                  [&] { return out.getFalse(); });
   // Microsoft's runtime counts only what the C++ personality unwinds.
   case Primitive::UncaughtExceptions:
     return onlyIf(!programFacts.hasStructured,
-                  [&] { return callRuntime(cursor, "i32", "uncaught_exceptions"); });
+                  [&] { return callRuntime(cursor, "uncaught_exceptions"); });
   case Primitive::RaiseStructured:
-    return onlyIf(module.usesFunclets, [&] {
-      return callRuntime(
-          cursor, "void", "RaiseException",
-          fmt::format("i32 {}, i32 {}, i32 {}, ptr {}", given[0], given[1], given[2], given[3]));
-    });
-  case Primitive::ExceptionPointers: return onlyIf(isInFilter, [] { return "%pointers"; });
+    return onlyIf(module.usesFunclets,
+                  [&] { return callRuntime(cursor, "RaiseException", given); });
+  case Primitive::ExceptionPointers:
+    return onlyIf(isInFilter, [&] { return out.function.getArg(0); });
   case Primitive::ExceptionCode:
     return onlyIf(isInFilter, [&] {
-      return text.value("load i32, ptr {}", text.value("load ptr, ptr %pointers"));
+      return out.CreateLoad(out.getInt32Ty(), out.loadPointer(out.function.getArg(0)));
     });
-  case Primitive::SetTerminate:
-    return callRuntime(cursor, "ptr", "core.set_terminate", "ptr " + given[0]);
+  case Primitive::SetTerminate: return callRuntime(cursor, "core.set_terminate", {given[0]});
   default: return std::nullopt;
   }
 }
 
-std::optional<std::string>
-FunctionWriter::onExceptionPointer(Cursor& cursor, const core::Perform& node, const Values& given) {
+std::optional<Value*> FunctionWriter::onExceptionPointer(Cursor& cursor, const core::Perform& node,
+                                                         const Values& given) {
   if (module.usesFunclets)
     return std::nullopt;
   auto throughHolder = [&](std::string_view purpose) {
-    std::string holder = variable(cursor.copy, "holder", "ptr");
-    cursor.text().line("store ptr {}, ptr {}", given[0], holder);
-    return callRuntime(cursor, "void", purpose, "ptr " + holder);
+    Value* holder = variable(cursor.copy, "holder", Type::Ptr);
+    cursor.out().CreateStore(given[0], holder);
+    return callRuntime(cursor, purpose, {holder});
   };
   switch (node.primitive) {
-  case Primitive::AdoptException:
-    return callRuntime(cursor, "ptr", "__cxa_init_primary_exception",
-                       "ptr " + llvm::join(given, ", ptr "));
-  case Primitive::CurrentException: return callRuntime(cursor, "ptr", "core.current_exception");
+  case Primitive::AdoptException: return callRuntime(cursor, "__cxa_init_primary_exception", given);
+  case Primitive::CurrentException: return callRuntime(cursor, "core.current_exception");
   case Primitive::RetainException: return throughHolder("retain");
   case Primitive::ReleaseException: return throughHolder("release");
   case Primitive::RethrowException:
     throughHolder("rethrow");
     endBlock(cursor);
-    return "";
+    return nullptr;
   default: return std::nullopt;
   }
 }
 
-std::string FunctionWriter::streamFor(Cursor& cursor, const std::string& descriptor) {
+Value* FunctionWriter::streamFor(Cursor& cursor, Value* descriptor) {
   if (core::isWindows(module.program.platform))
-    return callRuntime(cursor, "ptr", "__acrt_iob_func", "i32 " + descriptor);
-  Text& text = cursor.text();
-  std::string isError = text.value("icmp eq i32 {}, {}", descriptor, core::standardError);
-  return text.value("load ptr, ptr {}",
-                    text.value("select i1 {}, ptr {}, ptr {}", isError, module.runtime("stderr"),
-                               module.runtime("stdout")));
+    return callRuntime(cursor, "__acrt_iob_func", {descriptor});
+  Emitter& out = cursor.out();
+  Value* isError = out.CreateICmpEQ(descriptor, out.getInt32(core::standardError));
+  return out.loadPointer(
+      out.CreateSelect(isError, module.runtime("stderr"), module.runtime("stdout")));
 }
 
-std::optional<std::string> FunctionWriter::onProcess(Cursor& cursor, const core::Perform& node,
-                                                     const Values& given) {
+std::optional<Value*> FunctionWriter::onProcess(Cursor& cursor, const core::Perform& node,
+                                                const Values& given) {
+  Emitter& out = cursor.out();
   switch (node.primitive) {
-  case Primitive::AtExit: return callRuntime(cursor, "i32", "atexit", "ptr " + given[0]);
+  case Primitive::AtExit: return callRuntime(cursor, "atexit", given);
   case Primitive::AtThreadExit:
-    return callRuntime(cursor, "i32", "thread_atexit",
-                       fmt::format("ptr {}, ptr null, ptr {}", given[0],
-                                   core::isWindows(module.program.platform)
-                                       ? "null"
-                                       : module.runtime("__dso_handle")));
+    return callRuntime(
+        cursor, "thread_atexit",
+        {given[0], out.null(),
+         core::isWindows(module.program.platform) ? out.null() : module.runtime("__dso_handle")});
   case Primitive::Print:
-    return callRuntime(cursor, "i32 (ptr, ptr, ...)", "fprintf",
-                       fmt::format("ptr {}, ptr {}{}", streamFor(cursor, given[0]), given[1],
-                                   variadicArguments(node, given)));
+    return callRuntime(cursor, "fprintf",
+                       withVariadic({streamFor(cursor, given[0]), given[1]}, node, given));
   case Primitive::Format: {
     // The model of sprintf has no limit, and libraries refuse one above INT_MAX.
-    std::string size =
-        cursor.text().value("call i64 @llvm.umin.i64(i64 {}, i64 {})", given[1], INT32_MAX);
-    return callRuntime(cursor, "i32 (ptr, i64, ptr, ...)", "snprintf",
-                       fmt::format("ptr {}, i64 {}, ptr {}{}", given[0], size, given[2],
-                                   variadicArguments(node, given)));
+    Value* size =
+        out.CreateBinaryIntrinsic(llvm::Intrinsic::umin, given[1], out.getInt64(INT32_MAX));
+    return callRuntime(cursor, "snprintf", withVariadic({given[0], size, given[2]}, node, given));
   }
   case Primitive::Write:
-    return callRuntime(cursor, "i64", "fwrite",
-                       fmt::format("ptr {}, i64 1, i64 {}, ptr {}", given[1], given[2],
-                                   streamFor(cursor, given[0])));
-  case Primitive::Terminate: callRuntime(cursor, "void", "terminate"); break;
-  case Primitive::Exit: callRuntime(cursor, "void", "exit", "i32 " + given[0]); break;
-  case Primitive::Halt: callRuntime(cursor, "void", "_Exit", "i32 " + given[0]); break;
-  case Primitive::Abort: callRuntime(cursor, "void", "abort"); break;
+    return callRuntime(cursor, "fwrite",
+                       {given[1], out.getInt64(1), given[2], streamFor(cursor, given[0])});
+  case Primitive::Terminate: callRuntime(cursor, "terminate"); break;
+  case Primitive::Exit: callRuntime(cursor, "exit", {given[0]}); break;
+  case Primitive::Halt: callRuntime(cursor, "_Exit", {given[0]}); break;
+  case Primitive::Abort: callRuntime(cursor, "abort"); break;
   case Primitive::Trap:
     // A filter could take it, and only a call can have a pad.
     if (programFacts.hasStructured)
       return std::nullopt;
-    cursor.text().line("call void @llvm.trap()");
+    out.CreateIntrinsic(llvm::Intrinsic::trap, {});
     break;
   default: return std::nullopt;
   }
   endBlock(cursor);
-  return "";
+  return nullptr;
 }
 
 } // namespace unwindle::reference

@@ -2,8 +2,8 @@
 
 #include "lowering/reference/module_writer.h"
 
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
+#include <llvm/AsmParser/Parser.h>
+#include <llvm/Support/SourceMgr.h>
 
 namespace unwindle::reference {
 
@@ -146,7 +146,7 @@ done:
 
 } // namespace
 
-std::string ModuleWriter::runtime(std::string_view purpose) {
+llvm::GlobalValue* ModuleWriter::runtime(std::string_view purpose) {
   const Imported* row = std::ranges::find(imported, purpose, &Imported::purpose);
   assert(row != std::end(imported));
   std::string_view symbol = purpose;
@@ -156,17 +156,18 @@ std::string ModuleWriter::runtime(std::string_view purpose) {
         return function.symbol == symbol && function.provider != core::Provider::Library;
       }))
     throw Refusal{fmt::format("a case's own '{}' beside the library's", symbol)};
-  std::string name = globalName(symbol);
-  if (!definitions.try_emplace(name).second)
-    return name;
+  if (llvm::GlobalValue* known = module.getNamedValue(symbol))
+    return known;
   auto [before, rest] = llvm::StringRef(row->text).split('@');
-  std::string text = before.str() + name;
+  std::string text = fmt::format("{}@\"{}\"", before.str(), symbol);
   for (bool isPurpose = false; !rest.empty(); isPurpose = !isPurpose) {
     std::tie(before, rest) = rest.split('$');
-    text += isPurpose ? runtime(before) : before.str();
+    text += isPurpose ? fmt::format("@\"{}\"", runtime(before)->getName().str()) : before.str();
   }
-  definitions[name] = std::move(text);
-  return name;
+  if (llvm::SMDiagnostic error; llvm::parseAssemblyInto({text, purpose}, &module, nullptr, error))
+    throw std::logic_error("the reference lowering's runtime is at fault: " +
+                           error.getMessage().str());
+  return module.getNamedValue(symbol);
 }
 
 } // namespace unwindle::reference

@@ -3,8 +3,6 @@
 
 #include "lowering/reference/function_writer.h"
 
-#include <llvm/ADT/STLExtras.h>
-
 namespace unwindle::reference {
 
 std::vector<Point> FunctionWriter::handlerStarts(Point attempt) const {
@@ -115,7 +113,7 @@ uint32_t FunctionWriter::unwindPast(const Boundary& boundary, const Registered& 
 
 void FunctionWriter::writePads(Routine& routine) {
   for (uint32_t index = 0; index < routine.pads.size(); ++index) {
-    routine.text.begin(fmt::format("unwind.{}", index));
+    routine.out.begin(fmt::format("unwind.{}", index));
     module.usesFunclets ? writeFunclet(routine, index) : writeItaniumPad(routine, index);
   }
 }
@@ -131,7 +129,7 @@ void FunctionWriter::writeUnwindingCopy(Routine& routine, uint32_t index,
     if (!needsOutlining(pad.site))
       return walk(copy, {}, done);
     callOutlined(routine, pad, parent);
-    routine.text.line("br label %{}", done);
+    routine.out.jump(done);
   });
 }
 
@@ -141,8 +139,7 @@ void FunctionWriter::enterHandler(Copy& copy, Point attempt, Point start, uint32
     if (site > attempt && site < handlerStarts(attempt)[0] &&
         leaves(programFacts.code, site, attempt, false))
       setFlag(copy, site, false);
-  copy.routine.text.line("br label %{}",
-                         reach(copy, handler, start, joins.at({copy.facts, start})));
+  copy.routine.out.jump(reach(copy, handler, start, joins.at({copy.facts, start})));
 }
 
 } // namespace unwindle::reference

@@ -10,91 +10,79 @@ using core::Type;
 
 namespace {
 
-unsigned bitsOf(Type type) { return type == Type::Bool ? 1 : 8 * core::sizeOf(type); }
-
-std::string convert(Text& text, Type from, Type to, const std::string& value) {
-  if (typeName(from) == typeName(to))
-    return value;
-  if (to == Type::Bool)
-    return text.value("{} {} {}, {}", core::isFloating(from) ? "fcmp une" : "icmp ne",
-                      typeName(from), value, constantText(from, 0));
-  std::string_view cast = core::isSigned(from) ? "sext" : "zext";
-  if (core::isFloating(from) && core::isFloating(to))
-    cast = to == Type::F64 ? "fpext" : "fptrunc";
-  else if (core::isFloating(from))
-    cast = core::isSigned(to) ? "fptosi" : "fptoui";
-  else if (core::isFloating(to))
-    cast = core::isSigned(from) ? "sitofp" : "uitofp";
-  else if (bitsOf(to) < bitsOf(from))
-    cast = "trunc";
-  return text.value("{} {} {} to {}", cast, typeName(from), value, typeName(to));
+Value* convert(Emitter& out, Type from, Type to, Value* value) {
+  if (to == Type::Bool && from != Type::Bool)
+    return core::isFloating(from) ? out.CreateFCmpUNE(value, out.constant(from, 0))
+                                  : out.CreateIsNotNull(value);
+  return out.CreateCast(
+      llvm::CastInst::getCastOpcode(value, core::isSigned(from), out.type(to), core::isSigned(to)),
+      value, out.type(to));
 }
 
-std::string_view instructionFor(Operation operation, Type type) {
-  // For floating, signed and other operands, from `Add` on.
-  static constexpr std::string_view names[][3] = {{"fadd", "add", "add"},
-                                                  {"fsub", "sub", "sub"},
-                                                  {"fmul", "mul", "mul"},
-                                                  {"fdiv", "sdiv", "udiv"},
-                                                  {"", "srem", "urem"},
-                                                  {"", "and", "and"},
-                                                  {"", "or", "or"},
-                                                  {"", "xor", "xor"},
-                                                  {"", "shl", "shl"},
-                                                  {"", "ashr", "lshr"},
-                                                  {"fcmp oeq", "icmp eq", "icmp eq"},
-                                                  {"fcmp une", "icmp ne", "icmp ne"},
-                                                  {"fcmp olt", "icmp slt", "icmp ult"},
-                                                  {"fcmp ole", "icmp sle", "icmp ule"}};
-  const auto& row = names[core::indexOf(operation) - core::indexOf(Operation::Add)];
-  return core::isFloating(type) ? row[0] : row[core::isSigned(type) ? 1 : 2];
+Value* operate(Emitter& out, Operation operation, Type type, Value* left, Value* right) {
+  using enum llvm::Instruction::BinaryOps;
+  using enum llvm::CmpInst::Predicate;
+  // For floating, signed and other operands, from `Add` on and from `Equal` on.
+  static constexpr llvm::Instruction::BinaryOps operators[][3] = {
+      {FAdd, Add, Add}, {FSub, Sub, Sub}, {FMul, Mul, Mul}, {FDiv, SDiv, UDiv}, {FRem, SRem, URem},
+      {And, And, And},  {Or, Or, Or},     {Xor, Xor, Xor},  {Shl, Shl, Shl},    {AShr, AShr, LShr}};
+  static constexpr llvm::CmpInst::Predicate comparisons[][3] = {{FCMP_OEQ, ICMP_EQ, ICMP_EQ},
+                                                                {FCMP_UNE, ICMP_NE, ICMP_NE},
+                                                                {FCMP_OLT, ICMP_SLT, ICMP_ULT},
+                                                                {FCMP_OLE, ICMP_SLE, ICMP_ULE}};
+  size_t row = core::indexOf(operation) - core::indexOf(Operation::Add);
+  size_t column = core::isFloating(type) ? 0 : core::isSigned(type) ? 1 : 2;
+  return row < std::size(operators)
+             ? out.CreateBinOp(operators[row][column], left, right)
+             : out.CreateCmp(comparisons[row - std::size(operators)][column], left, right);
 }
 
 Type inMemory(Type type) { return type == Type::Bool ? Type::U8 : type; }
 
 } // namespace
 
-std::string FunctionWriter::variable(Copy& copy, const std::string& name, std::string_view type) {
-  return copy.routine.text.inEntry("%" + name, fmt::format("alloca {}", type));
+Value* FunctionWriter::variable(Copy& copy, const std::string& name, Type type) {
+  return copy.routine.out.variable(name, copy.routine.out.type(type));
 }
 
-std::string FunctionWriter::addressOf(Routine& routine, core::Register which) {
-  std::string local = fmt::format("%register.{}", core::indexOf(which));
-  std::string allocation = fmt::format("alloca {}", typeName(function.registers[which]));
-  if (isPrivateTo(routine, which))
-    return routine.text.inEntry(local, allocation);
-  return inFrame(routine, local, allocation);
+Value* FunctionWriter::load(Copy& copy, const std::string& name, Type type) {
+  return copy.routine.out.CreateLoad(copy.routine.out.type(type), variable(copy, name, type));
 }
 
-std::string FunctionWriter::addressOf(Routine& routine, core::SlotId slot) {
-  const auto& [slotName, size, alignment] = function.slots[slot];
-  return inFrame(routine, localName(fmt::format("{}.slot{}", slotName, core::indexOf(slot))),
-                 fmt::format("alloca [{} x i8], align {}", std::max(size, 1U), alignment));
+Value* FunctionWriter::addressOf(Routine& routine, core::Register which) {
+  std::string name = fmt::format("register.{}", core::indexOf(which));
+  llvm::Type* type = routine.out.type(function.registers[which]);
+  return isPrivateTo(routine, which) ? routine.out.variable(name, type)
+                                     : inFrame(routine, name, type, {});
 }
 
-std::string FunctionWriter::read(Cursor& cursor, const Operand& operand, Type type) {
+Value* FunctionWriter::addressOf(Routine& routine, core::SlotId slot) {
+  const auto& [name, size, alignment] = function.slots[slot];
+  return inFrame(routine, fmt::format("{}.slot{}", name, core::indexOf(slot)),
+                 routine.out.bytes(size), llvm::Align(alignment));
+}
+
+Value* FunctionWriter::read(Cursor& cursor, const Operand& operand, Type type) {
   Routine& routine = cursor.copy.routine;
+  Emitter& out = routine.out;
   switch (operand.kind) {
-  case Operand::Kind::Constant: return constantText(type, operand.value);
+  case Operand::Kind::Constant: return out.constant(type, operand.value);
   case Operand::Kind::Register:
-    return routine.text.value("load {}, ptr {}", typeName(type),
-                              addressOf(routine, core::Register{operand.id}));
+    return out.CreateLoad(out.type(type), addressOf(routine, core::Register{operand.id}));
   case Operand::Kind::Slot:
-    return routine.text.offset(addressOf(routine, core::SlotId{operand.id}), operand.value);
+    return out.offset(addressOf(routine, core::SlotId{operand.id}), operand.value);
   case Operand::Kind::Global:
   case Operand::Kind::Function: break;
   }
   return module.addressOf(operand);
 }
 
-void FunctionWriter::assign(Routine& routine, std::optional<core::Register> target,
-                            const std::string& value) {
+void FunctionWriter::assign(Routine& routine, std::optional<core::Register> target, Value* value) {
   if (!target)
     return;
-  Type type = function.registers[*target];
-  if (type == Type::Bool && value != "false")
+  if (function.registers[*target] == Type::Bool && value != routine.out.getFalse())
     hasLearnt |= nonzero.insert(*target).second;
-  routine.text.line("store {} {}, ptr {}", typeName(type), value, addressOf(routine, *target));
+  routine.out.CreateStore(value, addressOf(routine, *target));
 }
 
 /// The first option of a choice is recorded in such a bool, and what hangs on it is not
@@ -105,25 +93,21 @@ bool FunctionWriter::isAlwaysZero(const Operand& operand) const {
 }
 
 void FunctionWriter::lower(Cursor& cursor, const core::Compute& node) {
-  Text& text = cursor.text();
-  std::string_view type = typeName(node.type);
-  std::string left = node.type == Type::Bool && isAlwaysZero(node.left)
-                         ? "false"
-                         : read(cursor, node.left, node.type);
-  auto result = [&]() -> std::string {
+  Emitter& out = cursor.out();
+  Value* left = node.type == Type::Bool && isAlwaysZero(node.left)
+                    ? out.getFalse()
+                    : read(cursor, node.left, node.type);
+  auto result = [&]() -> Value* {
     switch (node.operation) {
     case Operation::Copy: return left;
-    case Operation::Convert: return convert(text, node.type, function.registers[node.result], left);
+    case Operation::Convert: return convert(out, node.type, function.registers[node.result], left);
     case Operation::Negate:
-      return text.value("{} {} {}{}", core::isFloating(node.type) ? "fneg" : "sub", type,
-                        core::isFloating(node.type) ? "" : "0, ", left);
-    case Operation::Offset:
-      return text.value("getelementptr i8, ptr {}, i64 {}", left,
-                        read(cursor, node.right, Type::I64));
+      return core::isFloating(node.type) ? out.CreateFNeg(left) : out.CreateNeg(left);
+    case Operation::Offset: return out.CreatePtrAdd(left, read(cursor, node.right, Type::I64));
     case Operation::Distance: {
-      std::string end = text.value("ptrtoint ptr {} to i64", left);
-      return text.value("sub i64 {}, {}", end,
-                        text.value("ptrtoint ptr {} to i64", read(cursor, node.right, Type::Ptr)));
+      Value* end = out.CreatePtrToInt(left, out.getInt64Ty());
+      return out.CreateSub(end,
+                           out.CreatePtrToInt(read(cursor, node.right, Type::Ptr), end->getType()));
     }
     default: break;
     }
@@ -131,25 +115,25 @@ void FunctionWriter::lower(Cursor& cursor, const core::Compute& node) {
     Type given = node.right.kind == Operand::Kind::Register
                      ? function.registers[core::Register{node.right.id}]
                      : node.type;
-    return text.value("{} {} {}, {}", instructionFor(node.operation, node.type), type, left,
-                      convert(text, given, node.type, read(cursor, node.right, given)));
+    return operate(out, node.operation, node.type, left,
+                   convert(out, given, node.type, read(cursor, node.right, given)));
   };
   assign(cursor.copy.routine, node.result, result());
 }
 
 // The core does not say how an address is aligned.
 void FunctionWriter::lower(Cursor& cursor, const core::Load& node) {
+  Emitter& out = cursor.out();
   Type type = function.registers[node.result];
-  std::string value = cursor.text().value("load {}, ptr {}, align 1", typeName(inMemory(type)),
-                                          read(cursor, node.address, Type::Ptr));
-  assign(cursor.copy.routine, node.result, convert(cursor.text(), inMemory(type), type, value));
+  Value* value = out.CreateAlignedLoad(out.type(inMemory(type)),
+                                       read(cursor, node.address, Type::Ptr), llvm::Align(1));
+  assign(cursor.copy.routine, node.result, convert(out, inMemory(type), type, value));
 }
 
 void FunctionWriter::lower(Cursor& cursor, const core::Store& node) {
-  std::string value =
-      convert(cursor.text(), node.type, inMemory(node.type), read(cursor, node.value, node.type));
-  cursor.text().line("store {} {}, ptr {}, align 1", typeName(inMemory(node.type)), value,
-                     read(cursor, node.address, Type::Ptr));
+  Value* value =
+      convert(cursor.out(), node.type, inMemory(node.type), read(cursor, node.value, node.type));
+  cursor.out().CreateAlignedStore(value, read(cursor, node.address, Type::Ptr), llvm::Align(1));
 }
 
 } // namespace unwindle::reference

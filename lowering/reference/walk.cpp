@@ -3,8 +3,6 @@
 #include "oracle/core/walk.h"
 #include "lowering/reference/function_writer.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace unwindle::reference {
 
 using machine::Role;
@@ -20,10 +18,9 @@ std::string labelAt(const std::string& suffix, Point point) {
 
 } // namespace
 
-FunctionWriter::FunctionWriter(ModuleWriter& module, core::FunctionId id, std::string name)
+FunctionWriter::FunctionWriter(ModuleWriter& module, core::FunctionId id, llvm::Function& main)
     : module(module), programFacts(module.programFacts), id(id),
-      function(module.program.functions[id]), name(std::move(name)),
-      whole(programFacts.rangeOf(id)) {
+      function(module.program.functions[id]), main(main), whole(programFacts.rangeOf(id)) {
   findHandlers();
   noteMentions();
 }
@@ -82,56 +79,55 @@ uint32_t FunctionWriter::handlerAt(const Copy& copy, Point point) const {
   return handler != none && handlers[handler].attempt >= copy.range.begin ? handler : none;
 }
 
-std::string FunctionWriter::write() {
+void FunctionWriter::write() try {
   if (const auto* stop = programFacts.nodeAt<core::Stop>(whole.begin);
       stop && stop->kind == core::Stop::Kind::Unsupported)
     refuse(stop->reason, whole.begin);
   choosePersonality();
-  std::string text;
   do {
     hasLearnt = false;
-    text = writePass();
+    erase();
+    writePass();
   } while (hasLearnt);
-  return text;
+} catch (const Refusal&) {
+  erase();
+  throw;
 }
 
-std::string FunctionWriter::writePass() {
+void FunctionWriter::erase() {
+  std::vector<llvm::Function*> written;
+  for (const Routine& routine : routines)
+    written.push_back(&routine.out.function);
   copies.clear();
   routines.clear();
   escaped.clear();
-  helpers.clear();
-  Routine& main = routines.emplace_back(Routine::Kind::Main, name, whole);
-  for (uint32_t index = 0; index < function.parameterCount; ++index)
-    assign(main, core::Register{index}, fmt::format("%argument.{}", index));
-  Copy& body = copies.emplace_back(Copy::Kind::Whole, main, whole, "", "", "none");
-  walk(body, {}, "return");
-  main.text.begin("return");
-  std::string_view type = typeName(function.result);
-  main.text.line("ret {} {}", type,
-                 function.result
-                     ? main.text.value("load {}, ptr {}", type, variable(body, "result", type))
-                     : "");
-  writePads(main);
-  std::string prologue = escaped.empty()
-                             ? ""
-                             : fmt::format("  call void (...) @llvm.localescape(ptr {})\n",
-                                           llvm::join(escaped, ", ptr "));
-  std::string header = (module.isExported(id) ? "" : "internal ") + headerOf(function, name);
-  return finishRoutine(main, header, prologue) + helpers;
+  for (llvm::Function* each : written)
+    each->deleteBody();
+  for (llvm::Function* each : written)
+    if (each != &main)
+      each->eraseFromParent();
 }
 
-std::string FunctionWriter::finishRoutine(Routine& routine, const std::string& header,
-                                          std::string prologue) {
-  // A filter inside a helper is told only the helper's frame, and finds the main one there.
-  if (routine.kind != Routine::Kind::Main && routine.hasFilters)
-    prologue += "  %main.frame = alloca ptr\n  call void (...) @llvm.localescape(ptr %main.frame)\n"
-                "  store ptr %frame, ptr %main.frame\n";
-  std::string personality =
-      routine.pads.empty()
-          ? ""
-          : " personality ptr " +
-                module.runtime(isStructured ? "__C_specific_handler" : "personality");
-  return routine.text.finish("define " + header + " uwtable" + personality, prologue);
+void FunctionWriter::writePass() {
+  Routine& routine = routines.emplace_back(Routine::Kind::Main, main, whole);
+  Emitter& out = routine.out;
+  for (llvm::Argument& argument : main.args())
+    assign(routine, core::Register{argument.getArgNo()}, &argument);
+  Copy& body = copies.emplace_back(Copy::Kind::Whole, routine, whole, "", "", "none");
+  walk(body, {}, "return");
+  out.begin("return");
+  out.giveBack(function.result ? load(body, "result", *function.result) : nullptr);
+  finishRoutine(routine);
+  if (!escaped.empty())
+    out.inEntry("escape",
+                [&] { return out.CreateIntrinsic(llvm::Intrinsic::localescape, escaped); });
+}
+
+void FunctionWriter::finishRoutine(Routine& routine) {
+  writePads(routine);
+  if (!routine.pads.empty())
+    routine.out.function.setPersonalityFn(
+        module.runtime(isStructured ? "__C_specific_handler" : "personality"));
 }
 
 void FunctionWriter::learn(const std::string& facts, Point point, const Registered& registered) {
@@ -146,8 +142,8 @@ std::string FunctionWriter::reach(Copy& copy, uint32_t fromHandler, Point target
 }
 
 void FunctionWriter::jump(Cursor& cursor, Point target) {
-  cursor.text().line("br label %{}", reach(cursor.copy, handlerAt(cursor.copy, cursor.point),
-                                           target, *cursor.registered));
+  cursor.out().jump(
+      reach(cursor.copy, handlerAt(cursor.copy, cursor.point), target, *cursor.registered));
   cursor.registered.reset();
 }
 
@@ -160,7 +156,7 @@ void FunctionWriter::walk(Copy& copy, Registered registered, const std::string& 
     if (cursor.registered && (isJoin || handlerAt(copy, cursor.point) != handlerAt(copy, point)))
       jump(cursor, point);
     if (auto known = joins.find({copy.facts, point}); known != joins.end()) {
-      cursor.text().begin(labelAt(copy.suffix, point));
+      cursor.out().begin(labelAt(copy.suffix, point));
       cursor.registered = known->second;
     }
     cursor.point = point;
@@ -177,12 +173,11 @@ void FunctionWriter::branch(Cursor& cursor, const core::If& node) {
   Point otherwise = at(cursor.point).target;
   if (isAlwaysZero(node.condition))
     return jump(cursor, otherwise);
-  std::string condition = read(cursor, node.condition, core::Type::Bool);
-  std::string then = cursor.text().newLabel("then");
-  cursor.text().line(
-      "br i1 {}, label %{}, label %{}", condition, then,
-      reach(cursor.copy, handlerAt(cursor.copy, cursor.point), otherwise, *cursor.registered));
-  cursor.text().begin(then);
+  Value* condition = read(cursor, node.condition, core::Type::Bool);
+  cursor.out().jumpUnless(
+      condition,
+      reach(cursor.copy, handlerAt(cursor.copy, cursor.point), otherwise, *cursor.registered),
+      "then");
 }
 
 void FunctionWriter::step(Cursor& cursor, const std::string& done) {
@@ -195,31 +190,30 @@ void FunctionWriter::step(Cursor& cursor, const std::string& done) {
     return endBlock(cursor);
   if (cursor.point + 1 == cursor.copy.range.end) {
     cursor.registered.reset();
-    return cursor.text().line("br label %{}", done);
+    return cursor.out().jump(done);
   }
   if (instruction.role != Role::Statement)
     return;
-  std::visit(core::Overloaded{
-                 [&](const core::Cleanup&) { registerCleanup(cursor); },
-                 [&](const core::Cancel&) { cancel(cursor); },
-                 [&](const core::If& node) { branch(cursor, node); },
-                 [&](const core::Goto&) { leave(cursor, instruction.target); },
-                 [&](const core::Return& node) {
-                   if (std::string_view type = typeName(function.result); node.value)
-                     cursor.text().line("store {} {}, ptr {}", type,
-                                        read(cursor, *node.value, *function.result),
-                                        variable(cursor.copy, "result", type));
-                   leave(cursor, none, instruction.target);
-                 },
-                 [&]<class Node>(const Node& node) {
-                   // These only give structure. The first option of a choice comes next in the
-                   // layout.
-                   if constexpr (!llvm::is_one_of<Node, core::Scope, core::Live, core::Loop,
-                                                  core::Label, core::Try, core::Guarded, core::Wall,
-                                                  core::Choose, core::Unordered, core::Rely>::value)
-                     this->lower(cursor, node);
-                 }},
-             instruction.statement->node);
+  std::visit(
+      core::Overloaded{
+          [&](const core::Cleanup&) { registerCleanup(cursor); },
+          [&](const core::Cancel&) { cancel(cursor); },
+          [&](const core::If& node) { branch(cursor, node); },
+          [&](const core::Goto&) { leave(cursor, instruction.target); },
+          [&](const core::Return& node) {
+            if (Value* value = node.value ? read(cursor, *node.value, *function.result) : nullptr)
+              cursor.out().CreateStore(value, variable(cursor.copy, "result", *function.result));
+            leave(cursor, none, instruction.target);
+          },
+          [&]<class Node>(const Node& node) {
+            // These only give structure. The first option of a choice comes next in the
+            // layout.
+            if constexpr (!llvm::is_one_of<Node, core::Scope, core::Live, core::Loop, core::Label,
+                                           core::Try, core::Guarded, core::Wall, core::Choose,
+                                           core::Unordered, core::Rely>::value)
+              this->lower(cursor, node);
+          }},
+      instruction.statement->node);
 }
 
 } // namespace unwindle::reference

@@ -1,16 +1,14 @@
 #include "harness/targets/wasm/wasm_symbols.h"
 
 #include "lowering/convention/convention.h"
-#include "lowering/reference/text.h"
-
-#include <llvm/ADT/StringExtras.h>
+#include "lowering/reference/emitter.h"
 
 namespace unwindle::targets {
 
 using namespace core;
 using convention::ArgumentLocation;
-using reference::globalName;
-using reference::Text;
+using reference::Emitter;
+using reference::Values;
 
 namespace {
 
@@ -19,39 +17,31 @@ constexpr uint32_t stackPointerAt = 112;
 constexpr uint32_t registersSize = 120;
 
 struct WasmParameter {
-  std::string_view type;
+  Type type;
   ArgumentLocation place;
 };
 
 /// A signature with the types of WebAssembly.
 struct Flat {
   std::vector<WasmParameter> parameters;
-  std::string_view result = "void";
+  std::optional<Type> result = {};
   uint32_t stackSize = 0;
   size_t object = 0; ///< The index of the first parameter that is not the address of the result.
-
-  std::string header(const std::string& symbol) const {
-    std::vector<std::string> list;
-    for (auto [index, parameter] : llvm::enumerate(parameters))
-      list.push_back(fmt::format("{} %argument.{}", parameter.type, index));
-    return fmt::format("{} {}({})", result, globalName(symbol), llvm::join(list, ", "));
-  }
 };
 
-std::string_view machineType(const Parameter& param, const convention::Passing& passing,
-                             const Program& program) {
+Type machineType(const Parameter& param, const convention::Passing& passing,
+                 const Program& program) {
   Type type = param.kind == ParameterKind::Scalar ? param.type : Type::Ptr;
   if (passing.isDirect)
     type = program.shapes[*param.shape].cells[0].type;
-  return isFloating(type) || sizeOn(program.platform, type) == 8 ? reference::typeName(type)
-                                                                 : "i32";
+  return isFloating(type) || sizeOn(program.platform, type) == 8 ? type : Type::I32;
 }
 
 Flat flatten(const Signature& signature, const Program& program) {
   convention::Convention convention = convention::conventionOf(signature, program);
   Flat flat{.stackSize = convention.stackSize};
   if (convention.resultAddress.kind != ArgumentLocation::Kind::Nowhere)
-    flat.parameters.push_back({"i32", convention.resultAddress});
+    flat.parameters.push_back({Type::I32, convention.resultAddress});
   flat.object = flat.parameters.size();
   for (auto [param, passing] : llvm::zip(signature.parameters, convention.parameters))
     if (passing.places[0].kind != ArgumentLocation::Kind::Nowhere)
@@ -62,7 +52,7 @@ Flat flatten(const Signature& signature, const Program& program) {
   if (!signature.parameters.empty() &&
       llvm::is_contained({ParameterKind::Built, ParameterKind::Ended},
                          signature.parameters[0].kind))
-    flat.result = "i32";
+    flat.result = Type::I32;
   return flat;
 }
 
@@ -74,7 +64,7 @@ std::optional<Flat> flatten(FunctionId id, const Program& program) {
   if (function.forwarder) {
     std::optional<Flat> flat = flatten(function.forwarder->target, program);
     if (flat && function.forwarder->deletes)
-      flat->result = "void";
+      flat->result.reset();
     return flat;
   }
   auto entry = std::ranges::find(program.entries, id, &Entry::function);
@@ -89,7 +79,9 @@ bool isDefinedByEnvironment(FunctionId id, const Program& program) {
 
 class Writer {
 public:
-  Writer(const Program& program, const Extras& extras) : program(program), extras(extras) {}
+  Writer(const Program& program, const Extras& extras) : program(program), extras(extras) {
+    module.setTargetTriple(llvm::Triple(tripleOf(program.platform)));
+  }
 
   std::string write(const Tables& tables) {
     for (auto [index, id] : llvm::enumerate(tables.stubs))
@@ -99,20 +91,17 @@ public:
       if (const Function& function = program.functions[id];
           function.forwarder && isDefinedByEnvironment(id, program) && isWanted(function.symbol))
         writeThunk(id);
+    Global addresses{.symbol = "unwindleAddresses", .alignment = 4, .readOnly = true};
+    for (const Operand& address : tables.addresses)
+      addresses.relocations.push_back({std::exchange(addresses.size, addresses.size + 4), address});
+    writeGlobal(addresses);
     for (const Global& global : program.globals)
       if (global.provider == Provider::Environment && isWanted(global.symbol))
         writeGlobal(global);
-    std::vector<std::string> addresses;
-    addresses.reserve(tables.addresses.size());
-    for (const Operand& address : tables.addresses)
-      addresses.push_back("ptr " + reference(address));
-    code += fmt::format("@unwindleAddresses = constant [{} x ptr] [{}]\n", addresses.size(),
-                        llvm::join(addresses, ", "));
     writeDispatch();
-    for (const auto& [symbol, declaration] : declarations)
-      code += defined.contains(symbol) ? "" : declaration + "\n";
-    return fmt::format("target triple = \"{}\"\ndeclare void @unwindleCallStub(i32, ptr)\n{}",
-                       core::tripleOf(program.platform), code);
+    std::string text;
+    llvm::raw_string_ostream(text) << module;
+    return text;
   }
 
 private:
@@ -120,117 +109,103 @@ private:
     return !extras.defined.contains(symbol) && defined.insert(symbol).second;
   }
 
-  std::string reference(const Operand& target) {
-    if (target.kind == Operand::Kind::Global) {
-      const Global& global = program.globals[GlobalId{target.id}];
-      if (global.provider == Provider::Nobody)
-        return "null";
-      declarations[global.symbol] = globalName(global.symbol) + " = external global i8";
-      return reference::offsetAddress(globalName(global.symbol), target.value);
-    }
-    // The linker checks the type only of a function that is called.
-    const std::string& symbol = program.functions[FunctionId{target.id}].symbol;
-    declarations[symbol] =
-        "declare " + flatten(FunctionId{target.id}, program).value_or(Flat{}).header(symbol);
-    return globalName(symbol);
+  llvm::Function* declare(const std::string& symbol, const Flat& flat) {
+    std::vector<llvm::Type*> types;
+    for (const WasmParameter& parameter : flat.parameters)
+      types.push_back(reference::typeFor(parameter.type, context));
+    auto* type = llvm::FunctionType::get(reference::typeFor(flat.result, context), types, false);
+    return llvm::cast<llvm::Function>(module.getOrInsertFunction(symbol, type).getCallee());
   }
 
-  static std::string addressOf(Text& text, ArgumentLocation place) {
+  // The linker checks the type only of a function that is called.
+  llvm::Function* declare(FunctionId id) {
+    return declare(program.functions[id].symbol, flatten(id, program).value_or(Flat{}));
+  }
+
+  void writeGlobal(const Global& global) {
+    reference::defineGlobal(
+        module, global, program.platform, [&](const Operand& target) -> llvm::Constant* {
+          if (target.kind != Operand::Kind::Global)
+            return declare(FunctionId{target.id});
+          const Global& other = program.globals[GlobalId{target.id}];
+          return other.provider == Provider::Nobody
+                     ? llvm::Constant::getNullValue(reference::typeFor(Type::Ptr, context))
+                     : reference::offsetAddress(reference::globalNamed(module, other.symbol),
+                                                target.value);
+        });
+  }
+
+  static llvm::Value* addressOf(Emitter& out, llvm::Value* registers, ArgumentLocation place) {
     return place.kind == ArgumentLocation::Kind::Stack
-               ? text.offset("%stack", place.index)
-               : text.offset("%registers", int64_t{8} * place.index);
+               ? out.offset(out.loadPointer(out.offset(registers, stackPointerAt)), place.index)
+               : out.offset(registers, int64_t{8} * place.index);
   }
 
-  static void save(Text& text, std::string_view type, const std::string& value,
-                   ArgumentLocation place) {
-    std::string wide = type == "i32" ? text.value("zext i32 {} to i64", value) : value;
-    text.line("store {} {}, ptr {}", type == "i32" ? "i64" : type, wide, addressOf(text, place));
-  }
-
-  static std::string call(Text& text, const Flat& flat, const std::string& callee,
-                          const std::vector<std::string>& arguments) {
-    std::vector<std::string> list;
-    for (auto [parameter, argument] : llvm::zip(flat.parameters, arguments))
-      list.push_back(fmt::format("{} {}", parameter.type, argument));
-    return reference::plainCall(text, flat.result,
-                                fmt::format("{}({})", callee, llvm::join(list, ", ")));
+  static void save(Emitter& out, llvm::Value* value, llvm::Value* address) {
+    out.CreateStore(
+        value->getType()->isIntegerTy() ? out.CreateZExt(value, out.getInt64Ty()) : value, address);
   }
 
   void writeStub(FunctionId id, size_t index) {
     Flat flat = *flatten(id, program);
-    Text text;
-    text.storage("%registers", registersSize, 16);
-    text.storage("%stack", flat.stackSize, 16);
-    text.line("store ptr %stack, ptr {}", text.offset("%registers", stackPointerAt));
-    for (auto [position, parameter] : llvm::enumerate(flat.parameters))
-      save(text, parameter.type, fmt::format("%argument.{}", position), parameter.place);
-    text.line("call void @unwindleCallStub(i32 {}, ptr %registers)", index);
-    text.line("ret {} {}", flat.result,
-              flat.result == "void" ? "" : text.value("load {}, ptr %registers", flat.result));
-    code += text.finish("define " + flat.header(program.functions[id].symbol));
+    Emitter out(*declare(id));
+    llvm::Value* registers = out.variable("registers", out.bytes(registersSize), llvm::Align(16));
+    out.CreateStore(out.variable("stack", out.bytes(flat.stackSize), llvm::Align(16)),
+                    out.offset(registers, stackPointerAt));
+    for (auto [argument, parameter] : llvm::zip(out.function.args(), flat.parameters))
+      save(out, &argument, addressOf(out, registers, parameter.place));
+    out.CreateCall(declare("unwindleCallStub", {{{Type::I32}, {Type::Ptr}}}),
+                   {out.getInt32(index), registers});
+    out.giveBack(flat.result ? out.CreateLoad(out.type(flat.result), registers) : nullptr);
   }
 
   void writeThunk(FunctionId id) {
     const Forwarder& forwarder = *program.functions[id].forwarder;
-    Flat flat = *flatten(id, program);
-    Text text;
-    std::vector<std::string> arguments;
-    arguments.reserve(flat.parameters.size());
-    for (size_t index = 0; index < flat.parameters.size(); ++index)
-      arguments.push_back(fmt::format("%argument.{}", index));
-    auto load = [&](const std::string& address) {
-      return text.value("load i32, ptr {}", text.value("inttoptr i32 {} to ptr", address));
+    Emitter out(*declare(id));
+    auto given = llvm::make_pointer_range(out.function.args());
+    Values arguments(given.begin(), given.end());
+    auto load = [&](llvm::Value* address) {
+      return out.CreateLoad(out.getInt32Ty(), out.CreateIntToPtr(address, out.getPtrTy()));
     };
+    auto plus = [&](llvm::Value* address, int64_t bytes) {
+      return out.CreateAdd(address, out.constant(Type::I32, bytes));
+    };
+    size_t object = flatten(id, program)->object;
     if (forwarder.offset != 0)
-      arguments[flat.object] =
-          text.value("add i32 {}, {}", arguments[flat.object], forwarder.offset);
-    if (forwarder.virtualOffset != 0) {
-      std::string& object = arguments[flat.object];
-      object =
-          text.value("add i32 {}, {}", object,
-                     load(text.value("add i32 {}, {}", load(object), forwarder.virtualOffset)));
-    }
-    text.line("ret {} {}", flat.result, call(text, flat, reference(forwarder.target), arguments));
-    code += text.finish("define " + flat.header(program.functions[id].symbol));
-  }
-
-  void writeGlobal(const Global& global) {
-    std::string definition = reference::globalDefinition(
-        global, program.platform, [&](const Operand& target) { return reference(target); });
-    code += fmt::format("{} = {}\n", globalName(global.symbol), definition);
+      arguments[object] = plus(arguments[object], forwarder.offset);
+    if (forwarder.virtualOffset != 0)
+      arguments[object] = out.CreateAdd(
+          arguments[object], load(plus(load(arguments[object]), forwarder.virtualOffset)));
+    out.giveBack(
+        out.CreateCall(out.function.getFunctionType(), declare(forwarder.target), arguments));
   }
 
   void writeDispatch() {
-    Text text;
-    text.line("%stack = load ptr, ptr {}", text.offset("%registers", stackPointerAt));
+    Emitter out(*declare("unwindleDispatch", {{{Type::Ptr}, {Type::Ptr}}}));
+    llvm::Value* registers = out.function.getArg(1);
     for (const Entry& entry : program.entries) {
       if (entry.isMain)
         continue;
       Flat flat = flatten(entry.signature, program);
-      std::string function = reference(entry.function);
-      std::string match = text.newLabel("entry");
-      std::string other = text.newLabel("other");
-      text.line("br i1 {}, label %{}, label %{}", text.value("icmp eq ptr %function, {}", function),
-                match, other);
-      text.begin(match);
-      std::vector<std::string> arguments;
-      arguments.reserve(flat.parameters.size());
+      std::string other = out.newLabel("other");
+      out.jumpUnless(out.CreateICmpEQ(out.function.getArg(0), declare(entry.function)), other,
+                     "entry");
+      Values arguments;
       for (const auto& [type, place] : flat.parameters)
-        arguments.push_back(text.value("load {}, ptr {}", type, addressOf(text, place)));
-      if (std::string result = call(text, flat, function, arguments); !result.empty())
-        save(text, flat.result, result, {ArgumentLocation::Kind::Integer, 0});
-      text.line("ret void");
-      text.begin(other);
+        arguments.push_back(out.CreateLoad(out.type(type), addressOf(out, registers, place)));
+      if (llvm::Value* result = out.CreateCall(declare(entry.function), arguments); flat.result)
+        save(out, result, registers);
+      out.CreateRetVoid();
+      out.begin(other);
     }
-    text.line("unreachable");
-    code += text.finish("define void @unwindleDispatch(ptr %function, ptr %registers)");
+    out.CreateUnreachable();
   }
 
   const Program& program;
   const Extras& extras;
-  std::string code;
+  llvm::LLVMContext context;
+  llvm::Module module{"environment", context};
   SymbolSet defined;
-  std::map<std::string, std::string> declarations;
 };
 
 } // namespace
