@@ -50,7 +50,7 @@ std::string typeOfItem(const Tree& tree, const Node& list, size_t index) {
 }
 
 /// Csmith's lists narrow their constants, which C++ allows only with a cast.
-void castListedNumbers(mutation::Rewrite& rewrite) {
+void castListedNumbers(syntax::Rewrite& rewrite) {
   const Tree& tree = rewrite.tree;
   for (const Node& list : tree.nodes)
     for (auto [index, item] : llvm::enumerate(list.children))
@@ -74,7 +74,7 @@ mutation::Nodes computationOf(const Tree& tree) {
 }
 
 /// The checksum then shows what was computed up to any exception.
-void catchInMain(mutation::Rewrite& rewrite) {
+void catchInMain(syntax::Rewrite& rewrite) {
   for (auto [id, node] : llvm::enumerate(rewrite.tree.nodes))
     if (rewrite.tree.at(node.range) == "func_1();" &&
         rewrite.tree.nodes[mutation::ownerOf(rewrite.tree, id)].name == "main")
@@ -94,7 +94,7 @@ std::string weaveInto(const std::string& program, const std::string& runtime,
                       std::string_view suffix, const Profile& profile, unsigned traits,
                       random::Random& random) {
   Tree tree = parse(runtime, program, profile);
-  mutation::Rewrite rewrite(tree);
+  syntax::Rewrite rewrite(tree);
   rewrite.replace({0, runtime.size()}, "");
   castListedNumbers(rewrite);
   if ((traits & mutation::Exceptions) != 0)

@@ -2,8 +2,8 @@
 
 #include "generators/mutation/anatomy.h"
 #include "generators/mutation/patterns.h"
-#include "generators/mutation/rewrite.h"
 #include "generators/random/random.h"
+#include "oracle/syntax/rewrite.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -14,7 +14,7 @@ namespace unwindle::mutation {
 class Mutator {
 public:
   /// It works on `nodes`, and uses no pattern that needs more than `traits`.
-  Mutator(Rewrite& rewrite, random::Random& random, Nodes nodes, unsigned traits)
+  Mutator(syntax::Rewrite& rewrite, random::Random& random, Nodes nodes, unsigned traits)
       : rewrite(rewrite), tree(rewrite.tree), random(random), nodes(std::move(nodes)),
         traits(traits) {}
 
@@ -46,7 +46,7 @@ private:
   std::optional<Halves> fill(Patterns patterns, syntax::NodeId at, unsigned more, Filling filling);
   bool wrap(Patterns patterns, syntax::NodeId at, syntax::Range range, unsigned more = 0);
 
-  Rewrite& rewrite;
+  syntax::Rewrite& rewrite;
   const syntax::Tree& tree;
   random::Random& random;
   const Nodes nodes;

@@ -1,4 +1,5 @@
 #include "generators/mutation/renaming.h"
+#include "oracle/syntax/rewrite.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
@@ -31,30 +32,6 @@ void collectNames(const Tree& tree, const Node& holder, Names& names) {
   }
 }
 
-bool isWordLetter(char letter) { return llvm::isAlnum(letter) || letter == '_'; }
-
-size_t lengthOfLiteral(StringRef text) {
-  size_t end = 1;
-  while (end < text.size() && text[end] != text[0] && text[end] != '\n')
-    end += text[end] == '\\' ? 2 : 1;
-  return end + 1;
-}
-
-/// A word, a comment, a literal, a header's name, or else one letter.
-StringRef firstPiece(StringRef text) {
-  if (text.starts_with("//") || text.starts_with("#include"))
-    return text.split('\n').first;
-  if (text.starts_with("/*"))
-    return text.take_front(std::min(text.find("*/", 2), text.size()) + 2);
-  if (text[0] == '"' || text[0] == '\'')
-    return text.take_front(lengthOfLiteral(text));
-  if (llvm::isDigit(text[0]))
-    return text.take_while([](char letter) { return isWordLetter(letter) || letter == '\''; });
-  if (isWordLetter(text[0]) || text[0] == '@')
-    return text.take_front(1 + text.drop_front().take_while(isWordLetter).size());
-  return text.take_front();
-}
-
 std::string withoutBlankLines(StringRef text) {
   std::string lines;
   for (StringRef line : llvm::split(text, '\n'))
@@ -72,18 +49,20 @@ Names namesOf(const Tree& tree) {
 }
 
 std::string renamed(std::string_view text, const Names& names, std::string_view suffix) {
-  std::string result;
-  for (StringRef rest = text; !rest.empty();) {
-    StringRef piece = firstPiece(rest);
-    rest = rest.drop_front(piece.size());
-    if (piece.starts_with("//") || piece.starts_with("/*"))
-      result += ' ';
-    else if (piece.consume_front("@") || !names.contains(std::string_view(piece)))
-      result += piece;
-    else
-      result.append(piece).append(suffix);
-  }
-  return withoutBlankLines(result);
+  Lexed lexed{std::string(text)};
+  std::vector<Range> words = lexed.tokens;
+  for (Range directive : lexed.directives)
+    if (!lexed.isInclude(directive))
+      llvm::append_range(words, lexed.wordsOf(directive));
+  std::vector<Change> changes;
+  for (Range comment : lexed.comments)
+    changes.push_back({comment, " "});
+  for (bool isOfPrelude = false; Range word : words)
+    if (std::exchange(isOfPrelude, lexed.at(word) == "@"))
+      changes.push_back({{word.begin - 1, word.begin}});
+    else if (names.contains(lexed.at(word)))
+      changes.push_back({{word.end, word.end}, std::string(suffix)});
+  return withoutBlankLines(withChanges(text, changes));
 }
 
 } // namespace unwindle::mutation

@@ -33,8 +33,8 @@ mutation::Run runOf(const syntax::Tree& tree, std::string_view text) {
 }
 
 TEST(Rewrite, NestsItsChangesAndRefusesThoseThatCross) {
-  syntax::Tree tree{"abcdef"};
-  mutation::Rewrite rewrite(tree);
+  syntax::Tree tree{syntax::Lexed("abcdef")};
+  syntax::Rewrite rewrite(tree);
   EXPECT_TRUE(rewrite.replace({1, 3}, "X"));
   EXPECT_TRUE(rewrite.wrap({1, 3}, "(", ")"));
   EXPECT_TRUE(rewrite.wrap({1, 3}, "<", ">"));
@@ -80,7 +80,7 @@ TEST(Mutator, EveryPatternGivesValidCode) {
   std::string text(mutation::preludeFor(false));
   random::Random random(1);
   for (unsigned copy = 0; copy < 400; ++copy) {
-    mutation::Rewrite rewrite(copy % 16 == 0 ? structured : objects);
+    syntax::Rewrite rewrite(copy % 16 == 0 ? structured : objects);
     mutation::Mutator mutator(rewrite, random, everyNodeOf(rewrite.tree),
                               mutation::traitsOf({.structured = true}) | mutation::NewCourse);
     std::invoke(
@@ -108,7 +108,7 @@ TEST(Mutator, EveryPatternGivesValidCode) {
 
 TEST(Mutator, MakesADestructorThrowInEachOfItsDeclarations) {
   syntax::Tree tree = treeOf("struct T { ~T() noexcept; }; T::~T() noexcept(true) {}");
-  mutation::Rewrite rewrite(tree);
+  syntax::Rewrite rewrite(tree);
   random::Random random(0);
   EXPECT_FALSE(mutation::Mutator(rewrite, random, everyNodeOf(tree), mutation::Objects)
                    .makeDestructorThrow());

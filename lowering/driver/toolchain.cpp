@@ -4,10 +4,11 @@
 #include "lowering/driver/diagnostics.h"
 #include "lowering/driver/discovery.h"
 #include "oracle/library/headers.h"
-#include "oracle/syntax/tokens.h"
+#include "oracle/syntax/rewrite.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/TargetParser/Triple.h>
 
 namespace unwindle::driver {
@@ -24,8 +25,35 @@ std::string writeSdk(const system::TemporaryFolder& folder) {
 
 std::string markerFor(size_t index) { return fmt::format("__unwindle_taken_{}_", index); }
 
+/// The text for a copy that lies elsewhere. It names the headers beside the case by their paths.
+/// `isComplete` is cleared if it may ask for others, under names that only the preprocessor knows.
+std::string withOwnHeaders(const Source& source, const std::filesystem::path& home,
+                           bool& isComplete) {
+  isComplete = !llvm::StringRef(source.text).contains("__has_include");
+  if (!llvm::StringRef(source.text).contains("include"))
+    return source.text;
+  syntax::Lexed lexed(source.text);
+  std::vector<syntax::Change> changes;
+  for (syntax::Range directive : lexed.directives) {
+    syntax::Range last = lexed.wordsOf(directive).back();
+    llvm::StringRef name = lexed.at(last);
+    if (!lexed.isInclude(directive) || name == ">")
+      continue;
+    std::string path = home / name.trim('"').str();
+    if (!name.starts_with("\"") || path.find_first_of("\"\n") != std::string::npos)
+      isComplete = false;
+    else if (std::error_code isAbsent; std::filesystem::is_regular_file(path, isAbsent))
+      changes.push_back({last, '"' + path + '"'});
+  }
+  return withChanges(source.text, changes);
+}
+
 Flags commandForIr(const Toolchain& toolchain, const Source& source,
                    const system::TemporaryFolder& folder, const Flags& more) {
+  // Under a flag for coverage, Clang writes the files that this names. A name may have escapes.
+  static const llvm::Regex namesFiles(R"(!(llvm\.gcov|[-a-zA-Z$._0-9]*\\[^ "]*) *= *!)");
+  if (namesFiles.match(source.text))
+    throw InputError(source.path + ": a case may not name files to write; take out '!llvm.gcov'");
   system::writeFile(folder / "input.ll", source.text);
   Flags command = toolchain.command;
   std::erase_if(command, [](const std::string& flag) { return flag == "-xc" || flag == "/TC"; });
@@ -69,9 +97,13 @@ Flags Toolchain::commandToRead(const Source& source, const system::TemporaryFold
   std::string copy = folder / (source.isC() ? "case.c" : "case.cpp");
   if (source.isPreprocessed())
     copy = folder / (source.isC() ? "case.i" : "case.ii");
+  std::filesystem::path home = std::filesystem::absolute(source.path).parent_path();
+  bool isComplete = true;
   system::writeFile(copy, fmt::format("#{} 1 \"{}\"\n{}\n", source.isPreprocessed() ? "" : "line",
-                                      name, source.text));
-  Flags added{"-w", "-iquote", std::filesystem::absolute(source.path).parent_path().string()};
+                                      name, withOwnHeaders(source, home, isComplete)));
+  Flags added{"-w"};
+  if (!isComplete)
+    llvm::append_values(added, "-iquote", home.string());
   if (family == Family::Clang)
     added.emplace_back("-fno-crash-diagnostics");
   if (core::usesOurHeaders(profile.platform) && llvm::StringRef(source.text).contains("include"))
@@ -81,12 +113,23 @@ Flags Toolchain::commandToRead(const Source& source, const system::TemporaryFold
 }
 
 std::variant<std::string, Failure> Toolchain::decideConditions(const Source& source) const {
-  std::vector<syntax::Condition> conditions = syntax::conditionsOf(source.text);
-  if (conditions.empty() || isBackEnd || source.isPreprocessed())
+  if (isBackEnd || source.isPreprocessed())
     return source.text;
-  Source marked = source;
-  for (size_t index = conditions.size(); index-- != 0;)
-    marked.text.insert(conditions[index].end, "\n" + markerFor(index) + " ");
+  syntax::Lexed lexed(source.text);
+  std::vector<syntax::Range> conditions;
+  std::vector<syntax::Change> markers;
+  for (syntax::Range directive : lexed.directives)
+    if (std::vector<syntax::Range> words = lexed.wordsOf(directive);
+        words.size() > 1 && directive.end - words[0].end > 1 &&
+        llvm::is_contained({"if", "ifdef", "ifndef", "elif", "elifdef", "elifndef"},
+                           lexed.at(words[0]))) {
+      markers.push_back(
+          {{directive.end, directive.end}, "\n" + markerFor(conditions.size()) + " "});
+      conditions.push_back({words[0].begin, directive.end});
+    }
+  if (conditions.empty())
+    return source.text;
+  Source marked{source.path, withChanges(source.text, markers)};
   system::TemporaryFolder folder;
   system::Outcome outcome =
       system::run({commandToRead(marked, folder, {"-E"}), limitsFor(*this, source), folder.path()});
@@ -99,7 +142,8 @@ std::variant<std::string, Failure> Toolchain::decideConditions(const Source& sou
   std::string text = source.text;
   for (auto [index, condition] : llvm::enumerate(conditions)) {
     bool isTaken = llvm::StringRef(outcome.output).contains(markerFor(index));
-    std::string answer = fmt::format("{} {:d}", condition.isElif ? "elif" : "if", isTaken);
+    std::string answer =
+        fmt::format("{} {:d}", text[condition.begin] == 'e' ? "elif" : "if", isTaken);
     std::replace_if(
         text.begin() + condition.begin, text.begin() + condition.end,
         [](char character) { return character != '\n'; }, ' ');

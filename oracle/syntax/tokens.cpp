@@ -4,55 +4,51 @@
 
 namespace unwindle::syntax {
 
-static clang::Lexer lexerOf(const std::string& text) {
+Lexed::Lexed(std::string given) : text(std::move(given)) {
   static const clang::LangOptions language = [] {
     clang::LangOptions options;
-    options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = true;
+    options.CPlusPlus = options.CPlusPlus11 = options.CPlusPlus14 = options.CPlusPlus20 = true;
     options.LineComment = options.RawStringLiterals = true;
     return options;
   }();
-  return {{}, language, text.data(), text.data(), text.data() + text.size()};
+  clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
+  lexer.SetCommentRetentionState(true);
+  bool inDirective = false;
+  bool startsLine = false;
+  for (clang::Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);) {
+    size_t end = lexer.getCurrentBufferOffset();
+    Range range{end - token.getLength(), end};
+    startsLine |= token.isAtStartOfLine();
+    if (token.is(clang::tok::comment)) {
+      comments.push_back(range);
+      continue;
+    }
+    if (std::exchange(startsLine, false) && (inDirective = token.is(clang::tok::hash)))
+      directives.push_back(range);
+    if (inDirective)
+      directives.back().end = range.end;
+    else
+      tokens.push_back(range);
+  }
+}
+
+std::vector<Range> Lexed::wordsOf(Range directive) const {
+  std::vector<Range> words = Lexed(std::string(at({++directive.begin, directive.end}))).tokens;
+  words.resize(std::max<size_t>(words.size(), 1));
+  for (Range& word : words)
+    word = {directive.begin + word.begin, directive.begin + word.end};
+  return words;
 }
 
 bool mentionsMain(const std::string& text) {
-  clang::Lexer lexer = lexerOf(text);
-  clang::Token token;
-  token.startToken();
-  for (bool isAfterName = false; token.isNot(clang::tok::eof);) {
-    bool isQualified = token.isOneOf(clang::tok::coloncolon, clang::tok::period, clang::tok::arrow);
-    lexer.LexFromRawLexer(token);
-    if (isAfterName && token.is(clang::tok::l_paren))
+  Lexed lexed(text);
+  for (std::string_view before;
+       auto [name, next] :
+       llvm::zip(lexed.tokens, llvm::drop_begin(lexed.tokens, lexed.tokens.empty() ? 0 : 1)))
+    if (!llvm::is_contained({"::", ".", "->"}, std::exchange(before, lexed.at(name))) &&
+        before == "main" && lexed.at(next) == "(")
       return true;
-    isAfterName =
-        !isQualified && token.is(clang::tok::raw_identifier) && token.getRawIdentifier() == "main";
-  }
   return false;
-}
-
-std::vector<Condition> conditionsOf(const std::string& text) {
-  clang::Lexer lexer = lexerOf(text);
-  clang::Token token;
-  auto next = [&] {
-    lexer.LexFromRawLexer(token);
-    return token.isNot(clang::tok::eof) && !token.isAtStartOfLine();
-  };
-
-  std::vector<Condition> conditions;
-  next();
-  while (token.isNot(clang::tok::eof)) {
-    bool isDirective = token.is(clang::tok::hash) && token.isAtStartOfLine();
-    if (!next() || !isDirective || token.isNot(clang::tok::raw_identifier))
-      continue;
-    llvm::StringRef name = token.getRawIdentifier();
-    if (!llvm::is_contained({"if", "ifdef", "ifndef", "elif", "elifdef", "elifndef"}, name))
-      continue;
-    Condition condition{static_cast<size_t>(name.data() - text.data()), 0, name.starts_with("el")};
-    while (next())
-      condition.end = lexer.getCurrentBufferOffset();
-    if (condition.end >= condition.begin + name.size() + 2)
-      conditions.push_back(condition);
-  }
-  return conditions;
 }
 
 } // namespace unwindle::syntax

@@ -137,7 +137,6 @@ public:
       : context(context), sources(context.getSourceManager()), tree(tree) {}
 
   void run() {
-    lex();
     auto note = [&](const Decl* callee, SourceLocation place) { use(callee, place); };
     for (Decl* declaration : context.getTranslationUnitDecl()->noload_decls())
       if (sources.isWrittenInMainFile(sources.getExpansionLoc(declaration->getLocation()))) {
@@ -199,6 +198,9 @@ public:
     auto descend = [&](std::optional<NodeId> id) {
       if (id && expression)
         setType(tree.nodes[*id], expression->getType());
+      if (const auto* made = dyn_cast<CXXNewExpr>(statement); id && made && made->getArraySize())
+        tree.nodes[*id].hasComputedLength =
+            !isa<IntegerLiteral>((*made->getArraySize())->IgnoreImplicit());
       if (const auto* label = dyn_cast<LabelStmt>(statement); label && id)
         describe(*id, label->getDecl());
       DynamicRecursiveASTVisitor::TraverseStmt(statement);
@@ -246,27 +248,6 @@ public:
   }
 
 private:
-  void lex() {
-    FileID file = sources.getMainFileID();
-    Lexer lexer(file, sources.getBufferOrFake(file), sources, context.getLangOpts());
-    lexer.SetCommentRetentionState(true);
-    bool inDirective = false;
-    for (Token token; lexer.LexFromRawLexer(token), token.isNot(tok::eof);) {
-      size_t begin = sources.getFileOffset(token.getLocation());
-      Range range{begin, begin + token.getLength()};
-      if (token.isAtStartOfLine())
-        inDirective = token.is(tok::hash);
-      if (token.isAtStartOfLine() && inDirective)
-        tree.directives.push_back(range);
-      if (token.is(tok::comment))
-        tree.comments.push_back(range);
-      else if (inDirective)
-        tree.directives.back().end = range.end;
-      else
-        tree.tokens.push_back(range);
-    }
-  }
-
   Range rangeOf(SourceRange tokens) const {
     CharSourceRange characters = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(tokens),
                                                           sources, context.getLangOpts());
@@ -389,7 +370,9 @@ private:
   std::map<const Decl*, std::vector<Call>> calls;
 };
 
-Tree rootOf(const Source& source) { return {source.text, {{Kind::File, {0, source.text.size()}}}}; }
+Tree rootOf(const Source& source) {
+  return {Lexed(source.text), {{Kind::File, {0, source.text.size()}}}};
+}
 
 } // namespace
 

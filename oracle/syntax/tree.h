@@ -3,19 +3,9 @@
 // The shape of a case's own text, for tools that rewrite it. Places are byte offsets.
 
 #include "oracle/case.h"
+#include "oracle/syntax/tokens.h"
 
 namespace unwindle::syntax {
-
-struct Range {
-  size_t begin = 0;
-  size_t end = 0;
-
-  bool empty() const { return begin == end; }
-  bool contains(size_t offset) const { return begin <= offset && offset < end; }
-  bool contains(Range other) const { return begin <= other.begin && other.end <= end; }
-  bool overlaps(Range other) const { return begin < other.end && other.begin < end; }
-  bool operator==(const Range&) const = default;
-};
 
 enum class Kind : uint8_t {
   File,
@@ -82,6 +72,7 @@ struct Node {
   bool hasFixedName = false;
   /// It specialises a template of the library, which may use it with no mention in the text.
   bool isTrait = false;
+  bool hasComputedLength = false; ///< It is a `new[]` whose length is no literal.
   // For functions.
   bool isEntry = false;
   bool isConstructor = false;
@@ -89,16 +80,8 @@ struct Node {
   std::vector<Call> calls = {};
 };
 
-struct Tree {
-  std::string text;
+struct Tree : Lexed {
   std::vector<Node> nodes; ///< Each before its descendants. The first is the file.
-  std::vector<Range> tokens;
-  std::vector<Range> comments;
-  std::vector<Range> directives;
-
-  std::string_view at(Range range) const {
-    return std::string_view(text).substr(range.begin, range.end - range.begin);
-  }
 };
 
 /// What comes from macros and headers has no nodes.

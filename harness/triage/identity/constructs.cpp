@@ -1,7 +1,6 @@
 #include "harness/triage/identity/constructs.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Regex.h>
 
 namespace unwindle::triage {
 
@@ -74,11 +73,10 @@ bool isConditionWithAwait(const Tree& tree, const Node& node) {
 } // namespace
 
 std::set<std::string_view> constructsIn(const Tree& tree) {
-  static const llvm::Regex computedLength(R"(^new[^[{]*\[[0-9]*[^]0-9])");
   std::set<std::string_view> constructs;
   for (const Node& node : tree.nodes) {
     constructs.insert(constructOf(node));
-    if (node.kind == Kind::New && computedLength.match(tree.at(node.range)))
+    if (node.hasComputedLength)
       constructs.insert("computed-length");
     if (isAggregateAfterComma(tree, node))
       constructs.insert("comma");

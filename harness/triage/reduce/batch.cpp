@@ -10,10 +10,6 @@ using namespace syntax;
 
 namespace {
 
-bool isInclude(std::string_view directive) {
-  return llvm::StringRef(directive).contains("include");
-}
-
 /// Whether `later` may declare `earlier` again, or define a member or a trait of it. The two must
 /// then be in one namespace.
 bool mayContinue(const Draft& draft, const Node& earlier, const Node& later) {
@@ -24,7 +20,7 @@ bool mayContinue(const Draft& draft, const Node& earlier, const Node& later) {
 
 std::vector<size_t> cutsOf(const Draft& draft) {
   std::vector<size_t> cuts{0};
-  if (!llvm::all_of(draft.directives, [&](Range each) { return isInclude(draft.at(each)); }))
+  if (!llvm::all_of(draft.directives, [&](Range each) { return draft.isInclude(each); }))
     return cuts;
   const std::vector<NodeId>& all = draft[0].children;
   for (size_t index = 1; index < all.size(); ++index) {
@@ -97,7 +93,7 @@ std::string Batcher::preamble() const {
   for (Range comment : draft.comments)
     text += fmt::format("{}\n", draft.at(comment));
   for (Range directive : draft.directives)
-    if (isInclude(draft.at(directive)))
+    if (draft.isInclude(directive))
       text += fmt::format("{}\n", draft.at(directive));
   return text;
 }

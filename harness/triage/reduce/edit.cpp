@@ -85,19 +85,7 @@ std::string apply(const Tree& tree, Edit edit) {
   for (NodeId id = 0; id < tree.nodes.size(); ++id)
     if (isCollectable(tree, id) && (!edit.sparesMembers || tree.nodes[id].parent == 0))
       edit.unwanted.push_back(id);
-  std::vector<Change> changes = resolve(tree, std::move(edit)).changes;
-  std::ranges::sort(changes, [](const Change& left, const Change& right) {
-    return std::tuple(left.range.begin, !left.range.empty(), right.range.end) <
-           std::tuple(right.range.begin, !right.range.empty(), left.range.end);
-  });
-  std::string text;
-  size_t done = 0;
-  for (const Change& change : changes) {
-    if (change.range.begin >= done)
-      text.append(tree.at({done, change.range.begin})).append(change.text);
-    done = std::max(done, change.range.end);
-  }
-  return text.append(tree.at({done, tree.text.size()}));
+  return withChanges(tree.text, resolve(tree, std::move(edit)).changes);
 }
 
 } // namespace unwindle::triage

@@ -1,15 +1,12 @@
 #pragma once
 
-#include "oracle/syntax/tree.h"
+#include "oracle/syntax/rewrite.h"
 
 #include <span>
 
 namespace unwindle::triage {
 
-struct Change {
-  syntax::Range range;
-  std::string text = {};
-};
+using syntax::Change;
 
 /// One way to make a case smaller.
 struct Edit {

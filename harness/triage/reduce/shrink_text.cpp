@@ -3,8 +3,6 @@
 #include "lowering/ir/edits.h"
 #include "lowering/ir/module.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace unwindle::triage {
 
 using syntax::Range;
@@ -15,30 +13,16 @@ namespace {
 // Each token costs a compile, so they are tried only in a text this small.
 constexpr size_t sizeForTokens = 4000;
 
-/// The end of the comment, directive, literal, word or single character that starts here.
-size_t endOfToken(llvm::StringRef text, size_t start) {
-  llvm::StringRef rest = text.substr(start);
-  size_t length = 1;
-  if (rest.starts_with("//") || rest.starts_with("#")) {
-    length = rest.find('\n');
-  } else if (rest.starts_with("/*")) {
-    length = rest.split("*/").first.size() + 2;
-  } else if (rest[0] == '"' || rest[0] == '\'') {
-    while (length < rest.size() && rest[length] != rest[0] && rest[length] != '\n')
-      length += rest[length] == '\\' ? 2 : 1;
-    ++length;
-  } else {
-    length = std::max<size_t>(
-        rest.take_while([](char each) { return llvm::isAlnum(each) || each == '_'; }).size(), 1);
-  }
-  return start + std::min(length, rest.size());
-}
-
+/// A comment or a directive counts as one.
 Ranges tokensOf(llvm::StringRef text) {
-  Ranges tokens;
-  for (size_t at = 0; (at = text.find_first_not_of(" \t\r\n", at)) != llvm::StringRef::npos;)
-    at = tokens.emplace_back(at, endOfToken(text, at)).end;
-  return tokens;
+  syntax::Lexed lexed(text.str());
+  Ranges all = lexed.directives;
+  for (Range comment : lexed.comments)
+    if (llvm::none_of(lexed.directives, [&](Range each) { return each.contains(comment); }))
+      all.push_back(comment);
+  llvm::append_range(all, lexed.tokens);
+  std::ranges::sort(all, {}, &Range::begin);
+  return all;
 }
 
 /// The declarations or statements that lie inside this many braces, each with the space before it.
