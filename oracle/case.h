@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Path.h>
+#include <map>
 
 namespace unwindle {
 
@@ -41,6 +42,11 @@ struct Case {
   unsigned standard = 2017;
   /// Something in it that is not standard C++, so that a compiler may refuse it.
   std::optional<std::string> extension;
+  /// By the index of an entry: an attribute, pragma or extension that it depends on, and that the
+  /// translation has passed over.
+  std::map<uint32_t, std::string> unmodelled;
+  /// The headers that it includes, without the system's.
+  std::vector<std::string> ownHeaders;
   /// The initialisers of its globals are left out, and a native run must leave them out too.
   bool skipsStartup = false;
   bool operator==(const Case&) const = default;

@@ -14,7 +14,8 @@ struct Profile {
   /// The standard, the exception model, macros, include paths, and whatever else changes the
   /// meaning of the source, as flags of Clang.
   std::vector<std::string> flags = {"-std=c++17"};
-  /// The compiler's own C++ library. Empty means the system's.
+  /// Where the compiler looks for the system's headers, in order. An empty name stands for its own
+  /// builtin ones. With no list, they are where Clang finds them.
   std::vector<std::string> libraryIncludes = {};
   /// `__cpp_range_based_for` is at least 202211. Unset follows the standard.
   std::optional<bool> extendsRangeTemporaries = {};

@@ -71,12 +71,16 @@ void work(StressJob& job, const StressOptions& options) {
     job.proofs = prove(job.source, {&job.compiler, 1}, proving);
 }
 
-/// Writes the IR of a finding's entry alone, and gives its path.
-std::string save(const StressJob& job, const Result& result, size_t number,
-                 const StressOptions& options) {
+void keepSource(const StressJob& job, const StressOptions& options) {
   std::filesystem::create_directories(options.folder);
   if (options.sources.empty())
     system::writeFile(job.source.path, job.source.text);
+}
+
+/// Writes the IR of a finding's entry alone, and gives its path.
+std::string save(const StressJob& job, const Result& result, size_t number,
+                 const StressOptions& options) {
+  keepSource(job, options);
   auto toolchain =
       std::get<driver::Toolchain>(configureFor(job.source, job.compiler, job.inputForm));
   Source read{job.source.path, std::get<std::string>(check::textFor(job.source, toolchain))};
@@ -96,8 +100,11 @@ std::string save(const StressJob& job, const Result& result, size_t number,
 void note(StressReport& report, const StressJob& job, const Result& result,
           const StressOptions& options) {
   if (!records::blamesCompiler(result.verdict)) {
-    if (result.verdict != Verdict::Agrees && !report.doubt)
+    if (result.verdict != Verdict::Agrees && !report.doubt) {
       report.doubt = result;
+      if (options.sources.empty())
+        keepSource(job, options);
+    }
     return;
   }
   std::string signature =

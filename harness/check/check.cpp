@@ -8,11 +8,9 @@
 #include "harness/check/modes/foreign.h"
 #include "harness/check/modes/ir_check.h"
 #include "harness/check/pipeline.h"
-#include "lowering/driver/source_settings.h"
+
 #include "lowering/system/parallel.h"
 #include "oracle/syntax/tokens.h"
-
-#include <fmt/format.h>
 
 namespace unwindle::check {
 
@@ -57,26 +55,6 @@ std::vector<Results> checkWithOracle(const Source& source, std::span<const Compi
   return byCompiler;
 }
 
-/// A crash needs no model of the command. Any other blame does.
-void withdrawExcusedBlames(const Source& source, const Compiler& compiler,
-                           std::filesystem::file_time_type start, Results& results) {
-  auto blames = llvm::make_filter_range(results, [](const Result& result) {
-    return records::blamesCompiler(result.verdict) &&
-           result.verdict != records::Verdict::CompilerCrash;
-  });
-  if (blames.empty())
-    return;
-  auto configured = compiler.configure(driver::flagsOf(source));
-  const auto* toolchain = std::get_if<Toolchain>(&configured);
-  std::optional<std::string> excuse = excuseOn(source, compiler, start);
-  for (Result& result : blames)
-    if (toolchain && result.paths != 0 && !toolchain->lackedFeature.empty())
-      result.withdrawBlame(
-          fmt::format("it compiles for {}, which this processor lacks", toolchain->lackedFeature));
-    else if (excuse)
-      result.withdrawBlame(*excuse);
-}
-
 bool mayBeRunUnvetted(const Source& source, const CheckOptions& checkOptions) {
   return checkOptions.isDifferential && !source.isIr() && syntax::mentionsMain(source.text);
 }
@@ -114,10 +92,9 @@ Results check(const Source& source, std::span<const Compiler> compilers,
               const CheckOptions& checkOptions, unsigned jobs) {
   if (llvm::any_of(compilers, std::mem_fn(&Compiler::baseline)))
     return checkAgainstBaselines(source, compilers, checkOptions, jobs);
-  auto start = std::chrono::file_clock::now();
+
   std::vector<Results> byCompiler = checkAnyhow(source, compilers, checkOptions, jobs);
-  for (auto [compiler, results] : llvm::zip(compilers, byCompiler))
-    withdrawExcusedBlames(source, compiler, start, results);
+
   std::vector<Result*> unjudged;
   for (Results& results : byCompiler)
     if (Result& only = results.front();

@@ -62,30 +62,6 @@ CompilerRun::CompilerRun(const ExploredCase& testCase, const targets::Environmen
   }
 }
 
-/// Clang 22 accepted the case. That makes it valid only for a compiler that has what it uses.
-std::optional<std::string> CompilerRun::excuseForRejecting(const Failure& failure) const {
-  const driver::Toolchain& toolchain = build.toolchain;
-  bool isClang = toolchain.family == driver::Family::Clang;
-  if (testCase.inputForm.isLowered())
-    return "the IR is that of LLVM 22, and it may not read that";
-  if (testCase.translated.extension)
-    return "the case is not standard C++ (" + *testCase.translated.extension + ")";
-  switch (failure.cause) {
-  case Failure::Cause::MissingHeader: return "it lacks a header";
-  // [using.linkage] leaves it to the library which linkage its C functions have.
-  case Failure::Cause::ConflictingLinkage:
-    return "the case declares a library function in another way than its headers do";
-  case Failure::Cause::ReservedName: return "it may lack an extension";
-  case Failure::Cause::Other: break;
-  }
-  bool isComplete =
-      testCase.translated.standard <= 2017 || (isClang && toolchain.majorVersion >= 22) ||
-      (testCase.translated.standard == 2020 && toolchain.majorVersion >= (isClang ? 19 : 12));
-  if (!isComplete)
-    return "it does not have all of this standard";
-  return std::nullopt;
-}
-
 void CompilerRun::refuse(Progress& progress, const Failure& failure) const {
   records::Result& result = progress.result;
   progress.runs = result.exhaustive = false;
@@ -99,10 +75,9 @@ void CompilerRun::refuse(Progress& progress, const Failure& failure) const {
     result.verdict = Verdict::Unsupported;
     result.reason = render::unimplemented(failure.summary);
     result.unimplementedFeature = failure.summary;
-  } else if (failure.kind == Failure::Kind::OmitsDefinition) {
-    result.verdict = Verdict::Rejected;
-  } else if (failure.kind == Failure::Kind::Rejected) {
-    if (std::optional<std::string> excuse = excuseForRejecting(failure))
+  } else if (failure.kind == Failure::Kind::Rejected ||
+             failure.kind == Failure::Kind::OmitsDefinition) {
+    if (Excuse excuse = excuses.forRefusal(failure))
       result.reason += "; " + *excuse;
     else
       result.verdict = Verdict::Rejected;
@@ -264,21 +239,25 @@ void CompilerRun::settle(Progress& progress) {
     result.verdict = Verdict::Miscompiled;
 }
 
+Excuse CompilerRun::excuseFor(const ExploredCase::ExploredEntry& explored) {
+  if (!symbols)
+    symbols = targets::symbolsOf(build.folder / "case.o");
+  if (std::optional<std::string> clash = targets::clashWithSystem(testCase.code.program, *symbols))
+    return fmt::format(
+        "the system has a function '{}' too, and the link does not keep the two apart", *clash);
+  Excuse excuse = excuses.forWrongTrace(explored.index);
+  return excuse || !testCase.inputForm.isLowered() ? excuse
+                                                   : doubtAboutReference(testCase, explored);
+}
+
 std::vector<records::Result> CompilerRun::conclude(judge::Judge& judge) {
   confirmSuspects(judge);
-  std::optional<std::string> clash;
-  if (llvm::any_of(entries, [](const Progress& each) { return !each.result.differences.empty(); }))
-    clash = targets::clashWithSystem(testCase.code.program,
-                                     targets::symbolsOf(build.folder / "case.o"));
   std::vector<records::Result> results;
   for (auto [explored, progress] : llvm::zip(testCase.entries, entries)) {
     settle(progress);
-    if (testCase.inputForm.isLowered() && progress.result.verdict == Verdict::Miscompiled)
-      if (std::optional<std::string> doubt = doubtAboutReference(testCase, explored))
-        progress.result.withdrawBlame(*doubt);
-    if (progress.result.verdict == Verdict::Miscompiled && clash)
-      progress.result.withdrawBlame(fmt::format(
-          "the system has a function '{}' too, and the link does not keep the two apart", *clash));
+    if (progress.result.verdict == Verdict::Miscompiled)
+      if (Excuse excuse = excuseFor(explored))
+        progress.result.withdrawBlame(*excuse);
     if (testCase.source.isCoreText())
       progress.result.location = {};
     results.push_back(std::move(progress.result));

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "harness/check/explored_case.h"
+#include "harness/check/excuses.h"
 #include "harness/targets/build.h"
+#include "harness/targets/symbols.h"
 #include "oracle/judge/judge.h"
 
 #include <map>
@@ -37,21 +38,24 @@ private:
   };
 
   void refuse(Progress& progress, const driver::Failure& failure) const;
-  std::optional<std::string> excuseForRejecting(const driver::Failure& failure) const;
+
   /// False, with a stop reason, if the runtime gets one of these wrong.
   bool canTrustRuntime(Progress& progress, machine::Hazards hazards) const;
   std::optional<driver::Failure> runAllBut(const std::map<uint32_t, driver::Failure>& failures);
   void confirmSuspects(judge::Judge& judge);
   static void settle(Progress& progress);
+  Excuse excuseFor(const ExploredCase::ExploredEntry& explored);
 
   const ExploredCase& testCase;
   const driver::Compiler& compiler;
   const CheckOptions options;
   targets::Build build;
+  Excuses excuses{testCase, compiler, build.toolchain};
   std::vector<Progress> entries;
   std::optional<targets::TraceReader> traces;
   judge::Trace observed;
   judge::Habits habits;
+  std::optional<targets::Symbols> symbols;
 };
 
 } // namespace unwindle::check

@@ -116,7 +116,8 @@ TEST_F(Campaign, FollowsANightlyCompilerThroughItsBuilds) {
   };
   night(broken, 1, "new", 1);
   configure(folder / "nightly", "[[known]]\nsignature = '*/crash/depth-0/*'\ncompilers = 'night*'");
-  night(broken, 1, "known", 0);
+  // It stops the only function, so nothing has been checked.
+  night(broken, 1, "known", 3);
   Object good = night(mended, 2, "fixed", 0).second;
   auto [standing, bad] = night(broken, 3, "returned", 1);
   EXPECT_EQ(*standing.getObject("last_good"), good);
@@ -159,7 +160,8 @@ TEST_F(Campaign, AFindingThatIsListedBeforeItsReductionStaysKnown) {
       .exec(
           "UPDATE specimens SET state = 'waiting', signature = 'clang/linux/crash/signal/unknown'");
   ASSERT_EQ(shell("unwindle report first").code, 1);
-  EXPECT_EQ(shell(fuzz + " -o second --known first/new-bugs.toml").code, 0);
+  Object second = json(shell(fuzz + " -o second --known first/new-bugs.toml --json"));
+  EXPECT_EQ(findingsIn(second).at(0).getString("status"), "known");
 }
 
 TEST_F(Campaign, AFaultThatDoesNotComeAgainIsFlaky) {

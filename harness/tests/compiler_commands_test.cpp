@@ -245,17 +245,43 @@ TEST_F(CompilerCommand, AFolderIsFollowedThroughItsLinks) {
               HasSubstr("2 results: 1 agrees, 1 inconclusive"));
 }
 
-TEST_F(CompilerCommand, APragmaOrAnAttributeCountsAsItsFlag) {
+TEST_F(CompilerCommand, OnlyAHarmlessPragmaOrAttributeLeavesABlame) {
   const std::string guard = "struct G { ~G(); };\nvoid work();\n";
   write("forced.h", "#pragma GCC optimize(\"no-exceptions\")\n");
   write("case.cpp", guard + "void f() { G g; work(); }");
-  EXPECT_THAT(check("g++-12 -include forced.h").output, HasSubstr("the effect of -fno-exceptions"));
+  EXPECT_THAT(check("g++-12 -include forced.h").output, HasSubstr("depends on the pragma"));
   write("case.cpp", guard + "[[gnu::optimize(\"no-exceptions\")]] void f() { G g; work(); }");
   EXPECT_EQ(check("g++-12").code, 3);
   write("case.cpp",
         "#pragma GCC optimize(\"O2\", \"no-inline\")\n" + leak +
             "bool pick(); T g() { T a(1); T b(2); if (pick()) return T(3); return T(4); }");
   EXPECT_EQ(check("g++-12").code, 1);
+}
+
+TEST_F(CompilerCommand, WhatIsNotModelledLeadsToNoBlame) {
+  for (const char* text :
+       {"void w() __asm__(\"v\"); void u() __asm__(\"v\"); void f() { w(); u(); }",
+        "extern int x __asm__(\"y\"); int y; int f() { y = 7; return x; }",
+        "#pragma redefine_extname w t\nextern \"C\" { void t(); void w(); } void f() { t(); w(); }",
+        "void w(); asm(\".set _Z1wv, _Z1tv\"); void t() {} void f() { w(); }",
+        "extern inline __attribute__((gnu_inline)) void i() {} void f() { i(); }",
+        "__attribute__((error(\"no\"))) void w(); void f() { w(); }",
+        "void w(); inline __attribute__((always_inline)) void r(int n) { w(); if (n) r(n - 1); }\n"
+        "void f() { r(2); }",
+        "#pragma GCC diagnostic ignored \"-Wattributes\"\nstruct G { ~G(); }; void w();\n"
+        "[[gnu::optimize(\"no-exceptions\")]] void f() { G g; w(); }",
+        "asm(\".error \\\"x\\\"\"); void f() {}"}) {
+    write("case.cpp", text);
+    EXPECT_EQ(shell("unwindle check case.cpp -c g++-12 -c clang++-22").code, 3) << text;
+  }
+}
+
+TEST_F(CompilerCommand, AnUnknownAttributeConcernsOnlyTheEntriesThatUseIt) {
+  write("case.cpp",
+        "struct __attribute__((novel)) Odd { ~Odd(); };\n" + leak + "\nvoid other() { Odd odd; }");
+  EXPECT_EQ(check("clang++-22").code, 1);
+  write("case.cpp", "struct __attribute__((novel)) T;\n" + leak);
+  EXPECT_EQ(check("clang++-22").code, 3);
 }
 
 TEST_F(CompilerCommand, MayNotEndInAnOptionThatLacksItsValue) {
@@ -270,6 +296,35 @@ TEST_F(CompilerCommand, AHeaderThatChangesMeanwhileLeadsToNoBlame) {
   write("case.cpp", "#include \"own.h\"\nvoid f() { G g; }");
   FakeCompiler edits("echo 'struct G { G(); };' > own.h");
   EXPECT_THAT(check(edits.command()).output, HasSubstr("own.h was changed during the check"));
+}
+
+TEST_F(CompilerCommand, BothSidesReadTheSameHeaders) {
+  shell("mkdir -p other last inc");
+  write("k.h", "inline int k() { return 1; }");
+  write("last/k.h", read("k.h"));
+  write("case.h", read("k.h"));
+  write("other/k.h", "inline int k() { return 2; }");
+  write("inc/lib.h", "#include \"k.h\"");
+  for (auto [include, command] :
+       {std::pair("#include \"k.h\"", "g++-12 -iquote other"),
+        {"#include \"inc/lib.h\"", "g++-12 -Iother"},
+        {"", "g++-12 -Iother -include k.h"},
+        {"#include <k.h>", "clang++-22 -cxx-isystem other -idirafter last"},
+        {"#include <k.h>", "env CPATH=other g++-12 -idirafter last"}}) {
+    write("case.cpp", include + std::string("\nint f() { return k(); }"));
+    EXPECT_EQ(check(command).code, 0) << command;
+  }
+  write("case.cpp", "#include \"k.h\"\nint f() { return k(); }");
+  shell("g++-12 -std=c++17 other/k.h -o k.h.gch");
+  EXPECT_THAT(check("g++-12").output, HasSubstr("it does not read"));
+}
+
+TEST_F(CompilerCommand, IrMayNotNameFilesForCoverage) {
+  for (std::string name : {"llvm.gcov", "llvm.gco\\76"}) {
+    write("case.ll", "define void @f() { ret void }\n!" + name + " = !{}\n");
+    EXPECT_THAT(shell("unwindle check case.ll -c clang++-22").errors,
+                HasSubstr("may not name files"));
+  }
 }
 
 class EachDriver : public Shell, public testing::WithParamInterface<const char*> {};

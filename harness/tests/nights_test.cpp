@@ -140,7 +140,7 @@ TEST_F(Nights, AReplayThatWasNotSettledIsTriedAgain) {
 
 TEST_F(Nights, AKnownCrashThatStopsEverythingIsNotGreen) {
   write("known.toml", "[[known]]\nsignature = '*/crash/*'");
-  EXPECT_EQ(night(crashes, "--seed 1 --functions 20 --known known.toml").code, 3);
+  EXPECT_EQ(night(crashes, "--seed 1 --functions 2 --known known.toml").code, 3);
 }
 
 TEST_F(Nights, ACrashOnAFeatureIsNoLackOfIt) {
@@ -268,8 +268,9 @@ TEST_F(Nights, AReaderInATransactionHoldsUpNothing) {
 TEST_F(Nights, AMergeIsTheSameInAnyOrderAndAnyNumberOfCalls) {
   write("known.toml", "[[known]]\nsignature = '*/crash/*'");
   // Only the shard that lists the crash may meet it, for the night to be green.
-  ASSERT_EQ(night(crashes, "--seed 1 --functions 2 -o listed --known known.toml").code, 0);
-  ASSERT_EQ(night(crashes, "--seed 1 --functions 4 -o unlisted").code, 1);
+  std::string stopsOne = "grep ' f0(' $source | grep -qv trap && kill -SEGV $$";
+  ASSERT_EQ(night(stopsOne, "--seed 1 --functions 2 -o listed --known known.toml").code, 0);
+  ASSERT_EQ(night(stopsOne, "--seed 1 --functions 4 -o unlisted").code, 1);
   ASSERT_EQ(night("", "--seed 5 --functions 2 -o quiet").code, 0);
   ASSERT_EQ(night(killed, "--seed 5 --functions 2 -o poor").code, 3);
   ASSERT_EQ(shell("unwindle fuzz -c g++-12 --seed 7 --functions 2 -o other").code, 0);

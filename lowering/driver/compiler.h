@@ -51,6 +51,8 @@ struct Toolchain {
   std::string lackedFeature = {};
   /// Flags that only the compiler gets, and that the oracle does not hear of.
   Flags planted = {};
+  /// A file that was written after this may have been read in two states.
+  std::filesystem::file_time_type configuredAt = {};
 
   /// Whether a proof can read the IR of its target.
   bool hasModelledIr() const;

@@ -184,6 +184,16 @@ bool hidesFlags(const Compiler& compiler) {
   return settings(wrapped) != settings(direct);
 }
 
+std::vector<std::string> headersReadFor(const Source& source, const Toolchain& toolchain) {
+  system::TemporaryFolder folder;
+  // GCC then takes a precompiled header where it would in a compile.
+  Flags flags = toolchain.family == Family::Gcc ? Flags{"-E", "-fpch-preprocess"} : Flags{"-E"};
+  Collector found;
+  found.addHeadersIn(
+      system::run({toolchain.commandToRead(source, folder, flags), {}, folder.path()}).output);
+  return found.files;
+}
+
 std::vector<std::string> filesReadFor(const Source& source, const Compiler& compiler) {
   Collector found;
   if (compiler.baseline())

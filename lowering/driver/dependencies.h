@@ -16,6 +16,9 @@ std::string settingsOf(const Compiler& compiler);
 /// Whether a wrapper gives the driver flags that are not among the command's words.
 bool hidesFlags(const Compiler& compiler);
 
+/// Those whose text it reads as it compiles the case.
+std::vector<std::string> headersReadFor(const Source& source, const Toolchain& toolchain);
+
 /// The files of its command and its baseline's, and the headers of a case.
 std::vector<std::string> filesReadFor(const Source& source, const Compiler& compiler);
 

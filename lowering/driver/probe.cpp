@@ -26,7 +26,7 @@ constexpr double usualSeconds = 0.1;
 
 struct Answer {
   llvm::StringMap<std::string> macros;
-  std::vector<std::string> libraryIncludes;
+  std::vector<std::filesystem::path> searchList;
   DriverReport report{""};
   std::string triple;
   double seconds = 0;
@@ -99,10 +99,9 @@ std::variant<Answer, std::string> ask(const Flags& command, bool isC) {
     return "it does not answer as GCC or Clang does";
   llvm::StringRef searchList =
       llvm::StringRef(outcome.errors).split("<...> search starts here:").second;
-  for (llvm::StringRef line : llvm::split(searchList.split("End of search list").first, '\n'))
-    if (std::string folder = std::filesystem::weakly_canonical(line.trim().str());
-        llvm::StringRef(folder + "/").contains("/c++/"))
-      answer.libraryIncludes.push_back(folder);
+  for (llvm::StringRef line :
+       llvm::split(searchList.split("End of search list").first.trim(), '\n'))
+    answer.searchList.push_back(line.trim().str());
   // GCC quotes the words of its jobs only when it does not run them.
   answer.report =
       DriverReport(answer.family() == Family::Clang
@@ -113,10 +112,30 @@ std::variant<Answer, std::string> ask(const Flags& command, bool isC) {
   return answer;
 }
 
+std::vector<std::string> libraryIncludesOf(const Answer& answer) {
+  std::vector<std::string> folders;
+  for (const std::filesystem::path& folder : answer.searchList) {
+    std::error_code isAbsent;
+    auto isThis = [&](const Option& option) {
+      return option.name.starts_with("-I") &&
+             std::filesystem::equivalent(option.name.substr(2) + option.value, folder, isAbsent);
+    };
+    std::string name = std::filesystem::weakly_canonical(folder, isAbsent);
+    bool isBuiltin = exists(folder / "stdarg.h", isAbsent) &&
+                     exists(folder / "unwind.h", isAbsent) && !exists(folder / "stdio.h", isAbsent);
+    // The last holds what GCC has mended for itself.
+    if (core::usesOurHeaders(answer.nearestPlatform())
+            ? llvm::StringRef(name + "/").contains("/c++/")
+            : llvm::none_of(answer.report.frontEnd, isThis) && !name.ends_with("include-fixed"))
+      folders.push_back(isBuiltin ? "" : name);
+  }
+  return folders;
+}
+
 Profile profileFrom(const Answer& answer, const Flags& command) {
   const Options& options = answer.report.frontEnd;
   Profile profile{languageFlagsOf(options, !answer.macros.contains("__cplusplus")),
-                  answer.libraryIncludes};
+                  libraryIncludesOf(answer)};
   profile.platform = answer.nearestPlatform();
   profile.foreignTriple = answer.foreignTriple();
   // The defaults of these differ between compilers and releases.
@@ -318,6 +337,7 @@ std::variant<Toolchain, Failure> Compiler::configure(const Flags& caseFlags) con
   if (auto* toolchain = std::get_if<Toolchain>(&configured)) {
     toolchain->slowness = slowness;
     toolchain->planted = planted;
+    toolchain->configuredAt = std::chrono::file_clock::now();
     toolchain->verifiers = verifies ? verifiersFor(*toolchain) : Flags{};
   }
   return configured;

@@ -54,10 +54,6 @@ void FunctionTranslator::translate(GlobalDecl declaration) {
   if (const auto* method = dyn_cast<CXXMethodDecl>(definition);
       method && method->isLambdaStaticInvoker())
     return translateInvoker(method);
-  if (module.isC() &&
-      module.context.GetGVALinkageForFunction(definition) == GVA_AvailableExternally &&
-      !isLibraryCode)
-    unsupported("an inline function of C with no external definition");
   if (!isLibraryCode && (definition->hasAttr<PureAttr>() || definition->hasAttr<ConstAttr>() ||
                          definition->hasAttr<NakedAttr>()))
     unsupported("a function with the pure, const or naked attribute");

@@ -1,6 +1,7 @@
 // Finds the entries, and translates what they can reach.
 
 #include "oracle/core/prune_order.h"
+#include "oracle/core/walk.h"
 #include "oracle/frontend/departures.h"
 #include "oracle/frontend/function.h"
 
@@ -9,7 +10,7 @@ namespace unwindle::frontend {
 using core::FunctionId;
 using core::Provider;
 
-Case Module::translate() {
+Case Module::translate(llvm::ArrayRef<Unmodelled> unmodelled) {
   if (context.getLangOpts().EHAsynch)
     noteStructured();
   if (hasExceptions())
@@ -29,8 +30,30 @@ Case Module::translate() {
   addEnvironmentTypes();
   matchHandlers();
   addStructuredTypes();
+  std::vector<const Decl*> owners;
+  for (const Unmodelled& each : unmodelled)
+    owners.push_back(declarationAround(*this, each.location));
+  for (auto [index, entry] : llvm::enumerate(program.entries))
+    for (Uses uses = owners.empty() ? Uses() : usesOf(entry);
+         auto [each, owner] : llvm::zip(unmodelled, owners))
+      if (!owner || uses.contains(owner))
+        result.unmodelled.try_emplace(index, each.what);
   result.program = std::move(program);
   return result;
+}
+
+Uses Module::usesOf(const core::Entry& entry) const {
+  core::Reach reach = core::reachOf(program, entry);
+  llvm::DenseSet<uint32_t> functions(llvm::from_range,
+                                     llvm::map_range(reach.functions, core::indexOf<FunctionId>));
+  std::vector<const Decl*> reached;
+  for (const auto& [declaration, id] : functionsByDeclaration)
+    if (functions.contains(indexOf(id)))
+      reached.push_back(declaration.first);
+  for (const auto& [key, id] : globalsByKey)
+    if (key.second == "variable" && llvm::is_contained(reach.globals, id))
+      reached.push_back(static_cast<const Decl*>(key.first));
+  return frontend::usesOf(reached);
 }
 
 void Module::collect(const DeclContext* scope) {
@@ -206,6 +229,13 @@ void Module::define(FunctionId id, GlobalDecl declaration) {
   if (isExternTemplate || (isInLibrary(definition) && !definition->isInlined() &&
                            !definition->isTemplateInstantiation()))
     program.functions[id].provider = Provider::Library;
+  // Another file must define it too, so the compiler need not.
+  else if (context.GetGVALinkageForFunction(definition) == GVA_AvailableExternally &&
+           !isInLibrary(definition) && !definition->isTemplateInstantiation())
+    return defineLater(id, [this, id](FunctionTranslator&) {
+      program.functions[id].provider = Provider::Nobody;
+      unsupported("an inline function with no external definition");
+    });
   defineLater(id, [declaration = declaration.getWithDecl(definition)](
                       FunctionTranslator& translator) { translator.translate(declaration); });
 }

@@ -5,7 +5,8 @@
 
 #include "oracle/case.h"
 #include "oracle/core/builder.h"
-#include "oracle/frontend/ast.h"
+#include "oracle/frontend/unmodelled.h"
+#include "oracle/frontend/uses.h"
 
 namespace clang {
 class Sema;
@@ -57,7 +58,7 @@ struct HeapForm {
 class Module : public Ast {
 public:
   Module(Sema& sema, const Profile& profile);
-  Case translate();
+  Case translate(llvm::ArrayRef<Unmodelled> unmodelled);
 
   // module.cpp
   /// Declares the function. Its body is translated later.
@@ -172,6 +173,7 @@ private:
   void defineLater(core::FunctionId id, std::function<void(FunctionTranslator&)> body);
   void define(core::FunctionId id, GlobalDecl declaration);
   void finishPending();
+  Uses usesOf(const core::Entry& entry) const;
 
   // globals.cpp
   void defineVariable(core::GlobalId id, const VarDecl* declaration);

@@ -3,6 +3,7 @@
 #include "oracle/core/validate.h"
 #include "oracle/frontend/module.h"
 #include "oracle/frontend/run_clang.h"
+#include "oracle/frontend/unmodelled.h"
 #include "oracle/input_error.h"
 
 #include <clang/Basic/DiagnosticLex.h>
@@ -23,6 +24,8 @@ struct Findings {
   std::optional<Unsupported> compilerMacro;
   std::optional<Case> translated;
   bool lacksHeader = false;
+  UnmodelledFinder unmodelled;
+  std::vector<std::string> ownHeaders;
 };
 
 class Diagnostics final : public DiagnosticConsumer {
@@ -30,6 +33,8 @@ public:
   explicit Diagnostics(Findings& findings) : findings(findings) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic& diagnostic) override {
+    if (level == DiagnosticsEngine::Warning)
+      findings.unmodelled.noteWarning(diagnostic);
     // GCC accepts these jumps, and the tree is whole despite the error.
     bool isIndirectJump = diagnostic.getID() == diag::err_indirect_goto_in_protected_scope;
     const auto& ids = *diagnostic.getDiags()->getDiagnosticIDs();
@@ -76,6 +81,13 @@ public:
   void Ifndef(SourceLocation /*location*/, const Token& name,
               const MacroDefinition& /*definition*/) override {
     note(name);
+  }
+
+  void InclusionDirective(SourceLocation, const Token&, llvm::StringRef, bool, CharSourceRange,
+                          OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
+                          const clang::Module*, bool, SrcMgr::CharacteristicKind kind) override {
+    if (file && kind == SrcMgr::C_User && !file->getName().starts_with(libraryFolder))
+      findings.ownHeaders.push_back(file->getName().str());
   }
 
   // The C++ library and the case's own folder are the same for us as for the compiler.
@@ -134,7 +146,8 @@ public:
     if (!profile.hasOurMacros)
       module->startupStopReason = findings.compilerMacro;
     const LangOptions& language = context.getLangOpts();
-    findings.translated = module->translate();
+    findings.unmodelled.search(*module);
+    findings.translated = module->translate(findings.unmodelled.found);
     findings.translated->standard = language.CPlusPlus23 || language.C23 ? 2023
                                     : language.CPlusPlus20               ? 2020
                                                                          : 2017;
@@ -156,6 +169,7 @@ public:
                                                  llvm::StringRef /*file*/) override {
     compiler.getPreprocessor().addPPCallbacks(
         std::make_unique<CompilerMacroWatch>(compiler.getSourceManager(), findings));
+    findings.unmodelled.watch(compiler.getPreprocessor());
     return std::make_unique<Translator>(profile, findings);
   }
 
@@ -188,8 +202,10 @@ unwindle::Case unwindle::readCase(const Source& source, const Profile& profile) 
   if (!findings.translated)
     throw InputError(findings.error.value_or(source.path + ": Clang could not read it"));
   Case result = std::move(*findings.translated);
-  if (findings.extension)
-    result.extension = findings.extension;
+  for (const auto& extension : {findings.unmodelled.mayBeRefused, findings.extension})
+    if (extension)
+      result.extension = extension;
+  result.ownHeaders = std::move(findings.ownHeaders);
   // Nesting past the core's limit, or a computed goto into a try block, shows only here.
   while (std::optional<core::Problem> problem = core::validate(result.program)) {
     core::Block* body =

@@ -10,6 +10,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Options/OptionUtils.h>
 #include <llvm/Support/BuryPointer.h>
 #include <llvm/Support/VirtualFileSystem.h>
 
@@ -34,6 +35,7 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
           (profile.foreignTriple.empty() ? tripleOf(profile.platform) : profile.foreignTriple),
       "-fsyntax-only",
       "-pedantic",
+      "-Wgcc-compat",
       "-Wno-strict-prototypes",
       "-Wno-newline-eof",
       "-fbracket-depth=512",
@@ -51,9 +53,12 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
   if (!profile.isClang && source.isC())
     command.emplace_back("-D__PRETTY_FUNCTION__=__func__");
   if (!profile.libraryIncludes.empty())
-    command.emplace_back("-nostdinc++");
+    command.emplace_back(llvm::is_contained(profile.libraryIncludes, "") ? "-nostdinc"
+                                                                         : "-nostdinc++");
   for (const std::string& directory : profile.libraryIncludes)
-    llvm::append_values(command, "-isystem", directory);
+    llvm::append_values(command, "-isystem",
+                        directory.empty() ? GetResourcesPath(UNWINDLE_CLANG_PATH) + "/include"
+                                          : directory);
   llvm::append_values(command, "-x", source.isC() ? "c" : "c++", "--", source.path);
   return command;
 }

@@ -22,7 +22,7 @@ bool blamesCompiler(Verdict verdict) {
 }
 
 void Result::withdrawBlame(const std::string& why) {
-  reason = verdict == Verdict::Rejected ? reason + "; " + why : why;
+  reason = why;
   verdict = Verdict::Inconclusive;
   for (Difference& difference : differences)
     difference.settled = false;

@@ -23,9 +23,6 @@ namespace {
 // A few timeouts in a night are normal. More than one result in this many is not. A
 // difference under an unsettled rule does not count, since all its paths were run and judged.
 constexpr int64_t resultsPerUnsettled = 100;
-// A known crash may stop a few functions. If it stops them all, nothing has been checked.
-constexpr int64_t resultsThatMustRun = 20;
-
 struct BuildRow {
   Key id;
   records::Build build;
@@ -156,8 +153,9 @@ private:
                             present.build.compiler);
          row.executeStep(); hasRun = true) {
       auto count = [&](int column) { return row.getColumn(column).getInt64(); };
-      isPoor |= count(1) == 0 || (count(2) - count(3)) * resultsPerUnsettled > count(0) ||
-                (count(6) == 0 && count(0) >= resultsThatMustRun);
+      // A known crash may stop some functions. If it stops them all, nothing has been checked.
+      isPoor |=
+          count(1) == 0 || count(6) == 0 || (count(2) - count(3)) * resultsPerUnsettled > count(0);
       campaign.unsettledInRun += count(2);
       if (!row.isColumnNull(5)) {
         campaign.unsettledSource = row.getColumn(4).getString();

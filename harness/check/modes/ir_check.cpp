@@ -4,6 +4,7 @@
 
 #include "harness/check/crashes.h"
 #include "harness/check/difference.h"
+#include "harness/check/excuses.h"
 #include "harness/targets/build.h"
 #include "lowering/ir/declarations.h"
 #include "lowering/proof/ir/ir_program.h"
@@ -261,6 +262,10 @@ std::vector<Result> checkIr(const Source& source, const driver::Compiler& compil
     }
     runAndJudge(testCase, explored, build, explorer.explore(explored.entry, checkOptions, result),
                 result);
+    if (result.verdict == Verdict::Miscompiled)
+      if (Excuse excuse =
+              Excuses(testCase, compiler, build.toolchain).forWrongTrace(explored.index))
+        result.withdrawBlame(*excuse);
   }
   if (!explorer.usedPaths.empty() && !checkOptions.mayHaveUnusedDecisions)
     paths::requireAllUsed(paths::parsePath(*checkOptions.path, testCase.code.program),

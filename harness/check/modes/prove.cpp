@@ -5,7 +5,7 @@
 #include "harness/check/modes/pairing.h"
 #include "harness/check/reading.h"
 #include "harness/check/reference_check.h"
-#include "lowering/driver/source_settings.h"
+
 #include "lowering/ir/module.h"
 #include "lowering/ir/stages.h"
 #include "lowering/proof/core/core_runner.h"
@@ -193,7 +193,7 @@ void runNatively(const ExploredCase& testCase, const Compiler& compiler, const T
 
 Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
                  ProofOptions options) {
-  auto start = std::chrono::file_clock::now();
+
   options.inputForm.isThroughReference |= compiler.isBackEnd() || source.isCoreText();
   std::variant<Toolchain, Failure> configured = configureFor(source, compiler, options.inputForm);
   const auto* toolchain = std::get_if<Toolchain>(&configured);
@@ -220,11 +220,12 @@ Proofs proveWith(const Source& source, const Compiler& compiler, size_t number,
   if (options.runsNatively && toolchain && toolchain->profile.foreignTriple.empty() &&
       llvm::any_of(proofs, [](const Proof& proof) { return proof.difference.has_value(); }))
     runNatively(pairing.testCase, compiler, *toolchain, proofs);
-  for (Proof& proof : proofs) {
+  for (auto [proof, explored] : llvm::zip(proofs, pairing.testCase.entries)) {
     proof.family = compiler.familyName();
-    if (std::optional<std::string> excuse = proof.verdict == ProofVerdict::Refuted
-                                                ? excuseOn(source, compiler, start)
-                                                : std::nullopt) {
+    if (Excuse excuse =
+            proof.verdict == ProofVerdict::Refuted
+                ? Excuses(pairing.testCase, compiler, *toolchain).forWrongCode(explored.index)
+                : std::nullopt) {
       proof.verdict = ProofVerdict::Unknown;
       proof.reason = *excuse;
       if (proof.difference)

@@ -1,0 +1,34 @@
+#pragma once
+
+// Why a wrong result need not be the compiler's fault. Every blame but a crash passes through here.
+
+#include "harness/check/explored_case.h"
+#include "lowering/driver/compiler.h"
+
+namespace unwindle::check {
+
+using Excuse = std::optional<std::string>;
+
+/// It may run the compiler, so it is to be asked only for a blame.
+class Excuses {
+public:
+  Excuses(const ExploredCase& testCase, const driver::Compiler& compiler,
+          const driver::Toolchain& toolchain)
+      : testCase(testCase), compiler(compiler), toolchain(toolchain) {}
+
+  /// For code that does not do what this entry of the program must.
+  Excuse forWrongCode(uint32_t entry) const;
+  /// The same, where a native run has shown it.
+  Excuse forWrongTrace(uint32_t entry) const;
+  Excuse forRefusal(const driver::Failure& failure) const;
+
+private:
+  Excuse forAnyBlame() const;
+
+  const ExploredCase& testCase;
+  const driver::Compiler& compiler;
+  const driver::Toolchain& toolchain;
+  mutable std::optional<std::vector<std::string>> headers;
+};
+
+} // namespace unwindle::check

@@ -1,0 +1,197 @@
+#include "oracle/frontend/unmodelled.h"
+
+#include "oracle/frontend/run_clang.h"
+
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+namespace unwindle::frontend {
+
+using llvm::StringRef;
+
+namespace {
+
+bool isListed(StringRef list, StringRef name) {
+  return llvm::is_contained(llvm::split(list, ' '), name);
+}
+
+bool isHarmlessAttribute(StringRef name) {
+  constexpr llvm::StringLiteral names =
+      // The translation follows these, or refuses them where they matter.
+      "alias aligned align alignas Alignas alloc_align alloc_size always_destroy assume "
+      "assume_aligned cleanup const constinit constructor destructor empty_bases final ifunc "
+      "ignored init_priority malloc ms_abi musttail naked no_destroy no_unique_address nonnull "
+      "noreturn Noreturn nothrow override packed preserve_all preserve_most pure returns_nonnull "
+      "returns_twice sealed sysv_abi trivial_abi weak weakref abi_tag cdecl stdcall fastcall "
+      "thiscall "
+      // These change only warnings.
+      "annotate deprecated fallthrough format format_arg lifetimebound maybe_unused nodiscard "
+      "nonstring sentinel unused warn_unused warn_unused_result "
+      // These change only how well the code is optimised, and where it is seen.
+      "always_inline artificial cold disable_tail_calls dllexport externally_visible flatten "
+      "forceinline hot likely may_alias minsize no_icf no_instrument_function no_sanitize "
+      "no_sanitize_address no_stack_protector noclone nodebug noinline noipa nomerge "
+      "not_tail_called optnone retain selectany tls_model uninitialized unlikely used visibility";
+  return isListed(names, name);
+}
+
+/// By the name of its warning.
+bool isHarmlessExtension(StringRef name) {
+  static const llvm::Regex ofLaterStandard("^c(\\+\\+)?[0-9][0-9a-z]-");
+  constexpr llvm::StringLiteral names =
+      // The translation follows these, or refuses them.
+      "gnu-anonymous-struct gnu-case-range gnu-conditional-omitted-operand gnu-empty-initializer "
+      "gnu-label-as-value gnu-pointer-arith gnu-statement-expression gnu-auto-type gnu-designator "
+      "gnu-statement-expression-from-macro-expansion language-extension-token nested-anon-types "
+      "vla-extension vla-cxx-extension writable-strings dynamic-exception-spec register "
+      // These are about spelling.
+      "comment dollar-in-identifier-extension embedded-directive empty-translation-unit "
+      "extra-semi extra-tokens format-pedantic gnu-binary-literal gnu-line-marker "
+      "gnu-zero-variadic-macro-arguments implicit-int keyword-macro long-long macro-redefined main "
+      "missing-declarations overlength-strings variadic-macros variadic-macro-arguments-omitted "
+      "invalid-offsetof";
+  return ofLaterStandard.match(name) || isListed(names, name);
+}
+
+/// What follows `optimize`, if it only picks a level, or turns off a plain optimisation.
+constexpr const char* harmlessLevel =
+    "optimize_* *\\(? *(([0-3]|\"(-?O?[0-3sgz]|(-f)?no-(inline|ipa-[a-z-]*|tree-[a-z-]*)|,)+\"),? "
+    "*)+(\\)|$)";
+
+bool isHarmlessPragma(StringRef text) {
+  static const llvm::Regex harmless(fmt::format(
+      "^(once|pack|message|warning|region|endregion|mark|comment|push_macro|pop_macro|(no)?unroll|"
+      "(GCC|clang) +(diagnostic|visibility|warning|poison|unroll|loop|(push|pop|reset)_options)|"
+      "(clang +)?optimize *(on|off|\\( *\"\")|GCC +{})",
+      harmlessLevel));
+  return harmless.match(text);
+}
+
+StringRef restOfLine(const SourceManager& sources, SourceLocation location) {
+  auto [file, offset] = sources.getDecomposedSpellingLoc(location);
+  return sources.getBufferData(file).substr(offset).split('\n').first.trim();
+}
+
+bool isInCase(const SourceManager& sources, SourceLocation location) {
+  return location.isValid() && !sources.isInSystemHeader(sources.getExpansionLoc(location)) &&
+         !sources.isInSystemMacro(location);
+}
+
+class PragmaWatch final : public PPCallbacks {
+public:
+  PragmaWatch(Preprocessor& preprocessor, std::vector<Unmodelled>& found)
+      : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), found(found) {}
+
+  void PragmaDirective(SourceLocation location, PragmaIntroducerKind introducer) override {
+    if (!isInCase(sources, location) || sources.getFilename(location).starts_with(libraryFolder))
+      return;
+    // The lexer stands just before the pragma's own words, but for Microsoft's operator.
+    StringRef text =
+        introducer == PIK___pragma
+            ? restOfLine(sources, location).split('(').second.ltrim()
+            : restOfLine(sources,
+                         static_cast<Lexer*>(preprocessor.getCurrentLexer())->getSourceLocation());
+    if (!isHarmlessPragma(text))
+      found.push_back({fmt::format("the pragma '{}'", text.take_front(60).str())});
+  }
+
+  // A case may not silence the warnings that tell us of its extensions.
+  void PragmaDiagnostic(SourceLocation location, StringRef /*space*/, diag::Severity /*severity*/,
+                        StringRef option) override {
+    if (isInCase(sources, location))
+      preprocessor.getDiagnostics().setSeverityForGroup(
+          diag::Flavor::WarningOrError, option.substr(2), diag::Severity::Warning, location);
+  }
+
+private:
+  Preprocessor& preprocessor;
+  const SourceManager& sources;
+  std::vector<Unmodelled>& found;
+};
+
+class AttributeSearch final : public DynamicRecursiveASTVisitor {
+public:
+  AttributeSearch(const Ast& ast, UnmodelledFinder& finder) : ast(ast), finder(finder) {}
+
+  bool TraverseDecl(Decl* declaration) override {
+    if (!declaration || ast.isInLibrary(declaration))
+      return true;
+    llvm::SaveAndRestore outer(owner, declaration->getLocation());
+    return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+  bool VisitAttr(Attr* attribute) override {
+    if (!isInCase(ast.context.getSourceManager(), attribute->getLocation()) ||
+        attribute->isImplicit() || attribute->isInherited())
+      return true;
+    StringRef name = StringRef(attribute->getSpelling()).trim('_');
+    // It may make two declarations one, wherever the other is.
+    if (isa<AsmLabelAttr>(attribute))
+      finder.found.push_back({"an assembler name"});
+    else if (!isHarmlessAttribute(name))
+      finder.found.push_back({fmt::format("the attribute '{}'", name.str()), owner});
+    else if (isa<AlwaysInlineAttr, FlattenAttr, MustTailAttr>(attribute))
+      finder.mayBeRefused = fmt::format("the attribute '{}'", name.str());
+    return true;
+  }
+  bool VisitAttributedStmt(AttributedStmt* node) override {
+    return llvm::all_of(node->getAttrs(),
+                        [&](const Attr* each) { return VisitAttr(const_cast<Attr*>(each)); });
+  }
+  bool VisitAttributedTypeLoc(AttributedTypeLoc type) override {
+    return !type.getAttr() || VisitAttr(const_cast<Attr*>(type.getAttr()));
+  }
+  bool VisitFileScopeAsmDecl(FileScopeAsmDecl* /*declaration*/) override {
+    finder.found.push_back({"assembly at file scope"});
+    return true;
+  }
+  bool VisitAsmStmt(AsmStmt* /*node*/) override {
+    finder.mayBeRefused = "inline assembly";
+    return true;
+  }
+
+private:
+  const Ast& ast;
+  UnmodelledFinder& finder;
+  SourceLocation owner;
+};
+
+} // namespace
+
+void UnmodelledFinder::watch(Preprocessor& preprocessor) {
+  preprocessor.addPPCallbacks(std::make_unique<PragmaWatch>(preprocessor, found));
+}
+
+void UnmodelledFinder::noteWarning(const Diagnostic& warning) {
+  SourceLocation location = warning.getLocation();
+  if (!warning.hasSourceManager() || !isInCase(warning.getSourceManager(), location))
+    return;
+  DiagnosticIDs& ids = *warning.getDiags()->getDiagnosticIDs();
+  StringRef group = ids.getWarningOptionForDiag(warning.getID());
+  llvm::SmallString<128> message;
+  warning.FormatDiagnostic(message);
+  if (group == "unknown-attributes" || group == "ignored-attributes") {
+    // Clang has dropped it from the tree, and another compiler may obey it.
+    static const llvm::Regex level(fmt::format("^[a-z_:]*{}", harmlessLevel));
+    StringRef name = message.str().split('\'').second.split('\'').first;
+    name = name.substr(name.rfind(':') + 1).trim('_');
+    bool isHarmless = name == "optimize"
+                          ? level.match(restOfLine(warning.getSourceManager(), location))
+                          : group == "unknown-attributes" && isHarmlessAttribute(name);
+    if (!isHarmless)
+      found.push_back({fmt::format("the attribute '{}'", name.str()), location});
+  } else if (group == "gcc-compat") {
+    mayBeRefused = message.str();
+  } else if (ids.isExtensionDiag(warning.getID()) && !isHarmlessExtension(group)) {
+    found.push_back({fmt::format("an extension ({})", message.str().str()), location});
+  }
+}
+
+void UnmodelledFinder::search(const Ast& ast) {
+  AttributeSearch(ast, *this).TraverseAST(ast.context);
+  if (!found.empty())
+    mayBeRefused = found[0].what;
+}
+
+} // namespace unwindle::frontend

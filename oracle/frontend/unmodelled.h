@@ -1,0 +1,31 @@
+#pragma once
+
+// The attributes, pragmas and extensions of a case. Only those that are listed as modelled or
+// harmless let a compiler be blamed.
+
+#include "oracle/frontend/ast.h"
+
+namespace clang {
+class Preprocessor;
+}
+
+namespace unwindle::frontend {
+
+struct Unmodelled {
+  std::string what;
+  /// It concerns the declaration that holds this place, or else the whole file.
+  SourceLocation location;
+};
+
+class UnmodelledFinder {
+public:
+  void watch(Preprocessor& preprocessor);
+  void noteWarning(const Diagnostic& warning);
+  void search(const Ast& ast);
+
+  std::vector<Unmodelled> found;
+  /// One that changes no meaning, but that a compiler need not accept.
+  std::optional<std::string> mayBeRefused;
+};
+
+} // namespace unwindle::frontend
