@@ -31,7 +31,7 @@ void Machine::execute(const Rethrow& /*node*/, const Instruction& /*instruction*
   raise(caught.back(), Raised::ByRethrow);
 }
 
-Machine::Exception& Machine::exceptionAt(Pointer object) {
+Exception& Machine::exceptionAt(Pointer object) {
   auto found = std::ranges::find(exceptions, object, &Exception::object);
   if (found == exceptions.end())
     undefined("use of an exception that no longer exists");

@@ -6,25 +6,6 @@ namespace unwindle::machine {
 
 using namespace core;
 
-void Machine::start(const Entry& of) {
-  entry = &of;
-  status = Status::Running;
-  chosenOption = none;
-  hazardsMet = 0;
-  hasSkippedCleanups = false;
-  steps = stubCalls = bytesWritten = 0;
-  // Assigning and clearing keep the storage, which matters when one machine runs many paths.
-  memory = code->initialMemory;
-  [](auto&... stacks) {
-    (stacks.clear(), ...);
-  }(frames, registers, cleanups, exits, strands, accesses, automatics, exceptions, searches,
-    inFlight, caught, exitHandlers, threadExitHandlers, savedFrames, heldCoroutines);
-  returned.reset();
-  terminateHandler = entryResult = {};
-  exitStatus.reset();
-  callCounts.assign(program().callees.size(), 0);
-}
-
 void Machine::startProgram() {
   for (GlobalId id : code->decidedGlobals) {
     const Global& global = program().globals[id];

@@ -167,7 +167,7 @@ void Machine::unwind(Exit exit) {
   beginExit(exit);
 }
 
-Machine::Search Machine::endSearch() {
+Search Machine::endSearch() {
   Search search = searches.back();
   searches.pop_back();
   if (!search.record.isNull())

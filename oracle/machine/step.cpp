@@ -212,7 +212,7 @@ void Machine::pushFrame(FunctionId function, Point point, uint32_t firstBlock, C
   registers.resize(registers.size() + program().functions[function].registers.size());
 }
 
-Machine::Caller Machine::popFrame(bool keepsSlots) {
+Caller Machine::popFrame(bool keepsSlots) {
   const Frame& top = frame();
   registers.resize(top.firstRegister);
   const Function& function = program().functions[top.function];

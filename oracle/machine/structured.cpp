@@ -23,7 +23,7 @@ void Machine::risk(Hazard hazard) {
     hazardsMet |= bitOf(hazard);
 }
 
-Machine::Exception& Machine::newStructured(uint32_t exceptionCode, uint32_t parameterCount) {
+Exception& Machine::newStructured(uint32_t exceptionCode, uint32_t parameterCount) {
   if (searches.size() >= nestingLimit)
     overLimit("exceptions nested more than " + std::to_string(nestingLimit) + " deep");
   return exceptions.emplace_back(
@@ -56,7 +56,7 @@ void Machine::trap() {
   hasMicrosoftAbi(program().platform) ? hardwareFault(illegalInstruction) : end(Ending::Trap);
 }
 
-Machine::Search& Machine::filteredSearch() {
+Search& Machine::filteredSearch() {
   if (frame().caller != Caller::Search)
     undefined("asking for the exception outside a filter");
   return searches.back();
