@@ -7,7 +7,6 @@
 #include "harness/check/runtime_probes.h"
 #include "harness/targets/c_library.h"
 #include "oracle/judge/render.h"
-#include "reports/records/engine_fault.h"
 #include "reports/render/unimplemented.h"
 
 #include <fmt/format.h>
@@ -69,6 +68,9 @@ void CompilerRun::refuse(Progress& progress, const Failure& failure) const {
   result.verdict = Verdict::Inconclusive;
   result.reason = failure.summary;
   result.gotNoAnswer = failure.kind == Failure::Kind::NoAnswer;
+  result.lackedSpace = failure.cause == Failure::Cause::FullDisk;
+  result.isInvalidModule = failure.cause == Failure::Cause::InvalidModule;
+  result.engine = failure.engine;
   if (failure.kind == Failure::Kind::Crashed) {
     noteCrash(result, failure);
   } else if (failure.kind == Failure::Kind::Unimplemented) {
@@ -208,8 +210,9 @@ void CompilerRun::confirmSuspects(judge::Judge& judge) {
     difference.pathNumber = run.path - testCase.entries[owner].exploration.paths.data();
     if (const std::string* configuration = build.engineFaultIn(number)) {
       difference.symptom = records::engineSymptom;
-      difference.summary = fmt::format("{} is at fault, and not the compiler: {}",
-                                       records::nameEngine(*configuration), difference.summary);
+      difference.summary = fmt::format("Cranelift ({}) is at fault, and not the compiler: {}",
+                                       *configuration, difference.summary);
+      difference.engine = *configuration;
     }
     if (options.recordsPaths ||
         llvm::none_of(result.differences, [&](const records::Difference& other) {

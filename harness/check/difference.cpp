@@ -45,8 +45,7 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
     expected = render(permitted);
     seen = render(observed);
   }
-  std::string summary =
-      (diagnosis.summary.starts_with(" ") ? "the object of a cleanup" : "") + diagnosis.summary;
+  std::string summary = diagnosis.summary;
   if (seen.tokens == expected.tokens)
     summary += "; the traces read alike, but their objects lie at other offsets from each other";
 
@@ -81,7 +80,8 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
           std::move(circumstances.landmarks),
           std::move(circumstances.callsMade),
           /*pathNumber=*/0,
-          diagnosis.isGuess};
+          diagnosis.isGuess,
+          circumstances.provenance};
 }
 
 void relocate(records::Result& result, const std::string& path) {

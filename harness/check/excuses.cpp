@@ -55,7 +55,7 @@ Excuse Excuses::forRefusal(const Failure& failure) const {
   case Failure::Cause::ConflictingLinkage:
     return "the case declares a library function in another way than its headers do";
   case Failure::Cause::ReservedName: return "it may lack an extension";
-  case Failure::Cause::Other: break;
+  default: break;
   }
   bool isClang = toolchain.family == driver::Family::Clang;
   bool isComplete = translated.standard <= 2017 || (isClang && toolchain.majorVersion >= 22) ||

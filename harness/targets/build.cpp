@@ -61,7 +61,7 @@ std::optional<Failure> Build::link() {
                              outcome.kind != system::Outcome::Kind::Exited
                          ? failure.kind
                          : Failure::Kind::Unlinked,
-                     "the link failed: " + failure.summary, failure.details};
+                     "the link failed: " + failure.summary, failure.details, failure.cause};
     }
   }
 }

@@ -25,12 +25,21 @@ struct Failure {
     Unlinked,        ///< The link failed. Our own objects are in it, so that is no fault.
     NoAnswer,        ///< It ran out of time, memory or disk, or did not do as it was asked.
   };
-  /// What a rejection is about.
-  enum class Cause : uint8_t { Other, MissingHeader, ConflictingLinkage, ReservedName };
+  /// What a rejection, or a lack of an answer, is about.
+  enum class Cause : uint8_t {
+    Other,
+    MissingHeader,
+    ConflictingLinkage,
+    ReservedName,
+    FullDisk,
+    InvalidModule
+  };
   Kind kind;
   std::string summary;
   std::string details = {};
   Cause cause = Cause::Other;
+  /// The configuration of an engine that crashed on a valid module.
+  std::string engine = {};
 };
 
 /// A compiler command with the flags of one case.

@@ -232,7 +232,13 @@ Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
   };
   // The machine's troubles come first, since compilers report them as crashes.
   if (std::string line = first(isMachineTrouble); !line.empty())
-    return {Kind::NoAnswer, line, details};
+    return {Kind::NoAnswer, line, details,
+            llvm::any_of(std::array{ENOSPC, EDQUOT},
+                         [&](int problem) {
+                           return llvm::StringRef(line).contains(strerrordesc_np(problem));
+                         })
+                ? Failure::Cause::FullDisk
+                : Failure::Cause::Other};
   // An error can print any text, but it cannot change the status of a compiler that lives on.
   std::string refusal = first(
       [](const Line& line) { return refusesCase(line) && line.origin == Line::Origin::Source; });

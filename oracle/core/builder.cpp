@@ -69,6 +69,12 @@ Operand Builder::isNull(Operand pointer) {
   return compute(Operation::Equal, Type::Ptr, pointer, constant(0));
 }
 
+Operand Builder::unlessNull(Operand pointer, llvm::function_ref<Operand()> convert) {
+  Register result = copy(Type::Ptr, pointer);
+  branch(isNull(pointer), [] {}, [&] { assign(result, convert()); });
+  return result;
+}
+
 Operand Builder::logicalNot(Operand condition) {
   if (condition.kind == Operand::Kind::Constant)
     return constant(condition.value ^ 1);
@@ -112,10 +118,16 @@ void Builder::live(SlotId slot, ScopeId owner) {
   add(Live{slot, owner});
 }
 
-CleanupId Builder::cleanup(RunsOn runsOn, ScopeId owner, Rule rule, std::string object, Emit body) {
+CleanupId Builder::cleanup(RunsOn runsOn, ScopeId owner, Rule rule, ObjectName object, Emit body) {
   scopeIsOwner[indexOf(owner)] = true;
   CleanupId id{cleanupCount++};
-  add(Cleanup{id, runsOn, owner, rule, std::move(object), block(body)});
+  add(Cleanup{id,
+              runsOn,
+              owner,
+              rule,
+              std::move(object.text),
+              block(body),
+              {object.kind.value_or(kindOf(rule)), provenance.constructs}});
   return id;
 }
 

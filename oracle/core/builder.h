@@ -8,6 +8,15 @@
 
 namespace unwindle::core {
 
+/// The object of a cleanup. Its kind is that of the rule, unless one is given.
+struct ObjectName {
+  ObjectName(std::string text, std::optional<ObjectKind> kind = {})
+      : text(std::move(text)), kind(kind) {}
+  ObjectName(const char* text) : text(text) {}
+  std::string text;
+  std::optional<ObjectKind> kind;
+};
+
 /// Writes the body of one function, statement by statement.
 class Builder {
 public:
@@ -17,6 +26,8 @@ public:
 
   /// Given to every statement that is added.
   Location location;
+  /// Given to every cleanup.
+  Provenance provenance;
 
   template <class Node> void add(Node node) { current->push_back({std::move(node), location}); }
   void splice(Block block);
@@ -34,6 +45,7 @@ public:
   Operand offset(Operand pointer, int64_t bytes);
   Operand offset(Operand pointer, Operand bytes);
   Operand isNull(Operand pointer);
+  Operand unlessNull(Operand pointer, llvm::function_ref<Operand()> convert);
   Operand logicalNot(Operand condition);
   Operand load(Type type, Operand address);
   void store(Type type, Operand address, Operand value) { add(Store{type, address, value}); }
@@ -44,7 +56,7 @@ public:
   /// A scope that nothing needs is left out, unless it is `kept`.
   void scope(llvm::function_ref<void(ScopeId)> body, bool kept = false);
   void live(SlotId slot, ScopeId owner);
-  CleanupId cleanup(RunsOn runsOn, ScopeId owner, Rule rule, std::string object, Emit body);
+  CleanupId cleanup(RunsOn runsOn, ScopeId owner, Rule rule, ObjectName object, Emit body);
 
   void branch(Operand condition, Emit then, Emit otherwise = [] {});
   /// Runs `body` for as long as `condition` gives true.

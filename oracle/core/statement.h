@@ -2,7 +2,7 @@
 
 // The statements of the core language. docs/semantics.md gives their meaning in prose.
 
-#include "oracle/core/rules.h"
+#include "oracle/core/provenance.h"
 #include "oracle/core/scalar.h"
 
 #include <optional>
@@ -174,6 +174,7 @@ struct Cleanup {
   Rule rule;
   std::string object; ///< For reports: "'v'", "the temporary T(2)".
   Block body;
+  Provenance provenance = {};
   bool operator==(const Cleanup&) const;
 };
 

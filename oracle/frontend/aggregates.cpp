@@ -85,7 +85,7 @@ void FunctionTranslator::fillArray(const Target& target, QualType element, Opera
   std::optional<CleanupId> cleanup;
   if (module.classToDestroy(element))
     cleanup = out.cleanup(RunsOn::All, full.scope, Rule::AggregateElement,
-                          "the finished part of the array",
+                          {"the finished part of the array", core::ObjectKind::ArrayPart},
                           [&] { destroyElements(target.address, element, done); });
   for (auto [index, initializer] : llvm::enumerate(elements)) {
     initialize({out.offset(target.address, static_cast<int64_t>(index) * size), target.extension},
@@ -146,8 +146,9 @@ void FunctionTranslator::initializeClosure(const Target& target, const LambdaExp
       unsupported("a captured variable-length array");
     Operand address = out.offset(target.address, module.offsetOf(field));
     initializeMember(address, field->getType(), initializer, extension);
-    if (auto cleanup = destroyLater(RunsOn::All, full.scope, Rule::AggregateElement, "a capture",
-                                    address, field->getType()))
+    if (auto cleanup =
+            destroyLater(RunsOn::All, full.scope, Rule::AggregateElement,
+                         {"a capture", core::ObjectKind::Capture}, address, field->getType()))
       finished.push_back(*cleanup);
   });
   for (CleanupId cleanup : finished)
@@ -156,8 +157,8 @@ void FunctionTranslator::initializeClosure(const Target& target, const LambdaExp
 
 // The members of a closure are in any order, but in the same order for as long as the program runs.
 // The first time that each is reached, its rank is written down, and later orders must agree.
-void FunctionTranslator::inMemberOrder(const CXXRecordDecl* record,
-                                       llvm::function_ref<void(const FieldDecl*)> each) {
+void FunctionBuilder::inMemberOrder(const CXXRecordDecl* record,
+                                    llvm::function_ref<void(const FieldDecl*)> each) {
   auto acts = [&](const FieldDecl* field) {
     const LambdaCapture* capture = record->getCapture(field->getFieldIndex());
     const auto* variable =

@@ -26,7 +26,7 @@ Type Ast::scalarType(QualType type) const {
       type->isMemberFunctionPointerType())
     return Type::Ptr;
   if (type->isMemberDataPointerType())
-    return isMicrosoft() ? Type::I32 : differenceType();
+    return traits.hasNarrowMemberPointers ? Type::I32 : differenceType();
   if (const auto* enumeration = type->getAsEnumDecl(); enumeration && enumeration->isComplete())
     return scalarType(enumeration->getIntegerType());
   if (type->isBooleanType())
@@ -102,8 +102,8 @@ bool Ast::isMovable(QualType type) {
 // destroy it, and the two differ where a member makes the attribute void.
 bool Ast::isDestroyedByCallee(QualType type) const {
   const CXXRecordDecl* record = classToDestroy(type);
-  if (!record || isMicrosoft() || !record->canPassInRegisters())
-    return record && isMicrosoft();
+  if (!record || traits.calleeDestroysParameters || !record->canPassInRegisters())
+    return record && traits.calleeDestroysParameters;
   auto allows = [&](QualType part) {
     return !classToDestroy(part) || isDestroyedByCallee(context.getBaseElementType(part));
   };

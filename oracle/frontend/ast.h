@@ -3,6 +3,7 @@
 // Small questions about Clang's tree, and the way to give up on a construct.
 
 #include "oracle/core/program.h"
+#include "oracle/frontend/abi/traits.h"
 #include "oracle/frontend/clang.h"
 
 namespace unwindle::frontend {
@@ -28,7 +29,6 @@ class Ast {
 public:
   explicit Ast(ASTContext& context) : context(context) {}
 
-  bool isMicrosoft() const { return context.getTargetInfo().getCXXABI().isMicrosoft(); }
   bool isWasm() const { return context.getTargetInfo().getTriple().isWasm(); }
   uint32_t pointerSize() const { return sizeOf(context.VoidPtrTy); }
   /// `size_t` and `ptrdiff_t`. The translation's own counts and offsets always have 64 bits.
@@ -79,11 +79,18 @@ public:
   std::string describe(const Expr* expression) const;
 
   ASTContext& context;
+  const AbiTraits& traits = context.getTargetInfo().getCXXABI().isMicrosoft() ? microsoftTraits
+                            : isWasm()                                        ? wasmTraits
+                                                                              : itaniumTraits;
 };
 
 /// The classes of a class's direct or virtual bases.
 inline const CXXRecordDecl* classOf(const CXXBaseSpecifier& base) {
   return base.getType()->getAsCXXRecordDecl();
+}
+
+inline const CXXRecordDecl* parentOf(GlobalDecl member) {
+  return cast<CXXMethodDecl>(member.getDecl())->getParent();
 }
 
 /// Whether a `nonnull` attribute covers the parameter.

@@ -93,16 +93,16 @@ core::FunctionId FunctionTranslator::suspender(const CoroutineSuspendExpr* node)
       });
 }
 
-void FunctionTranslator::setEntryPoints(Operand handle, Operand resume, Operand destroy) {
+void FunctionBuilder::setEntryPoints(Operand handle, Operand resume, Operand destroy) {
   out.store(Type::Ptr, handle, resume);
   out.store(Type::Ptr, out.offset(handle, module.pointerSize()), destroy);
 }
 
-void FunctionTranslator::markRunning(Operand handle) {
+void FunctionBuilder::markRunning(Operand handle) {
   setEntryPoints(handle, runningMarker(), runningMarker());
 }
 
-core::FunctionId FunctionTranslator::runningMarker() {
+core::FunctionId FunctionBuilder::runningMarker() {
   return module.synthesize("coroutine.running", {Type::Ptr}, {}, [](FunctionTranslator& inner) {
     inner.out.stop(core::Stop::Kind::Undefined,
                    "resuming, destroying or asking after a coroutine that is not suspended");
@@ -110,7 +110,7 @@ core::FunctionId FunctionTranslator::runningMarker() {
 }
 
 // It loops, since any number of coroutines may resume each other in turn.
-core::FunctionId FunctionTranslator::resumer() {
+core::FunctionId FunctionBuilder::resumer() {
   return module.synthesize("coroutine.resume", {Type::Ptr}, {}, [](FunctionTranslator& inner) {
     core::Builder& out = inner.out;
     core::Register handle = out.copy(Type::Ptr, inner.parameters()[0]);
@@ -128,14 +128,14 @@ core::FunctionId FunctionTranslator::resumer() {
   });
 }
 
-core::FunctionId FunctionTranslator::frameDestroyer() {
+core::FunctionId FunctionBuilder::frameDestroyer() {
   return module.synthesize("coroutine.destroy", {Type::Ptr}, {}, [](FunctionTranslator& inner) {
     inner.markRunning(inner.parameters()[0]);
     inner.out.perform(Primitive::DestroyFrame, inner.parameters());
   });
 }
 
-void FunctionTranslator::resumeHandle(Operand handle) {
+void FunctionBuilder::resumeHandle(Operand handle) {
   Operand resume = out.load(Type::Ptr, handle);
   out.branch(out.isNull(resume), [&] {
     out.stop(core::Stop::Kind::Undefined, "resuming a coroutine at its final suspend point");

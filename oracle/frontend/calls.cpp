@@ -20,7 +20,7 @@ bool isNameOfType(const FunctionDecl* function) {
 
 } // namespace
 
-FunctionTranslator::Order FunctionTranslator::orderOfArguments() const {
+FunctionBuilder::Order FunctionBuilder::orderOfArguments() const {
   return sinceCpp17(Order::Indeterminate);
 }
 
@@ -133,9 +133,8 @@ Operand FunctionTranslator::callMember(const CXXMemberCallExpr* node,
   return invoke(target, prototype->getReturnType(), std::move(passed), resultObject);
 }
 
-Operand FunctionTranslator::invokeMethod(const CXXMethodDecl* method, Operand object,
-                                         bool isQualified, Arguments passed,
-                                         std::optional<Operand> resultObject) {
+Operand FunctionBuilder::invokeMethod(const CXXMethodDecl* method, Operand object, bool isQualified,
+                                      Arguments passed, std::optional<Operand> resultObject) {
   QualType type = module.typeOf(method->getParent());
   if (isTrivialAssignment(method)) {
     copyBytes(object, passed.values[0], module.dataSizeOf(type));
@@ -169,7 +168,7 @@ FunctionTranslator::Arguments FunctionTranslator::arguments(llvm::ArrayRef<const
     parts.emplace_back(
         [&, index] { passed.values[index] = argument(expressions[index], passed.handedOver); });
   // Any order is permitted. The first is the one that the ABI has in mind.
-  if (module.isMicrosoft() && order != Order::LeftToRight)
+  if (module.traits.calleeDestroysParameters && order != Order::LeftToRight)
     std::ranges::reverse(parts);
   sequence(order, std::move(parts));
   return passed;
@@ -191,7 +190,8 @@ Operand FunctionTranslator::argument(const Expr* expression, std::vector<Cleanup
   At at(*this, expression->getBeginLoc());
   std::string name = "the parameter " + module.describe(expression);
   Lifetime lifetime{full.scope, Rule::Parameter};
-  if (!module.isMicrosoft() && (record->hasAttr<TrivialABIAttr>() || record->canPassInRegisters()))
+  if (!module.traits.calleeDestroysParameters &&
+      (record->hasAttr<TrivialABIAttr>() || record->canPassInRegisters()))
     lifetime.rule = Rule::CalleeParameter;
   else if (full.temporaries.rule == Rule::DefaultMemberTemporary ||
            full.temporaries.rule == Rule::StatementExpression ||
@@ -210,8 +210,7 @@ Operand FunctionTranslator::argument(const Expr* expression, std::vector<Cleanup
 
 /// Drops variadic arguments: a defined function can reach them only through `va_arg`, which is
 /// unsupported itself.
-void FunctionTranslator::fitToCallee(Arguments& passed, size_t declared,
-                                     const FunctionDecl* callee) {
+void FunctionBuilder::fitToCallee(Arguments& passed, size_t declared, const FunctionDecl* callee) {
   requireNonNull(callee, passed);
   if (passed.values.size() == declared)
     return;
@@ -225,13 +224,13 @@ void FunctionTranslator::fitToCallee(Arguments& passed, size_t declared,
 
 /// Where a movable object is on the far side of a call: at `elsewhere`, or still at `object`. Only
 /// a class that can learn its own address can tell, and the first option is the usual one.
-Operand FunctionTranslator::wayStation(Operand object, QualType type, Operand elsewhere) {
+Operand FunctionBuilder::wayStation(Operand object, QualType type, Operand elsewhere) {
   const CXXRecordDecl* record = type->getAsCXXRecordDecl();
   uint32_t size = module.sizeOf(type);
   bool isInMemory =
       core::isWindows(module.profile.platform) ? size > 8 || !llvm::isPowerOf2_32(size) : size > 16;
   // WebAssembly builds most results in place, and copies most arguments, at any size.
-  bool isEitherWay = module.isWasm() || (module.isMicrosoft() && isInMemory);
+  bool isEitherWay = module.isWasm() || (hasMicrosoftAbi(module.profile.platform) && isInMemory);
   if (!record || module.isInLibrary(record) || (module.classToDestroy(type) && !isEitherWay) ||
       (!isInMemory && !module.isWasm() && record->isTrivial() && record->isAggregate()))
     return elsewhere;
@@ -242,13 +241,13 @@ Operand FunctionTranslator::wayStation(Operand object, QualType type, Operand el
   return address;
 }
 
-void FunctionTranslator::requireNonNull(Operand pointer) {
+void FunctionBuilder::requireNonNull(Operand pointer) {
   out.branch(out.isNull(pointer), [&] {
     out.stop(core::Stop::Kind::Undefined, "a null pointer where an attribute forbids one");
   });
 }
 
-void FunctionTranslator::requireNonNull(const FunctionDecl* callee, const Arguments& passed) {
+void FunctionBuilder::requireNonNull(const FunctionDecl* callee, const Arguments& passed) {
   if (!callee || module.isLibraryFunction(callee))
     return;
   for (unsigned index = 0; index < callee->getNumParams(); ++index)
@@ -256,11 +255,11 @@ void FunctionTranslator::requireNonNull(const FunctionDecl* callee, const Argume
       requireNonNull(passed.values[index]);
 }
 
-Operand FunctionTranslator::invoke(Operand callee, QualType returned, Arguments passed,
-                                   std::optional<Operand> resultObject) {
+Operand FunctionBuilder::invoke(Operand callee, QualType returned, Arguments passed,
+                                std::optional<Operand> resultObject) {
   // [class.temporary]: a result that travels in registers is built somewhere else first.
   bool travels = resultObject && Ast::isMovable(returned) &&
-                 !(module.isMicrosoft() && module.classToDestroy(returned));
+                 !(module.traits.calleeDestroysParameters && module.classToDestroy(returned));
   if (resultObject)
     passed.values.insert(
         passed.values.begin(),

@@ -8,18 +8,15 @@ using core::Operation;
 
 namespace {
 
-const CXXRecordDecl* parentOf(GlobalDecl member) {
-  return cast<CXXMethodDecl>(member.getDecl())->getParent();
-}
-
 bool buildsCompleteObject(GlobalDecl member) {
   return isa<CXXConstructorDecl>(member.getDecl()) ? member.getCtorType() == Ctor_Complete
                                                    : member.getDtorType() == Dtor_Complete;
 }
 
-std::string nameOfField(const FieldDecl* field) {
-  return field->getIdentifier() ? fmt::format("the member '{}'", field->getNameAsString())
-                                : "a capture";
+core::ObjectName nameOfField(const FieldDecl* field) {
+  if (!field->getIdentifier())
+    return {"a capture", core::ObjectKind::Capture};
+  return fmt::format("the member '{}'", field->getNameAsString());
 }
 
 } // namespace
@@ -27,14 +24,13 @@ std::string nameOfField(const FieldDecl* field) {
 void FunctionTranslator::initializeSubobjects(const CXXConstructorDecl* constructor) {
   if (constructor->isDelegatingConstructor())
     return runInitializer(*constructor->init_begin());
-  if (module.isMicrosoft() && buildsCompleteObject(current))
-    for (auto [offset, table] : module.baseTableCellsOf(constructor->getParent(), Maker::Case))
-      out.store(Type::Ptr, out.offset(self, offset), table);
+  if (buildsCompleteObject(current))
+    module.abi->beginCompleteObject(*this, constructor->getParent());
   for (const CXXCtorInitializer* initializer : constructor->inits())
     if (initializer->isBaseInitializer() &&
         (!initializer->isBaseVirtual() || buildsCompleteObject(current)))
       runInitializer(initializer);
-  setTablePointers(constructor->getParent());
+  module.abi->setTablePointers(*this, constructor->getParent());
   inMemberOrder(constructor->getParent(), [&](const FieldDecl* field) {
     for (const CXXCtorInitializer* initializer : constructor->inits()) {
       const IndirectFieldDecl* indirect = initializer->getIndirectMember();
@@ -49,12 +45,12 @@ void FunctionTranslator::runInitializer(const CXXCtorInitializer* initializer) {
   const CXXRecordDecl* record = parentOf(current);
   Operand address = self;
   QualType type = module.typeOf(record);
-  std::string name = "the object";
+  core::ObjectName name = "the object";
   Rule rule = Rule::DelegatedObject;
   std::function<void()> end = [&] {
     GlobalDecl callee{module.destructorOf(record),
                       buildsCompleteObject(current) ? Dtor_Complete : Dtor_Base};
-    out.call({}, module.function(callee), objectArguments(callee, self, false));
+    out.call({}, module.function(callee), module.abi->objectArguments(*this, callee, self, false));
   };
   if (initializer->isBaseInitializer()) {
     const CXXRecordDecl* base = initializer->getBaseClass()->getAsCXXRecordDecl();
@@ -93,13 +89,14 @@ void FunctionTranslator::runInitializer(const CXXCtorInitializer* initializer) {
 void FunctionTranslator::constructInherited(const Target& target,
                                             const CXXInheritedCtorInitExpr* node) {
   GlobalDecl callee = variantFor(node->getConstructor(), node->getConstructionKind());
-  std::vector<Operand> passed = objectArguments(callee, target.address, node->constructsVBase());
-  llvm::append_range(passed, llvm::drop_begin(parameters(), module.takesVtt(current) ? 2 : 1));
+  std::vector<Operand> passed =
+      module.abi->objectArguments(*this, callee, target.address, node->constructsVBase());
+  llvm::append_range(passed, llvm::drop_begin(parameters(), module.abi->takesVtt(current) ? 2 : 1));
   out.call({}, module.function(callee), std::move(passed));
 }
 
 // [class.dtor]: whichever way the body is left, the members and then the bases are destroyed.
-void FunctionTranslator::registerSubobjects(const CXXDestructorDecl* destructor) {
+void FunctionBuilder::registerSubobjects(const CXXDestructorDecl* destructor) {
   const CXXRecordDecl* record = destructor->getParent();
   if (record->isUnion())
     return;
@@ -116,72 +113,34 @@ void FunctionTranslator::registerSubobjects(const CXXDestructorDecl* destructor)
     out.cleanup(RunsOn::All, blockScope, Rule::DestroyedSubobject, nameOfField(field),
                 [&] { destroy(out.offset(self, module.offsetOf(field)), field->getType()); });
   });
-  setTablePointers(record);
+  module.abi->setTablePointers(*this, record);
 }
 
-void FunctionTranslator::registerBase(const CXXBaseSpecifier& base) {
+void FunctionBuilder::registerBase(const CXXBaseSpecifier& base) {
   if (module.classToDestroy(base.getType()))
     out.cleanup(RunsOn::All, blockScope, Rule::DestroyedSubobject,
                 "the base " + module.nameOf(base.getType()),
                 [&] { destroyBase(classOf(base), base.isVirtual()); });
 }
 
-// [class.cdtor]: while a constructor or destructor runs, its own class is the dynamic type.
-void FunctionTranslator::setTablePointers(const CXXRecordDecl* record) {
-  if (module.isMicrosoft())
-    return setMicrosoftTablePointers(record);
-  bool usesVtt = module.takesVtt(current);
-  for (const TablePointer& pointer : module.tablePointersOf(record)) {
-    Operand table;
-    if (usesVtt && (pointer.subobject.getBase()->getNumVBases() != 0 || pointer.virtualBase)) {
-      VTTBuilder builder(module.context, record, false);
-      int64_t index = builder.getSecondaryVirtualPointerIndices().lookup(pointer.subobject);
-      table = out.load(Type::Ptr, out.offset(vttAddress, int64_t{module.pointerSize()} * index));
-    } else {
-      table = module.addressPoint(record, pointer.subobject);
-    }
-    Operand holder = self;
-    if (pointer.virtualBase)
-      holder = usesVtt ? toVirtualBase(self, record, pointer.virtualBase)
-                       : baseOfThis(pointer.virtualBase, true);
-    out.store(Type::Ptr, out.offset(holder, pointer.offset), table);
-  }
-}
-
-Operand FunctionTranslator::baseOfThis(const CXXRecordDecl* base, bool isVirtual) {
+Operand FunctionBuilder::baseOfThis(const CXXRecordDecl* base, bool isVirtual) {
   return out.offset(self, module.offsetOfBase(parentOf(current), base, isVirtual));
 }
 
-GlobalDecl FunctionTranslator::variantFor(const CXXConstructorDecl* constructor,
-                                          CXXConstructionKind kind) const {
+GlobalDecl FunctionBuilder::variantFor(const CXXConstructorDecl* constructor,
+                                       CXXConstructionKind kind) const {
   if (kind == CXXConstructionKind::Delegating)
     return {constructor, current.getCtorType()};
   return {constructor, kind == CXXConstructionKind::Complete ? Ctor_Complete : Ctor_Base};
 }
 
-/// The object, and the part of the VTT that its constructor or destructor needs.
-std::vector<Operand> FunctionTranslator::objectArguments(GlobalDecl callee, Operand object,
-                                                         bool isVirtual) {
-  if (!module.takesVtt(callee))
-    return {object};
-  const CXXRecordDecl* record = parentOf(current);
-  const CXXRecordDecl* base = parentOf(callee);
-  if (declaresSameEntity(base, record))
-    return {object, vttAddress};
-  VTTBuilder builder(module.context, record, false);
-  int64_t index = builder.getSubVTTIndices().lookup(
-      {base, CharUnits::fromQuantity(module.offsetOfBase(record, base, isVirtual))});
-  return {object, out.offset(module.takesVtt(current) ? vttAddress : module.vtt(record),
-                             int64_t{module.pointerSize()} * index)};
-}
-
-void FunctionTranslator::destroyBase(const CXXRecordDecl* base, bool isVirtual) {
+void FunctionBuilder::destroyBase(const CXXRecordDecl* base, bool isVirtual) {
   GlobalDecl callee{module.destructorOf(base), Dtor_Base};
   out.call({}, module.function(callee),
-           objectArguments(callee, baseOfThis(base, isVirtual), isVirtual));
+           module.abi->objectArguments(*this, callee, baseOfThis(base, isVirtual), isVirtual));
 }
 
-void FunctionTranslator::destroy(Operand object, QualType type) {
+void FunctionBuilder::destroy(Operand object, QualType type) {
   if (const ConstantArrayType* array = module.context.getAsConstantArrayType(type))
     return destroyElements(object, array->getElementType(), constant(array->getZExtSize()));
   const CXXDestructorDecl* destructor = module.destructorOf(module.classToDestroy(type));
@@ -190,12 +149,12 @@ void FunctionTranslator::destroy(Operand object, QualType type) {
 }
 
 // [basic.life]
-void FunctionTranslator::forget(Operand object, QualType type) {
+void FunctionBuilder::forget(Operand object, QualType type) {
   if (uint32_t size = module.dataSizeOf(type); size != 0)
     out.perform(core::Primitive::ForgetBytes, {object, constant(size)});
 }
 
-void FunctionTranslator::destroyElements(Operand array, QualType element, Operand count) {
+void FunctionBuilder::destroyElements(Operand array, QualType element, Operand count) {
   QualType innermost = module.context.getBaseElementType(element);
   uint32_t size = module.sizeOf(innermost);
   out.scope([&](ScopeId scope) {
@@ -217,7 +176,7 @@ void FunctionTranslator::destroyElements(Operand array, QualType element, Operan
 }
 
 /// Adds the offset that the object's vtable holds at `virtualOffset`, unless that is 0.
-Operand FunctionTranslator::adjust(Operand object, int64_t virtualOffset) {
+Operand FunctionBuilder::adjust(Operand object, int64_t virtualOffset) {
   if (virtualOffset == 0)
     return object;
   Type type = module.differenceType();
@@ -225,46 +184,22 @@ Operand FunctionTranslator::adjust(Operand object, int64_t virtualOffset) {
   return out.offset(object, out.convert(type, Type::I64, bytes));
 }
 
-Operand FunctionTranslator::unlessNull(Operand pointer, llvm::function_ref<Operand()> convert) {
-  core::Register result = out.copy(Type::Ptr, pointer);
-  out.branch(out.isNull(pointer), [] {}, [&] { out.assign(result, convert()); });
-  return result;
-}
-
-Operand FunctionTranslator::virtualFunction(Operand& object, GlobalDecl method) {
-  int64_t index = 0;
-  if (module.isMicrosoft()) {
-    MethodVFTableLocation location = module.locationInTable(method);
-    if (location.VBase)
-      object = toVirtualBase(object, parentOf(method), location.VBase);
-    object = out.offset(object, location.VFPtrOffset.getQuantity());
-    index = location.Index;
-  } else {
-    index = module.vtables().getMethodVTableIndex(method.getCanonicalDecl());
-  }
+Operand FunctionBuilder::virtualFunction(Operand& object, GlobalDecl method) {
+  int64_t index = module.abi->slotOf(*this, object, method);
   return out.load(Type::Ptr,
                   out.offset(out.load(Type::Ptr, object), int64_t{module.pointerSize()} * index));
 }
 
-Operand FunctionTranslator::toVirtualBase(Operand object, const CXXRecordDecl* derived,
-                                          const CXXRecordDecl* base) {
-  if (!module.isMicrosoft())
-    return adjust(object, module.vtables().getVirtualBaseOffsetOffset(derived, base).getQuantity());
-  return throughBaseTable(object,
-                          module.context.getASTRecordLayout(derived).getVBPtrOffset().getQuantity(),
-                          int64_t{4} * module.microsoftTables().getVBTableIndex(derived, base));
-}
-
 // [conv.ptr]: Clang's path starts at its last virtual base, if it has one.
-Operand FunctionTranslator::toBase(Operand object, const CastExpr* node) {
+Operand FunctionBuilder::toBase(Operand object, const CastExpr* node) {
   const CXXRecordDecl* derived = Ast::classBehind(node->getSubExpr()->getType());
   if (const CXXBaseSpecifier* first = *node->path_begin(); first->isVirtual())
-    object = toVirtualBase(object, derived, classOf(*first));
+    object = module.abi->toVirtualBase(*this, object, derived, classOf(*first));
   return out.offset(object, staticOffsetOfPath(node, derived));
 }
 
-int64_t FunctionTranslator::staticOffsetOfPath(const CastExpr* node,
-                                               const CXXRecordDecl* derived) const {
+int64_t FunctionBuilder::staticOffsetOfPath(const CastExpr* node,
+                                            const CXXRecordDecl* derived) const {
   int64_t offset = 0;
   for (const CXXBaseSpecifier* base : node->path()) {
     if (!base->isVirtual())
@@ -275,10 +210,10 @@ int64_t FunctionTranslator::staticOffsetOfPath(const CastExpr* node,
 }
 
 // [expr.dynamic.cast]
-Operand FunctionTranslator::dynamicCast(Operand object, const CastExpr* node) {
+Operand FunctionBuilder::dynamicCast(Operand object, const CastExpr* node) {
   const CXXRecordDecl* to = Ast::classBehind(node->getType());
   const CXXRecordDecl* from = Ast::classBehind(node->getSubExpr()->getType());
-  requireTypeInformation(object, from);
+  module.abi->requireTypeInformation(out, object, from);
   if (!to)
     return adjust(object, module.offsetToTop());
   Operand found =

@@ -104,7 +104,7 @@ void Module::write(Image& image, uint32_t offset, QualType type, const APValue& 
   if (const RecordDecl* record = type->getAsRecordDecl()) {
     writeClass(image, offset, record, value);
     if (!isC())
-      for (auto [at, table] : tableCellsOf(cast<CXXRecordDecl>(record), Maker::Case))
+      for (auto [at, table] : abi->tableCellsOf(cast<CXXRecordDecl>(record), Maker::Case))
         image.put(offset + at, Type::Ptr, table);
   } else if (const ArrayType* array = context.getAsArrayType(type)) {
     QualType element = array->getElementType();

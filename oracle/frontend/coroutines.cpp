@@ -146,7 +146,7 @@ void FunctionTranslator::allocateState() {
 }
 
 // The oracle has to make the size up.
-void FunctionTranslator::relyOnSizeUnlessPassedOn(const FunctionDecl* heapFunction) {
+void FunctionBuilder::relyOnSizeUnlessPassedOn(const FunctionDecl* heapFunction) {
   if (std::optional<HeapForm> form = module.heapFormOf(heapFunction))
     heapFunction = module.replacementFor(*form);
   const FunctionDecl* definition = heapFunction ? module.definitionOf(heapFunction) : nullptr;
@@ -407,7 +407,7 @@ void FunctionTranslator::tryCoroutineBody() {
         [&] {
           // Without this handler, which Clang leaves out, Microsoft's runtime would copy the
           // exception for the caller's before those are destroyed.
-          if (module.isMicrosoft() && hasTemporaries)
+          if (module.traits.hasFunclets && hasTemporaries)
             out.add(core::Rely{Rule::CoroutineEscape});
           out.add(core::Rethrow{});
         });

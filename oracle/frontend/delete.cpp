@@ -29,35 +29,32 @@ void FunctionTranslator::deleteExpression(const CXXDeleteExpr* node) {
   });
 }
 
-void FunctionTranslator::deleteObject(const FunctionDecl* deallocator, Operand object,
-                                      QualType type) {
+void FunctionBuilder::deleteObject(const FunctionDecl* deallocator, Operand object, QualType type) {
   destroyAndFree(deallocator, object, constant(module.sizeOf(type)), type, [&] {
     if (module.classToDestroy(type))
       destroy(object, type);
   });
 }
 
-void FunctionTranslator::destroyVirtually(const CXXDestructorDecl* destructor, Operand object,
-                                          bool frees) {
+void FunctionBuilder::destroyVirtually(const CXXDestructorDecl* destructor, Operand object,
+                                       bool frees) {
   Operand target = virtualFunction(object, {destructor, frees ? Dtor_Deleting : Dtor_Complete});
   std::vector<Operand> passed{object};
-  if (module.isMicrosoft())
+  if (module.traits.hasOneVirtualDestructor)
     passed.push_back(constant(frees ? 1 : 0));
   out.call({}, target, std::move(passed));
 }
 
-Operand FunctionTranslator::isAskedToFree() const {
-  return module.isMicrosoft() ? parameters()[1] : constant(1);
+Operand FunctionBuilder::isAskedToFree() const {
+  return module.traits.hasOneVirtualDestructor ? parameters()[1] : constant(1);
 }
 
-void FunctionTranslator::deleteVirtually(const CXXDeleteExpr* node, Operand object) {
+void FunctionBuilder::deleteVirtually(const CXXDeleteExpr* node, Operand object) {
   QualType type = node->getDestroyedType();
   const CXXDestructorDecl* destructor = module.destructorOf(module.classToDestroy(type));
+  module.abi->requireModelled(node);
   if (!node->isGlobalDelete())
     return destroyVirtually(destructor, object, true);
-  if (module.isMicrosoft())
-    unsupported(
-        "::delete with a virtual destructor, whose Microsoft ABI differs between releases,");
   HeapForm sized = *module.heapFormOf(node->getOperatorDelete());
   sized.sized = true;
   if (const FunctionDecl* replacement = module.replacementFor(sized);
@@ -68,7 +65,7 @@ void FunctionTranslator::deleteVirtually(const CXXDeleteExpr* node, Operand obje
                  [&] { destroyVirtually(destructor, object, false); });
 }
 
-void FunctionTranslator::translateDeletingDestructor(const CXXDestructorDecl* destructor) {
+void FunctionBuilder::translateDeletingDestructor(const CXXDestructorDecl* destructor) {
   const FunctionDecl* deallocator = module.deallocatorOf(destructor);
   const auto* member = dyn_cast<CXXMethodDecl>(deallocator);
   if (deallocator->isDestroyingOperatorDelete())
@@ -82,7 +79,7 @@ void FunctionTranslator::translateDeletingDestructor(const CXXDestructorDecl* de
     }
   QualType type = module.typeOf(destructor->getParent());
   auto deleteIt = [&] { deleteObject(deallocator, parameters()[0], type); };
-  if (module.isMicrosoft())
+  if (module.traits.hasOneVirtualDestructor)
     out.branch(isAskedToFree(), deleteIt, [&] {
       out.call({}, module.function({destructor, Dtor_Complete}), {parameters()[0]});
     });
@@ -90,13 +87,14 @@ void FunctionTranslator::translateDeletingDestructor(const CXXDestructorDecl* de
     deleteIt();
 }
 
-void FunctionTranslator::deleteArray(const CXXDeleteExpr* node, Operand array) {
+void FunctionBuilder::deleteArray(const CXXDeleteExpr* node, Operand array) {
   QualType element = module.context.getBaseElementType(node->getDestroyedType());
-  uint32_t cookie = cookieSize(element, node->doesUsualArrayDeleteWantSize());
+  uint32_t cookie = module.abi->cookieSize(element, node->doesUsualArrayDeleteWantSize());
   Operand count = cookie == 0
                       ? constant(0)
                       : out.convert(module.sizeType(), Type::U64,
-                                    out.load(module.sizeType(), countInCookie(array, cookie)));
+                                    out.load(module.sizeType(),
+                                             out.offset(array, module.abi->offsetOfCount(cookie))));
   if (cookie == 0 && node->doesUsualArrayDeleteWantSize() &&
       isObservable(node->getOperatorDelete()))
     unsupported("a sized operator delete[] with no count to tell the size, in Microsoft's ABI,");
@@ -109,8 +107,8 @@ void FunctionTranslator::deleteArray(const CXXDeleteExpr* node, Operand array) {
 }
 
 // The storage is freed whether or not the destructor throws.
-void FunctionTranslator::destroyAndFree(const FunctionDecl* deallocator, Operand storage,
-                                        Operand size, QualType type, Emit destroyObject) {
+void FunctionBuilder::destroyAndFree(const FunctionDecl* deallocator, Operand storage, Operand size,
+                                     QualType type, Emit destroyObject) {
   if (deallocator->isDestroyingOperatorDelete())
     return deallocate(deallocator, storage, size, type);
   out.scope([&](ScopeId scope) {

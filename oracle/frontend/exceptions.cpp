@@ -41,9 +41,10 @@ void FunctionTranslator::throwExpression(const CXXThrowExpr* node) {
   fullExpression([&] {
     full.hasThrown = out.copy(Type::Bool, constant(0));
     // Microsoft's ABI keeps it on the stack, so any exception frees it.
-    CleanupId storage = out.cleanup(module.isMicrosoft() ? RunsOn::Always : RunsOn::All, full.scope,
-                                    Rule::ExceptionStorage, "the storage of the exception",
-                                    [&] { out.perform(Primitive::FreeException, {raise.object}); });
+    CleanupId storage =
+        out.cleanup(module.traits.hasFunclets ? RunsOn::Always : RunsOn::All, full.scope,
+                    Rule::ExceptionStorage, "the storage of the exception",
+                    [&] { out.perform(Primitive::FreeException, {raise.object}); });
     llvm::SaveAndRestore outer(holdsStorage, true);
     initializeException(raise.object, operand);
     out.add(core::Cancel{storage});
@@ -91,7 +92,7 @@ core::Handler FunctionTranslator::handle(const CXXCatchStmt* node, bool rethrows
   // The ABI cannot tell this from a handler by value, though the standard does.
   if (refersToPointer && !type->getPointeeType().isConstQualified())
     unsupported("a handler for a non-const reference to a pointer");
-  if (refersToPointer && module.isMicrosoft())
+  if (refersToPointer && module.traits.hasFunclets)
     unsupported("a handler for a reference to a pointer, which Microsoft's runtime misadjusts,");
   core::Handler handler{
       type.isNull() ? std::nullopt : std::optional(module.handlerType(type.getNonReferenceType())),
@@ -99,13 +100,13 @@ core::Handler FunctionTranslator::handle(const CXXCatchStmt* node, bool rethrows
   const VarDecl* parameter = node->getExceptionDecl();
   std::optional<core::Register> isElided;
   auto bind = [&] { isElided = parameter ? bindCaught(parameter, handler.caught) : std::nullopt; };
-  bool isMicrosoft = module.isMicrosoft();
-  if (isMicrosoft)
+  bool hasFunclets = module.traits.hasFunclets;
+  if (hasFunclets)
     handler.early = out.block(bind);
-  llvm::SaveAndRestore outerFunclet(isInFunclet, isMicrosoft);
+  llvm::SaveAndRestore outerFunclet(isInFunclet, hasFunclets);
   handler.body = out.block([&] {
     block([&] {
-      if (!isMicrosoft)
+      if (!hasFunclets)
         bind();
       refersToPointer ? activateWithPointer(parameter) : activateHandler();
       auto contents = [&] {
@@ -120,15 +121,15 @@ core::Handler FunctionTranslator::handle(const CXXCatchStmt* node, bool rethrows
         if (rethrows)
           out.add(core::Rethrow{});
       };
-      isMicrosoft ? relayRethrow(contents) : contents();
+      hasFunclets ? relayRethrow(contents) : contents();
     });
   });
   return handler;
 }
 
 // C++14 [except.unexpected]: what the handler throws takes the exception's place, if it may.
-void FunctionTranslator::checkSpecification(const FunctionProtoType* prototype, Emit contents) {
-  if (module.isMicrosoft() || module.isWasm())
+void FunctionBuilder::checkSpecification(const FunctionProtoType* prototype, Emit contents) {
+  if (!module.traits.enforcesDynamicSpecifications)
     unsupported("a dynamic exception specification, which this target ignores,");
   auto onViolation = [&](Emit attempted, Emit response) {
     core::Try attempt{out.block(attempted), {handleAll(response)}};
@@ -154,22 +155,22 @@ void FunctionTranslator::checkSpecification(const FunctionProtoType* prototype, 
   });
 }
 
-core::Handler FunctionTranslator::handleAll(Emit contents) {
+core::Handler FunctionBuilder::handleAll(Emit contents) {
   return {std::nullopt, out.newRegister(Type::Ptr), out.block([&] {
             block([&] {
               activateHandler();
-              module.isMicrosoft() ? relayRethrow(contents) : contents();
+              module.traits.hasFunclets ? relayRethrow(contents) : contents();
             });
           })};
 }
 
 // Microsoft's runtime itself ends a handler, for any exception, and lets nothing be thrown there.
-void FunctionTranslator::activateHandler() {
-  bool isMicrosoft = module.isMicrosoft();
+void FunctionBuilder::activateHandler() {
+  bool hasFunclets = module.traits.hasFunclets;
   out.perform(Primitive::BeginCatch);
   auto end = [&] { out.perform(Primitive::EndCatch); };
-  out.cleanup(isMicrosoft ? RunsOn::Always : RunsOn::All, blockScope, Rule::ExceptionObject,
-              "the exception object", [&] { isMicrosoft ? out.wall(end) : end(); });
+  out.cleanup(hasFunclets ? RunsOn::Always : RunsOn::All, blockScope, Rule::ExceptionObject,
+              "the exception object", [&] { hasFunclets ? out.wall(end) : end(); });
 }
 
 // [except.handle] binds the reference to the exception object. The ABI gives a handler only a copy.
@@ -186,7 +187,7 @@ void FunctionTranslator::activateWithPointer(const VarDecl* parameter) {
 }
 
 // Microsoft's runtime first unwinds to the edge of the active handler, and only then searches on.
-void FunctionTranslator::relayRethrow(Emit contents) {
+void FunctionBuilder::relayRethrow(Emit contents) {
   core::Try attempt{out.block([&] { block(contents); }), {}};
   attempt.handlers.push_back({.caught = out.newRegister(Type::Ptr), .onlyRethrown = true});
   attempt.handlers[0].body = out.block([&] {
@@ -209,9 +210,10 @@ std::optional<core::Register> FunctionTranslator::bindCaught(const VarDecl* para
   }
   // An early block runs before the handler's scope begins.
   Operand own = variables[parameter] =
-      module.isMicrosoft() ? Operand(out.newSlot(parameter->getNameAsString(), module.sizeOf(type),
-                                                 module.alignmentOf(type)))
-                           : newStorage(type, parameter->getNameAsString(), blockScope);
+      module.traits.hasFunclets
+          ? Operand(out.newSlot(parameter->getNameAsString(), module.sizeOf(type),
+                                module.alignmentOf(type)))
+          : newStorage(type, parameter->getNameAsString(), blockScope);
   if (isPointer) {
     out.store(Type::Ptr, own, caught);
     return std::nullopt;
@@ -227,11 +229,11 @@ std::optional<core::Register> FunctionTranslator::bindCaught(const VarDecl* para
   core::Register address = out.copy(Type::Ptr, own);
   auto mayElide = [&] { out.assign(isElided, out.chooseFlag(Latitude::CatchElision)); };
   // Microsoft's ABI gives a parameter with no name no storage at all.
-  if (module.isMicrosoft() && !parameter->getIdentifier())
+  if (module.traits.hasFunclets && !parameter->getIdentifier())
     mayElide();
   else
     out.branch(out.perform(Primitive::CaughtExactly, {module.typeInfo(type)}), mayElide);
-  if (module.isMicrosoft() && copy && !copy->getConstructor()->isTrivial())
+  if (module.traits.hasFunclets && copy && !copy->getConstructor()->isTrivial())
     module.noteCatchCopy(type, copy->getConstructor());
   out.branch(
       isElided, [&] { out.assign(address, caught); },
@@ -240,7 +242,8 @@ std::optional<core::Register> FunctionTranslator::bindCaught(const VarDecl* para
           return copyBytes(own, caught, module.dataSizeOf(type));
         evaluated[copy->getArg(0)->IgnoreImplicit()] = caught;
         auto construct = [&] { fullExpression([&] { constructOne({own}, copy); }); };
-        out.wall([&] { module.isMicrosoft() ? abortIfItThrows(out, construct) : construct(); });
+        out.wall(
+            [&] { module.traits.hasFunclets ? abortIfItThrows(out, construct) : construct(); });
       });
   variables[parameter] = address;
   return isElided;

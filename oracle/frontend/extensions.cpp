@@ -7,11 +7,12 @@ namespace unwindle::frontend {
 void FunctionTranslator::statementExpression(const StmtExpr* node,
                                              llvm::function_ref<void(const Expr*)> last) {
   llvm::SaveAndRestore outerExpression(enclosingStatementExpression, node);
-  size_t candidates = elisionCandidates.size();
+
   // The scope is kept so that no other operand is interleaved with the statements.
   out.scope(
       [&](ScopeId scope) {
         llvm::SaveAndRestore outerBlock(blockScope, scope);
+        llvm::SaveAndRestore inScope(elisionCandidates);
         const CompoundStmt* statements = node->getSubStmt();
         for (const Stmt* inner : statements->body()) {
           if (inner != statements->body_back() || node->getType()->isVoidType()) {
@@ -29,7 +30,6 @@ void FunctionTranslator::statementExpression(const StmtExpr* node,
         }
       },
       true);
-  elisionCandidates.resize(candidates);
 }
 
 void FunctionTranslator::initializeFromStatements(const Target& target, const StmtExpr* node) {

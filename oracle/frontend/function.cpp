@@ -8,6 +8,38 @@ namespace {
 
 constexpr unsigned depthLimit = 2000;
 
+std::optional<core::SourceConstruct> constructOf(const Stmt* node) {
+  using enum core::SourceConstruct;
+  if (const auto* binary = dyn_cast<BinaryOperator>(node);
+      binary && (binary->isLogicalOp() || binary->isCommaOp()))
+    return binary->isCommaOp() ? Comma : Logical;
+  switch (node->getStmtClass()) {
+  case Stmt::ConditionalOperatorClass: return Conditional;
+  case Stmt::BinaryConditionalOperatorClass: return Elvis;
+  case Stmt::InitListExprClass:
+  case Stmt::CXXParenListInitExprClass: return List;
+  case Stmt::CXXStdInitializerListExprClass: return InitializerList;
+  case Stmt::LambdaExprClass: return Lambda;
+  case Stmt::CXXNewExprClass: return New;
+  case Stmt::CXXThrowExprClass: return Throw;
+  case Stmt::CoawaitExprClass:
+  case Stmt::CoyieldExprClass: return Await;
+  case Stmt::StmtExprClass: return StatementExpression;
+  case Stmt::CXXDefaultArgExprClass: return DefaultArgument;
+  case Stmt::CXXDefaultInitExprClass: return DefaultMember;
+  case Stmt::ReturnStmtClass:
+  case Stmt::CoreturnStmtClass: return Return;
+  case Stmt::WhileStmtClass:
+  case Stmt::DoStmtClass:
+  case Stmt::ForStmtClass: return Loop;
+  case Stmt::CXXForRangeStmtClass: return RangeFor;
+  case Stmt::SwitchStmtClass: return Switch;
+  case Stmt::CXXTryStmtClass:
+  case Stmt::SEHTryStmtClass: return Try;
+  default: return std::nullopt;
+  }
+}
+
 } // namespace
 
 FunctionTranslator::At::At(FunctionTranslator& translator, SourceLocation location)
@@ -19,14 +51,22 @@ FunctionTranslator::At::At(FunctionTranslator& translator, SourceLocation locati
     translator.out.location = inner;
 }
 
+FunctionTranslator::At::At(FunctionTranslator& translator, const Stmt* construct)
+    : At(translator,
+         isa<Expr>(construct) ? cast<Expr>(construct)->getExprLoc() : construct->getBeginLoc()) {
+  if (std::optional<core::SourceConstruct> known = constructOf(construct))
+    translator.out.provenance.add(*known);
+}
+
 FunctionTranslator::At::~At() {
   if (std::uncaught_exceptions() > exceptionsBefore && translator.failedAt.line == 0)
     translator.failedAt = translator.out.location;
   translator.out.location = outer;
+  translator.out.provenance = outerProvenance;
   --translator.depth;
 }
 
-std::vector<Operand> FunctionTranslator::parameters() const {
+std::vector<Operand> FunctionBuilder::parameters() const {
   std::vector<Operand> operands;
   operands.reserve(function.parameterCount);
   for (uint32_t index = 0; index < function.parameterCount; ++index)
@@ -34,11 +74,11 @@ std::vector<Operand> FunctionTranslator::parameters() const {
   return operands;
 }
 
-void FunctionTranslator::forward(Operand target, std::vector<Operand> arguments) {
+void FunctionBuilder::forward(Operand target, std::vector<Operand> arguments) {
   finish(out.call(function.result, target, std::move(arguments)));
 }
 
-void FunctionTranslator::finish(Operand result) {
+void FunctionBuilder::finish(Operand result) {
   out.add(core::Return{function.result ? std::optional(result) : std::nullopt});
 }
 
@@ -65,11 +105,11 @@ void FunctionTranslator::translate(GlobalDecl declaration) {
     });
   };
   const FunctionProtoType* prototype = module.prototypeOf(definition);
-  // Microsoft's /EH: before C++17, nothing enforces `throw()`.
-  bool isOnlyAPromise =
-      prototype && (prototype->getExceptionSpecType() == EST_NoThrow ||
-                    (prototype->getExceptionSpecType() == EST_DynamicNone && module.isMicrosoft() &&
-                     !module.context.getLangOpts().CPlusPlus17));
+
+  bool isOnlyAPromise = prototype && (prototype->getExceptionSpecType() == EST_NoThrow ||
+                                      (prototype->getExceptionSpecType() == EST_DynamicNone &&
+                                       module.traits.trustsEmptySpecifications &&
+                                       !module.context.getLangOpts().CPlusPlus17));
   if (module.hasExceptions() && module.isCheckedDynamically(definition)) {
     checkSpecification(prototype, whole);
   } else if (!module.hasExceptions() || module.mayThrow(definition)) {
@@ -96,13 +136,13 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
   const auto* method = dyn_cast<CXXMethodDecl>(definition);
   if (method && method->isImplicitObjectMemberFunction())
     self = *next++;
-  if (module.takesVtt(current))
+  if (module.abi->takesVtt(current))
     vttAddress = *next++;
   bindCaptures(definition);
   // [class.inhctor.init]: these belong to the constructor that is inherited.
   if (const auto* constructor = dyn_cast<CXXConstructorDecl>(definition);
       constructor && constructor->isInheritingConstructor()) {
-    if (module.isMicrosoft() &&
+    if (module.traits.calleeDestroysParameters &&
         llvm::any_of(definition->parameters(), [&](const ParmVarDecl* parameter) {
           return module.isDestroyedByCallee(parameter->getType());
         }))
@@ -142,10 +182,9 @@ void FunctionTranslator::bindCaptures(const FunctionDecl* definition) {
     unsupported("a lambda with captures and an explicit object parameter");
 }
 
-// Microsoft's ABI builds arguments from the right, and so destroys parameters from the left.
 void FunctionTranslator::destroyParameters(const FunctionDecl* definition) {
   llvm::SmallVector<const ParmVarDecl*> oldestFirst(definition->parameters());
-  if (module.isMicrosoft())
+  if (module.traits.calleeDestroysParameters)
     std::ranges::reverse(oldestFirst);
   for (const ParmVarDecl* parameter : oldestFirst) {
     QualType type = parameter->getType();
@@ -155,10 +194,12 @@ void FunctionTranslator::destroyParameters(const FunctionDecl* definition) {
     std::string name = parameter->getIdentifier()
                            ? fmt::format("the parameter '{}'", parameter->getNameAsString())
                            : "the parameter " + module.nameOf(type);
-    bool mayLoseObject = module.isMicrosoft() && isa<CXXConstructorDecl>(definition) &&
+    bool mayLoseObject = module.traits.calleeDestroysParameters &&
+                         isa<CXXConstructorDecl>(definition) &&
                          module.mayThrow(module.destructorOf(module.classToDestroy(type)));
     out.cleanup(RunsOn::All, blockScope,
-                module.isMicrosoft() ? Rule::Parameter : Rule::CalleeParameter, name, [&] {
+                module.traits.calleeDestroysParameters ? Rule::Parameter : Rule::CalleeParameter,
+                name, [&] {
                   out.scope([&](ScopeId scope) {
                     if (mayLoseObject)
                       relyIfUnwinding(scope, Rule::ConstructorParameter, "the finished object");
@@ -187,7 +228,8 @@ void FunctionTranslator::translateBody(const FunctionDecl* definition) {
   const auto* destructor = dyn_cast<CXXDestructorDecl>(definition);
   // Microsoft's complete destructor calls the other, which may be defined elsewhere. But
   // [except.handle] ends even the virtual bases before the handler of a function-try-block.
-  if (destructor && module.isMicrosoft() && current.getDtorType() == Dtor_Complete && !attempt) {
+  if (destructor && module.traits.makesCompleteDestructors &&
+      current.getDtorType() == Dtor_Complete && !attempt) {
     for (const CXXBaseSpecifier& base : destructor->getParent()->vbases())
       registerBase(base);
     return static_cast<void>(out.call({}, module.function({destructor, Dtor_Base}), {self}));
@@ -269,16 +311,16 @@ void FunctionTranslator::refuseRestrict(QualType type) const {
     unsupported("__restrict");
 }
 
-void FunctionTranslator::block(Emit contents) {
-  size_t candidates = elisionCandidates.size();
+void FunctionBuilder::block(Emit contents) {
+
   out.scope([&](ScopeId scope) {
     llvm::SaveAndRestore outer(blockScope, scope);
+    llvm::SaveAndRestore inScope(elisionCandidates);
     contents();
   });
-  elisionCandidates.resize(candidates);
 }
 
-void FunctionTranslator::sequence(Order order, std::vector<std::function<void()>> parts) {
+void FunctionBuilder::sequence(Order order, std::vector<std::function<void()>> parts) {
   if (order == Order::RightToLeft)
     std::ranges::reverse(parts);
   std::vector<core::Block> children;

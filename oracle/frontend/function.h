@@ -3,26 +3,9 @@
 // The translation of one function. The members are defined in one file for each chapter of the
 // standard, and each rule has its clause beside it.
 
-#include "oracle/frontend/module.h"
+#include "oracle/frontend/function_builder.h"
 
 namespace unwindle::frontend {
-
-using core::CleanupId;
-using core::Rule;
-using core::RunsOn;
-using core::ScopeId;
-
-/// How long a temporary lasts.
-struct Lifetime {
-  ScopeId owner;
-  Rule rule;
-  /// If set, the temporary lasts as long as this static or thread-local variable.
-  const VarDecl* staticVariable = nullptr;
-  /// It has passed through something of which no agreed wording says what it extends.
-  std::optional<Rule> doubt = {};
-};
-/// The lifetime of the reference that a glvalue is about to be bound to, if that extends it.
-using Extension = std::optional<Lifetime>;
 
 /// The object that a prvalue initialises.
 struct Target {
@@ -33,56 +16,19 @@ struct Target {
   llvm::function_ref<void()> beforeConstructor = {};
 };
 
-inline Operand codeOf(core::Origin origin) { return constant(core::indexOf(origin)); }
-
-class FunctionTranslator {
+class FunctionTranslator : public FunctionBuilder {
 public:
-  FunctionTranslator(Module& module, core::Function& function)
-      : module(module), out(function), function(function) {}
+  using FunctionBuilder::FunctionBuilder;
 
   // function.cpp
   void translate(GlobalDecl declaration);
-  std::vector<Operand> parameters() const;
-  /// Calls `target` with these arguments, and returns what it returns.
-  void forward(Operand target, std::vector<Operand> arguments);
-  void finish(Operand result);
 
-  // What the module needs for the functions that it synthesizes.
   void startVariable(const VarDecl* variable);
-  /// Leaves in `object` what the function takes as `this`.
-  Operand virtualFunction(Operand& object, GlobalDecl method);
-  /// In a deleting destructor.
-  Operand isAskedToFree() const;
-  Operand throughBaseTable(Operand object, int64_t pointerOffset, int64_t entryOffset);
-  Operand undoDisplacement(Operand object, const ThisAdjustment& adjustment);
-  Operand adjust(Operand object, int64_t virtualOffset);
-  Operand unlessNull(Operand pointer, llvm::function_ref<Operand()> convert);
-  void translateHeapFunction(HeapForm form);
-  Module& module;
-  core::Builder out;
   /// The innermost place that was being translated when `Unsupported` was thrown.
   core::Location failedAt;
 
 private:
-  using Emit = core::Builder::Emit;
   using EachExpression = llvm::function_ref<void(const Expr*)>;
-
-  struct FullExpression {
-    ScopeId scope{};
-    /// Where its temporaries go: to `scope`, except in a range initialiser.
-    Lifetime temporaries{};
-    /// Set inside the operand of a throw: true once the exception object is complete.
-    std::optional<core::Register> hasThrown = {};
-    /// What the temporaries so far need at its end.
-    bool destroys = false;
-    bool mayThrowAtEnd = false;
-  };
-
-  /// A variable that may be the returned object itself.
-  struct ElisionCandidate {
-    const VarDecl* variable;
-    core::Register isElided;
-  };
 
   struct JumpTarget {
     core::LabelId label;
@@ -99,13 +45,12 @@ private:
     unsigned awaits = 0;
   };
 
-  /// How the operands of a call are sequenced.
-  enum class Order : uint8_t { Indeterminate, Unsequenced, LeftToRight, RightToLeft };
-
   /// Sets the location of what is emitted, and bounds the depth of the translation.
   class At {
   public:
     At(FunctionTranslator& translator, SourceLocation location);
+    /// The cleanups that arise meanwhile are told of the construct.
+    At(FunctionTranslator& translator, const Stmt* construct);
     At(const At&) = delete;
     At& operator=(const At&) = delete;
     ~At();
@@ -113,13 +58,10 @@ private:
   private:
     FunctionTranslator& translator;
     core::Location outer;
+    core::Provenance outerProvenance = translator.out.provenance;
     int exceptionsBefore = std::uncaught_exceptions();
   };
 
-  struct Arguments {
-    std::vector<Operand> values;
-    std::vector<CleanupId> handedOver; ///< Cleanups of the parameters that the callee destroys.
-  };
   struct Allocation;
 
   // function.cpp
@@ -132,10 +74,6 @@ private:
   bool endsFunction(const Stmt* compound) const;
   void translateInvoker(const CXXMethodDecl* invoker);
   void refuseRestrict(QualType type) const;
-  void block(Emit contents);
-  void sequence(Order order, std::vector<std::function<void()>> parts);
-  bool isAtLeastCpp17() const { return module.context.getLangOpts().CPlusPlus17; }
-  Order sinceCpp17(Order order) const { return isAtLeastCpp17() ? order : Order::Unsequenced; }
 
   // statements.cpp
   void statement(const Stmt* node);
@@ -170,22 +108,13 @@ private:
 
   // statics.cpp
   void initializeStatic(const VarDecl* variable, Emit markDone);
-  void destroyAtExit(core::GlobalId object, QualType type, const std::string& name,
-                     const VarDecl* variable);
   Operand staticVariable(const VarDecl* variable);
 
   // temporaries.cpp
-  void fullExpression(Emit contents);
-  Operand newStorage(QualType type, std::string name, ScopeId owner, uint32_t leastAlignment = 1);
   Operand materialize(const Expr* initializer, const Extension& extension);
   Extension doubted(Extension extension, Rule rule) const;
   Operand materializeStatic(const Expr* initializer, const Lifetime& lifetime);
-  CleanupId destroyTemporary(Operand object, QualType type, const Lifetime& lifetime,
-                             std::string name);
-  std::optional<CleanupId> destroyLater(RunsOn runsOn, ScopeId owner, Rule rule, std::string name,
-                                        Operand object, QualType type);
   void discard(const Expr* expression);
-  void relyIfUnwinding(ScopeId owner, Rule rule, std::string object);
 
   // initialization.cpp
   void initialize(const Target& target, const Expr* initializer);
@@ -194,9 +123,6 @@ private:
   void initializeMember(Operand address, QualType type, const Expr* initializer,
                         const Extension& extension);
   void noteOverlapping(const Expr* initializer);
-  void initializeFromConstant(Operand address, QualType type, const APValue& contents);
-  void zero(Operand address, uint32_t size);
-  void copyBytes(Operand to, Operand from, uint32_t size);
   void withDefaultMember(Emit contents);
   void construct(const Target& target, const CXXConstructExpr* node);
   void constructElements(Operand array, const CXXConstructExpr* node, Operand count);
@@ -215,47 +141,19 @@ private:
   void copyArray(const Target& target, const ArrayInitLoopExpr* node);
   void initializeList(const Target& target, const CXXStdInitializerListExpr* node);
   void initializeClosure(const Target& target, const LambdaExpr* node);
-  void inMemberOrder(const CXXRecordDecl* record, llvm::function_ref<void(const FieldDecl*)> each);
 
   // classes.cpp
   void initializeSubobjects(const CXXConstructorDecl* constructor);
   void runInitializer(const CXXCtorInitializer* initializer);
   void constructInherited(const Target& target, const CXXInheritedCtorInitExpr* node);
-  void registerSubobjects(const CXXDestructorDecl* destructor);
-  void setTablePointers(const CXXRecordDecl* record);
-  Operand baseOfThis(const CXXRecordDecl* base, bool isVirtual);
-  GlobalDecl variantFor(const CXXConstructorDecl* constructor, CXXConstructionKind kind) const;
-  std::vector<Operand> objectArguments(GlobalDecl callee, Operand object, bool isVirtual);
-  void registerBase(const CXXBaseSpecifier& base);
-  void destroyBase(const CXXRecordDecl* base, bool isVirtual);
-  void destroy(Operand object, QualType type);
-  void forget(Operand object, QualType type);
-  void destroyElements(Operand array, QualType element, Operand count);
-  Operand toVirtualBase(Operand object, const CXXRecordDecl* derived, const CXXRecordDecl* base);
-  Operand toBase(Operand object, const CastExpr* node);
-  int64_t staticOffsetOfPath(const CastExpr* node, const CXXRecordDecl* derived) const;
-  Operand dynamicCast(Operand object, const CastExpr* node);
-
-  // microsoft_tables.cpp
-  void setMicrosoftTablePointers(const CXXRecordDecl* record);
-  void requireTypeInformation(Operand object, const CXXRecordDecl* record);
 
   // calls.cpp
-  Order orderOfArguments() const;
   Operand call(const CallExpr* node, std::optional<Operand> resultObject = {});
   Operand callFunction(const CallExpr* node, std::optional<Operand> resultObject);
   Operand callOperator(const CXXOperatorCallExpr* node, std::optional<Operand> resultObject);
   Operand callMember(const CXXMemberCallExpr* node, std::optional<Operand> resultObject);
-  Operand invokeMethod(const CXXMethodDecl* method, Operand object, bool isQualified,
-                       Arguments passed, std::optional<Operand> resultObject);
   Arguments arguments(llvm::ArrayRef<const Expr*> expressions, Order order);
   Operand argument(const Expr* expression, std::vector<CleanupId>& handedOver);
-  void fitToCallee(Arguments& passed, size_t declared, const FunctionDecl* callee);
-  Operand wayStation(Operand object, QualType type, Operand elsewhere);
-  void requireNonNull(Operand pointer);
-  void requireNonNull(const FunctionDecl* callee, const Arguments& passed);
-  Operand invoke(Operand callee, QualType returned, Arguments passed,
-                 std::optional<Operand> resultObject);
 
   // builtins.cpp
   std::optional<Operand> callBuiltin(const CallExpr* node, const FunctionDecl* callee);
@@ -294,10 +192,6 @@ private:
   Operand valueOfUnary(const UnaryOperator* node);
   Operand addressOf(const UnaryOperator* node);
   Operand valueOfBinary(const BinaryOperator* node);
-  Operand arithmetic(BinaryOperatorKind kind, QualType leftType, Operand left, QualType rightType,
-                     Operand right);
-  Operand advance(Operand pointer, QualType pointerType, QualType indexType, Operand index,
-                  bool backwards = false);
   void compareThreeWay(const Target& target, const BinaryOperator* node);
   /// Each gives the address where the result is a glvalue, and the value where it is not.
   Operand assign(const BinaryOperator* node);
@@ -306,9 +200,6 @@ private:
   // new.cpp
   Operand newExpression(const CXXNewExpr* node);
   Operand elementCount(const CXXNewExpr* node);
-  uint32_t cookieSize(QualType element, bool wantsSize) const;
-  Operand countInCookie(Operand array, uint32_t cookie);
-  Operand arraySize(QualType element, Operand count, uint32_t cookie);
   void allocate(Allocation& allocation);
   void claimStorage(Allocation& allocation);
   void guardStorage(Allocation& allocation);
@@ -317,21 +208,8 @@ private:
 
   // delete.cpp
   void deleteExpression(const CXXDeleteExpr* node);
-  void deleteObject(const FunctionDecl* deallocator, Operand object, QualType type);
-  void destroyVirtually(const CXXDestructorDecl* destructor, Operand object, bool frees);
-  void deleteVirtually(const CXXDeleteExpr* node, Operand object);
-  void translateDeletingDestructor(const CXXDestructorDecl* destructor);
-  void deleteArray(const CXXDeleteExpr* node, Operand array);
-  void destroyAndFree(const FunctionDecl* deallocator, Operand storage, Operand size, QualType type,
-                      Emit destroyObject);
 
   // heap.cpp
-  bool isObservable(const FunctionDecl* heapFunction) const;
-  Operand callHeapForm(HeapForm form, Operand first, Operand size, Operand alignment);
-  Operand callUsual(const FunctionDecl* callee, Operand first, Operand size, Operand alignment);
-  Operand callAllocator(const FunctionDecl* allocator, const std::vector<Operand>& passed);
-  void deallocate(const FunctionDecl* deallocator, Operand storage, Operand size, QualType type);
-  void deallocateGlobally(HeapForm form, Operand storage, Operand size, Operand alignment);
   Operand callHeapBuiltin(const CallExpr* node, const FunctionDecl* builtin);
 
   // exceptions.cpp
@@ -339,17 +217,12 @@ private:
   void initializeException(Operand object, const Expr* operand);
   void tryStatement(const CXXTryStmt* node, Emit contents, bool rethrows);
   core::Handler handle(const CXXCatchStmt* node, bool rethrows);
-  void activateHandler();
   void activateWithPointer(const VarDecl* parameter);
-  core::Handler handleAll(Emit contents);
-  void checkSpecification(const FunctionProtoType* prototype, Emit contents);
-  void relayRethrow(Emit contents);
   std::optional<core::Register> bindCaught(const VarDecl* parameter, core::Register caught);
 
   // coroutines.cpp
   void startCoroutine(const CoroutineBodyStmt* node);
   void allocateState();
-  void relyOnSizeUnlessPassedOn(const FunctionDecl* heapFunction);
   std::vector<Operand> copyParameters();
   void convertReturnObject(Emit runBody);
   Operand initializeResult(const Expr* initializer);
@@ -364,12 +237,6 @@ private:
   const Expr* await(const CoroutineSuspendExpr* node);
   void suspend(const CoroutineSuspendExpr* node, Operand awaiter);
   core::FunctionId suspender(const CoroutineSuspendExpr* node);
-  void setEntryPoints(Operand handle, Operand resume, Operand destroy);
-  void markRunning(Operand handle);
-  core::FunctionId runningMarker();
-  core::FunctionId resumer();
-  core::FunctionId frameDestroyer();
-  void resumeHandle(Operand handle);
   std::optional<Operand> coroutineBuiltin(const CallExpr* node, const FunctionDecl* callee);
 
   // structured.cpp
@@ -393,23 +260,17 @@ private:
   void computedGoto(const IndirectGotoStmt* node);
   void assembly(const GCCAsmStmt* node);
 
-  core::Function& function;
-  GlobalDecl current;
   const Stmt* body = nullptr;
   bool isLibraryCode = false;
   unsigned depth = 0;
 
   Operand resultAddress;
-  Operand self;
-  Operand vttAddress;
   /// What `this` means inside a default member initialiser of an aggregate.
   std::optional<Operand> aggregateUnderWay;
   std::optional<Operand> defaultMemberThis;
   llvm::DenseMap<const ValueDecl*, FieldDecl*> captures;
   FieldDecl* capturedThis = nullptr;
 
-  ScopeId blockScope{};
-  FullExpression full;
   llvm::DenseMap<const ValueDecl*, Operand> variables;
   llvm::DenseMap<const VarDecl*, CleanupId> variableCleanups;
   /// Expressions that were evaluated ahead of their use.
@@ -421,7 +282,7 @@ private:
   const VarDecl* rangeVariable = nullptr;
 
   llvm::SmallPtrSet<const VarDecl*, 4> returnedVariables;
-  std::vector<ElisionCandidate> elisionCandidates; ///< Those in scope.
+
   /// The variables declared inside the innermost try block, which a throw may take over.
   std::vector<const VarDecl*> throwableVariables;
 

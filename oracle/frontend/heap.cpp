@@ -8,12 +8,12 @@ using core::Latitude;
 using core::Origin;
 using core::Primitive;
 
-bool FunctionTranslator::isObservable(const FunctionDecl* heapFunction) const {
+bool FunctionBuilder::isObservable(const FunctionDecl* heapFunction) const {
   std::optional<HeapForm> form = module.heapFormOf(heapFunction);
   return !form || module.replacementFor(*form);
 }
 
-void FunctionTranslator::translateHeapFunction(HeapForm form) {
+void FunctionBuilder::translateHeapFunction(HeapForm form) {
   std::vector<Operand> passed = parameters();
   size_t next = 1;
   Operand size = form.sized ? passed[next++] : passed[0];
@@ -31,8 +31,8 @@ void FunctionTranslator::translateHeapFunction(HeapForm form) {
 }
 
 /// `first` is the size to allocate, or the storage to free.
-Operand FunctionTranslator::callHeapForm(HeapForm form, Operand first, Operand size,
-                                         Operand alignment) {
+Operand FunctionBuilder::callHeapForm(HeapForm form, Operand first, Operand size,
+                                      Operand alignment) {
   const FunctionDecl* replacement = module.replacementFor(form);
   if (replacement)
     return callUsual(replacement, first, size, alignment);
@@ -44,8 +44,8 @@ Operand FunctionTranslator::callHeapForm(HeapForm form, Operand first, Operand s
 }
 
 /// Calls a function whose parameters after the first are told apart by their types.
-Operand FunctionTranslator::callUsual(const FunctionDecl* callee, Operand first, Operand size,
-                                      Operand alignment) {
+Operand FunctionBuilder::callUsual(const FunctionDecl* callee, Operand first, Operand size,
+                                   Operand alignment) {
   std::vector<Operand> passed{first};
   for (const ParmVarDecl* parameter : callee->parameters().drop_front()) {
     QualType type = parameter->getType();
@@ -61,8 +61,8 @@ Operand FunctionTranslator::callUsual(const FunctionDecl* callee, Operand first,
 }
 
 // [expr.new]: the call of a replaceable function may be left out, and then so is its delete.
-Operand FunctionTranslator::callAllocator(const FunctionDecl* allocator,
-                                          const std::vector<Operand>& passed) {
+Operand FunctionBuilder::callAllocator(const FunctionDecl* allocator,
+                                       const std::vector<Operand>& passed) {
   core::Register storage = out.newRegister(Type::Ptr);
   auto callIt = [&] {
     out.assign(storage, out.call(Type::Ptr, module.function(allocator), passed));
@@ -79,8 +79,8 @@ Operand FunctionTranslator::callAllocator(const FunctionDecl* allocator,
   return storage;
 }
 
-void FunctionTranslator::deallocate(const FunctionDecl* deallocator, Operand storage, Operand size,
-                                    QualType type) {
+void FunctionBuilder::deallocate(const FunctionDecl* deallocator, Operand storage, Operand size,
+                                 QualType type) {
   Operand alignment = constant(module.alignmentOf(type));
   size = out.convert(Type::U64, module.sizeType(), size);
   if (std::optional<HeapForm> form = module.heapFormOf(deallocator))
@@ -89,8 +89,8 @@ void FunctionTranslator::deallocate(const FunctionDecl* deallocator, Operand sto
     callUsual(deallocator, storage, size, alignment);
 }
 
-void FunctionTranslator::deallocateGlobally(HeapForm form, Operand storage, Operand size,
-                                            Operand alignment) {
+void FunctionBuilder::deallocateGlobally(HeapForm form, Operand storage, Operand size,
+                                         Operand alignment) {
   HeapForm other = form;
   other.sized = !form.sized;
   auto release = [&] {

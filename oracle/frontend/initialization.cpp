@@ -9,7 +9,7 @@ using core::Latitude;
 using core::Primitive;
 
 void FunctionTranslator::initialize(const Target& target, const Expr* initializer) {
-  At at(*this, initializer->getExprLoc());
+  At at(*this, initializer);
   QualType type = initializer->getType();
   if (!Ast::isComposite(type))
     return out.store(module.scalarType(type), target.address, value(initializer));
@@ -120,20 +120,20 @@ void FunctionTranslator::noteOverlapping(const Expr* initializer) {
     out.add(core::Rely{Rule::OverlappingPrvalue});
 }
 
-void FunctionTranslator::initializeFromConstant(Operand address, QualType type,
-                                                const APValue& contents) {
+void FunctionBuilder::initializeFromConstant(Operand address, QualType type,
+                                             const APValue& contents) {
   if (Ast::isComposite(type))
     copyBytes(address, module.constantObject(type, contents), module.dataSizeOf(type));
   else
     out.store(module.scalarType(type), address, module.scalarConstant(type, contents));
 }
 
-void FunctionTranslator::zero(Operand address, uint32_t size) {
+void FunctionBuilder::zero(Operand address, uint32_t size) {
   if (size != 0)
     out.perform(Primitive::FillBytes, {address, constant(0), constant(size)});
 }
 
-void FunctionTranslator::copyBytes(Operand to, Operand from, uint32_t size) {
+void FunctionBuilder::copyBytes(Operand to, Operand from, uint32_t size) {
   if (size != 0)
     out.perform(Primitive::CopyBytes, {to, from, constant(size)});
 }
@@ -183,11 +183,9 @@ void FunctionTranslator::constructOne(const Target& target, const CXXConstructEx
     target.beforeConstructor();
 
   uint32_t size = module.dataSizeOf(module.typeOf(record));
-  if (module.takesVtt(callee))
+  if (module.abi->takesVtt(callee))
     size = module.context.getASTRecordLayout(record).getNonVirtualSize().getQuantity();
-  if (node->requiresZeroInitialization() && module.isMicrosoft() && record->getNumVBases() != 0 &&
-      kind != CXXConstructionKind::Complete)
-    unsupported("value-initialising a base that has virtual bases, in Microsoft's ABI,");
+  module.abi->requireModelled(node);
   if (node->requiresZeroInitialization())
     zero(target.address, size);
   if (constructor->isTrivial()) {
@@ -196,8 +194,8 @@ void FunctionTranslator::constructOne(const Target& target, const CXXConstructEx
     return;
   }
   fitToCallee(passed, constructor->getNumParams(), constructor);
-  std::vector<Operand> object =
-      objectArguments(callee, target.address, kind == CXXConstructionKind::VirtualBase);
+  std::vector<Operand> object = module.abi->objectArguments(
+      *this, callee, target.address, kind == CXXConstructionKind::VirtualBase);
   passed.values.insert(passed.values.begin(), object.begin(), object.end());
   invoke(module.function(callee), module.context.VoidTy, std::move(passed), {});
 }

@@ -98,24 +98,6 @@ Parameter Module::parameterFor(QualType type, Direction direction) {
   return param;
 }
 
-// Microsoft returns in a register only what C could have declared.
-bool Module::isReturnedInMemory(QualType type) const {
-  const CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (!record || !isMicrosoft())
-    return false;
-  bool hasOwnConstructorOrNoAssignment = llvm::any_of(record->decls(), [](const Decl* member) {
-    const auto* method = dyn_cast_or_null<CXXMethodDecl>(member->getAsFunction());
-    return method && (isa<CXXConstructorDecl>(method)
-                          ? method->isUserProvided()
-                          : method->isCopyAssignmentOperator() && method->isDeleted());
-  });
-  return hasOwnConstructorOrNoAssignment || record->hasProtectedFields() ||
-         record->hasPrivateFields() || record->getNumBases() != 0 || record->isPolymorphic() ||
-         record->hasNonTrivialCopyAssignment() ||
-         (record->needsImplicitCopyAssignment() && !record->hasSimpleCopyAssignment()) ||
-         record->hasNonTrivialDestructor();
-}
-
 Signature Module::signatureOf(const FunctionProtoType* prototype, Direction ofArguments) {
   Signature signature;
   for (QualType parameter : prototype->getParamTypes())
@@ -124,7 +106,8 @@ Signature Module::signatureOf(const FunctionProtoType* prototype, Direction ofAr
   signature.result =
       parameterFor(prototype->getReturnType(),
                    isCalledByCase ? Direction::FromEnvironment : Direction::ToEnvironment);
-  signature.result.inMemory = isReturnedInMemory(prototype->getReturnType());
+  const CXXRecordDecl* returned = prototype->getReturnType()->getAsCXXRecordDecl();
+  signature.result.inMemory = returned && abi->isReturnedInMemory(returned);
   return signature;
 }
 
@@ -140,7 +123,7 @@ Signature Module::signatureOf(GlobalDecl declaration, Direction ofArguments) {
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   if (!method || !method->isImplicitObjectMemberFunction())
     return signature;
-  if (takesVtt(declaration))
+  if (abi->takesVtt(declaration))
     params.insert(params.begin(), {ParameterKind::Hidden});
   bool isSupplied = ofArguments == Direction::FromEnvironment;
   bool isStructor = isa<CXXConstructorDecl, CXXDestructorDecl>(method);
@@ -153,15 +136,7 @@ Signature Module::signatureOf(GlobalDecl declaration, Direction ofArguments) {
                    .shape = shapeOf(typeOf(method->getParent()), view)};
   if (isStructor)
     object.kind = isa<CXXConstructorDecl>(method) ? ParameterKind::Built : ParameterKind::Ended;
-  if (isMicrosoft()) {
-    if (isStructor && method->getParent()->getNumVBases() != 0 &&
-        (isSupplied || isa<CXXConstructorDecl>(method)))
-      unsupported(
-          "a constructor or destructor with virtual bases at the border, in Microsoft's ABI,");
-    object.isThis = true;
-    object.skew = skewOf(declaration);
-    signature.result.inMemory = signature.result.kind == ParameterKind::Object;
-  }
+  abi->describeMethod(declaration, isSupplied, object, signature.result);
   params.insert(params.begin(), object);
   return signature;
 }
@@ -205,8 +180,8 @@ core::Stub Module::stubFor(GlobalDecl declaration) {
       llvm::count_if(overloads, [](const Decl* each) { return !each->isImplicit(); }) > 1;
   // /EHsc promises only that C functions throw no C++ exception.
   const auto* promise = function->getAttr<NoThrowAttr>();
-  bool mayRaise =
-      isMicrosoft() && !prototypeOf(function)->isNothrow() && (!promise || promise->isImplicit());
+  bool mayRaise = traits.hasStructuredExceptions && !prototypeOf(function)->isNothrow() &&
+                  (!promise || promise->isImplicit());
   return {callee(function->getCanonicalDecl(), name,
                  isOverloaded ? fmt::format("({})", fmt::join(types, ", ")) : ""),
           std::move(signature), mayThrow(function), !function->isNoReturn(), mayRaise};
@@ -221,7 +196,7 @@ void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
     if (destructor && declaration.getDtorType() == Dtor_Deleting) {
       if (!heapFormOf(deallocatorOf(destructor)) || replacesHeap())
         unsupported("an undefined virtual destructor with the case's own operator delete");
-      if (isMicrosoft() && destructor->getParent()->getNumVBases() != 0)
+      if (traits.hasOneVirtualDestructor && destructor->getParent()->getNumVBases() != 0)
         unsupported("deleting an object with virtual bases through an undefined destructor, in "
                     "Microsoft's ABI,");
       return defineDeletingStub(id, function(variantOf(named, false)));
@@ -229,7 +204,7 @@ void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
     core::Stub stub = stubFor(declaration);
     program.functions[id].provider = Provider::Environment;
     program.functions[id].stub = std::move(stub);
-    if (program.functions[id].symbol != mangle(declaration) || isMicrosoft())
+    if (program.functions[id].symbol != mangle(declaration) || traits.makesCompleteDestructors)
       return;
     addOlderName(id, declaration);
     // Without virtual bases the variants do the same, and a compiler may call either.
@@ -249,7 +224,7 @@ void Module::defineDeletingStub(core::FunctionId id, core::FunctionId complete) 
     Operand object = translator.parameters()[0];
     out.scope([&](ScopeId scope) {
       // The runtime's stub frees the object first, so every exception finds it freed.
-      out.cleanup(translator.module.isMicrosoft() ? RunsOn::Always : RunsOn::All, scope,
+      out.cleanup(translator.module.traits.hasFunclets ? RunsOn::Always : RunsOn::All, scope,
                   Rule::DeleteStorage, "the storage of the deleted object", [&] {
                     out.branch(translator.isAskedToFree(), [&] {
                       out.perform(core::Primitive::Free,
@@ -289,7 +264,7 @@ core::FunctionId Module::inventFunction(const std::string& identity, const std::
   program.functions[id].stub = {callee(nullptr, name, " " + nameOf(type)), std::move(signature),
                                 hasExceptions() && !prototype->isNothrow(),
                                 !prototype->getNoReturnAttr(),
-                                isMicrosoft() && !prototype->isNothrow()};
+                                traits.hasStructuredExceptions && !prototype->isNothrow()};
   return id;
 }
 
@@ -380,7 +355,7 @@ void Module::addEntry(const FunctionDecl* definition, Case& result) {
     // Nothing can be a complete object of an abstract class, so that variant need not exist.
     bool asBase = method && method->getParent()->isAbstract();
     GlobalDecl declaration = variantOf(definition, asBase);
-    if (takesVtt(declaration) || definition->isVariadic() ||
+    if (abi->takesVtt(declaration) || definition->isVariadic() ||
         definition->getType()->castAs<FunctionType>()->getCallConv() != CC_C)
       unsupported("an entry that the environment cannot call");
     if (entry.isMain && !context.hasSameType(definition->getReturnType(), context.IntTy))

@@ -80,7 +80,7 @@ void Module::collect(const DeclContext* scope) {
           record->getTemplateSpecializationKind() != TSK_ImplicitInstantiation &&
           record->getTemplateSpecializationKind() != TSK_ExplicitInstantiationDeclaration) {
         classes.push_back(record);
-        if (!profile.hasOurMacros && !isMicrosoft() && mayReuseDisputedPadding(record))
+        if (!profile.hasOurMacros && traits.reusesTailPadding && mayReuseDisputedPadding(record))
           startupStopReason = {"a class whose layout may reuse tail padding, or not,",
                                locationOf(record->getLocation())};
         collect(record);
@@ -120,27 +120,19 @@ std::string Module::mangle(GlobalDecl declaration) const {
   return llvm::StringRef(symbol).ltrim('\1').str();
 }
 
-bool Module::takesVtt(GlobalDecl declaration) const {
-  const auto* method = dyn_cast<CXXMethodDecl>(declaration.getDecl());
-  if (!method || method->getParent()->getNumVBases() == 0 || isMicrosoft())
-    return false;
-  return (isa<CXXConstructorDecl>(method) && declaration.getCtorType() == Ctor_Base) ||
-         (isa<CXXDestructorDecl>(method) && declaration.getDtorType() == Dtor_Base);
-}
-
 std::vector<Type> Module::parametersOf(GlobalDecl declaration) const {
   const auto* function = cast<FunctionDecl>(declaration.getDecl());
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   std::vector<Type> types;
-  for (bool hidden : {isComposite(function->getReturnType()),
-                      method && method->isImplicitObjectMemberFunction(), takesVtt(declaration)})
+  for (bool hidden :
+       {isComposite(function->getReturnType()), method && method->isImplicitObjectMemberFunction(),
+        abi->takesVtt(declaration)})
     if (hidden)
       types.push_back(Type::Ptr);
   for (const ParmVarDecl* parameter : function->parameters())
     types.push_back(isComposite(parameter->getType()) ? Type::Ptr
                                                       : scalarType(parameter->getType()));
-  // Microsoft's deleting destructor is told whether to free the object.
-  if (isMicrosoft() && isa<CXXDestructorDecl>(function) &&
+  if (traits.hasOneVirtualDestructor && isa<CXXDestructorDecl>(function) &&
       declaration.getDtorType() == Dtor_Deleting)
     types.push_back(Type::Bool);
   // The no-op coroutine of libstdc++ is given its state, like any other, and does not declare it.
@@ -163,9 +155,9 @@ bool Module::mayThrow(const FunctionDecl* function) const {
 // Where the library breaks a `throw()` of its own, nothing depends on the handler.
 bool Module::isCheckedDynamically(const FunctionDecl* function) const {
   ExceptionSpecificationType kind = prototypeOf(function)->getExceptionSpecType();
-  return kind == EST_Dynamic ||
-         (kind == EST_DynamicNone && !context.getLangOpts().CPlusPlus17 && !isMicrosoft() &&
-          !isWasm() && !isInLibrary(function) && !function->isImplicit());
+  return kind == EST_Dynamic || (kind == EST_DynamicNone && !context.getLangOpts().CPlusPlus17 &&
+                                 traits.enforcesDynamicSpecifications && !isInLibrary(function) &&
+                                 !function->isImplicit());
 }
 
 FunctionId Module::declare(std::string symbol, Provider provider,
@@ -181,14 +173,7 @@ FunctionId Module::declare(std::string symbol, Provider provider,
 
 FunctionId Module::function(GlobalDecl declaration) {
   const auto* named = cast<FunctionDecl>(declaration.getDecl());
-  // Microsoft's ABI has variants only where there are virtual bases.
-  if (const auto* method = dyn_cast<CXXMethodDecl>(named);
-      method && isMicrosoft() && method->getParent()->getNumVBases() == 0) {
-    if (isa<CXXConstructorDecl>(named))
-      declaration = declaration.getWithCtorType(Ctor_Complete);
-    else if (isa<CXXDestructorDecl>(named) && declaration.getDtorType() == Dtor_Complete)
-      declaration = declaration.getWithDtorType(Dtor_Base);
-  }
+  declaration = abi->variantFor(declaration);
   // In C the first declaration may have no prototype.
   if (isC())
     declaration = named =
@@ -220,8 +205,7 @@ void Module::define(FunctionId id, GlobalDecl declaration) {
     program.functions[id].provider = Provider::Library;
     return defineLibraryFunction(id, named);
   }
-  // The compiler itself makes the complete variant, from the other and the virtual bases.
-  if (!definition && isMicrosoft() && isa<CXXDestructorDecl>(named) &&
+  if (!definition && traits.makesCompleteDestructors && isa<CXXDestructorDecl>(named) &&
       declaration.getDtorType() == Dtor_Complete)
     definition = named;
   if (!definition)

@@ -4,7 +4,7 @@
 // instances. It does not supply lifetimes: its marks for those are among the things under test.
 
 #include "oracle/case.h"
-#include "oracle/core/builder.h"
+#include "oracle/frontend/abi/abi.h"
 #include "oracle/frontend/unmodelled.h"
 #include "oracle/frontend/uses.h"
 
@@ -22,27 +22,6 @@ struct Image {
   std::vector<core::Relocation> relocations;
 
   void put(uint32_t offset, Type type, Operand value);
-};
-
-/// Where a vtable pointer lies in an object of some class.
-struct TablePointer {
-  BaseSubobject subobject;
-  const CXXRecordDecl* virtualBase; ///< The nearest one that holds it, if any.
-  int64_t offset;                   ///< From that base, or from the object.
-};
-
-/// A pointer to a table that a constructor stores, in a complete object.
-struct TableCell {
-  uint32_t offset;
-  Operand table;
-};
-
-/// Who makes an object, and so needs its tables.
-enum class Maker : uint8_t {
-  Case,
-  Environment,
-  /// The environment, of some derived class: each pure or inline virtual function is a stub.
-  StandIn,
 };
 
 /// One of the replaceable global allocation or deallocation functions.
@@ -70,7 +49,7 @@ public:
   /// A hidden pointer for a class result, `this`, the VTT, and then the declared parameters.
   std::vector<Type> parametersOf(GlobalDecl declaration) const;
   std::optional<Type> resultOf(QualType returned) const;
-  bool takesVtt(GlobalDecl declaration) const;
+
   bool mayThrow(const FunctionDecl* function) const;
   /// Whether an exception that it must not throw leads to `std::unexpected`.
   bool isCheckedDynamically(const FunctionDecl* function) const;
@@ -111,20 +90,12 @@ public:
   /// The value that [basic.start.static] or [expr.const] requires, if there is one.
   static const APValue* constantValueOf(const VarDecl* variable);
   Operand memberPointer(const ValueDecl* member);
+  void setContents(core::GlobalId id, Image image);
 
-  // vtables.cpp
-  std::vector<TablePointer> tablePointersOf(const CXXRecordDecl* record) const;
-  Operand addressPoint(const CXXRecordDecl* record, BaseSubobject subobject,
-                       bool standsInForDerived = false);
-  core::GlobalId vtt(const CXXRecordDecl* record);
-  ItaniumVTableContext& vtables() const;
-  std::vector<TableCell> tableCellsOf(const CXXRecordDecl* record, Maker maker);
-
-  // microsoft_tables.cpp
-  MicrosoftVTableContext& microsoftTables() const;
-  MethodVFTableLocation locationInTable(GlobalDecl method) const;
-  Operand functionTable(const CXXRecordDecl* record, const VPtrInfo& pointer, Maker maker);
-  std::vector<TableCell> baseTableCellsOf(const CXXRecordDecl* record, Maker maker);
+  // overriders.cpp
+  core::Provider tableProvider(const CXXRecordDecl* record) const;
+  bool needsOverrider(GlobalDecl target) const;
+  core::FunctionId overrider(GlobalDecl target);
 
   // type_info.cpp, thrown_types.cpp
   core::GlobalId typeInfo(QualType type);
@@ -155,6 +126,9 @@ public:
                      const FunctionDecl* returnObjectGetter, uint32_t promiseOffset);
 
   const Profile& profile;
+  const std::unique_ptr<MangleContext> mangler;
+  const std::unique_ptr<Abi> abi;
+  llvm::StringMap<core::GlobalId> globalsBySymbol;
   core::Program program;
   /// What makes every entry unsupported.
   std::optional<Unsupported> startupStopReason;
@@ -186,7 +160,6 @@ private:
   // constants.cpp
   void write(Image& image, uint32_t offset, QualType type, const APValue& value);
   void writeClass(Image& image, uint32_t offset, const RecordDecl* record, const APValue& value);
-  void setContents(core::GlobalId id, Image image);
   Operand constantAddress(const APValue& value);
 
   // shapes.cpp
@@ -200,7 +173,6 @@ private:
 
   // interface.cpp
   core::Parameter parameterFor(QualType type, Direction direction);
-  bool isReturnedInMemory(QualType type) const;
   core::Signature signatureOf(GlobalDecl declaration, Direction ofArguments);
   core::Signature signatureOf(const FunctionProtoType* prototype, Direction ofArguments);
   core::CalleeId callee(const void* identity, std::string name, const std::string& detail = "");
@@ -218,23 +190,7 @@ private:
   void addEntry(const FunctionDecl* function, Case& result);
   void addDriver();
 
-  // vtables.cpp
-  core::GlobalId table(const std::string& symbol, const CXXRecordDecl* record,
-                       const VTableLayout& layout, bool standsInForDerived);
-  Operand tableEntry(const VTableComponent& component, const ThunkInfo* thunk,
-                     bool standsInForDerived);
-  core::FunctionId overrider(GlobalDecl target);
-  core::FunctionId thunk(GlobalDecl target, const ThunkInfo& info);
-  core::Provider tableProvider(const CXXRecordDecl* record) const;
-  bool needsOverrider(GlobalDecl target) const;
-
-  // microsoft_tables.cpp
-  uint32_t skewOf(GlobalDecl method) const;
-  Operand microsoftEntry(const VTableComponent& component, ThunkInfo adjustment,
-                         const std::string& symbol, Maker maker);
-
   // type_info.cpp, thrown_types.cpp
-  std::string mangledName(QualType type) const;
   core::GlobalId addTypeInfo(const std::string& mangled, core::Provider provider);
   void describeClass(core::GlobalId id, llvm::ArrayRef<std::pair<core::GlobalId, int64_t>> bases);
   void setTypeInfo(core::GlobalId id, llvm::StringRef kind, Image members, uint32_t size);
@@ -250,7 +206,6 @@ private:
   void defineLibraryFunction(core::FunctionId id, const FunctionDecl* function);
 
   Sema& sema;
-  std::unique_ptr<MangleContext> mangler;
   std::deque<std::function<void()>> pending;
 
   std::vector<const FunctionDecl*> entryFunctions;
@@ -262,7 +217,6 @@ private:
 
   std::map<Declaration, core::FunctionId> functionsByDeclaration;
   llvm::StringMap<core::FunctionId> functionsBySymbol;
-  llvm::StringMap<core::GlobalId> globalsBySymbol;
   std::map<std::pair<const void*, std::string>, core::GlobalId> globalsByKey;
   std::map<std::pair<const void*, View>, core::ShapeId> shapes;
   std::map<std::pair<const void*, std::string>, core::CalleeId> callees;

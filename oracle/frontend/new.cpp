@@ -38,7 +38,7 @@ Operand FunctionTranslator::newExpression(const CXXNewExpr* node) {
   allocation.size = constant(module.sizeOf(type));
   if (node->isArray()) {
     if (!node->getOperatorNew()->isReservedGlobalPlacementOperator())
-      allocation.cookie = cookieSize(type, node->doesUsualArrayDeleteWantSize());
+      allocation.cookie = module.abi->cookieSize(type, node->doesUsualArrayDeleteWantSize());
     allocation.size = arraySize(type, allocation.count, allocation.cookie);
   }
 
@@ -98,20 +98,7 @@ Operand FunctionTranslator::elementCount(const CXXNewExpr* node) {
   return count;
 }
 
-// Itanium ABI 2.7. Microsoft's keeps a count only for destructors, at the start of the cookie.
-uint32_t FunctionTranslator::cookieSize(QualType element, bool wantsSize) const {
-  wantsSize &= !module.isMicrosoft();
-  return wantsSize || module.classToDestroy(element)
-             ? std::max(module.pointerSize(), module.alignmentOf(element))
-             : 0;
-}
-
-Operand FunctionTranslator::countInCookie(Operand array, uint32_t cookie) {
-  return out.offset(array,
-                    module.isMicrosoft() ? -int64_t{cookie} : -int64_t{module.pointerSize()});
-}
-
-Operand FunctionTranslator::arraySize(QualType element, Operand count, uint32_t cookie) {
+Operand FunctionBuilder::arraySize(QualType element, Operand count, uint32_t cookie) {
   return out.compute(
       Operation::Add, Type::U64, constant(cookie),
       out.compute(Operation::Multiply, Type::U64, count, constant(module.sizeOf(element))));
@@ -134,7 +121,8 @@ void FunctionTranslator::claimStorage(Allocation& allocation) {
         module.sizeOf(type) / module.sizeOf(module.context.getBaseElementType(type));
     Operand count =
         out.compute(Operation::Multiply, Type::U64, allocation.count, constant(perElement));
-    out.store(module.sizeType(), countInCookie(allocation.object, allocation.cookie),
+    out.store(module.sizeType(),
+              out.offset(allocation.object, module.abi->offsetOfCount(allocation.cookie)),
               out.convert(Type::U64, module.sizeType(), count));
   }
   guardStorage(allocation);

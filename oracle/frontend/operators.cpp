@@ -90,8 +90,8 @@ Operand FunctionTranslator::valueOfBinary(const BinaryOperator* node) {
              : result;
 }
 
-Operand FunctionTranslator::arithmetic(BinaryOperatorKind kind, QualType leftType, Operand left,
-                                       QualType rightType, Operand right) {
+Operand FunctionBuilder::arithmetic(BinaryOperatorKind kind, QualType leftType, Operand left,
+                                    QualType rightType, Operand right) {
   auto [operation, swaps] = operationFor(kind);
   if (BinaryOperator::isAdditiveOp(kind) && leftType->isPointerType()) {
     if (!rightType->isPointerType())
@@ -117,8 +117,8 @@ Operand FunctionTranslator::arithmetic(BinaryOperatorKind kind, QualType leftTyp
       out.compute(operation, Type::U64, wideLeft, out.convert(type, Type::U64, right)));
 }
 
-Operand FunctionTranslator::advance(Operand pointer, QualType pointerType, QualType indexType,
-                                    Operand index, bool backwards) {
+Operand FunctionBuilder::advance(Operand pointer, QualType pointerType, QualType indexType,
+                                 Operand index, bool backwards) {
   QualType pointee = pointerType->getPointeeType();
   int64_t size = pointee->isVoidType() ? 1 : module.sizeOf(pointee);
   int64_t step = backwards ? -size : size;

@@ -35,7 +35,7 @@ bool isUserConversion(const Expr* operand) {
 } // namespace
 
 Operand FunctionTranslator::place(const Expr* expression, const Extension& extension) {
-  At at(*this, expression->getExprLoc());
+  At at(*this, expression);
   if (auto found = evaluated.find(expression); found != evaluated.end())
     return found->second;
   if (const auto* member = dyn_cast<CXXDefaultInitExpr>(expression)) {
@@ -242,7 +242,8 @@ Operand FunctionTranslator::placeOfTypeid(const CXXTypeidExpr* node) {
   if (std::optional<core::FunctionId> raise =
           mayBeNull ? module.model("throw_bad_typeid") : std::nullopt)
     out.branch(out.isNull(object), [&] { out.call({}, *raise, {}); });
-  requireTypeInformation(object, node->getExprOperand()->getType()->getAsCXXRecordDecl());
+  module.abi->requireTypeInformation(out, object,
+                                     node->getExprOperand()->getType()->getAsCXXRecordDecl());
   return out.load(Type::Ptr, out.offset(out.load(Type::Ptr, object), module.offsetToTypeInfo()));
 }
 

@@ -31,8 +31,10 @@ bool hasItsConversions(const CXXParenListInitExpr* list, const ASTContext& conte
 } // namespace
 
 Module::Module(Sema& sema, const Profile& profile)
-    : Ast(sema.getASTContext()), profile(profile), sema(sema),
-      mangler(context.createMangleContext()) {
+    : Ast(sema.getASTContext()), profile(profile), mangler(context.createMangleContext()),
+      abi(context.getTargetInfo().getCXXABI().isMicrosoft() ? Abi::microsoft(*this)
+                                                            : Abi::itanium(*this)),
+      sema(sema) {
   program.platform = profile.platform;
 }
 

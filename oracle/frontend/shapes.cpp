@@ -61,7 +61,8 @@ void Module::addCells(std::vector<Cell>& cells, uint32_t offset, QualType type, 
     cells.push_back({offset, Type::Ptr, numbers == Fill::Decided ? Fill::Null : Fill::Untouched});
   } else if (type->isReferenceType() || type->isMemberPointerType()) {
     // A cell that is out of line changes how its class is passed.
-    Type word = context.getTypeAlign(type) == 64 && !isMicrosoft() ? Type::U64 : Type::U32;
+    Type word =
+        context.getTypeAlign(type) == 64 && !traits.hasNarrowMemberPointers ? Type::U64 : Type::U32;
     for (uint32_t byte = 0; byte < context.getTypeSize(type) / 8; byte += core::sizeOf(word))
       cells.push_back({offset + byte, word, Fill::Untouched});
   } else {
@@ -93,7 +94,7 @@ void Module::addClassCells(std::vector<Cell>& cells, uint32_t offset, const CXXR
                   View::AsBase, numbers);
   Maker maker =
       view == View::Supplied || record->isAbstract() ? Maker::StandIn : Maker::Environment;
-  for (auto [at, table] : tableCellsOf(record, maker))
+  for (auto [at, table] : abi->tableCellsOf(record, maker))
     if (numbers == Fill::Untouched && !isInLibrary(record))
       cells.push_back({offset + at, Type::Ptr, Fill::Untouched});
     else

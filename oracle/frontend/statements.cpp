@@ -10,7 +10,7 @@ using core::Operation;
 void FunctionTranslator::statement(const Stmt* node) {
   if (!node)
     return;
-  At at(*this, node->getBeginLoc());
+  At at = isa<Expr>(node) ? At(*this, node->getBeginLoc()) : At(*this, node);
   if (isa<SwitchCase, LabelStmt, DeclStmt>(node))
     plainStatement(node);
   else

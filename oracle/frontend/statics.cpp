@@ -75,8 +75,8 @@ void FunctionTranslator::initializeStatic(const VarDecl* variable, Emit markDone
 }
 
 // [basic.start.term]
-void FunctionTranslator::destroyAtExit(GlobalId object, QualType type, const std::string& name,
-                                       const VarDecl* variable) {
+void FunctionBuilder::destroyAtExit(GlobalId object, QualType type, const std::string& name,
+                                    const VarDecl* variable) {
   if (!module.classToDestroy(type) || variable->hasAttr<NoDestroyAttr>())
     return;
   core::FunctionId handler = module.synthesize(

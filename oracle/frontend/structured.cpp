@@ -34,7 +34,7 @@ bool mayReachPastNullPages(const Expr* pointer, const ASTContext& context) {
 } // namespace
 
 void FunctionTranslator::structuredTry(const SEHTryStmt* node) {
-  if (!module.isMicrosoft())
+  if (!module.traits.hasStructuredExceptions)
     unsupported("__try for a target other than MSVC");
   usesStructuredTry = true;
   module.noteStructured();
@@ -124,7 +124,8 @@ std::optional<Operand> FunctionTranslator::structuredBuiltin(const CallExpr* nod
 // /EHa promises an access violation for a null access that is volatile or directly in a `__try`.
 // Whole programs use others for one too, though an optimiser may take them as undefined.
 Operand FunctionTranslator::accessedPlace(const Expr* glvalue) {
-  const Expr* pointer = module.isMicrosoft() && !isLibraryCode ? pointerBehind(glvalue) : nullptr;
+  const Expr* pointer =
+      module.traits.hasStructuredExceptions && !isLibraryCode ? pointerBehind(glvalue) : nullptr;
   bool isAsynchronous = module.context.getLangOpts().EHAsynch;
   bool isVolatile = glvalue->getType().isVolatileQualified();
   bool isPromised = isAsynchronous && (isVolatile || isDirectlyInTry);

@@ -4,15 +4,15 @@
 
 namespace unwindle::frontend {
 
-void FunctionTranslator::fullExpression(Emit contents) {
+void FunctionBuilder::fullExpression(Emit contents) {
   out.scope([&](ScopeId scope) {
     llvm::SaveAndRestore outer(full, FullExpression{scope, {scope, Rule::Temporary}});
     contents();
   });
 }
 
-Operand FunctionTranslator::newStorage(QualType type, std::string name, ScopeId owner,
-                                       uint32_t leastAlignment) {
+Operand FunctionBuilder::newStorage(QualType type, std::string name, ScopeId owner,
+                                    uint32_t leastAlignment) {
   core::SlotId slot = out.newSlot(std::move(name), module.sizeOf(type),
                                   std::max<uint32_t>(module.alignmentOf(type), leastAlignment));
   out.live(slot, owner);
@@ -59,8 +59,8 @@ Operand FunctionTranslator::materializeStatic(const Expr* initializer, const Lif
   return object;
 }
 
-CleanupId FunctionTranslator::destroyTemporary(Operand object, QualType type,
-                                               const Lifetime& lifetime, std::string name) {
+CleanupId FunctionBuilder::destroyTemporary(Operand object, QualType type, const Lifetime& lifetime,
+                                            std::string name) {
   bool mayThrow = module.mayThrow(module.destructorOf(module.classToDestroy(type)));
   if (lifetime.owner == full.scope) {
     full.destroys = true;
@@ -76,15 +76,15 @@ CleanupId FunctionTranslator::destroyTemporary(Operand object, QualType type,
   });
 }
 
-std::optional<CleanupId> FunctionTranslator::destroyLater(RunsOn runsOn, ScopeId owner, Rule rule,
-                                                          std::string name, Operand object,
-                                                          QualType type) {
+std::optional<CleanupId> FunctionBuilder::destroyLater(RunsOn runsOn, ScopeId owner, Rule rule,
+                                                       core::ObjectName name, Operand object,
+                                                       QualType type) {
   if (type->isReferenceType() || !module.classToDestroy(type))
     return std::nullopt;
   return out.cleanup(runsOn, owner, rule, std::move(name), [&] { destroy(object, type); });
 }
 
-void FunctionTranslator::relyIfUnwinding(ScopeId owner, Rule rule, std::string object) {
+void FunctionBuilder::relyIfUnwinding(ScopeId owner, Rule rule, std::string object) {
   out.cleanup(RunsOn::Unwinding, owner, rule, std::move(object),
               [&] { out.add(core::Rely{rule}); });
 }

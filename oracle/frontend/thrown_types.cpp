@@ -25,17 +25,13 @@ TypeId Module::thrownType(QualType type) {
   // The runtimes align an exception no further.
   if (isComplete(type) && alignmentOf(type) > 16)
     unsupported("an exception that is aligned to more than 16 bytes");
-  const CXXRecordDecl* pointee = type->isPointerType() ? classBehind(type) : nullptr;
-  if (isMicrosoft() && (type->isNullPtrType() || type->isFunctionPointerType() ||
-                        (pointee && pointee->hasDefinition() && pointee->getNumVBases() != 0) ||
-                        (type->isPointerType() && type->getPointeeType()->isPointerType())))
-    unsupported(fmt::format("'{}' as an exception, in Microsoft's ABI,", nameOf(type)));
+  abi->requireThrowable(type);
   core::ExceptionType thrown{.name = nameOf(type),
                              .typeInfo = typeInfo(type),
                              .shape = shapeOf(type, View::Supplied),
                              .isPointer = type->isPointerType() || type->isNullPtrType()};
   if (isExternallyVisible(type->getLinkage()))
-    thrown.mangledName = mangledName(type);
+    thrown.mangledName = abi->nameOf(type);
   if (llvm::any_of(program.types, [&](const auto& other) { return other.name == thrown.name; }))
     thrown.name += fmt::format(".{}", program.types.size());
   exceptionTypes.add(type);
@@ -105,8 +101,7 @@ void Module::addStructuredTypes() {
 
 TypeId Module::inventType(const std::string& name, std::optional<TypeId> base) {
   std::string identifier = fmt::format("__unwindle_thrown_{}", program.types.size());
-  std::string mangled = isMicrosoft() ? fmt::format(".?AU{}@@", identifier)
-                                      : fmt::format("{}{}", identifier.size(), identifier);
+  std::string mangled = abi->nameOfClass(identifier);
   core::GlobalId information = addTypeInfo(mangled, Provider::Environment);
   core::Shape shape{name, 1, 1, false, {}};
   if (base) {
@@ -138,9 +133,10 @@ void Module::addEnvironmentTypes() {
       bool hasInvariants =
           record && isInLibrary(record) &&
           llvm::any_of(cells, [](const auto& cell) { return cell.fill != core::Fill::Table; });
-      if (hasInvariants || (isMicrosoft() ? program.types[id].mangledName.empty()
-                                          : program.globals[program.types[id].typeInfo].provider ==
-                                                Provider::Nobody))
+      if (hasInvariants ||
+          (traits.matchesTypesByName
+               ? program.types[id].mangledName.empty()
+               : program.globals[program.types[id].typeInfo].provider == Provider::Nobody))
         return false;
       if (type->isPointerType() && !program.types[id].environmentThrows) {
         core::ShapeId shape = shapeOfValidPointer("thrown." + program.types[id].mangledName,
@@ -199,7 +195,7 @@ std::optional<core::Match> Module::match(QualType thrown, QualType handler) cons
     if (!step.Base->isVirtual())
       found.offset += offsetOfBase(step.Class, next, false);
     else if (isPointer)
-      found = {.virtualOffset = vtables().getVirtualBaseOffsetOffset(derived, next).getQuantity()};
+      found = {.virtualOffset = abi->virtualBaseOffset(derived, next)};
     else
       found.offset = offsetOfBase(derived, next, true);
   }

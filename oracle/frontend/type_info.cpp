@@ -22,25 +22,12 @@ constexpr uint32_t repeatedOrDiamond = 3;
 
 } // namespace
 
-std::string Module::mangledName(QualType type) const {
-  std::string symbol;
-  llvm::raw_string_ostream stream(symbol);
-  // Microsoft's ABI keeps the qualifiers of what a thrown pointer points to apart from its name.
-  if (isMicrosoft() && type->isPointerType()) {
-    QualType pointee = type->getPointeeType();
-    stream << (pointee.isConstQualified() ? "C" : "") << (pointee.isVolatileQualified() ? "V" : "");
-    type = context.getPointerType(pointee.getUnqualifiedType());
-  }
-  mangler->mangleCXXRTTIName(type, stream);
-  return isMicrosoft() ? symbol : symbol.substr(std::strlen("_ZTS"));
-}
-
 GlobalId Module::addTypeInfo(const std::string& mangled, Provider provider) {
   GlobalId id = addGlobal("_ZTI" + mangled, 2 * pointerSize());
   GlobalId name = addGlobal("_ZTS" + mangled, mangled.size() + 1);
   for (GlobalId each : {id, name}) {
     program.globals[each].readOnly = true;
-    program.globals[each].provider = isMicrosoft() ? Provider::Nobody : provider;
+    program.globals[each].provider = traits.matchesTypesByName ? Provider::Nobody : provider;
   }
   program.globals[name].bytes = mangled;
   program.globals[id].relocations = {{pointerSize(), name}};
@@ -81,7 +68,7 @@ void Module::describeClass(GlobalId id, llvm::ArrayRef<std::pair<GlobalId, int64
 
 GlobalId Module::typeInfo(QualType type) {
   type = type.getCanonicalType().getUnqualifiedType();
-  std::string mangled = mangledName(type);
+  std::string mangled = abi->nameOf(type);
   if (auto known = globalsBySymbol.find("_ZTI" + mangled); known != globalsBySymbol.end())
     return known->second;
   if (isFundamental(type))
@@ -96,10 +83,8 @@ GlobalId Module::typeInfo(QualType type) {
     std::vector<std::pair<GlobalId, int64_t>> bases;
     for (const CXXBaseSpecifier& base :
          isComplete ? record->bases() : CXXRecordDecl::base_class_const_range(nullptr, nullptr)) {
-      int64_t offset =
-          base.isVirtual() && !isMicrosoft()
-              ? vtables().getVirtualBaseOffsetOffset(record, classOf(base)).getQuantity()
-              : offsetOfBase(record, classOf(base), base.isVirtual());
+      int64_t offset = base.isVirtual() ? abi->virtualBaseOffset(record, classOf(base))
+                                        : offsetOfBase(record, classOf(base), false);
       int64_t flags = (base.isVirtual() ? 1 : 0) | (base.getAccessSpecifier() == AS_public ? 2 : 0);
       bases.emplace_back(typeInfo(base.getType()), (offset * 256) | flags);
     }

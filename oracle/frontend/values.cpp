@@ -29,7 +29,7 @@ const Expr* FunctionTranslator::unwrap(const Expr* expression) {
 }
 
 Operand FunctionTranslator::value(const Expr* expression) {
-  At at(*this, expression->getExprLoc());
+  At at(*this, expression);
   QualType type = expression->getType();
   if (auto found = evaluated.find(expression); found != evaluated.end())
     return found->second;
@@ -241,7 +241,7 @@ Operand FunctionTranslator::convertClassPointer(const CastExpr* node) {
     return toBase(pointer, node);
   };
   return node->getCastKind() == CK_UncheckedDerivedToBase ? convert()
-                                                          : unlessNull(pointer, convert);
+                                                          : out.unlessNull(pointer, convert);
 }
 
 } // namespace unwindle::frontend

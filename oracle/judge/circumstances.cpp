@@ -8,33 +8,6 @@ using Span = Execution::Span;
 
 namespace {
 
-std::string_view objectOf(Rule rule) {
-  switch (rule) {
-  case Rule::ScopeExit:
-  case Rule::Unwinding:
-  case Rule::CleanupAttribute: return "variable";
-  case Rule::Parameter:
-  case Rule::CalleeParameter:
-  case Rule::CatchParameter: return "parameter";
-  case Rule::ReturnedObject: return "result";
-  case Rule::ConstructedSubobject:
-  case Rule::DestroyedSubobject:
-  case Rule::DelegatedObject: return "subobject";
-  case Rule::AggregateElement:
-  case Rule::ArrayElement: return "element";
-  case Rule::NewStorage:
-  case Rule::DeleteStorage:
-  case Rule::ExceptionStorage: return "storage";
-  case Rule::ExceptionObject:
-  case Rule::Handler: return "exception";
-  case Rule::Finally: return "finally";
-  case Rule::CoroutineState: return "coroutine";
-  case Rule::StaticObject:
-  case Rule::StaticGuard: return "static";
-  default: return isTemporary(rule) ? "temporary" : "none";
-  }
-}
-
 class Investigation {
 public:
   Investigation(const machine::Code& code, const Diagnosis& diagnosis)
@@ -42,7 +15,10 @@ public:
 
   Circumstances run() {
     note(result.landmarks, diagnosis.location);
-    result.object = isReturnedVariable() ? "returned-variable" : objectOf(diagnosis.rule);
+    result.object =
+        isReturnedVariable() ? "returned-variable" : objectNames[indexOf(kindOf(diagnosis.rule))];
+    if (diagnosis.site)
+      result.provenance = nodeAt<Cleanup>(*diagnosis.site)->provenance;
     result.exit = diagnosis.span ? exitOf(*diagnosis.span) : exitAtDivergence();
     if (diagnosis.isAmbiguous)
       result.exit = "unclear";

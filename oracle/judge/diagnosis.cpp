@@ -88,6 +88,11 @@ public:
   }
 
 private:
+  /// Core text need not name it.
+  std::string objectAt(machine::Point site) const {
+    return cleanupAt(site).object.empty() ? "the object of a cleanup" : cleanupAt(site).object;
+  }
+
   const Cleanup& cleanupAt(machine::Point site) const {
     return std::get<Cleanup>(code.instructions[site].statement->node);
   }
@@ -103,7 +108,7 @@ private:
     diagnosis.rule = rule;
     diagnosis.settled = describe(rule).basis != Basis::Unsettled;
     diagnosis.summary =
-        fmt::format(fmt::runtime(complaintFor(symptom)), cleanupAt(site).object, wording.done);
+        fmt::format(fmt::runtime(complaintFor(symptom)), objectAt(site), wording.done);
     if (Location origin = code.instructions[site].statement->location; origin.line != 0) {
       diagnosis.location = origin;
       diagnosis.locationNote = wording.origin;
@@ -203,7 +208,7 @@ private:
     for (const Repair& other : divergence.repairs)
       if (simplest.symptom == Symptom::Missing && other.symptom == Symptom::Missing &&
           other.span->end <= simplest.span->begin && other.span->site != simplest.span->site) {
-        diagnosis.summary += ", or else " + cleanupAt(other.span->site).object;
+        diagnosis.summary += ", or else " + objectAt(other.span->site);
         diagnosis.isAmbiguous = true;
         return;
       }

@@ -74,17 +74,21 @@ static bool fromJSON(const Value& value, Result& result, Path path) {
     if (ObjectMapper inner(*crash, path);
         !inner || !inner.map("pass", result.crashPass) || !inner.map("frames", result.crashFrames))
       return false;
-  return from.map("file", result.file) && from.map("entry", result.entry) &&
-         from.map("compiler", result.compiler) && from.map("family", result.family) &&
-         mapNumber(from, "line", result.location.line) &&
-         mapNumber(from, "column", result.location.column) &&
-         mapNumber(from, "paths", result.paths) &&
-         mapNumber(from, "wrong_paths", result.wrongPaths) &&
-         mapNumber(from, "undefined_paths", result.undefinedPaths) &&
-         from.map("exhaustive", result.exhaustive) && from.mapOptional("reason", result.reason) &&
-         from.mapOptional("compiler_output", result.compilerOutput) &&
-         from.mapOptional("ran_on", result.ranOn) && from.mapOptional("flaky", result.isFlaky) &&
-         from.map("differences", result.differences);
+  bool isRead =
+      from.mapOptional("engine", result.engine) &&
+      from.mapOptional("invalid_module", result.isInvalidModule) && from.map("file", result.file) &&
+      from.map("entry", result.entry) && from.map("compiler", result.compiler) &&
+      from.map("family", result.family) && mapNumber(from, "line", result.location.line) &&
+      mapNumber(from, "column", result.location.column) && mapNumber(from, "paths", result.paths) &&
+      mapNumber(from, "wrong_paths", result.wrongPaths) &&
+      mapNumber(from, "undefined_paths", result.undefinedPaths) &&
+      from.map("exhaustive", result.exhaustive) && from.mapOptional("reason", result.reason) &&
+      from.mapOptional("compiler_output", result.compilerOutput) &&
+      from.mapOptional("ran_on", result.ranOn) && from.mapOptional("flaky", result.isFlaky) &&
+      from.map("differences", result.differences);
+  if (!result.differences.empty())
+    result.differences[0].engine = result.engine;
+  return isRead;
 }
 
 static bool fromJSON(const Value& value, Blame& blame, Path path) {

@@ -43,8 +43,10 @@ struct Difference {
   /// The places that the fault turns on, and those of all calls on the path.
   std::vector<core::Location> landmarks = {};
   std::vector<core::Location> callsMade = {};
-  size_t pathNumber = 0; ///< Among those that were explored.
-  bool isGuess = false;  ///< Its rule and symptom may not be those of its cause.
+  size_t pathNumber = 0;            ///< Among those that were explored.
+  bool isGuess = false;             ///< Its rule and symptom may not be those of its cause.
+  core::Provenance provenance = {}; ///< Of the cleanup at fault.
+  std::string engine = {};
 
   /// Equal for differences that are likely to have one cause.
   auto cause() const { return std::tie(rule, symptom, object, exit, settled); }
@@ -95,6 +97,10 @@ struct Result {
   std::vector<core::Situation> situations = {};
   std::string ranOn = {}; ///< For a Windows target.
   bool hasCompiled = false;
+  bool lackedSpace = false;
+  /// The configuration of the engine that is at fault, where the compiler's output may be right.
+  std::string engine = {};
+  bool isInvalidModule = false; ///< The engine refused it, rightly.
   bool gotNoAnswer = false; ///< The compiler or the run was killed, timed out or could not start.
   bool isFlaky = false;     ///< A crash that did not come again on the same input.
   std::vector<std::string> unvetted = {}; ///< The trace of a differential run.
@@ -102,6 +108,10 @@ struct Result {
   /// By the text of each path, if they were asked for.
   std::map<std::string, PathRecord> records = {};
 
+  /// That of its first difference, or of its crash. Empty if no engine is at fault.
+  const std::string& engineAtFault() const {
+    return differences.empty() ? engine : differences[0].engine;
+  }
   /// Makes it inconclusive, with its differences as they are.
   void withdrawBlame(const std::string& why);
 
@@ -111,6 +121,9 @@ struct Result {
                       : blamesCompiler(verdict);
   }
 };
+
+/// The symptom of a difference that an engine made.
+constexpr std::string_view engineSymptom = "cranelift";
 
 /// Stands for the entries of a case where a result is of them all.
 constexpr const char* wholeFile = "(whole file)";

@@ -55,6 +55,10 @@ Value toValue(const records::Result& result) {
     object["compiler_output"] = toValue(result.compilerOutput);
   if (result.isFlaky)
     object["flaky"] = true;
+  if (!result.engineAtFault().empty())
+    object["engine"] = toValue(result.engineAtFault());
+  if (result.isInvalidModule)
+    object["invalid_module"] = true;
   if (!result.unvetted.empty())
     object["observed"] = toArray(result.unvetted);
   if (!result.ranOn.empty())

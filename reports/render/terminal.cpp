@@ -1,7 +1,6 @@
 #include "reports/render/terminal.h"
 
 #include "oracle/core/table.h"
-#include "reports/records/engine_fault.h"
 #include "reports/render/alignment.h"
 #include "reports/render/unimplemented.h"
 

@@ -129,11 +129,8 @@ JobResults runJobs(const Job& job, const Settings& settings) {
                            &driver::Compiler::command) == 0)
       compilers.push_back(compilerBuild->compiler);
   JobResults done{checkOrExcuse(job, compilers, settings.paths)};
-  for (const Result& result : done.runs)
-    if (llvm::StringRef reason = result.reason;
-        !records::blamesCompiler(result.verdict) &&
-        (reason.contains("No space left") || reason.contains_insensitive("quota exceeded")))
-      refuseFullDisk();
+  if (llvm::any_of(done.runs, std::mem_fn(&Result::lackedSpace)))
+    refuseFullDisk();
   for (const driver::Compiler& compiler : compilers) {
     // A proof can add something only where no run has shown a fault.
     check::CheckOptions passed;

@@ -6,7 +6,6 @@
 #include "lowering/driver/discovery.h"
 #include "lowering/system/sandbox.h"
 #include "oracle/input_error.h"
-#include "reports/records/engine_fault.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -73,7 +72,8 @@ Failure failureOf(const Outcome& outcome, const wasmtime::Configuration& configu
       llvm::to_vector(llvm::split(llvm::StringRef(outcome.errors).trim().take_front(300), '\n')),
       " ");
   if (hasStatus(wasmtime::Status::InvalidModule))
-    return {Failure::Kind::Rejected, std::string(records::invalidModule) + message, outcome.errors};
+    return {Failure::Kind::Rejected, "error: its WebAssembly is not valid: " + message,
+            outcome.errors, Failure::Cause::InvalidModule};
   Failure failure = driver::classify(outcome);
   // Rust reports a fault of its own in these words, and a lack of memory in others.
   if (hasStatus(wasmtime::Status::CompileFailed) ||
@@ -81,9 +81,10 @@ Failure failureOf(const Outcome& outcome, const wasmtime::Configuration& configu
     if (!llvm::StringRef(outcome.errors).contains("limit") &&
         !llvm::StringRef(outcome.errors).contains("too large"))
       return {Failure::Kind::Crashed,
-              fmt::format("{}, and not the compiler, fails on a valid module: {}",
-                          records::nameEngine(configuration.name), message),
-              fmt::format("internal compiler error: Cranelift: {}\n{}", message, outcome.errors)};
+              fmt::format("Cranelift ({}), and not the compiler, fails on a valid module: {}",
+                          configuration.name, message),
+              fmt::format("internal compiler error: Cranelift: {}\n{}", message, outcome.errors),
+              Failure::Cause::Other, std::string(configuration.name)};
   return {Failure::Kind::NoAnswer,
           "Wasmtime did not run it: " + (message.empty() ? failure.summary : message)};
 }

@@ -6,7 +6,6 @@
 #include "lowering/driver/diagnostics.h"
 #include "lowering/driver/discovery.h"
 #include "oracle/input_error.h"
-#include "reports/records/engine_fault.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -38,7 +37,7 @@ public:
     for (const char* level : {"-O0", "-Og", "-O1", "-Os", "-O2", "-O3"})
       if (verdict.lowestLevel.empty() && hasLevels && failsWith({level}))
         verdict.lowestLevel = level;
-    if (fault.result.reason.starts_with(records::invalidModule))
+    if (fault.result.isInvalidModule)
       name(backEnd, "", "it writes a module that is not valid");
     // An error that needs optimisation comes from a pass, or from the assembler.
     else if (fault.result.verdict == Verdict::Rejected && verdict.lowestLevel == "-O0")
@@ -81,10 +80,9 @@ private:
 
   /// The target has run the module under each configuration already.
   bool blameEngine() {
-    std::optional<std::string> configuration = records::engineAtFaultIn(fault.result);
-    if (!configuration)
+    if (fault.result.engineAtFault().empty())
       return false;
-    name("Cranelift", *configuration,
+    name("Cranelift", fault.result.engineAtFault(),
          fault.result.verdict == Verdict::Miscompiled
              ? "the same module runs in another way in the Pulley interpreter"
              : "Wasmtime finds the module valid, and then fails to compile it");

@@ -90,7 +90,7 @@ std::string kindOf(const Fault& fault, const Source& source) {
     if (std::ranges::count(difference.landmarks, ++number, &core::Location::line) != 0)
       text += line;
   llvm::StringRef lines = text;
-  llvm::StringRef summary = difference.summary;
+
   bool suspends = lines.contains("co_await") || lines.contains("co_yield");
   // One bug in its shared operand breaks any rule that the result meets.
   if (lines.contains("?:"))
@@ -102,8 +102,8 @@ std::string kindOf(const Fault& fault, const Source& source) {
        {std::pair("+member-pointer", lines.contains(".*")),
         {"+computed-length", difference.object == "none" && computedLength.match(lines)},
         {"+coroutine", suspends},
-        {"+lambda", summary.starts_with("a capture")},
-        {"+array", summary.starts_with("the finished part")}})
+        {"+lambda", difference.provenance.object == core::ObjectKind::Capture},
+        {"+array", difference.provenance.object == core::ObjectKind::ArrayPart}})
     kind += isThere ? name : "";
   return kind;
 }

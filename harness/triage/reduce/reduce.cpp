@@ -6,7 +6,6 @@
 #include "harness/triage/reduce/same_fault.h"
 #include "harness/triage/reduce/shrink_text.h"
 #include "oracle/input_error.h"
-#include "reports/records/engine_fault.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -113,7 +112,7 @@ Source withPlainCuts(const Source& source, const driver::Compiler& compiler, con
 
 bool isGuess(const Fault& fault) {
   return fault.method == Method::Run && !fault.result.differences.empty() &&
-         fault.result.differences[0].isGuess && !records::engineAtFaultIn(fault.result);
+         fault.result.differences[0].isGuess && fault.result.engineAtFault().empty();
 }
 
 /// Such a fault needs much of its case, and a smaller one is likely to be the front end's.

@@ -4,7 +4,6 @@
 #include "harness/triage/identity/signature.h"
 #include "harness/triage/identity/variants.h"
 #include "oracle/input_error.h"
-#include "reports/records/engine_fault.h"
 
 #include <llvm/Support/Regex.h>
 
@@ -77,7 +76,7 @@ SameFaultTest::SameFaultTest(const driver::Compiler& compiler, Reduction& best, 
   options.checkOptions.entries.clear();
   options.checkOptions.keepsHeaders = true;
   options.checkOptions.trustsEngine =
-      !original.differences.empty() && !records::engineAtFaultIn(original);
+      !original.differences.empty() && original.engineAtFault().empty();
 }
 
 InterestingnessTest SameFaultTest::interesting() {
@@ -146,7 +145,7 @@ std::vector<Fault> SameFaultTest::faultsOf(const Source& source,
 /// Nothing is linked or run, unless the crash is the engine's or must be compared.
 std::vector<Fault> SameFaultTest::crashOf(const Source& source) const {
   if (source.isIr() || compiler.baseline() || compiler.isBackEnd() ||
-      records::engineAtFaultIn(original))
+      !original.engineAtFault().empty())
     return CheckOutcome(Method::Run, source, compiler, options.checkOptions).faults;
   Result crash = check::lookForCrash(source, compiler, "");
   if (!crash.isFault())

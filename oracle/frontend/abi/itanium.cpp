@@ -1,5 +1,4 @@
-// Virtual tables, VTTs and thunks, as the Itanium ABI lays them out. The machine and the native
-// environment both use these.
+// The Itanium C++ ABI. The machine and the native environment both use its tables.
 
 #include "oracle/frontend/function.h"
 
@@ -17,13 +16,71 @@ std::string symbolFrom(llvm::function_ref<void(llvm::raw_ostream&)> mangle) {
   return symbol;
 }
 
-} // namespace
+/// Where a vtable pointer lies in an object of some class.
+struct TablePointer {
+  BaseSubobject subobject;
+  const CXXRecordDecl* virtualBase; ///< The nearest one that holds it, if any.
+  int64_t offset;                   ///< From that base, or from the object.
+};
 
-ItaniumVTableContext& Module::vtables() const {
-  return *cast<ItaniumVTableContext>(context.getVTableContext());
-}
+class Itanium final : public Abi {
+public:
+  explicit Itanium(Module& module) : module(module) {}
 
-std::vector<TablePointer> Module::tablePointersOf(const CXXRecordDecl* record) const {
+  GlobalDecl variantFor(GlobalDecl declaration) const override { return declaration; }
+  bool takesVtt(GlobalDecl declaration) const override;
+  std::vector<Operand> objectArguments(FunctionBuilder& code, GlobalDecl callee, Operand object,
+                                       bool isVirtual) override;
+  void beginCompleteObject(FunctionBuilder& /*code*/, const CXXRecordDecl* /*record*/) override {}
+  void setTablePointers(FunctionBuilder& code, const CXXRecordDecl* record) override;
+  std::vector<TableCell> tableCellsOf(const CXXRecordDecl* record, Maker maker) override;
+  int64_t slotOf(FunctionBuilder& /*code*/, Operand& /*object*/, GlobalDecl method) override {
+    return vtables().getMethodVTableIndex(method.getCanonicalDecl());
+  }
+  Operand toVirtualBase(FunctionBuilder& code, Operand object, const CXXRecordDecl* derived,
+                        const CXXRecordDecl* base) override {
+    return code.adjust(object, virtualBaseOffset(derived, base));
+  }
+  int64_t virtualBaseOffset(const CXXRecordDecl* derived,
+                            const CXXRecordDecl* base) const override {
+    return vtables().getVirtualBaseOffsetOffset(derived, base).getQuantity();
+  }
+  uint32_t cookieSize(QualType element, bool wantsSize) const override {
+    // Itanium ABI 2.7
+    return wantsSize || module.classToDestroy(element)
+               ? std::max(module.pointerSize(), module.alignmentOf(element))
+               : 0;
+  }
+  int64_t offsetOfCount(uint32_t /*cookie*/) const override {
+    return -int64_t{module.pointerSize()};
+  }
+  bool isReturnedInMemory(const CXXRecordDecl* /*record*/) const override { return false; }
+  std::string nameOf(QualType type) const override {
+    return symbolFrom([&](auto& out) { module.mangler->mangleCXXRTTIName(type, out); })
+        .substr(std::strlen("_ZTS"));
+  }
+  std::string nameOfClass(const std::string& identifier) const override {
+    return fmt::format("{}{}", identifier.size(), identifier);
+  }
+
+private:
+  ItaniumVTableContext& vtables() const {
+    return *cast<ItaniumVTableContext>(module.context.getVTableContext());
+  }
+  std::vector<TablePointer> tablePointersOf(const CXXRecordDecl* record) const;
+  Operand addressPoint(const CXXRecordDecl* record, BaseSubobject subobject,
+                       bool standsInForDerived = false);
+  GlobalId table(const std::string& symbol, const CXXRecordDecl* record, const VTableLayout& layout,
+                 bool standsInForDerived);
+  Operand tableEntry(const VTableComponent& component, const ThunkInfo* thunk,
+                     bool standsInForDerived);
+  core::FunctionId thunk(GlobalDecl target, const ThunkInfo& info);
+  GlobalId vtt(const CXXRecordDecl* record);
+
+  Module& module;
+};
+
+std::vector<TablePointer> Itanium::tablePointersOf(const CXXRecordDecl* record) const {
   std::vector<TablePointer> pointers;
   llvm::SmallPtrSet<const CXXRecordDecl*, 4> seenVirtualBases;
   std::function<void(TablePointer, bool)> visit = [&](TablePointer part, bool sharesPointer) {
@@ -35,13 +92,14 @@ std::vector<TablePointer> Module::tablePointersOf(const CXXRecordDecl* record) c
     for (const CXXBaseSpecifier& specifier : current->bases()) {
       const CXXRecordDecl* base = classOf(specifier);
       if (!specifier.isVirtual()) {
-        int64_t offset = offsetOfBase(current, base, false);
+        int64_t offset = module.offsetOfBase(current, base, false);
         visit({{base, part.subobject.getBaseOffset() + CharUnits::fromQuantity(offset)},
                part.virtualBase,
                part.offset + offset},
-              context.getASTRecordLayout(current).getPrimaryBase() == base);
+              module.context.getASTRecordLayout(current).getPrimaryBase() == base);
       } else if (seenVirtualBases.insert(base).second) {
-        visit({{base, CharUnits::fromQuantity(offsetOfBase(record, base, true))}, base, 0}, false);
+        visit({{base, CharUnits::fromQuantity(module.offsetOfBase(record, base, true))}, base, 0},
+              false);
       }
     }
   };
@@ -49,15 +107,7 @@ std::vector<TablePointer> Module::tablePointersOf(const CXXRecordDecl* record) c
   return pointers;
 }
 
-std::vector<TableCell> Module::tableCellsOf(const CXXRecordDecl* record, Maker maker) {
-  if (isMicrosoft()) {
-    std::vector<TableCell> cells = baseTableCellsOf(record, maker);
-    if (record->isPolymorphic())
-      for (const std::unique_ptr<VPtrInfo>& pointer : microsoftTables().getVFPtrOffsets(record))
-        cells.push_back({static_cast<uint32_t>(pointer->FullOffsetInMDC.getQuantity()),
-                         functionTable(record, *pointer, maker)});
-    return cells;
-  }
+std::vector<TableCell> Itanium::tableCellsOf(const CXXRecordDecl* record, Maker maker) {
   std::vector<TableCell> cells;
   for (const TablePointer& pointer : tablePointersOf(record))
     cells.push_back({static_cast<uint32_t>(pointer.subobject.getBaseOffset().getQuantity()),
@@ -65,35 +115,27 @@ std::vector<TableCell> Module::tableCellsOf(const CXXRecordDecl* record, Maker m
   return cells;
 }
 
-Provider Module::tableProvider(const CXXRecordDecl* record) const {
-  if (!record->isExternallyVisible())
-    return Provider::Nobody;
-  bool isExtern = record->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration;
-  if (isInLibrary(record) && (isExtern || context.getCurrentKeyFunction(record)))
-    return Provider::Library;
-  return Provider::Environment;
-}
-
 /// A table that `standsInForDerived` has a stub for each virtual function that is pure, or inline
 /// and so perhaps never emitted.
-Operand Module::addressPoint(const CXXRecordDecl* record, BaseSubobject subobject,
-                             bool standsInForDerived) {
+Operand Itanium::addressPoint(const CXXRecordDecl* record, BaseSubobject subobject,
+                              bool standsInForDerived) {
   const VTableLayout& layout = vtables().getVTableLayout(record);
-  std::string symbol = symbolFrom([&](auto& out) { mangler->mangleCXXVTable(record, out); });
+  std::string symbol = symbolFrom([&](auto& out) { module.mangler->mangleCXXVTable(record, out); });
   GlobalId id =
       table(symbol + (standsInForDerived ? ".derived" : ""), record, layout, standsInForDerived);
   VTableLayout::AddressPointLocation point = layout.getAddressPoint(subobject);
-  return {id,
-          pointerSize() * (layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex)};
+  return {id, module.pointerSize() *
+                  (layout.getVTableOffset(point.VTableIndex) + point.AddressPointIndex)};
 }
 
-GlobalId Module::table(const std::string& symbol, const CXXRecordDecl* record,
-                       const VTableLayout& layout, bool standsInForDerived) {
-  if (auto known = globalsBySymbol.find(symbol); known != globalsBySymbol.end())
+GlobalId Itanium::table(const std::string& symbol, const CXXRecordDecl* record,
+                        const VTableLayout& layout, bool standsInForDerived) {
+  if (auto known = module.globalsBySymbol.find(symbol); known != module.globalsBySymbol.end())
     return known->second;
-  GlobalId id = addGlobal(symbol, pointerSize() * layout.vtable_components().size());
-  program.globals[id].readOnly = true;
-  program.globals[id].provider = standsInForDerived ? Provider::Environment : tableProvider(record);
+  GlobalId id = module.addGlobal(symbol, module.pointerSize() * layout.vtable_components().size());
+  module.program.globals[id].readOnly = true;
+  module.program.globals[id].provider =
+      standsInForDerived ? Provider::Environment : module.tableProvider(record);
   Image image;
   for (auto [index, component] : llvm::enumerate(layout.vtable_components())) {
     const ThunkInfo* adjustment = nullptr;
@@ -108,19 +150,19 @@ GlobalId Module::table(const std::string& symbol, const CXXRecordDecl* record,
       // A caller meets the same type, and is unsupported itself.
       entry = constant(0);
     }
-    image.put(pointerSize() * index, differenceType(), entry);
+    image.put(module.pointerSize() * index, module.differenceType(), entry);
   }
-  setContents(id, std::move(image));
+  module.setContents(id, std::move(image));
   return id;
 }
 
-Operand Module::tableEntry(const VTableComponent& component, const ThunkInfo* thunk,
-                           bool standsInForDerived) {
+Operand Itanium::tableEntry(const VTableComponent& component, const ThunkInfo* thunk,
+                            bool standsInForDerived) {
   switch (component.getKind()) {
   case VTableComponent::CK_VCallOffset: return constant(component.getVCallOffset().getQuantity());
   case VTableComponent::CK_VBaseOffset: return constant(component.getVBaseOffset().getQuantity());
   case VTableComponent::CK_OffsetToTop: return constant(component.getOffsetToTop().getQuantity());
-  case VTableComponent::CK_RTTI: return typeInfo(typeOf(component.getRTTIDecl()));
+  case VTableComponent::CK_RTTI: return module.typeInfo(module.typeOf(component.getRTTIDecl()));
   case VTableComponent::CK_UnusedFunctionPointer: return constant(0);
   default: break;
   }
@@ -131,91 +173,61 @@ Operand Module::tableEntry(const VTableComponent& component, const ThunkInfo* th
                                  : GlobalDecl(method);
   if (method->isDeleted() || (method->isPureVirtual() && !standsInForDerived))
     return constant(0);
-  if (standsInForDerived && !thunk && needsOverrider(target))
-    return overrider(target);
-  return thunk ? this->thunk(target, *thunk) : function(target);
+  if (standsInForDerived && !thunk && module.needsOverrider(target))
+    return module.overrider(target);
+  return thunk ? this->thunk(target, *thunk) : module.function(target);
 }
 
-bool Module::needsOverrider(GlobalDecl target) const {
-  const auto* method = cast<CXXMethodDecl>(target.getDecl());
-  const auto* destructor = dyn_cast<CXXDestructorDecl>(method);
-  const FunctionDecl* definition = definitionOf(method);
-  bool mayNotExist =
-      definition && (definition->isInlined() || definition->isTemplateInstantiation() ||
-                     (destructor && isMicrosoft()));
-  bool deletes = destructor && target.getDtorType() == Dtor_Deleting;
-  return (method->isPureVirtual() || (mayNotExist && !method->hasAttr<FinalAttr>())) &&
-         (!deletes || (heapFormOf(deallocatorOf(destructor)) && !replacesHeap()));
-}
-
-core::FunctionId Module::overrider(GlobalDecl target) {
-  std::string symbol = mangle(target) + ".derived";
-  if (auto known = functionsBySymbol.find(symbol); known != functionsBySymbol.end())
-    return known->second;
-  const auto* destructor = dyn_cast<CXXDestructorDecl>(target.getDecl());
-  if (destructor && target.getDtorType() == Dtor_Deleting) {
-    core::FunctionId complete = overrider({destructor, Dtor_Complete});
-    core::FunctionId id = declare(symbol, Provider::Environment, parametersOf(target), {});
-    defineDeletingStub(id, complete);
-    return id;
-  }
-  core::FunctionId id = declare(symbol, Provider::Environment, parametersOf(target),
-                                resultOf(cast<FunctionDecl>(target.getDecl())->getReturnType()));
-  // Its signature may need the very table that is being made.
-  pending.emplace_back([this, id, target] { defineStub(id, target); });
-  return id;
-}
-
-core::FunctionId Module::thunk(GlobalDecl target, const ThunkInfo& info) {
+core::FunctionId Itanium::thunk(GlobalDecl target, const ThunkInfo& info) {
   const auto* method = cast<CXXMethodDecl>(target.getDecl());
   std::string symbol = symbolFrom([&](auto& out) {
     if (const auto* destructor = dyn_cast<CXXDestructorDecl>(method))
-      mangler->mangleCXXDtorThunk(destructor, target.getDtorType(), info, true, out);
+      module.mangler->mangleCXXDtorThunk(destructor, target.getDtorType(), info, true, out);
     else
-      mangler->mangleThunk(method, info, true, out);
+      module.mangler->mangleThunk(method, info, true, out);
   });
-  core::FunctionId callee = function(target);
-  std::optional<Type> result = resultOf(method->getReturnType());
+  core::FunctionId callee = module.function(target);
+  std::optional<Type> result = module.resultOf(method->getReturnType());
   core::FunctionId id =
-      synthesize(symbol, parametersOf(target), result, [=](FunctionTranslator& translator) {
-        core::Builder& out = translator.out;
-        std::vector<Operand> arguments = translator.parameters();
-        Operand& object = arguments[isComposite(method->getReturnType()) ? 1 : 0];
-        object = translator.adjust(out.offset(object, info.This.NonVirtual),
-                                   info.This.Virtual.Itanium.VCallOffsetOffset);
+      module.synthesize(symbol, module.parametersOf(target), result, [=](FunctionBuilder& code) {
+        core::Builder& out = code.out;
+        std::vector<Operand> arguments = code.parameters();
+        Operand& object = arguments[Ast::isComposite(method->getReturnType()) ? 1 : 0];
+        object = code.adjust(out.offset(object, info.This.NonVirtual),
+                             info.This.Virtual.Itanium.VCallOffsetOffset);
         Operand returned = out.call(result, callee, arguments);
         if (!info.Return.isEmpty())
-          returned = translator.unlessNull(returned, [&] {
-            return out.offset(
-                translator.adjust(returned, info.Return.Virtual.Itanium.VBaseOffsetOffset),
-                info.Return.NonVirtual);
+          returned = out.unlessNull(returned, [&] {
+            return out.offset(code.adjust(returned, info.Return.Virtual.Itanium.VBaseOffsetOffset),
+                              info.Return.NonVirtual);
           });
-        translator.finish(returned);
+        code.finish(returned);
       });
-  if (isLibraryFunction(method) && !method->isInlined()) {
-    program.functions[id].provider = Provider::Library;
-  } else if (!definitionOf(method) && info.Return.isEmpty()) {
-    program.functions[id].provider = Provider::Environment;
-    program.functions[id].forwarder = {callee, info.This.NonVirtual,
-                                       info.This.Virtual.Itanium.VCallOffsetOffset};
+  if (module.isLibraryFunction(method) && !method->isInlined()) {
+    module.program.functions[id].provider = Provider::Library;
+  } else if (!module.definitionOf(method) && info.Return.isEmpty()) {
+    module.program.functions[id].provider = Provider::Environment;
+    module.program.functions[id].forwarder = {callee, info.This.NonVirtual,
+                                              info.This.Virtual.Itanium.VCallOffsetOffset};
   }
   return id;
 }
 
-GlobalId Module::vtt(const CXXRecordDecl* record) {
+GlobalId Itanium::vtt(const CXXRecordDecl* record) {
   std::string symbol = symbolFrom(
-      [&](auto& out) { cast<ItaniumMangleContext>(*mangler).mangleCXXVTT(record, out); });
-  if (auto known = globalsBySymbol.find(symbol); known != globalsBySymbol.end())
+      [&](auto& out) { cast<ItaniumMangleContext>(*module.mangler).mangleCXXVTT(record, out); });
+  if (auto known = module.globalsBySymbol.find(symbol); known != module.globalsBySymbol.end())
     return known->second;
-  VTTBuilder builder(context, record, true);
-  GlobalId id = addGlobal(symbol, pointerSize() * builder.getVTTComponents().size());
-  program.globals[id].readOnly = true;
-  program.globals[id].provider = tableProvider(record);
+  VTTBuilder builder(module.context, record, true);
+  GlobalId id = module.addGlobal(symbol, module.pointerSize() * builder.getVTTComponents().size());
+  module.program.globals[id].readOnly = true;
+  module.program.globals[id].provider = module.tableProvider(record);
   Image image;
   for (auto [index, component] : llvm::enumerate(builder.getVTTComponents())) {
     const VTTVTable& source = builder.getVTTVTables()[component.VTableIndex];
     if (source.getBase() == record) {
-      image.put(pointerSize() * index, Type::Ptr, addressPoint(record, component.VTableBase));
+      image.put(module.pointerSize() * index, Type::Ptr,
+                addressPoint(record, component.VTableBase));
       continue;
     }
     std::unique_ptr<VTableLayout> layout = vtables().createConstructionVTableLayout(
@@ -223,15 +235,62 @@ GlobalId Module::vtt(const CXXRecordDecl* record) {
     // Compilers lay these out differently, so ours must not take the place of theirs.
     std::string name = fmt::format("{}.construction.{}", symbol, component.VTableIndex);
     GlobalId construction = table(name, record, *layout, false);
-    if (program.globals[construction].provider == Provider::Library)
-      program.globals[construction].provider = Provider::Nobody;
+    if (module.program.globals[construction].provider == Provider::Library)
+      module.program.globals[construction].provider = Provider::Nobody;
     VTableLayout::AddressPointLocation point = layout->getAddressPoint(component.VTableBase);
-    image.put(pointerSize() * index, Type::Ptr,
-              {construction, pointerSize() * (layout->getVTableOffset(point.VTableIndex) +
-                                              point.AddressPointIndex)});
+    image.put(module.pointerSize() * index, Type::Ptr,
+              {construction, module.pointerSize() * (layout->getVTableOffset(point.VTableIndex) +
+                                                     point.AddressPointIndex)});
   }
-  setContents(id, std::move(image));
+  module.setContents(id, std::move(image));
   return id;
 }
+
+bool Itanium::takesVtt(GlobalDecl declaration) const {
+  const auto* method = dyn_cast<CXXMethodDecl>(declaration.getDecl());
+  if (!method || method->getParent()->getNumVBases() == 0)
+    return false;
+  return (isa<CXXConstructorDecl>(method) && declaration.getCtorType() == Ctor_Base) ||
+         (isa<CXXDestructorDecl>(method) && declaration.getDtorType() == Dtor_Base);
+}
+
+void Itanium::setTablePointers(FunctionBuilder& code, const CXXRecordDecl* record) {
+  bool usesVtt = takesVtt(code.current);
+  for (const TablePointer& pointer : tablePointersOf(record)) {
+    Operand table;
+    if (usesVtt && (pointer.subobject.getBase()->getNumVBases() != 0 || pointer.virtualBase)) {
+      VTTBuilder builder(module.context, record, false);
+      int64_t index = builder.getSecondaryVirtualPointerIndices().lookup(pointer.subobject);
+      table = code.out.load(
+          Type::Ptr, code.out.offset(code.vttAddress, int64_t{module.pointerSize()} * index));
+    } else {
+      table = addressPoint(record, pointer.subobject);
+    }
+    Operand holder = code.self;
+    if (pointer.virtualBase)
+      holder = usesVtt ? toVirtualBase(code, code.self, record, pointer.virtualBase)
+                       : code.baseOfThis(pointer.virtualBase, true);
+    code.out.store(Type::Ptr, code.out.offset(holder, pointer.offset), table);
+  }
+}
+
+std::vector<Operand> Itanium::objectArguments(FunctionBuilder& code, GlobalDecl callee,
+                                              Operand object, bool isVirtual) {
+  if (!takesVtt(callee))
+    return {object};
+  const CXXRecordDecl* record = parentOf(code.current);
+  const CXXRecordDecl* base = parentOf(callee);
+  if (declaresSameEntity(base, record))
+    return {object, code.vttAddress};
+  VTTBuilder builder(module.context, record, false);
+  int64_t index = builder.getSubVTTIndices().lookup(
+      {base, CharUnits::fromQuantity(module.offsetOfBase(record, base, isVirtual))});
+  return {object, code.out.offset(takesVtt(code.current) ? code.vttAddress : vtt(record),
+                                  int64_t{module.pointerSize()} * index)};
+}
+
+} // namespace
+
+std::unique_ptr<Abi> Abi::itanium(Module& module) { return std::make_unique<Itanium>(module); }
 
 } // namespace unwindle::frontend
