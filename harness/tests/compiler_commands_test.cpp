@@ -319,6 +319,24 @@ TEST_F(CompilerCommand, BothSidesReadTheSameHeaders) {
   EXPECT_THAT(check("g++-12").output, HasSubstr("it does not read"));
 }
 
+TEST_F(CompilerCommand, AnEntryInTextThatIsMarkedAsTheSystemsIsChecked) {
+  write("case.ii", "void fine() {}\n# 1 \"tests.h\" 1 3\nnamespace tests {\n" + leak + "\n}");
+  EXPECT_THAT(shell("unwindle check case.ii -c clang++-22").output, HasSubstr("tests::f"));
+}
+
+TEST_F(CompilerCommand, FlagsThatUndoEachOtherLeadToNoBlame) {
+  for (auto [command, text] :
+       {std::pair("g++-12 -fwrapv -ftrapv", "int f(int x) { return x + 2147483647; }"),
+        {"g++-12 -trigraphs -std=c++17", "int f() { // ?\?/\nreturn 1;\nreturn 2; }"},
+        {"g++-12 -fpack-struct -fpack-struct=2",
+         "struct K { char c; long l; }; int f() { return sizeof(K); }"},
+        {"g++-12 -fgnu-keywords", "int f(int typeof) { return typeof; }"},
+        {"g++-12 -fconcepts", "int f(int requires) { return requires; }"}}) {
+    write("case.cpp", text);
+    EXPECT_NE(check(command).code, 1) << command;
+  }
+}
+
 TEST_F(CompilerCommand, IrMayNotNameFilesForCoverage) {
   for (std::string name : {"llvm.gcov", "llvm.gco\\76"}) {
     write("case.ll", "define void @f() { ret void }\n!" + name + " = !{}\n");

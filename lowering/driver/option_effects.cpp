@@ -74,7 +74,8 @@ constexpr llvm::StringLiteral language =
     "-std=* -ansi -[DUI]* -{include,imacros,isystem,iquote,idirafter}_* -undef -{,f,fno-}trigraphs "
     "-f{,no-}{rtti,wrapv,strict-overflow,signed-char,unsigned-char,short-enums,short-wchar,char8_t}"
     " "
-    "-f{,no-}{check-new,access-control,operator-names,coroutines,gnu89-inline,pack-struct} "
+    "-f{,no-}{check-new,access-control,operator-names,coroutines,gnu89-inline,pack-struct,gnu-"
+    "keywords} "
     "-f{,no-}{ms-extensions,ms-compatibility,delayed-template-parsing,declspec,async-exceptions} "
     "-f{pack-struct,new-alignment,macro-prefix-map,file-prefix-map}=* -fno-rtti-data "
     "-fwchar-type=short -fexternc-nounwind";
@@ -121,7 +122,7 @@ constexpr llvm::StringLiteral harmless =
     "-relaxed-aliasing -f{,no-}{math-errno,rounding-math,trapping-math} -ffp-{contract,exception}* "
     "-f{,no-}{cx-*,complex-arithmetic=*,*excess-precision=*} -complex-range=* "
     // They only accept more, or less, of what is not standard.
-    "-f{,no-}{deprecated-macro,gnu-keywords,skip-odr-check-in-gmf,concepts,define-target-os-macros}"
+    "-f{,no-}{deprecated-macro,skip-odr-check-in-gmf,concepts,define-target-os-macros}"
     " "
     "-f{gnuc-version,ms-compatibility-version}=* -fms-{volatile,define-stdc} -fconst-strings "
     "-f{blocks,experimental-library,experimental-new-constant-interpreter} "
@@ -233,7 +234,9 @@ Flags languageFlagsOf(const Options& options, bool isC) {
   for (const Option& option : options) {
     if (!isLanguageOption(option) || isUsual(option, core::Platform::Linux))
       continue;
-    // GCC passes each standard on, and obeys the last that is of the language.
+    // GCC passes each standard on, and obeys the last that is of the language. It undoes this flag.
+    if (option.name == "-ansi" || option.name.starts_with("-std="))
+      std::erase(flags, "-trigraphs");
     if (option.name == "-ansi")
       standard = isC ? "-std=c89" : "-std=c++98";
     else if (option.name.starts_with("-std="))
@@ -245,6 +248,12 @@ Flags languageFlagsOf(const Options& options, bool isC) {
     else
       llvm::append_values(flags, option.name, option.value);
   }
+  // Where both are given, the first of these wins, or may.
+  for (auto [winner, loser] : {std::pair("-ftrapv", "-fwrapv"),
+                               {"-ftrapv", "-fno-strict-overflow"},
+                               {"-fpack-struct", "-fpack-struct="}})
+    if (std::ranges::count(options, winner, &Option::name) != 0)
+      std::erase_if(flags, [&](StringRef flag) { return flag.starts_with(loser); });
   if (!standard.empty())
     flags.insert(flags.begin(), standard);
   return flags;

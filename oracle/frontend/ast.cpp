@@ -1,5 +1,6 @@
 #include "oracle/frontend/ast.h"
 
+#include "oracle/frontend/run_clang.h"
 #include "oracle/machine/pointer.h"
 
 namespace unwindle::frontend {
@@ -114,7 +115,15 @@ bool Ast::isDestroyedByCallee(QualType type) const {
 
 bool Ast::isInLibrary(const Decl* declaration) const {
   const SourceManager& sources = context.getSourceManager();
-  return sources.isInSystemHeader(sources.getExpansionLoc(declaration->getLocation()));
+  SourceLocation place = sources.getExpansionLoc(declaration->getLocation());
+  if (!sources.isInSystemHeader(place))
+    return false;
+  // No header of a library defines such a function, so only its name or its marks are the system's.
+  const auto* function = dyn_cast<FunctionDecl>(declaration);
+  const FunctionDecl* definition = function ? function->getDefinition() : nullptr;
+  return !definition || definition->isTemplated() || definition->isInlined() ||
+         context.GetGVALinkageForFunction(definition) != GVA_StrongExternal ||
+         sources.getFilename(place).starts_with(libraryFolder);
 }
 
 core::Location Ast::locationOf(SourceLocation location) const {

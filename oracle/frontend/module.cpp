@@ -58,7 +58,10 @@ Uses Module::usesOf(const core::Entry& entry) const {
 
 void Module::collect(const DeclContext* scope) {
   for (const Decl* declaration : scope->decls()) {
-    if (isInLibrary(declaration) || declaration->isInvalidDecl())
+    const auto* space = dyn_cast<NamespaceDecl>(declaration);
+    bool mayHoldEntry = isa<LinkageSpecDecl>(declaration) ||
+                        (space && space->getName() != "std" && !space->getName().starts_with("__"));
+    if ((isInLibrary(declaration) && !mayHoldEntry) || declaration->isInvalidDecl())
       continue;
     if (const auto* befriending = dyn_cast<FriendDecl>(declaration))
       declaration = befriending->getFriendDecl();

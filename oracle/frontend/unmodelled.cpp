@@ -3,6 +3,7 @@
 #include "oracle/frontend/run_clang.h"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Basic/DiagnosticLex.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -181,7 +182,7 @@ void UnmodelledFinder::noteWarning(const Diagnostic& warning) {
                           : group == "unknown-attributes" && isHarmlessAttribute(name);
     if (!isHarmless)
       found.push_back({fmt::format("the attribute '{}'", name.str()), location});
-  } else if (group == "gcc-compat") {
+  } else if (group == "gcc-compat" || warning.getID() == diag::warn_cxx20_keyword) {
     mayBeRefused = message.str();
   } else if (ids.isExtensionDiag(warning.getID()) && !isHarmlessExtension(group)) {
     found.push_back({fmt::format("an extension ({})", message.str().str()), location});
