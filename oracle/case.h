@@ -26,15 +26,36 @@ struct Source {
   bool isIr() const { return llvm::StringRef(path).ends_with_insensitive(".ll"); }
 };
 
-/// A C++ file, translated.
-struct Case {
-  /// Where an entry's body lies in the source, in bytes.
-  struct Extent {
-    size_t begin;
-    size_t end;
-    bool operator==(const Extent&) const = default;
+/// A part of the source, in bytes.
+struct Extent {
+  size_t begin = 0;
+  size_t end = 0;
+  bool operator==(const Extent&) const = default;
+};
+
+/// Something that the translation takes for granted, and that a right compiler may have otherwise.
+struct Assumption {
+  enum class Kind : uint8_t {
+    Unmodelled, ///< An attribute, a pragma or the like, which the translation has passed over.
+    // Facts from our Clang. The `test` of one compiles only where it holds.
+    Untestable,
+    InPlace, ///< The test is an expression, which stands for the `site`.
+    AtEnd,   ///< The test is a condition, which is valid after the whole file.
+    // A fact from our calling convention. The `test` names a class.
+    Passing,
   };
 
+  std::string what;
+  Kind kind = Kind::Unmodelled;
+  std::string test = {};
+  Extent site = {};
+  std::vector<uint32_t> entries = {}; ///< Those that depend on it.
+
+  bool operator==(const Assumption&) const = default;
+};
+
+/// A C++ file, translated.
+struct Case {
   core::Program program;
   /// One for each entry. None if the body is not plain text of the file itself.
   std::vector<std::optional<Extent>> bodies;
@@ -42,9 +63,7 @@ struct Case {
   unsigned standard = 2017;
   /// Something in it that is not standard C++, so that a compiler may refuse it.
   std::optional<std::string> extension;
-  /// By the index of an entry: an attribute, pragma or extension that it depends on, and that the
-  /// translation has passed over.
-  std::map<uint32_t, std::string> unmodelled;
+  std::vector<Assumption> assumptions;
   /// The headers that it includes, without the system's.
   std::vector<std::string> ownHeaders;
   /// The initialisers of its globals are left out, and a native run must leave them out too.

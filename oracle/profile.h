@@ -2,6 +2,7 @@
 
 #include "oracle/core/platform.h"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,9 @@ struct Profile {
   bool exactFloatingPoint = true;
   /// False if macros such as `__GNUC__` are not those of the Clang that reads the case.
   bool hasOurMacros = true;
+  /// The compiler's predefined macros, if it could be asked. The case's own files are read with
+  /// them.
+  std::optional<std::map<std::string, std::string, std::less<>>> macros = {};
   core::Platform platform = core::Platform::Linux;
   /// Set for a target that cannot be run. `platform` is then the one most like it.
   std::string foreignTriple = {};

@@ -112,6 +112,11 @@ signature = [
 ]
 
 [[known]]
+title = "A temporary of a static variable lasts until exit when the initialiser throws"
+tracker = "CWG2257"
+signature = "*/abandoned-static-temporary/out-of-order/*"
+
+[[known]]
 title = "A temporary of a range list leaks when a later element throws"
 tracker = "corpus/bugs/range-list-temporary-leaks.cpp"
 signature = "clang/*/range-temporary/missing/temporary/exception+aggregate+loop"

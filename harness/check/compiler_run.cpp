@@ -247,7 +247,7 @@ Excuse CompilerRun::excuseFor(const ExploredCase::ExploredEntry& explored) {
     symbols = targets::symbolsOf(build.folder / "case.o");
   if (std::optional<std::string> clash = targets::clashWithSystem(testCase.code.program, *symbols))
     return fmt::format(
-        "the system has a function '{}' too, and the link does not keep the two apart", *clash);
+        "something else has the name '{}' too, and the link does not keep the two apart", *clash);
   Excuse excuse = excuses.forWrongTrace(explored.index);
   return excuse || !testCase.inputForm.isLowered() ? excuse
                                                    : doubtAboutReference(testCase, explored);

@@ -50,7 +50,7 @@ private:
   const driver::Compiler& compiler;
   const CheckOptions options;
   targets::Build build;
-  Excuses excuses{testCase, compiler, build.toolchain};
+  Excuses excuses{testCase, compiler, build.toolchain, !options.skipsRerun};
   std::vector<Progress> entries;
   std::optional<targets::TraceReader> traces;
   judge::Trace observed;

@@ -24,6 +24,26 @@ size_t agreementOf(const judge::Rendering& first, const judge::Rendering& second
   return std::ranges::mismatch(first.tokens, second.tokens).in1 - first.tokens.begin();
 }
 
+std::string partingOf(const judge::Rendering& expected, const judge::Rendering& seen) {
+  size_t at = agreementOf(expected, seen);
+  if (expected.tokens == seen.tokens)
+    return "the traces part";
+  auto tokenOf = [&](const judge::Rendering& trace) {
+    return at < trace.tokens.size() ? trace.tokens[at] : "the end";
+  };
+  return fmt::format("the traces part where {} is due and {} is seen", tokenOf(expected),
+                     tokenOf(seen));
+}
+
+std::string outputOf(const judge::Trace& trace) {
+  std::string output;
+  for (size_t index = 0; index < trace.size(); ++index)
+    if (trace[index].kind == core::EventKind::Output &&
+        trace[index].id >> 8 == core::standardOutput)
+      output += static_cast<char>(trace[index].id);
+  return output;
+}
+
 } // namespace
 
 records::Difference describeDifference(const ExploredCase& testCase, const core::Entry& entry,
@@ -45,7 +65,7 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
     expected = render(permitted);
     seen = render(observed);
   }
-  std::string summary = diagnosis.summary;
+  std::string summary = diagnosis.isChecked ? diagnosis.summary : partingOf(expected, seen);
   if (seen.tokens == expected.tokens)
     summary += "; the traces read alike, but their objects lie at other offsets from each other";
 
@@ -62,14 +82,17 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
   judge::Circumstances circumstances = judge::circumstancesOf(code, diagnosis);
   // A place in core text is one in the C++ that it came from, and a cleanup need not name its
   // object.
-  core::Location location = testCase.source.isCoreText() ? core::Location{} : diagnosis.location;
+  core::Location location =
+      diagnosis.isChecked ? diagnosis.location : diagnosis.expected.locations[diagnosis.divergence];
+  if (testCase.source.isCoreText())
+    location = {};
   return {std::move(summary),
           std::string(judge::nameOf(diagnosis.symptom)),
           diagnosis.rule,
           diagnosis.settled,
           location,
           lineOf(testCase.source.text, location.line),
-          diagnosis.locationNote,
+          diagnosis.isChecked ? diagnosis.locationNote : "the traces part here",
           pathText,
           seen.decisions,
           expected.tokens,
@@ -81,7 +104,9 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
           std::move(circumstances.callsMade),
           /*pathNumber=*/0,
           diagnosis.isGuess,
-          circumstances.provenance};
+          circumstances.provenance,
+          diagnosis.isRuleKnown || !diagnosis.settled,
+          entry.isMain ? outputOf(permitted) : ""};
 }
 
 void relocate(records::Result& result, const std::string& path) {

@@ -8,6 +8,26 @@ namespace unwindle::check {
 
 using driver::Failure;
 
+namespace {
+
+/// That of one entry, or of any.
+const Assumption* unmodelledIn(const Case& translated, std::optional<uint32_t> entry = {}) {
+  auto found = llvm::find_if(translated.assumptions, [&](const Assumption& each) {
+    return each.kind == Assumption::Kind::Unmodelled &&
+           (!entry || llvm::is_contained(each.entries, *entry));
+  });
+  return found == translated.assumptions.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+std::string excuseFor(const Assumption& assumption) {
+  return fmt::format("it depends on {}, which {}", assumption.what,
+                     assumption.kind == Assumption::Kind::Unmodelled
+                         ? "is not modelled"
+                         : "the compiler does not confirm as the oracle has it");
+}
+
 Excuse Excuses::forAnyBlame() const {
   for (const std::string& header : testCase.translated.ownHeaders) {
     if (!headers)
@@ -26,11 +46,12 @@ Excuse Excuses::forAnyBlame() const {
 
 Excuse Excuses::forWrongCode(uint32_t entry) const {
   // The reference lowering has only what was modelled.
-  const auto& unmodelled = testCase.translated.unmodelled;
-  if (auto found = unmodelled.find(entry);
-      found != unmodelled.end() && !testCase.inputForm.isLowered())
-    return fmt::format("it depends on {}, which is not modelled", found->second);
-  return forAnyBlame();
+  if (testCase.inputForm.isLowered())
+    return forAnyBlame();
+  const Assumption* doubted = unmodelledIn(testCase.translated, entry);
+  if (!doubted && asksForFacts)
+    doubted = facts.unconfirmedFor(entry);
+  return doubted ? excuseFor(*doubted) : forAnyBlame();
 }
 
 Excuse Excuses::forWrongTrace(uint32_t entry) const {
@@ -43,8 +64,7 @@ Excuse Excuses::forWrongTrace(uint32_t entry) const {
 Excuse Excuses::forRefusal(const Failure& failure) const {
   const Case& translated = testCase.translated;
   if (failure.kind == Failure::Kind::OmitsDefinition)
-    return translated.unmodelled.empty() ? forAnyBlame()
-                                         : forWrongCode(translated.unmodelled.begin()->first);
+    return unmodelledIn(translated) ? excuseFor(*unmodelledIn(translated)) : forAnyBlame();
   if (testCase.inputForm.isLowered())
     return "the IR is that of LLVM 22, and it may not read that";
   if (translated.extension)
@@ -54,6 +74,9 @@ Excuse Excuses::forRefusal(const Failure& failure) const {
   // [using.linkage] leaves it to the library which linkage its C functions have.
   case Failure::Cause::ConflictingLinkage:
     return "the case declares a library function in another way than its headers do";
+    // [intro.compliance.general]
+  case Failure::Cause::Limit: return "that is one of its limits";
+  case Failure::Cause::FailedAssertion: return "a constant may rightly have another value for it";
   case Failure::Cause::ReservedName: return "it may lack an extension";
   default: break;
   }

@@ -3,18 +3,23 @@
 // Why a wrong result need not be the compiler's fault. Every blame but a crash passes through here.
 
 #include "harness/check/explored_case.h"
+#include "harness/check/facts.h"
 #include "lowering/driver/compiler.h"
 
 namespace unwindle::check {
 
 using Excuse = std::optional<std::string>;
 
+/// For an entry that depends on this, where a compiler has not confirmed it.
+std::string excuseFor(const Assumption& assumption);
+
 /// It may run the compiler, so it is to be asked only for a blame.
 class Excuses {
 public:
+  /// Without `asksForFacts`, what it lets through is only a hint.
   Excuses(const ExploredCase& testCase, const driver::Compiler& compiler,
-          const driver::Toolchain& toolchain)
-      : testCase(testCase), compiler(compiler), toolchain(toolchain) {}
+          const driver::Toolchain& toolchain, bool asksForFacts = true)
+      : testCase(testCase), compiler(compiler), toolchain(toolchain), asksForFacts(asksForFacts) {}
 
   /// For code that does not do what this entry of the program must.
   Excuse forWrongCode(uint32_t entry) const;
@@ -28,6 +33,8 @@ private:
   const ExploredCase& testCase;
   const driver::Compiler& compiler;
   const driver::Toolchain& toolchain;
+  bool asksForFacts;
+  mutable FactCheck facts{testCase, compiler, toolchain};
   mutable std::optional<std::vector<std::string>> headers;
 };
 

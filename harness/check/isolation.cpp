@@ -22,7 +22,7 @@ using Attempt = llvm::function_ref<std::optional<Failure>(const Source&)>;
 
 /// Whether the compiler's messages point into the entry.
 bool isNamedIn(const Failure& failure, const ExploredCase& testCase, uint32_t entry) {
-  const std::optional<Case::Extent>& body = testCase.translated.bodies[entry];
+  const std::optional<Extent>& body = testCase.translated.bodies[entry];
   if (!body)
     return false;
   size_t first = testCase.code.program.entries[entry].location.line;
@@ -93,24 +93,29 @@ std::optional<Failure> lackOfDefinition(const core::Program& program, const core
 
 } // namespace
 
-Source keepingOnly(const ExploredCase& testCase, const std::vector<uint32_t>& entries) {
-  if (testCase.inputForm.isLowered())
-    return testCase.lowered(entries);
+std::vector<syntax::Change> changesToKeepOnly(const ExploredCase& testCase,
+                                              const std::vector<uint32_t>& entries) {
   const core::Program& program = testCase.code.program;
   std::set<core::FunctionId> needed;
   for (uint32_t entry : entries)
     for (core::FunctionId id : core::reachOf(program, program.entries[entry]).functions)
       needed.insert(id);
-  Source source = testCase.source;
-  for (size_t index = program.entries.size(); index-- != 0;) {
-    const std::optional<Case::Extent>& body = testCase.translated.bodies[index];
-    if (!body || needed.contains(program.entries[index].function))
-      continue;
-    size_t size = body->end - body->begin;
-    size_t lines = llvm::StringRef(source.text).substr(body->begin, size).count('\n');
-    source.text.replace(body->begin, size, "{ __builtin_trap(); }" + std::string(lines, '\n'));
-  }
-  return source;
+  std::vector<syntax::Change> changes;
+  for (auto [entry, body] : llvm::zip(program.entries, testCase.translated.bodies))
+    if (body && !needed.contains(entry.function)) {
+      size_t lines =
+          llvm::StringRef(testCase.source.text).slice(body->begin, body->end).count('\n');
+      changes.push_back(
+          {{body->begin, body->end}, "{ __builtin_trap(); }" + std::string(lines, '\n')});
+    }
+  return changes;
+}
+
+Source keepingOnly(const ExploredCase& testCase, const std::vector<uint32_t>& entries) {
+  if (testCase.inputForm.isLowered())
+    return testCase.lowered(entries);
+  return {testCase.source.path,
+          withChanges(testCase.source.text, changesToKeepOnly(testCase, entries))};
 }
 
 Failures buildWhatWorks(const ExploredCase& testCase, targets::Build& build) {

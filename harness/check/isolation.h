@@ -3,6 +3,7 @@
 #include "harness/check/explored_case.h"
 #include "harness/targets/build.h"
 
+#include "oracle/syntax/rewrite.h"
 #include <map>
 
 namespace unwindle::check {
@@ -10,6 +11,9 @@ namespace unwindle::check {
 /// The source with the bodies of all other entries made harmless. Lines keep their numbers. For a
 /// case that goes through the reference lowering, it is the IR of these entries.
 Source keepingOnly(const ExploredCase& testCase, const std::vector<uint32_t>& entries);
+/// What that does to the source.
+std::vector<syntax::Change> changesToKeepOnly(const ExploredCase& testCase,
+                                              const std::vector<uint32_t>& entries);
 
 /// Compiles and links as much of the case as the compiler can take. Gives, by their indexes in the
 /// program, the entries that it cannot.

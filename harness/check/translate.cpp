@@ -3,6 +3,8 @@
 #include "harness/check/reading.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace unwindle::check {
 
@@ -17,31 +19,58 @@ Profile narrow(Profile profile, llvm::StringRef text) {
       llvm::is_contained(profile.flags, "-include"))
     return profile;
   profile.libraryIncludes.clear();
+  llvm::StringSet<> names;
+  for (llvm::StringRef rest = text.substr(text.find('_')); !rest.empty();
+       rest = rest.substr(rest.find('_'))) {
+    llvm::StringRef name =
+        rest.take_while([](char each) { return llvm::isAlnum(each) || each == '_'; });
+    names.insert(name);
+    rest = rest.drop_front(name.size());
+  }
+  if (profile.macros)
+    std::erase_if(*profile.macros, [&](const auto& macro) { return !names.contains(macro.first); });
   profile.isClang |= !text.contains("trivial_abi") && !text.contains("no_destroy") &&
                      !text.contains("__PRETTY_FUNCTION__");
   return profile;
 }
 
-bool isValidOnLinux(const Source& source, Profile profile) {
+bool isValid(const Source& source, const Profile& profile) try {
+  readCase(source, profile);
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
+Profile onLinux(Profile profile) {
   profile.platform = core::Platform::Linux;
+  profile.macros.reset();
   std::erase_if(profile.flags, [](llvm::StringRef flag) {
     return flag.starts_with("-fms-") || flag == "-fdelayed-template-parsing";
   });
-  try {
-    readCase(source, profile);
-    return true;
-  } catch (const InputError&) {
-    return false;
-  }
+  return profile;
 }
 
-/// A valid case may need more of the library than our stand-ins for its headers have.
+Profile withOurMacros(Profile profile) {
+  profile.macros.reset();
+  return profile;
+}
+
+/// A valid case may be for one compiler only, or need more of the library than our stand-ins for
+/// its headers have.
 std::variant<Case, Failure> readOrExcuse(const Source& source, const Profile& profile) {
   try {
     return readForTarget(source, profile);
+  } catch (const PastLimit&) {
+    throw;
   } catch (const InputError& error) {
-    if (!core::usesOurHeaders(profile.platform) || source.isCoreText() ||
-        !llvm::StringRef(source.text).contains("include") || !isValidOnLinux(source, profile))
+    if (source.isCoreText())
+      throw;
+    if (profile.macros && isValid(source, withOurMacros(profile)))
+      return Failure{
+          Failure::Kind::Lacks,
+          fmt::format("with its macros, the oracle cannot read the case: {}", error.what())};
+    if (!core::usesOurHeaders(profile.platform) ||
+        !llvm::StringRef(source.text).contains("include") || !isValid(source, onLinux(profile)))
       throw;
     return Failure{Failure::Kind::Lacks,
                    fmt::format("the headers of the {} target lack something: {}",

@@ -24,6 +24,15 @@ bool isAlwaysLinked(llvm::StringRef name) {
          name.starts_with("_Unwind_");
 }
 
+/// The linker, the start-up code or the C++ runtime defines it.
+bool isOfRuntime(llvm::StringRef name) {
+  constexpr llvm::StringLiteral names =
+      "_end _edata _etext __bss_start __data_start __dso_handle __executable_start __progname "
+      "__gxx_personality_v0 __gcc_personality_v0 _ZSt9terminatev _ZSt10unexpectedv";
+  return llvm::is_contained(llvm::split(names, ' '), name) || name.starts_with("__cxa_") ||
+         name.starts_with("_Unwind_");
+}
+
 bool isCName(llvm::StringRef name) {
   return !name.starts_with("_Z") &&
          llvm::all_of(name, [](char each) { return llvm::isAlnum(each) || each == '_'; });
@@ -71,12 +80,23 @@ std::optional<std::string> clashWithSystem(const core::Program& program, const S
   for (const core::Function& function : program.functions)
     if (function.stub ? llvm::is_contained({"_init", "_fini", "_start", "main"}, function.symbol)
                       : function.provider == core::Provider::Case && isCName(function.symbol) &&
-                            mayBeInLibrary(function.symbol, program.platform))
+                            (function.symbol.starts_with("__clang_") ||
+                             mayBeInLibrary(function.symbol, program.platform)))
       return function.symbol;
   // The program has only what an entry reaches.
   for (const std::string& name : object.defined)
-    if (isAlwaysLinked(name) && mayBeInLibrary(name, program.platform))
+    if ((isAlwaysLinked(name) && mayBeInLibrary(name, program.platform)) || isOfRuntime(name))
       return name;
+  for (const core::Global& global : program.globals)
+    if ((global.callee || global.shape) && isOfRuntime(global.symbol))
+      return global.symbol;
+  // The translation numbers the second of two functions that have one symbol.
+  for (const core::Function& function : program.functions)
+    if (auto [name, number] = llvm::StringRef(function.symbol).rsplit('.');
+        !number.empty() && llvm::all_of(number, llvm::isDigit) && !name.starts_with("_ZZ") &&
+        (function.stub || object.defined.contains(name)) &&
+        function.provider != core::Provider::Nobody)
+      return name.str();
   return std::nullopt;
 }
 

@@ -8,8 +8,8 @@ namespace unwindle::targets {
 /// Each name is an identifier.
 SymbolSet unmodelledFunctions(const core::Program& program, const Symbols& object);
 
-/// A function that the case shares with the system, if there is one: it defines one of the C
-/// library's, which the runtimes then call too, or leaves one undefined that the start-up code has.
+/// A symbol of the case that has a second meaning, if there is one: the C library, the runtimes or
+/// the linker have it too, or two of the case's functions have.
 std::optional<std::string> clashWithSystem(const core::Program& program, const Symbols& object);
 
 } // namespace unwindle::targets

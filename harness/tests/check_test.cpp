@@ -98,8 +98,7 @@ TEST(Check, EachPathFindsTheStreamsBuilt) {
 TEST(Check, EachCompilerSeesItsOwnSideOfACondition) {
   expectAgreement(
       "void note(int);\nvoid f() {\n#if defined __clang__\n note(1);\n#else\n note(2);\n#endif\n}");
-  EXPECT_THAT(verdictsOf(checkWith("g++-12", "void note(int); void f() { note(__GNUC__); }")),
-              ElementsAre("unsupported"));
+  expectAgreement("void note(int); void f() { note(__GNUC__); }");
 }
 
 TEST(Check, FunctionNamesAreSpelledAsEachCompilerDoes) {

@@ -8,14 +8,15 @@ namespace unwindle::harness {
 /// when it is asked for an object file, with the case in `$source` and the object in `$object`.
 class FakeCompiler {
 public:
-  explicit FakeCompiler(const std::string& onCompile) {
+  explicit FakeCompiler(const std::string& onCompile, const std::string& real = "clang++-22") {
     system::writeFile(command(), R"(#!/bin/sh
 for argument; do
   case $argument in *.cpp | *.ll) source=$argument ;; *.o) object=$argument ;; -c) compiles=1 ;; esac
 done
 here=$(dirname "$0")
 if [ "$compiles" ]; then
-)" + onCompile + "\nfi\nexec clang++-22 \"$@\"\n");
+)" + onCompile + "\nfi\nexec " + real +
+                                     " \"$@\"\n");
     std::filesystem::permissions(command(), std::filesystem::perms::owner_all);
   }
 

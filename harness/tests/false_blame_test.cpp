@@ -95,7 +95,8 @@ TEST(Fairness, AFlagThatBearsOnTheLinkKeepsTheCompilersOwnLinker) {
 TEST(Fairness, AGlobalThatMayStartEarlyBlamesNobody) {
   for (const char* rest :
        {"inline int five() { return 5; } P p = {five(), 0};", "P p = {7, next()};"})
-    EXPECT_THAT(verdictsOf(checkWith("g++-12", std::string(R"(struct P { int a, b; }; int next();
+    EXPECT_THAT(verdictsOf(checkWith(rewriting("= p.a", "= 5").command(),
+                                     std::string(R"(struct P { int a, b; }; int next();
                   void note(int); extern P p; int early = p.a; void f() { note(early); }
                   )") + rest)),
                 ElementsAre("inconclusive"))
@@ -132,7 +133,7 @@ TEST(Fairness, TerminatingAtAThrowIsUnsettledOnlyIfItsHandlerIsNeverReached) {
         ElementsAre(verdict));
 }
 
-TEST(Fairness, WhereClangsCapturesOrLayoutAreNotTheOnlyOnesNobodyIsBlamed) {
+TEST(Fairness, WhereClangsCapturesAreNotTheOnlyOnesNobodyIsBlamed) {
   const std::string prefix = "#include <typeinfo>\nstruct T { T(); T(const T&); ~T(); int v; };"
                              "void note(long);";
   for (auto [text, verdict] : std::initializer_list<std::pair<const char*, const char*>>{
@@ -142,9 +143,6 @@ TEST(Fairness, WhereClangsCapturesOrLayoutAreNotTheOnlyOnesNobodyIsBlamed) {
             "void f() { g<false>(); }",
             "unsupported"},
            {"void f() { T t; [=] { T own; if constexpr (true) note(t.v + own.v); }(); }", "agrees"},
-           {"struct B { B() = default; int i; char c; }; struct D : B { char d; };"
-            "void f() { note(sizeof(D)); }",
-            "unsupported"},
            {"struct B { int i; char c; }; struct D : B { char d; }; void f() { note(sizeof(D)); }",
             "agrees"}})
     EXPECT_THAT(verdictsOf(checkWith("g++-12", prefix + text)), ElementsAre(verdict)) << text;

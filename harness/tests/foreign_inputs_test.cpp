@@ -105,11 +105,11 @@ TEST_F(UpstreamTest, AnInitializerOutsideTheModelStopsOnlyEntriesThatUseGlobals)
               HasSubstr("plain agrees")));
 }
 
-TEST_F(UpstreamTest, AHeaderMayAskOnlyWhatAllCompilersAnswerAlike) {
+TEST_F(UpstreamTest, AHeaderThatAsksWhatCannotBePassedOnBlamesNobody) {
   write("case.cpp", "#include \"part.h\"\nint f() { return n; }\n");
   for (auto [condition, code] : {std::pair("__has_include(<new>)", 0),
-                                 {"__has_include(<absent.h>)", 3},
-                                 {"__GNUC__ > 4", 3}}) {
+                                 {"__GNUC__ > 4", 0},
+                                 {"__has_builtin(__builtin_assume)", 3}}) {
     write("part.h",
           std::string("#if ") + condition + "\nenum { n };\n#else\nenum { m, n };\n#endif\n");
     EXPECT_EQ(shell("unwindle check case.cpp -c g++-12").code, code) << condition;

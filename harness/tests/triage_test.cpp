@@ -363,7 +363,7 @@ TEST_F(Triage, WhatOnlyHoldsATemporaryStaysOutOfTheSignature) {
 
 TEST_F(Triage, BlamesThePassThatBringsTheFault) {
   // The destructor's call is dropped as soon as the limit lets InstCombine run.
-  FakeCompiler compiler(R"(case "$*" in *-O0*) ;; *)
+  FakeCompiler compiler(R"(case "$*" in *-O0* | *-disable-llvm-passes*) ;; *)
     case "$*" in *bisect-limit*) clang++-22 "$@" 2>&1 | grep -qi ": running pass.*InstCombine" ;; esac &&
       case "$*" in *limit=-1*) ;; *) sed -i 's/S s;/new S;/' "$source" ;; esac ;;
   esac)");
@@ -383,6 +383,17 @@ TEST_F(Triage, APassThatOnlyBringsAFaultOutIsNotBlamed) {
                               "/corpus/windows/value-across-except-blocks.cpp"));
   EXPECT_EQ(finding.getObject("blame")->getString("stage"), "back end");
   EXPECT_EQ(finding.getObject("blame")->getString("pass"), "win-eh-prepare");
+}
+
+TEST_F(Triage, APassThatOnlyExposesWrongIrIsNotBlamed) {
+  // The front end says that a value is never 1, and only the optimiser makes use of that.
+  FakeCompiler compiler(R"(case "$*" in *-O0*) ;; *)
+    sed -i 's/see(n == 1)/__builtin_assume(n != 1); &/' "$source" ;; esac)");
+  write("case.cpp", "void see(bool); void f(int n) { see(n == 1); }");
+  Object finding =
+      json(shell("unwindle blame case.cpp --json -c '" + compiler.command() + " -O2'"));
+  EXPECT_EQ(finding.getObject("blame")->getString("stage"), "front end");
+  EXPECT_THAT(finding.getObject("blame")->getString("evidence")->str(), HasSubstr("exposed by"));
 }
 
 TEST_F(Triage, ABugReportNeedsNothingOfOurs) {

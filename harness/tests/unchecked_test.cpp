@@ -102,7 +102,7 @@ extern "C" int strcmp(const char* a, const char* b) {
 int main() { try { throw 1; } catch (long) {} catch (int) {} return calls; })");
   for (const char* file : {"starts.c", "counts.cpp"})
     EXPECT_THAT(shell(fmt::format("unwindle check {} -c g++-12", file)).output,
-                HasSubstr("the system has a function"))
+                HasSubstr("something else has the name"))
         << file;
 }
 

@@ -31,6 +31,8 @@ struct Failure {
     MissingHeader,
     ConflictingLinkage,
     ReservedName,
+    Limit,
+    FailedAssertion,
     FullDisk,
     InvalidModule
   };
@@ -73,6 +75,8 @@ struct Toolchain {
   std::variant<std::string, Failure> decideConditions(const Source& source) const;
   std::optional<Failure> compile(const Source& source, const system::TemporaryFolder& folder,
                                  const std::string& object) const;
+  /// Whether its front end takes the source, whose private members count as public.
+  bool accepts(const Source& source) const;
   system::Outcome link(const Flags& inputs, const system::TemporaryFolder& folder,
                        const std::string& program) const;
 };

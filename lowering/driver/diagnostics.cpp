@@ -202,8 +202,17 @@ Failure::Cause causeOf(llvm::StringRef refusal) {
     return Failure::Cause::MissingHeader;
   if (refusal.contains("conflicting declaration") && refusal.contains("linkage"))
     return Failure::Cause::ConflictingLinkage;
-  return refusal.split("error: ").second.contains("__") ? Failure::Cause::ReservedName
-                                                        : Failure::Cause::Other;
+  static const llvm::Regex limit(
+      "exceed(s|ed) (the )?(max|limit)|hit maximum|too (large|many "
+      "(levels|nested|elements)|deep|long|complex)|-f[a-z-]*(depth|limit|steps)");
+  static const llvm::Regex assertion(
+      "static.assert(ion)? failed|size.* negative|negative size|narrowing conversion of .-1");
+  llvm::StringRef message = refusal.split("error: ").second;
+  if (limit.match(message))
+    return Failure::Cause::Limit;
+  if (assertion.match(message))
+    return Failure::Cause::FailedAssertion;
+  return message.contains("__") ? Failure::Cause::ReservedName : Failure::Cause::Other;
 }
 
 Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
@@ -258,9 +267,14 @@ Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
     return {Kind::Crashed, fmt::format("it died of SIG{}", sigabbrev_np(signal)), details};
   if (std::string line = first(lacksFeature); !line.empty())
     return {Kind::Lacks, line, details};
+  // Clang says only in a note why an expression is no constant.
+  bool isLimitInNote =
+      !first([](const Line& line) {
+         return line.severity == "note" && line.text.starts_with("constexpr evaluation ");
+       }).empty();
   if (!refusal.empty())
     return {llvm::StringRef(outcome.errors).contains("#error") ? Kind::Lacks : Kind::Rejected,
-            refusal, details, causeOf(refusal)};
+            refusal, details, isLimitInNote ? Failure::Cause::Limit : causeOf(refusal)};
   std::string complaint = first([](const Line& line) { return line.isError(); });
   if (complaint.empty() && !lines.empty())
     complaint = fmt::format("it exited with status {}: {}", outcome.code,

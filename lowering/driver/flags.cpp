@@ -40,7 +40,7 @@ std::string forCl(const std::string& flag) {
   if (flag.starts_with("--target=") || flag == "-v")
     return flag;
   static const std::map<std::string, std::string> own{
-      {"-xc", "/TC"}, {"-xc++", "/TP"}, {"-E", "/E"}, {"-O0", "/Od"}};
+      {"-xc", "/TC"}, {"-xc++", "/TP"}, {"-E", "/E"}, {"-O0", "/Od"}, {"-fsyntax-only", "/Zs"}};
   return own.contains(flag) ? own.at(flag) : "/clang:" + flag;
 }
 

@@ -166,6 +166,9 @@ Profile profileFrom(const Answer& answer, const Flags& command) {
       !llvm::is_contained(command, "-mdaz-ftz") &&
       !llvm::is_contained(answer.report.configured, "-mdaz-ftz");
   profile.hasOurMacros = false;
+  profile.macros.emplace();
+  for (const auto& [name, definition] : answer.macros)
+    profile.macros->emplace(name.str(), definition);
   return profile;
 }
 

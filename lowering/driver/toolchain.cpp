@@ -172,6 +172,15 @@ std::optional<Failure> Toolchain::compile(const Source& source,
   return std::nullopt;
 }
 
+bool Toolchain::accepts(const Source& source) const {
+  system::TemporaryFolder folder;
+  Flags more{"-fsyntax-only"};
+  if (!source.isC())
+    more.emplace_back("-fno-access-control");
+  return system::run({commandToRead(source, folder, more), limitsFor(*this, source), folder.path()})
+      .succeeded();
+}
+
 system::Outcome Toolchain::link(const Flags& inputs, const system::TemporaryFolder& folder,
                                 const std::string& program) const {
   Flags arguments = command;

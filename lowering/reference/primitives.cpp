@@ -67,6 +67,7 @@ std::optional<Value*> FunctionWriter::onBytes(Cursor& cursor, const core::Perfor
   case Primitive::FillBytes:
     return out.CreateMemSet(given[0], out.CreateTrunc(given[1], out.getInt8Ty()), given[2], {});
   case Primitive::ForgetBytes:
+  case Primitive::UnspecifyBytes:
   case Primitive::CheckObject:
   case Primitive::Protect: return nullptr;
   case Primitive::CompareBytes:

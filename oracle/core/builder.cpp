@@ -147,17 +147,18 @@ void Builder::repeatWhile(llvm::function_ref<Operand()> condition, Emit body) {
   add(Label{done});
 }
 
-void Builder::choose(Latitude latitude, llvm::ArrayRef<Emit> options) {
-  Choose node{latitude, {}};
+void Builder::choose(Latitude latitude, llvm::ArrayRef<Emit> options, uint32_t usual) {
+  Choose node{latitude, {}, {usual}};
   for (Emit option : options)
     node.options.push_back(block(option));
   ++choiceCount;
   add(std::move(node));
 }
 
-Register Builder::chooseFlag(Latitude latitude) {
+Register Builder::chooseFlag(Latitude latitude, bool usual) {
   Register flag = newRegister(Type::Bool);
-  choose(latitude, {[&] { assign(flag, constant(0)); }, [&] { assign(flag, constant(1)); }});
+  choose(latitude, {[&] { assign(flag, constant(0)); }, [&] { assign(flag, constant(1)); }},
+         usual ? 1 : 0);
   return flag;
 }
 

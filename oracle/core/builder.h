@@ -62,9 +62,9 @@ public:
   /// Runs `body` for as long as `condition` gives true.
   void repeatWhile(llvm::function_ref<Operand()> condition, Emit body);
   void wall(Emit body) { add(Wall{block(body)}); }
-  void choose(Latitude latitude, llvm::ArrayRef<Emit> options);
+  void choose(Latitude latitude, llvm::ArrayRef<Emit> options, uint32_t usual = 0);
   /// A register that is false or true, as the implementation chooses.
-  Register chooseFlag(Latitude latitude);
+  Register chooseFlag(Latitude latitude, bool usual = false);
   void unordered(bool interleaved, std::vector<Block> children);
 
 private:

@@ -11,7 +11,8 @@ std::span<const PrimitiveInfo> allPrimitives() {
       {CopyBytes, "copy_bytes", {Ptr, Ptr, U64}}, // to, from, size: equal or disjoint
       {MoveBytes, "move_bytes", {Ptr, Ptr, U64}},
       {FillBytes, "fill_bytes", {Ptr, I32, U64}},
-      {ForgetBytes, "forget_bytes", {Ptr, U64}}, // makes them indeterminate
+      {ForgetBytes, "forget_bytes", {Ptr, U64}},       // makes them indeterminate
+      {UnspecifyBytes, "unspecify_bytes", {Ptr, U64}}, // another implementation may have others
       {CompareBytes, "compare_bytes", {Ptr, Ptr, U64}, I32},
       {FindByte, "find_byte", {Ptr, I32, U64}, Ptr},
       {StringLength, "string_length", {Ptr, U64}, U64}, // at most the limit

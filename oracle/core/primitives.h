@@ -33,6 +33,13 @@ enum class Origin : uint8_t {
   CoroutineState,    ///< From the library's `operator new`, or from no allocation at all.
 };
 
+/// The result of `memcmp` has any magnitude. This one stands for all those that are not tried, and
+/// the machine notices a use of it that goes beyond its sign.
+constexpr Value anyMagnitude = 0x2b5a17c3;
+constexpr bool hasAnyMagnitude(Value value) {
+  return value == anyMagnitude || value == -anyMagnitude;
+}
+
 /// The streams of `print` and `write`, numbered like their file descriptors.
 constexpr Value standardOutput = 1;
 constexpr Value standardError = 2;

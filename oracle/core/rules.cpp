@@ -86,10 +86,9 @@ std::span<const RuleInfo> allRules() {
        "the class result of a consteval call is destroyed like any other temporary"},
       {ThrowingExceptionDestructor, "throwing-exception-destructor", "[except.throw], by intent",
        Unsettled, "an exception from the destructor of an exception object leaves the handler"},
-      {AbandonedStaticTemporary, "abandoned-static-temporary", "[class.temporary], CWG1634",
-       Unsettled,
-       "a temporary bound by a static variable lasts until exit, also if the rest of the "
-       "initialiser throws"},
+      {AbandonedStaticTemporary, "abandoned-static-temporary", "[except.ctor], CWG2257", Firm,
+       "when the initialisation of a static variable throws, unwinding destroys the temporaries "
+       "that it would have extended"},
       {ThreadLocalStart, "thread-local-start", "[basic.start.dynamic]", Unsettled,
        "the thread-local globals of a file are initialised together, when one is first used"},
       {DisputedOverload, "disputed-overload", "[over.match], P1825, CWG2137", Unsettled,

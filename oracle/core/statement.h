@@ -90,6 +90,7 @@ enum class Primitive : uint8_t {
   MoveBytes,
   FillBytes,
   ForgetBytes,
+  UnspecifyBytes,
   CompareBytes,
   FindByte,
   StringLength,
@@ -269,8 +270,14 @@ struct Wall {
 
 /// The implementation runs one of the options. The first is always possible.
 struct Choose {
+  /// The one that GCC and Clang both take, where that is known. Core text omits it.
+  struct Usual {
+    uint32_t option = 0;
+    bool operator==(const Usual& /*other*/) const { return true; }
+  };
   Latitude latitude;
   std::vector<Block> options;
+  Usual usual = {};
   bool operator==(const Choose&) const;
 };
 

@@ -61,7 +61,13 @@ uint32_t Ast::sizeOf(QualType type) const {
 }
 
 uint32_t Ast::alignmentOf(QualType type) const {
-  return context.getTypeAlignInChars(type).getQuantity();
+  return supported(context.getTypeAlignInChars(type).getQuantity());
+}
+
+uint32_t Ast::supported(int64_t alignment) {
+  if (alignment >= machine::Pointer::offsetLimit)
+    unsupported("an alignment of 16 MiB or more");
+  return alignment;
 }
 
 uint32_t Ast::dataSizeOf(QualType type) const {
@@ -150,10 +156,12 @@ std::string Ast::nameOf(QualType type) const {
   return type.getCanonicalType().getAsString(policy);
 }
 
-std::string Ast::nameOf(const FunctionDecl* function) const {
+std::string Ast::nameOf(const NamedDecl* declaration) const {
   std::string name;
   llvm::raw_string_ostream stream(name);
-  function->getNameForDiagnostic(stream, context.getPrintingPolicy(), true);
+  PrintingPolicy policy = context.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = !isa<FunctionDecl>(declaration);
+  declaration->getNameForDiagnostic(stream, policy, true);
   return name;
 }
 
@@ -167,7 +175,20 @@ std::string Ast::describe(const Expr* expression) const {
   return nameOf(expression->getType().getUnqualifiedType());
 }
 
+QualType promisedArrayOf(const FunctionDecl* function, unsigned index) {
+  for (const FunctionDecl* each : function->redecls()) {
+    QualType written =
+        index < each->getNumParams() ? each->getParamDecl(index)->getOriginalType() : QualType();
+    const ArrayType* array = written.isNull() ? nullptr : written->getAsArrayTypeUnsafe();
+    if (array && array->getSizeModifier() == ArraySizeModifier::Static)
+      return written;
+  }
+  return {};
+}
+
 bool forbidsNull(const FunctionDecl* function, unsigned index) {
+  if (!promisedArrayOf(function, index).isNull())
+    return true;
   function = function->getMostRecentDecl();
   const ParmVarDecl* parameter = function->getParamDecl(index);
   return parameter->getType()->isPointerType() &&

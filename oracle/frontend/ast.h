@@ -50,6 +50,7 @@ public:
   Type scalarType(QualType type) const;
   uint32_t sizeOf(QualType type) const;
   uint32_t alignmentOf(QualType type) const;
+  static uint32_t supported(int64_t alignment);
   /// The bytes that belong to an object even if it is a base or a `[[no_unique_address]]` member.
   uint32_t dataSizeOf(QualType type) const;
   int64_t offsetOf(const FieldDecl* field) const;
@@ -74,7 +75,7 @@ public:
   /// Compilers differ on which of its lines that is.
   bool isLineOfLongMacroCall(SourceLocation location) const;
   std::string nameOf(QualType type) const;
-  std::string nameOf(const FunctionDecl* function) const;
+  std::string nameOf(const NamedDecl* declaration) const;
   /// The source of an expression if it is short, and its type if not.
   std::string describe(const Expr* expression) const;
 
@@ -93,7 +94,9 @@ inline const CXXRecordDecl* parentOf(GlobalDecl member) {
   return cast<CXXMethodDecl>(member.getDecl())->getParent();
 }
 
-/// Whether a `nonnull` attribute covers the parameter.
+/// The array that a C parameter such as `int a[static 2]` must point to, or null.
+QualType promisedArrayOf(const FunctionDecl* function, unsigned index);
+/// Whether that, or a `nonnull` attribute, covers the parameter.
 bool forbidsNull(const FunctionDecl* function, unsigned index);
 
 /// Of a call that is not through an object.

@@ -89,7 +89,9 @@ std::optional<Operand> FunctionTranslator::callBuiltin(const CallExpr* node,
   // The text of a failed assertion differs between compilers, and a native run leaves it out.
   if (name == "__assert_fail" || name == "_assert" || name == "_wassert")
     return out.perform(Primitive::Abort);
-  if (Expr::EvalResult folded; callee->getBuiltinID() != 0 && node->getType()->isArithmeticType() &&
+  // The result of a comparison has more values than Clang's.
+  if (Expr::EvalResult folded; callee->getBuiltinID() != 0 && !name.ends_with("cmp") &&
+                               node->getType()->isArithmeticType() &&
                                !node->HasSideEffects(module.context) &&
                                node->EvaluateAsRValue(folded, module.context))
     return module.scalarConstant(node->getType(), folded.Val);
@@ -118,8 +120,8 @@ Operand FunctionTranslator::perform(Primitive primitive, const CallExpr* node,
     return out.convert(Type::U64, module.sizeType(), result);
   if (primitive != Primitive::CompareBytes && primitive != Primitive::CompareStrings)
     return result;
-  auto isLess = [&](Operand left, Operand right) {
-    return out.convert(Type::Bool, Type::I32, out.compute(Operation::Less, Type::I32, left, right));
+  auto isLess = [&](Operand left, Operand right, Type type = Type::I32) {
+    return out.convert(Type::Bool, type, out.compute(Operation::Less, Type::I32, left, right));
   };
   core::Register chosen = out.copy(Type::I32, result);
   out.branch(out.convert(Type::I32, Type::Bool, result), [&] {
@@ -129,6 +131,11 @@ Operand FunctionTranslator::perform(Primitive primitive, const CallExpr* node,
                   Operand above = isLess(constant(0), result);
                   out.assign(chosen, out.compute(Operation::Subtract, Type::I32, above,
                                                  isLess(result, constant(0))));
+                },
+                [&] {
+                  out.assign(chosen, constant(core::anyMagnitude));
+                  out.branch(isLess(result, constant(0), Type::Bool),
+                             [&] { out.assign(chosen, constant(-core::anyMagnitude)); });
                 }});
   });
   return chosen;

@@ -12,9 +12,9 @@ bool isTrivialAssignment(const FunctionDecl* function) {
          (method->isCopyAssignmentOperator() || method->isMoveAssignmentOperator());
 }
 
-bool isNameOfType(const FunctionDecl* function) {
+bool isOfTypeInfo(const FunctionDecl* function, llvm::StringRef name) {
   const auto* method = dyn_cast_or_null<CXXMethodDecl>(function);
-  return method && method->getIdentifier() && method->getName() == "name" &&
+  return method && method->getIdentifier() && method->getName() == name &&
          method->getParent()->getQualifiedNameAsString() == "std::type_info";
 }
 
@@ -42,8 +42,11 @@ Operand FunctionTranslator::call(const CallExpr* node, std::optional<Operand> re
     result = callOperator(overloaded, resultObject);
   else
     result = callFunction(node, resultObject);
-  if (!isLibraryCode && isNameOfType(direct))
+  if (!isLibraryCode && isOfTypeInfo(direct, "name"))
     out.call({}, *module.model("requireFixedSpelling"), {result});
+  // [type.info]: the order is the implementation's.
+  if (isOfTypeInfo(direct, "before"))
+    result = unspecified(result);
   if (direct && direct->isNoReturn())
     out.stop(core::Stop::Kind::Undefined, "a return from a noreturn function");
   return result;
@@ -137,7 +140,7 @@ Operand FunctionBuilder::invokeMethod(const CXXMethodDecl* method, Operand objec
                                       Arguments passed, std::optional<Operand> resultObject) {
   QualType type = module.typeOf(method->getParent());
   if (isTrivialAssignment(method)) {
-    copyBytes(object, passed.values[0], module.dataSizeOf(type));
+    copyObject(object, passed.values[0], type);
     return object;
   }
   const auto* destructor = dyn_cast<CXXDestructorDecl>(method);
@@ -200,9 +203,10 @@ Operand FunctionTranslator::argument(const Expr* expression, std::vector<Cleanup
   if (module.isDestroyedByCallee(type))
     handedOver.push_back(destroyTemporary(object, type, lifetime, name));
   else if (full.temporaries.rule == Rule::RangeTemporary)
-    out.choose(core::Latitude::RangeParameter,
-               {[&] { destroyTemporary(object, type, lifetime, name); },
-                [&] { destroyTemporary(object, type, full.temporaries, name); }});
+    out.choose(
+        core::Latitude::RangeParameter,
+        {[&] { destroyTemporary(object, type, lifetime, name); },
+         [&] { destroyTemporary(object, type, {full.temporaries.owner, lifetime.rule}, name); }});
   else
     destroyTemporary(object, type, lifetime, name);
   return object;
@@ -270,7 +274,7 @@ Operand FunctionBuilder::invoke(Operand callee, QualType returned, Arguments pas
     out.add(core::Cancel{cleanup});
   Operand result = out.call(module.resultOf(returned), callee, std::move(passed.values));
   if (travels)
-    copyBytes(*resultObject, built, module.dataSizeOf(returned));
+    copyObject(*resultObject, built, returned);
   return result;
 }
 

@@ -73,6 +73,7 @@ void FunctionTranslator::runInitializer(const CXXCtorInitializer* initializer) {
 
   bool needsCleanup = !type->isReferenceType() && module.classToDestroy(type);
   std::optional<CleanupId> provisional;
+  llvm::SaveAndRestore outer(initializesBase, initializer->isBaseInitializer());
   fullExpression([&] {
     initializeMember(address, type, initializer->getInit(), {});
     if (needsCleanup && full.mayThrowAtEnd)
@@ -176,11 +177,13 @@ void FunctionBuilder::destroyElements(Operand array, QualType element, Operand c
 }
 
 /// Adds the offset that the object's vtable holds at `virtualOffset`, unless that is 0.
-Operand FunctionBuilder::adjust(Operand object, int64_t virtualOffset) {
+Operand FunctionBuilder::adjust(Operand object, int64_t virtualOffset,
+                                std::optional<Operand> tablePointer) {
   if (virtualOffset == 0)
     return object;
   Type type = module.differenceType();
-  Operand bytes = out.load(type, out.offset(out.load(Type::Ptr, object), virtualOffset));
+  Operand bytes =
+      out.load(type, out.offset(out.load(Type::Ptr, tablePointer.value_or(object)), virtualOffset));
   return out.offset(object, out.convert(type, Type::I64, bytes));
 }
 

@@ -143,7 +143,7 @@ void Module::setContents(core::GlobalId id, Image image) {
 core::GlobalId Module::constantObject(QualType type, const APValue& value) {
   Image image;
   write(image, 0, type, value);
-  core::GlobalId id = addGlobal("constant", sizeOf(type));
+  core::GlobalId id = addGlobal("constant", sizeOf(type), /*isPrivate=*/true);
   setContents(id, std::move(image));
   program.globals[id].readOnly = true;
   return id;

@@ -35,7 +35,8 @@ Operand FunctionTranslator::storageFor(const VarDecl* variable) {
                            variable->getMaxAlignment() / CHAR_BIT);
   if (!returnedVariables.contains(variable))
     return own;
-  core::Register isElided = out.chooseFlag(core::Latitude::ReturnElision);
+  core::Register isElided =
+      out.chooseFlag(core::Latitude::ReturnElision, isUsuallyElided(variable));
   core::Register address = out.copy(Type::Ptr, own);
   out.branch(isElided, [&] {
     requireNotElided(nullptr);
@@ -111,6 +112,20 @@ void FunctionTranslator::findElisionCandidates() {
       if (const VarDecl* variable = copiedVariable(exit->getRetValue()))
         returnedVariables.insert(variable);
   });
+}
+
+/// GCC elides only a variable of the outermost block that every `return` names.
+bool FunctionTranslator::isUsuallyElided(const VarDecl* variable) const {
+  bool isAlwaysReturned = true;
+  forEachNode(body, [&](const Stmt& node) {
+    if (const auto* exit = dyn_cast<ReturnStmt>(&node))
+      isAlwaysReturned &= exit->getRetValue() && copiedVariable(exit->getRetValue()) == variable;
+  });
+  return isAlwaysReturned && !Ast::isMovable(variable->getType()) &&
+         variable->getMaxAlignment() == 0 && llvm::any_of(body->children(), [&](const Stmt* each) {
+           const auto* statement = dyn_cast_or_null<DeclStmt>(each);
+           return statement && llvm::is_contained(statement->decls(), variable);
+         });
 }
 
 /// The result is about to be used, so no other variable in scope can have been living in it.

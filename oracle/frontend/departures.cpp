@@ -13,22 +13,6 @@ void forEachInner(const Stmt* node, llvm::function_ref<void(const Stmt&)> visit)
   });
 }
 
-bool hasDisputedPadding(const CXXRecordDecl* record) {
-  if (!record || !record->isTriviallyCopyable() || record->field_empty() ||
-      record->hasUserProvidedDefaultConstructor())
-    return false;
-  const ASTContext& context = record->getASTContext();
-  uint64_t end = 0;
-  bool isDisputed = record->hasUserDeclaredConstructor() || record->hasUserDeclaredDestructor() ||
-                    record->hasUserDeclaredCopyAssignment();
-  for (const FieldDecl* field : record->fields()) {
-    end = std::max(end, context.getFieldOffset(field) + context.getTypeSize(field->getType()));
-    isDisputed |= field->hasAttr<NoUniqueAddressAttr>();
-  }
-  return isDisputed && llvm::none_of(record->ctors(), std::mem_fn(&FunctionDecl::isUserProvided)) &&
-         end < context.getTypeSize(context.getCanonicalTagType(record));
-}
-
 } // namespace
 
 bool mayLackCapture(const LambdaExpr* lambda) {
@@ -57,16 +41,6 @@ bool mayLackCapture(const LambdaExpr* lambda) {
       });
   });
   return lacks;
-}
-
-bool mayReuseDisputedPadding(const CXXRecordDecl* record) {
-  return llvm::any_of(
-             record->bases(),
-             [](const CXXBaseSpecifier& base) { return hasDisputedPadding(classOf(base)); }) ||
-         llvm::any_of(record->fields(), [](const FieldDecl* field) {
-           return field->hasAttr<NoUniqueAddressAttr>() &&
-                  hasDisputedPadding(field->getType()->getAsCXXRecordDecl());
-         });
 }
 
 } // namespace unwindle::frontend

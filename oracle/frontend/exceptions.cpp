@@ -221,7 +221,7 @@ std::optional<core::Register> FunctionTranslator::bindCaught(const VarDecl* para
   const auto* copy = dyn_cast_or_null<CXXConstructExpr>(
       parameter->getInit() ? parameter->getInit()->IgnoreImplicit() : nullptr);
   if (!copy && !module.classToDestroy(type)) {
-    copyBytes(own, caught, module.dataSizeOf(type));
+    copyObject(own, caught, type);
     return std::nullopt;
   }
 
@@ -239,7 +239,7 @@ std::optional<core::Register> FunctionTranslator::bindCaught(const VarDecl* para
       isElided, [&] { out.assign(address, caught); },
       [&] {
         if (!copy)
-          return copyBytes(own, caught, module.dataSizeOf(type));
+          return copyObject(own, caught, type);
         evaluated[copy->getArg(0)->IgnoreImplicit()] = caught;
         auto construct = [&] { fullExpression([&] { constructOne({own}, copy); }); };
         out.wall(

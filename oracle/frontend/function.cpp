@@ -166,7 +166,7 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
       storage = wayStation(passed, type, storage);
     variables[parameter] = storage;
     if (Ast::isComposite(type))
-      copyBytes(storage, passed, module.dataSizeOf(type));
+      copyObject(storage, passed, type);
     else
       out.store(module.scalarType(type), storage, passed);
   }

@@ -103,6 +103,7 @@ private:
   void unlessDestroyedAsConstant(const VarDecl* variable, Emit addDestruction);
   const VarDecl* copiedVariable(const Expr* operand) const;
   void findElisionCandidates();
+  bool isUsuallyElided(const VarDecl* variable) const;
   void requireNotElided(const VarDecl* except);
   void returnObject(const Expr* operand, QualType type);
 
@@ -280,6 +281,8 @@ private:
   Operand arrayIndex;
   /// The variable whose initialiser is a range initialiser.
   const VarDecl* rangeVariable = nullptr;
+  /// The cleanups of what the static variable under way extends.
+  std::vector<CleanupId> staticTemporaries;
 
   llvm::SmallPtrSet<const VarDecl*, 4> returnedVariables;
 

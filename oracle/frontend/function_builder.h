@@ -68,7 +68,7 @@ public:
   // classes.cpp
   /// Leaves in `object` what the function takes as `this`.
   Operand virtualFunction(Operand& object, GlobalDecl method);
-  Operand adjust(Operand object, int64_t virtualOffset);
+  Operand adjust(Operand object, int64_t virtualOffset, std::optional<Operand> tablePointer = {});
   void registerSubobjects(const CXXDestructorDecl* destructor);
   Operand baseOfThis(const CXXRecordDecl* base, bool isVirtual);
   GlobalDecl variantFor(const CXXConstructorDecl* constructor, CXXConstructionKind kind) const;
@@ -116,7 +116,7 @@ public:
 
   // statics.cpp
   void destroyAtExit(core::GlobalId object, QualType type, const std::string& name,
-                     const VarDecl* variable);
+                     const VarDecl* variable, std::optional<Operand> isAlive = {});
 
   // temporaries.cpp
   void fullExpression(Emit contents);
@@ -131,6 +131,11 @@ public:
   void initializeFromConstant(Operand address, QualType type, const APValue& contents);
   void zero(Operand address, uint32_t size);
   void copyBytes(Operand to, Operand from, uint32_t size);
+  /// A trivial copy, which need not keep the padding.
+  void copyObject(Operand to, Operand from, QualType type);
+  void unspecifyPadding(Operand object, QualType type);
+  /// The answer, where another implementation may give the other.
+  Operand unspecified(Operand answer);
 
   // aggregates.cpp
   void inMemberOrder(const CXXRecordDecl* record, llvm::function_ref<void(const FieldDecl*)> each);
@@ -167,6 +172,7 @@ public:
   GlobalDecl current;
   Operand self;
   Operand vttAddress;
+  bool initializesBase = false;
   ScopeId blockScope{};
   FullExpression full;
   std::vector<ElisionCandidate> elisionCandidates; ///< Those in scope.

@@ -25,8 +25,9 @@ bool isThreadLocal(const VarDecl* variable) { return variable->getTLSKind() != V
 
 } // namespace
 
-GlobalId Module::addGlobal(std::string symbol, uint32_t size) {
-  if (globalsBySymbol.contains(symbol))
+GlobalId Module::addGlobal(std::string symbol, uint32_t size, bool isPrivate) {
+  // With a dot, a private name can be none of the case's.
+  if (isPrivate || globalsBySymbol.contains(symbol) || functionsBySymbol.contains(symbol))
     symbol += fmt::format(".{}", program.globals.size());
   return globalsBySymbol[symbol] = program.globals.add({symbol, symbol, Provider::Nobody, size, 8});
 }
@@ -34,7 +35,7 @@ GlobalId Module::addGlobal(std::string symbol, uint32_t size) {
 GlobalId Module::privateGlobal(const void* key, llvm::StringRef purpose, uint32_t size) {
   auto [found, isNew] = globalsByKey.try_emplace({key, purpose.str()});
   if (isNew)
-    found->second = addGlobal(purpose.str(), size);
+    found->second = addGlobal(purpose.str(), size, /*isPrivate=*/true);
   return found->second;
 }
 
@@ -58,12 +59,13 @@ GlobalId Module::variable(const VarDecl* declaration) {
   if (latest->hasAttr<AliasAttr>() || latest->hasAttr<WeakRefAttr>() ||
       latest->hasAttr<InitPriorityAttr>())
     unsupported("a variable with the alias, weakref or init_priority attribute");
+  uint32_t alignment = supported(context.getDeclAlign(latest).getQuantity());
   GlobalId id =
       addGlobal(mangle(latest), sizeOf(latest->getType()->isReferenceType() ? context.VoidPtrTy
                                                                             : latest->getType()));
   core::Global& global = program.globals[id];
   global.name = latest->getQualifiedNameAsString();
-  global.alignment = context.getDeclAlign(latest).getQuantity();
+  global.alignment = alignment;
   global.provider = Provider::Case;
   globalsByKey[key] = id;
   try {
@@ -176,7 +178,7 @@ void Module::startInOrder(FunctionTranslator& translator, bool threadLocals) {
     if (isThreadLocal(variable) != threadLocals || !needsRuntimeStart(variable))
       continue;
     if (mayStartStatically(variable))
-      out.perform(core::Primitive::ForgetBytes,
+      out.perform(core::Primitive::UnspecifyBytes,
                   {this->variable(variable), constant(sizeOf(variable->getType()))});
     core::Block start = out.block([&] { out.call({}, starter(variable), {}); });
     llvm::append_range(isUnordered(variable) ? chains.emplace_back() : chains[0], start);
@@ -194,7 +196,7 @@ void Module::addStartup() {
       llvm::none_of(instantiatedVariables, starts))
     return;
   program.needsFreshProcess = true;
-  program.startup = synthesize("start", {}, {}, [this](FunctionTranslator& translator) {
+  program.startup = synthesize("program.start", {}, {}, [this](FunctionTranslator& translator) {
     if (startupStopReason)
       throw Unsupported(*startupStopReason);
     startInOrder(translator, false);
@@ -202,7 +204,7 @@ void Module::addStartup() {
 }
 
 core::FunctionId Module::threadStart() {
-  return synthesize("start.thread", {}, {}, [this](FunctionTranslator& translator) {
+  return synthesize("thread.start", {}, {}, [this](FunctionTranslator& translator) {
     core::Builder& out = translator.out;
     GlobalId started = privateGlobal(nullptr, "thread-started", 1);
     out.branch(

@@ -48,9 +48,9 @@ void FunctionTranslator::initializeComposite(const Target& target, const Expr* i
     return compareThreeWay(target, node);
   // In C, these are values.
   if (const auto* node = dyn_cast<BinaryOperator>(initializer); node && node->isAssignmentOp())
-    return copyBytes(target.address, assign(node), module.sizeOf(type));
+    return copyObject(target.address, assign(node), type);
   if (const auto* node = dyn_cast<MemberExpr>(initializer))
-    return copyBytes(target.address, placeOfMember(node, {}), module.sizeOf(type));
+    return copyObject(target.address, placeOfMember(node, {}), type);
   switch (initializer->getStmtClass()) {
   case Stmt::InitListExprClass: {
     const auto* list = cast<InitListExpr>(initializer);
@@ -69,7 +69,9 @@ void FunctionTranslator::initializeComposite(const Target& target, const Expr* i
                                list->getInitializedFieldInUnion());
   }
   case Stmt::ImplicitValueInitExprClass:
-  case Stmt::CXXScalarValueInitExprClass: return zero(target.address, module.dataSizeOf(type));
+  case Stmt::CXXScalarValueInitExprClass:
+    zero(target.address, module.dataSizeOf(type));
+    return unspecifyPadding(target.address, type);
   case Stmt::StringLiteralClass:
     return copyBytes(target.address, module.stringLiteral(cast<StringLiteral>(initializer)),
                      module.sizeOf(type));
@@ -97,7 +99,7 @@ void FunctionTranslator::initializeByCast(const Target& target, const CastExpr* 
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion: return initialize(inner, node->getSubExpr());
   case CK_LValueToRValue:
-    return copyBytes(target.address, place(node->getSubExpr()), module.dataSizeOf(node->getType()));
+    return copyObject(target.address, place(node->getSubExpr()), node->getType());
   default: unsupported(fmt::format("the conversion {}", node->getCastKindName()));
   }
 }
@@ -123,7 +125,7 @@ void FunctionTranslator::noteOverlapping(const Expr* initializer) {
 void FunctionBuilder::initializeFromConstant(Operand address, QualType type,
                                              const APValue& contents) {
   if (Ast::isComposite(type))
-    copyBytes(address, module.constantObject(type, contents), module.dataSizeOf(type));
+    copyObject(address, module.constantObject(type, contents), type);
   else
     out.store(module.scalarType(type), address, module.scalarConstant(type, contents));
 }
@@ -136,6 +138,23 @@ void FunctionBuilder::zero(Operand address, uint32_t size) {
 void FunctionBuilder::copyBytes(Operand to, Operand from, uint32_t size) {
   if (size != 0)
     out.perform(Primitive::CopyBytes, {to, from, constant(size)});
+}
+
+void FunctionBuilder::copyObject(Operand to, Operand from, QualType type) {
+  copyBytes(to, from, module.dataSizeOf(type));
+  unspecifyPadding(to, type);
+}
+
+void FunctionBuilder::unspecifyPadding(Operand object, QualType type) {
+  for (auto [offset, size] : module.visiblePaddingOf(type))
+    out.perform(Primitive::UnspecifyBytes, {out.offset(object, offset), constant(size)});
+}
+
+Operand FunctionBuilder::unspecified(Operand answer) {
+  Operand slot = out.newSlot("unspecified", 1, 1);
+  out.store(Type::Bool, slot, answer);
+  out.perform(Primitive::UnspecifyBytes, {slot, constant(1)});
+  return out.load(Type::Bool, slot);
 }
 
 void FunctionTranslator::withDefaultMember(Emit contents) {
@@ -190,7 +209,7 @@ void FunctionTranslator::constructOne(const Target& target, const CXXConstructEx
     zero(target.address, size);
   if (constructor->isTrivial()) {
     if (!passed.values.empty())
-      copyBytes(target.address, passed.values[0], size);
+      copyObject(target.address, passed.values[0], module.typeOf(record));
     return;
   }
   fitToCallee(passed, constructor->getNumParams(), constructor);
@@ -215,7 +234,8 @@ bool FunctionTranslator::constructOrElide(const Target& target, const CXXConstru
     return false;
 
   Latitude latitude = isAtLeastCpp17() ? Latitude::ConversionElision : Latitude::PrvalueElision;
-  core::Register isElided = out.chooseFlag(isComplete ? latitude : Latitude::BaseFromPrvalue);
+  core::Register isElided = out.chooseFlag(isComplete ? latitude : Latitude::BaseFromPrvalue,
+                                           isComplete && !isAtLeastCpp17() && node->isElidable());
   Operand original = buildHereOrThere(target, temporary->getSubExpr(), isElided);
   out.branch(
       isElided, [] {},

@@ -1,5 +1,6 @@
 // Entries, undefined functions and undefined variables: where a case meets its environment.
 
+#include "oracle/frontend/facts.h"
 #include "oracle/frontend/function.h"
 
 namespace unwindle::frontend {
@@ -69,13 +70,9 @@ Parameter Module::parameterFor(QualType type, Direction direction) {
   if (isComposite(type)) {
     if (!isComplete(type))
       unsupported(fmt::format("the incomplete type '{}'", nameOf(type)));
-    if (isMovable(type) &&
-        llvm::any_of(type->getAsRecordDecl()->fields(),
-                     [](const FieldDecl* field) { return field->isUnnamedBitField(); }))
-      unsupported("passing a class with an unnamed bit-field, on which compilers disagree,");
+    if (std::optional<Assumed> passing = passingOf(*this, type))
+      assumed.push_back(std::move(*passing));
     core::ShapeId shape = shapeOf(type);
-    if (isMovable(type) && program.shapes[shape].cells.empty() && program.shapes[shape].size > 16)
-      unsupported("passing a large class with no data, on which compilers disagree,");
     if (isWasm() && isMovable(type) && !tellsHowItTravels(type, program.shapes[shape]))
       unsupported("passing a small class of bit-fields or empty members, on WebAssembly,");
     return {.kind = ParameterKind::Object, .shape = shape};
@@ -117,8 +114,12 @@ Signature Module::signatureOf(GlobalDecl declaration, Direction ofArguments) {
   std::vector<Parameter>& params = signature.parameters;
   const FunctionDecl* latest = function->getMostRecentDecl();
   signature.result.nullable &= !latest->hasAttr<ReturnsNonNullAttr>();
-  for (auto [index, param] : llvm::enumerate(params))
+  for (auto [index, param] : llvm::enumerate(params)) {
     param.nullable &= !forbidsNull(function, index);
+    if (QualType array = promisedArrayOf(function, index);
+        ofArguments == Direction::FromEnvironment && !array.isNull())
+      param = {.kind = ParameterKind::Pointer, .shape = shapeOf(array)};
+  }
 
   const auto* method = dyn_cast<CXXMethodDecl>(function);
   if (!method || !method->isImplicitObjectMemberFunction())
@@ -380,7 +381,7 @@ void Module::addEntry(const FunctionDecl* definition, Case& result) {
   }
   program.entries.push_back(std::move(entry));
 
-  std::optional<Case::Extent>& extent = result.bodies.emplace_back();
+  std::optional<Extent>& extent = result.bodies.emplace_back();
   const SourceManager& sources = context.getSourceManager();
   SourceRange range = writtenBodyOf(definition)->getSourceRange();
   if (!isa<CXXConstructorDecl>(definition) && !definition->isDefaulted() &&

@@ -2,15 +2,17 @@
 
 #include "oracle/core/prune_order.h"
 #include "oracle/core/walk.h"
-#include "oracle/frontend/departures.h"
+#include "oracle/frontend/facts.h"
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/layout.h"
 
 namespace unwindle::frontend {
 
 using core::FunctionId;
 using core::Provider;
 
-Case Module::translate(llvm::ArrayRef<Unmodelled> unmodelled) {
+Case Module::translate(std::vector<Assumed> given) {
+  assumed = std::move(given);
   if (context.getLangOpts().EHAsynch)
     noteStructured();
   if (hasExceptions())
@@ -30,16 +32,41 @@ Case Module::translate(llvm::ArrayRef<Unmodelled> unmodelled) {
   addEnvironmentTypes();
   matchHandlers();
   addStructuredTypes();
-  std::vector<const Decl*> owners;
-  for (const Unmodelled& each : unmodelled)
-    owners.push_back(declarationAround(*this, each.location));
-  for (auto [index, entry] : llvm::enumerate(program.entries))
-    for (Uses uses = owners.empty() ? Uses() : usesOf(entry);
-         auto [each, owner] : llvm::zip(unmodelled, owners))
-      if (!owner || uses.contains(owner))
-        result.unmodelled.try_emplace(index, each.what);
+  result.assumptions = assumptionsOfEntries();
   result.program = std::move(program);
   return result;
+}
+
+std::vector<Assumption> Module::assumptionsOfEntries() {
+  llvm::append_range(assumed, factsIn(*this));
+  for (const FunctionDecl* function : libraryInstances)
+    llvm::append_range(assumed, traitsGivenTo(*this, function));
+  std::vector<Uses> uses;
+  if (!assumed.empty())
+    for (const core::Entry& entry : program.entries)
+      uses.push_back(usesOf(entry));
+  std::vector<Assumption> assumptions;
+  std::map<std::tuple<std::string, std::string, size_t>, size_t> places;
+  for (const auto& [assumption, location, known] : assumed) {
+    const Decl* owner = known ? known->getCanonicalDecl() : declarationAround(*this, location);
+    for (auto [entry, used] : llvm::enumerate(uses)) {
+      if (owner && !used.contains(owner))
+        continue;
+      auto [place, isNew] = places.try_emplace(
+          {assumption.what, assumption.test, assumption.site.begin}, assumptions.size());
+      if (isNew)
+        assumptions.push_back(assumption);
+      assumptions[place->second].entries.push_back(entry);
+    }
+  }
+  return assumptions;
+}
+
+std::vector<std::pair<uint32_t, uint32_t>> Module::visiblePaddingOf(QualType type) {
+  std::vector<std::pair<uint32_t, uint32_t>> holes = paddingOf(*this, type);
+  if (!holes.empty() && !readsPadding)
+    readsPadding = mayReadPadding(*this);
+  return readsPadding.value_or(false) ? holes : decltype(holes)();
 }
 
 Uses Module::usesOf(const core::Entry& entry) const {
@@ -83,9 +110,6 @@ void Module::collect(const DeclContext* scope) {
           record->getTemplateSpecializationKind() != TSK_ImplicitInstantiation &&
           record->getTemplateSpecializationKind() != TSK_ExplicitInstantiationDeclaration) {
         classes.push_back(record);
-        if (!profile.hasOurMacros && traits.reusesTailPadding && mayReuseDisputedPadding(record))
-          startupStopReason = {"a class whose layout may reuse tail padding, or not,",
-                               locationOf(record->getLocation())};
         collect(record);
       }
     } else if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
@@ -166,7 +190,7 @@ bool Module::isCheckedDynamically(const FunctionDecl* function) const {
 FunctionId Module::declare(std::string symbol, Provider provider,
                            const std::vector<Type>& parameters, std::optional<Type> result) {
   // Local entities of two functions can mangle alike.
-  if (functionsBySymbol.contains(symbol))
+  if (functionsBySymbol.contains(symbol) || globalsBySymbol.contains(symbol))
     symbol += fmt::format(".{}", program.functions.size());
   core::Function function{symbol, provider, static_cast<uint32_t>(parameters.size()), result};
   for (Type type : parameters)
@@ -213,6 +237,8 @@ void Module::define(FunctionId id, GlobalDecl declaration) {
     definition = named;
   if (!definition)
     return defineStub(id, declaration);
+  if (definition->isTemplateInstantiation() && isInLibrary(definition))
+    libraryInstances.push_back(definition);
   if (isExternTemplate || (isInLibrary(definition) && !definition->isInlined() &&
                            !definition->isTemplateInstantiation()))
     program.functions[id].provider = Provider::Library;

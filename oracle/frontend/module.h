@@ -5,7 +5,7 @@
 
 #include "oracle/case.h"
 #include "oracle/frontend/abi/abi.h"
-#include "oracle/frontend/unmodelled.h"
+#include "oracle/frontend/assumed.h"
 #include "oracle/frontend/uses.h"
 
 namespace clang {
@@ -37,7 +37,7 @@ struct HeapForm {
 class Module : public Ast {
 public:
   Module(Sema& sema, const Profile& profile);
-  Case translate(llvm::ArrayRef<Unmodelled> unmodelled);
+  Case translate(std::vector<Assumed> given);
 
   // module.cpp
   /// Declares the function. Its body is translated later.
@@ -55,6 +55,8 @@ public:
   bool isCheckedDynamically(const FunctionDecl* function) const;
   bool isClosed() const { return entryFunctions.size() == 1 && entryFunctions[0]->isMain(); }
   std::string mangle(GlobalDecl declaration) const;
+  /// The holes in an object, unless the case has no way to look at any.
+  std::vector<std::pair<uint32_t, uint32_t>> visiblePaddingOf(QualType type);
 
   // sema.cpp
   /// Instantiates it if need be. Null if it has no definition.
@@ -70,7 +72,7 @@ public:
 
   // globals.cpp
   core::GlobalId variable(const VarDecl* declaration);
-  core::GlobalId addGlobal(std::string symbol, uint32_t size);
+  core::GlobalId addGlobal(std::string symbol, uint32_t size, bool isPrivate = false);
   /// One global for each key, made by the first call.
   core::GlobalId privateGlobal(const void* key, llvm::StringRef purpose, uint32_t size);
   core::GlobalId stringLiteral(const StringLiteral* literal);
@@ -130,8 +132,6 @@ public:
   const std::unique_ptr<Abi> abi;
   llvm::StringMap<core::GlobalId> globalsBySymbol;
   core::Program program;
-  /// What makes every entry unsupported.
-  std::optional<Unsupported> startupStopReason;
 
 private:
   using Declaration = std::pair<const Decl*, int>;
@@ -148,6 +148,7 @@ private:
   void define(core::FunctionId id, GlobalDecl declaration);
   void finishPending();
   Uses usesOf(const core::Entry& entry) const;
+  std::vector<Assumption> assumptionsOfEntries();
 
   // globals.cpp
   void defineVariable(core::GlobalId id, const VarDecl* declaration);
@@ -213,6 +214,11 @@ private:
   llvm::SetVector<const VarDecl*> instantiatedVariables;
   std::vector<const CXXRecordDecl*> classes;
   bool addsToStd = false;
+  /// What makes every entry unsupported.
+  std::optional<Unsupported> startupStopReason;
+  std::vector<Assumed> assumed;
+  std::vector<const FunctionDecl*> libraryInstances;
+  std::optional<bool> readsPadding;
   std::map<HeapForm, const FunctionDecl*> heapReplacements;
 
   std::map<Declaration, core::FunctionId> functionsByDeclaration;

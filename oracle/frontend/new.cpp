@@ -133,6 +133,9 @@ void FunctionTranslator::guardStorage(Allocation& allocation) {
   const FunctionDecl* deallocator = node->getOperatorDelete();
   if (!deallocator || deallocator->isReservedGlobalPlacementOperator())
     return;
+  // [basic.stc.dynamic.deallocation]: GCC does not take it for a usual one.
+  if (deallocator->isVariadic())
+    out.add(core::Rely{Rule::DisputedOverload});
   std::string name = "the storage of the new " + module.nameOf(node->getAllocatedType());
   allocation.guards.push_back(out.cleanup(RunsOn::All, full.scope, Rule::NewStorage, name, [&] {
     if (node->getNumPlacementArgs() == 0 || module.heapFormOf(deallocator))

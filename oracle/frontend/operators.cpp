@@ -85,6 +85,17 @@ Operand FunctionTranslator::valueOfBinary(const BinaryOperator* node) {
            {[&] { left = value(node->getLHS()); }, [&] { right = value(node->getRHS()); }});
   Operand result = arithmetic(node->getOpcode(), node->getLHS()->getType(), left,
                               node->getRHS()->getType(), right);
+  // [expr.eq]: the result is unspecified if either points to a virtual function.
+  if (const auto* member = node->getLHS()->getType()->getAs<MemberPointerType>();
+      member && member->isMemberFunctionPointer()) {
+    core::Register answer = out.copy(Type::Bool, result);
+    const CXXRecordDecl* holder = member->getMostRecentCXXRecordDecl();
+    if (!holder->hasDefinition() || holder->isPolymorphic())
+      out.branch(
+          out.compute(Operation::Or, Type::Bool, out.isNull(left), out.isNull(right)), [] {},
+          [&] { out.assign(answer, unspecified(result)); });
+    result = answer;
+  }
   return node->isComparisonOp()
              ? out.convert(Type::Bool, module.scalarType(node->getType()), result)
              : result;
@@ -159,7 +170,7 @@ Operand FunctionTranslator::assign(const BinaryOperator* node) {
            {[&] { address = accessedPlace(node->getLHS()); },
             [&] { right = isStruct ? place(node->getRHS()) : value(node->getRHS()); }});
   if (isStruct) {
-    copyBytes(address, right, module.sizeOf(node->getType()));
+    copyObject(address, right, node->getType());
     return address;
   }
   Type type = module.scalarType(node->getLHS()->getType());
@@ -171,6 +182,13 @@ Operand FunctionTranslator::assign(const BinaryOperator* node) {
                                    wide, left, node->getRHS()->getType(), right));
   }
   out.store(type, address, right);
+  // C 6.2.6.1: a store to a member may change the padding around it.
+  const auto* member = dyn_cast<MemberExpr>(node->getLHS()->IgnoreParens());
+  if (const auto* field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+      field && !isLibraryCode && !field->getType()->isReferenceType())
+    if (QualType holder = module.context.getCanonicalTagType(field->getParent());
+        !module.visiblePaddingOf(holder).empty())
+      unspecifyPadding(out.offset(address, -module.offsetOf(field)), holder);
   return node->isGLValue() ? address : right;
 }
 

@@ -6,6 +6,7 @@
 #include "oracle/frontend/unmodelled.h"
 #include "oracle/input_error.h"
 
+#include "oracle/frontend/macros.h"
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -21,7 +22,7 @@ namespace {
 struct Findings {
   std::optional<std::string> error;
   std::optional<std::string> extension;
-  std::optional<Unsupported> compilerMacro;
+  std::vector<Assumed> assumed;
   std::optional<Case> translated;
   bool lacksHeader = false;
   UnmodelledFinder unmodelled;
@@ -59,29 +60,9 @@ private:
   Findings& findings;
 };
 
-/// Notices where a case asks which compiler reads it. The answer would be Clang's, whatever the
-/// compiler under test is.
-class CompilerMacroWatch final : public PPCallbacks {
+class HeaderWatch final : public PPCallbacks {
 public:
-  CompilerMacroWatch(const SourceManager& sources, Findings& findings)
-      : sources(sources), findings(findings) {}
-
-  void MacroExpands(const Token& name, const MacroDefinition& /*definition*/, SourceRange /*range*/,
-                    const MacroArgs* /*arguments*/) override {
-    note(name);
-  }
-  void Defined(const Token& name, const MacroDefinition& /*definition*/,
-               SourceRange /*range*/) override {
-    note(name);
-  }
-  void Ifdef(SourceLocation /*location*/, const Token& name,
-             const MacroDefinition& /*definition*/) override {
-    note(name);
-  }
-  void Ifndef(SourceLocation /*location*/, const Token& name,
-              const MacroDefinition& /*definition*/) override {
-    note(name);
-  }
+  explicit HeaderWatch(Findings& findings) : findings(findings) {}
 
   void InclusionDirective(SourceLocation, const Token&, llvm::StringRef, bool, CharSourceRange,
                           OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
@@ -90,38 +71,7 @@ public:
       findings.ownHeaders.push_back(file->getName().str());
   }
 
-  // The C++ library and the case's own folder are the same for us as for the compiler.
-  void HasInclude(SourceLocation location, llvm::StringRef /*name*/, bool /*isAngled*/,
-                  OptionalFileEntryRef file, SrcMgr::CharacteristicKind kind) override {
-    if (!file || (kind != SrcMgr::C_User && !file->getName().contains("/c++/")))
-      note("__has_include", sources.getExpansionLoc(location));
-  }
-
 private:
-  void note(const Token& token) {
-    llvm::StringRef name = token.getIdentifierInfo()->getName();
-    // The profile fixes the first, and the second depends on the file that it names.
-    if (name != "__cpp_exceptions" && name != "__has_include")
-      note(name, token.getLocation());
-  }
-
-  void note(llvm::StringRef name, SourceLocation location) {
-    static constexpr llvm::StringLiteral prefixes[] = {
-        "__GNUC",        "__GNUG", "__clang", "__llvm",   "__VERSION__", "__OPTIMIZE",
-        "__NO_INLINE__", "__cpp_", "__has_",  "__DATE__", "__TIME",      "__BASE_FILE__"};
-    if (findings.compilerMacro ||
-        llvm::none_of(prefixes, [&](llvm::StringRef prefix) { return name.starts_with(prefix); }) ||
-        sources.isInSystemHeader(sources.getSpellingLoc(location)))
-      return;
-    SourceLocation place = sources.getExpansionLoc(location);
-    findings.compilerMacro = {
-        fmt::format("the macro {}, which each compiler defines in its own way,", name.str())};
-    if (sources.isWrittenInMainFile(place))
-      findings.compilerMacro->location = {sources.getExpansionLineNumber(place),
-                                          sources.getExpansionColumnNumber(place)};
-  }
-
-  const SourceManager& sources;
   Findings& findings;
 };
 
@@ -143,11 +93,11 @@ public:
   void HandleTranslationUnit(ASTContext& context) override {
     if (findings.error)
       return;
-    if (!profile.hasOurMacros)
-      module->startupStopReason = findings.compilerMacro;
+
     const LangOptions& language = context.getLangOpts();
     findings.unmodelled.search(*module);
-    findings.translated = module->translate(findings.unmodelled.found);
+    llvm::append_range(findings.assumed, findings.unmodelled.found);
+    findings.translated = module->translate(std::move(findings.assumed));
     findings.translated->standard = language.CPlusPlus23 || language.C23 ? 2023
                                     : language.CPlusPlus20               ? 2020
                                                                          : 2017;
@@ -167,8 +117,8 @@ public:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance& compiler,
                                                  llvm::StringRef /*file*/) override {
-    compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<CompilerMacroWatch>(compiler.getSourceManager(), findings));
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<HeaderWatch>(findings));
+    useMacrosOf(profile, compiler.getPreprocessor(), findings.assumed);
     findings.unmodelled.watch(compiler.getPreprocessor());
     return std::make_unique<Translator>(profile, findings);
   }
@@ -177,6 +127,17 @@ private:
   const Profile& profile;
   Findings& findings;
 };
+
+/// Makes the function that has the problem unsupported. False if that cannot mend it.
+bool refuse(core::Program& program, const core::Problem& problem) {
+  if (!problem.function)
+    return false;
+  core::Function& function = program.functions[*problem.function];
+  core::Block stop{
+      {core::Stop{core::Stop::Kind::Unsupported, "code that is nested or entered in this way"},
+       problem.location}};
+  return !function.body.empty() && std::exchange(function.body, stop) != stop;
+}
 
 Findings parse(Source source, const Profile& profile, bool withClasses) {
   if (withClasses && !source.isC())
@@ -207,16 +168,9 @@ unwindle::Case unwindle::readCase(const Source& source, const Profile& profile) 
       result.extension = extension;
   result.ownHeaders = std::move(findings.ownHeaders);
   // Nesting past the core's limit, or a computed goto into a try block, shows only here.
-  while (std::optional<core::Problem> problem = core::validate(result.program)) {
-    core::Block* body =
-        problem->function ? &result.program.functions[*problem->function].body : nullptr;
-    core::Block stop{{core::Stop{core::Stop::Kind::Unsupported,
-                                 "code that has no valid core form: " + problem->message},
-                      problem->location}};
-    if (!body || body->empty() || *body == stop)
-      throw std::logic_error(source.path +
-                             ": the translation is not valid core: " + problem->message);
-    *body = std::move(stop);
-  }
+  while (std::optional<core::Problem> problem = core::validate(result.program))
+    if (!frontend::refuse(result.program, *problem))
+      throw InputError(source.path +
+                       ": the oracle cannot model what it declares: " + problem->message);
   return result;
 }

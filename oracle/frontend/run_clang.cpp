@@ -46,7 +46,12 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
     llvm::append_values(command, "-include", libraryFolder + "functions.inc");
   if (core::usesOurHeaders(profile.platform))
     llvm::append_values(command, "-nostdlibinc", "-isystem", libraryFolder + "sdk");
+  // The library's headers check more without it.
+  if (profile.macros && profile.macros->contains("__OPTIMIZE__"))
+    command.emplace_back("-D__OPTIMIZE__");
   llvm::append_range(command, profile.flags);
+  // Its checks act only on undefined behaviour.
+  command.emplace_back("-U_FORTIFY_SOURCE");
   if (!profile.isClang)
     llvm::append_values(command, "-Dtrivial_abi=__ignored", "-D__trivial_abi__=__ignored",
                         "-Dno_destroy=__ignored");

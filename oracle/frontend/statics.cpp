@@ -49,8 +49,11 @@ void FunctionTranslator::initializeStatic(const VarDecl* variable, Emit markDone
   GlobalId object = module.variable(variable);
   QualType type = variable->getType();
   std::string name = fmt::format("'{}'", variable->getNameAsString());
+  llvm::SaveAndRestore outer(staticTemporaries, {});
   auto complete = [&] {
     markDone();
+    for (CleanupId cleanup : staticTemporaries)
+      out.add(core::Cancel{cleanup});
     unlessDestroyedAsConstant(variable, [&] { destroyAtExit(object, type, name, variable); });
   };
 
@@ -67,6 +70,8 @@ void FunctionTranslator::initializeStatic(const VarDecl* variable, Emit markDone
         *completesLate,
         [&] {
           destroyLater(RunsOn::Unwinding, blockScope, Rule::StaticObject, name, object, type);
+          if (!staticTemporaries.empty())
+            relyIfUnwinding(blockScope, Rule::InitializerTemporaryThrows, name);
         },
         complete);
   });
@@ -76,13 +81,19 @@ void FunctionTranslator::initializeStatic(const VarDecl* variable, Emit markDone
 
 // [basic.start.term]
 void FunctionBuilder::destroyAtExit(GlobalId object, QualType type, const std::string& name,
-                                    const VarDecl* variable) {
+                                    const VarDecl* variable, std::optional<Operand> isAlive) {
   if (!module.classToDestroy(type) || variable->hasAttr<NoDestroyAttr>())
     return;
   core::FunctionId handler = module.synthesize(
       "end." + module.program.globals[object].symbol, {}, {},
-      [object, type, name, location = out.location](FunctionTranslator& translator) {
+      [object, type, name, isAlive, location = out.location](FunctionTranslator& translator) {
         translator.out.location = location;
+        // Each attempt at its initialisation has registered this.
+        if (isAlive) {
+          translator.out.branch(
+              translator.out.load(Type::Bool, *isAlive), [] {}, [&] { translator.finish({}); });
+          translator.out.store(Type::Bool, *isAlive, constant(0));
+        }
         translator.out.scope([&](ScopeId scope) {
           translator.destroyLater(RunsOn::All, scope, Rule::StaticObject, name, object, type);
         });

@@ -13,8 +13,9 @@ void FunctionBuilder::fullExpression(Emit contents) {
 
 Operand FunctionBuilder::newStorage(QualType type, std::string name, ScopeId owner,
                                     uint32_t leastAlignment) {
-  core::SlotId slot = out.newSlot(std::move(name), module.sizeOf(type),
-                                  std::max<uint32_t>(module.alignmentOf(type), leastAlignment));
+  core::SlotId slot =
+      out.newSlot(std::move(name), module.sizeOf(type),
+                  std::max(module.alignmentOf(type), Ast::supported(leastAlignment)));
   out.live(slot, owner);
   return slot;
 }
@@ -54,8 +55,15 @@ Operand FunctionTranslator::materializeStatic(const Expr* initializer, const Lif
   if (!module.classToDestroy(type))
     return object;
   std::string name = "the temporary " + module.describe(initializer);
-  destroyAtExit(object, type, name, lifetime.staticVariable);
-  relyIfUnwinding(lifetime.owner, Rule::AbandonedStaticTemporary, name);
+  // [except.ctor]: if the rest of the initialiser throws, it is not extended after all.
+  Operand isAlive = module.privateGlobal(initializer, "alive", 1);
+  out.store(Type::Bool, isAlive, constant(1));
+  destroyAtExit(object, type, name, lifetime.staticVariable, isAlive);
+  staticTemporaries.push_back(
+      out.cleanup(RunsOn::Unwinding, lifetime.owner, Rule::AbandonedStaticTemporary, name, [&] {
+        out.store(Type::Bool, isAlive, constant(0));
+        destroy(object, type);
+      }));
   return object;
 }
 

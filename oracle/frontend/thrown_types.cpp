@@ -89,7 +89,7 @@ void Module::addStructuredTypes() {
   while (testedCodes->contains(codes[0]))
     ++codes[0];
   llvm::append_range(codes, *testedCodes);
-  core::GlobalId information = addGlobal("structured", 1);
+  core::GlobalId information = addGlobal("structured", 1, /*isPrivate=*/true);
   core::ShapeId shape = program.shapes.add({"structured exception", 1});
   for (uint32_t code : codes)
     program.types.add({.name = fmt::format("{:#x}", code),

@@ -1,6 +1,7 @@
 // Type information as the Itanium ABI lays it out, so that the environment can throw without the
 // help of the compiler under test.
 
+#include "oracle/frontend/layout.h"
 #include "oracle/frontend/module.h"
 
 namespace unwindle::frontend {
@@ -24,7 +25,7 @@ constexpr uint32_t repeatedOrDiamond = 3;
 
 GlobalId Module::addTypeInfo(const std::string& mangled, Provider provider) {
   GlobalId id = addGlobal("_ZTI" + mangled, 2 * pointerSize());
-  GlobalId name = addGlobal("_ZTS" + mangled, mangled.size() + 1);
+  GlobalId name = addGlobal("_ZTS" + mangled, mangled.size() + 2);
   for (GlobalId each : {id, name}) {
     program.globals[each].readOnly = true;
     program.globals[each].provider = traits.matchesTypesByName ? Provider::Nobody : provider;
@@ -79,6 +80,9 @@ GlobalId Module::typeInfo(QualType type) {
   Provider provider =
       isExternallyVisible(type->getLinkage()) ? Provider::Environment : Provider::Nobody;
   GlobalId id = addTypeInfo(mangled, record && isComplete ? tableProvider(record) : provider);
+  // For requireFixedSpelling.
+  if (!isNameable(type) || (traits.matchesTypesByName && provider == Provider::Nobody))
+    program.globals[GlobalId{program.globals[id].relocations[0].target.id}].bytes += {'\0', 1};
   if (record) {
     std::vector<std::pair<GlobalId, int64_t>> bases;
     for (const CXXBaseSpecifier& base :

@@ -52,7 +52,8 @@ bool isHarmlessExtension(StringRef name) {
       "extra-semi extra-tokens format-pedantic gnu-binary-literal gnu-line-marker "
       "gnu-zero-variadic-macro-arguments implicit-int keyword-macro long-long macro-redefined main "
       "missing-declarations overlength-strings variadic-macros variadic-macro-arguments-omitted "
-      "invalid-offsetof";
+      "invalid-offsetof invalid-utf8 invalid-source-encoding backslash-newline-escape "
+      "unicode-whitespace";
   return ofLaterStandard.match(name) || isListed(names, name);
 }
 
@@ -82,7 +83,7 @@ bool isInCase(const SourceManager& sources, SourceLocation location) {
 
 class PragmaWatch final : public PPCallbacks {
 public:
-  PragmaWatch(Preprocessor& preprocessor, std::vector<Unmodelled>& found)
+  PragmaWatch(Preprocessor& preprocessor, std::vector<Assumed>& found)
       : preprocessor(preprocessor), sources(preprocessor.getSourceManager()), found(found) {}
 
   void PragmaDirective(SourceLocation location, PragmaIntroducerKind introducer) override {
@@ -95,7 +96,7 @@ public:
             : restOfLine(sources,
                          static_cast<Lexer*>(preprocessor.getCurrentLexer())->getSourceLocation());
     if (!isHarmlessPragma(text))
-      found.push_back({fmt::format("the pragma '{}'", text.take_front(60).str())});
+      found.push_back({{fmt::format("the pragma '{}'", text.take_front(60).str())}});
   }
 
   // A case may not silence the warnings that tell us of its extensions.
@@ -109,7 +110,7 @@ public:
 private:
   Preprocessor& preprocessor;
   const SourceManager& sources;
-  std::vector<Unmodelled>& found;
+  std::vector<Assumed>& found;
 };
 
 class AttributeSearch final : public DynamicRecursiveASTVisitor {
@@ -129,9 +130,9 @@ public:
     StringRef name = StringRef(attribute->getSpelling()).trim('_');
     // It may make two declarations one, wherever the other is.
     if (isa<AsmLabelAttr>(attribute))
-      finder.found.push_back({"an assembler name"});
+      finder.found.push_back({{"an assembler name"}});
     else if (!isHarmlessAttribute(name))
-      finder.found.push_back({fmt::format("the attribute '{}'", name.str()), owner});
+      finder.found.push_back({{fmt::format("the attribute '{}'", name.str())}, owner});
     else if (isa<AlwaysInlineAttr, FlattenAttr, MustTailAttr>(attribute))
       finder.mayBeRefused = fmt::format("the attribute '{}'", name.str());
     return true;
@@ -144,7 +145,7 @@ public:
     return !type.getAttr() || VisitAttr(const_cast<Attr*>(type.getAttr()));
   }
   bool VisitFileScopeAsmDecl(FileScopeAsmDecl* /*declaration*/) override {
-    finder.found.push_back({"assembly at file scope"});
+    finder.found.push_back({{"assembly at file scope"}});
     return true;
   }
   bool VisitAsmStmt(AsmStmt* /*node*/) override {
@@ -181,18 +182,18 @@ void UnmodelledFinder::noteWarning(const Diagnostic& warning) {
                           ? level.match(restOfLine(warning.getSourceManager(), location))
                           : group == "unknown-attributes" && isHarmlessAttribute(name);
     if (!isHarmless)
-      found.push_back({fmt::format("the attribute '{}'", name.str()), location});
+      found.push_back({{fmt::format("the attribute '{}'", name.str())}, location});
   } else if (group == "gcc-compat" || warning.getID() == diag::warn_cxx20_keyword) {
     mayBeRefused = message.str();
   } else if (ids.isExtensionDiag(warning.getID()) && !isHarmlessExtension(group)) {
-    found.push_back({fmt::format("an extension ({})", message.str().str()), location});
+    found.push_back({{fmt::format("an extension ({})", message.str().str())}, location});
   }
 }
 
 void UnmodelledFinder::search(const Ast& ast) {
   AttributeSearch(ast, *this).TraverseAST(ast.context);
   if (!found.empty())
-    mayBeRefused = found[0].what;
+    mayBeRefused = found[0].assumption.what;
 }
 
 } // namespace unwindle::frontend

@@ -3,7 +3,7 @@
 // The attributes, pragmas and extensions of a case. Only those that are listed as modelled or
 // harmless let a compiler be blamed.
 
-#include "oracle/frontend/ast.h"
+#include "oracle/frontend/assumed.h"
 
 namespace clang {
 class Preprocessor;
@@ -11,19 +11,13 @@ class Preprocessor;
 
 namespace unwindle::frontend {
 
-struct Unmodelled {
-  std::string what;
-  /// It concerns the declaration that holds this place, or else the whole file.
-  SourceLocation location;
-};
-
 class UnmodelledFinder {
 public:
   void watch(Preprocessor& preprocessor);
   void noteWarning(const Diagnostic& warning);
   void search(const Ast& ast);
 
-  std::vector<Unmodelled> found;
+  std::vector<Assumed> found;
   /// One that changes no meaning, but that a compiler need not accept.
   std::optional<std::string> mayBeRefused;
 };

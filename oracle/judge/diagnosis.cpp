@@ -76,6 +76,8 @@ public:
                        observed[std::min(divergence.item, observed.size() - 1)]);
     if (diagnosis.span && explained() != observed.size())
       correctByCounting();
+    diagnosis.isChecked &= isPlainToSee || explained() == observed.size();
+    diagnosis.isRuleKnown &= diagnosis.isChecked;
     if (std::optional<Rule> rule = unsettledRuleInPlay(); rule && diagnosis.settled) {
       diagnosis.rule = *rule;
       diagnosis.settled = false;
@@ -207,7 +209,8 @@ private:
       }
     for (const Repair& other : divergence.repairs)
       if (simplest.symptom == Symptom::Missing && other.symptom == Symptom::Missing &&
-          other.span->end <= simplest.span->begin && other.span->site != simplest.span->site) {
+          (other.span->end <= simplest.span->begin || simplest.span->begin == simplest.span->end) &&
+          other.span->site != simplest.span->site) {
         diagnosis.summary += ", or else " + objectAt(other.span->site);
         diagnosis.isAmbiguous = true;
         return;
@@ -231,18 +234,24 @@ private:
     // If a cleanup is due and nothing fits, the observed event is most likely a later one.
     bool isDue = due && divergence.repairs.empty() && !isExtra;
     if (item.kind == EventKind::End && item.id == indexOf(Ending::Crash)) {
+      isPlainToSee = true;
       report(
           Symptom::Crash, Rule::Evaluation,
           fmt::format("the program crashes with SIG{}", sigabbrev_np(observed.wordsOf(item)[0])));
     } else if (item.kind == EventKind::End && item.id == indexOf(Ending::Circling)) {
+      isPlainToSee = true;
       report(Symptom::WrongCourse, Rule::Handler, "an exception never reaches its handler");
     } else if (std::optional<machine::Point> stray = strayFinally()) {
       bool hasRun = llvm::any_of(expected.spans, [&](const Span& span) {
         return span.site == *stray && span.end == divergence.event;
       });
       blame(hasRun ? Symptom::Repeated : Symptom::Extra, *stray, Rule::Finally);
+      diagnosis.isChecked = isExtra;
     } else if (item.kind == EventKind::LeakReport && (isSameEvent || isAlarm(item))) {
+      isPlainToSee = true;
       explainLeakReport(event, item);
+      // Any cleanup may free storage.
+      diagnosis.isRuleKnown = diagnosis.rule != Rule::NewStorage;
     } else if (isDue) {
       blame(Symptom::Missing, *due, ruleOf(*due));
     } else if (isSameEvent) {
@@ -250,6 +259,7 @@ private:
     } else if (std::optional<machine::Point> site =
                    withdrawnCleanupBehind(code, expected, observed, divergence)) {
       blame(Symptom::Extra, *site, cleanupAt(*site).rule);
+      diagnosis.isChecked = isOnlyWithdrawnCleanup(code, expected, observed, divergence, *site);
     } else if (isOtherOverload(event, item)) {
       report(Symptom::WrongCourse, Rule::DisputedOverload,
              "another overload of " + code.program.callees[CalleeId{item.id}].name + " is called");
@@ -424,18 +434,19 @@ private:
 
   /// Whether the run terminates at a throw whose unwinding was to end the program anyway.
   bool mayLackUnreachedHandler() const {
-    size_t unwound = divergence.event;
-    for (const Span& span : expected.spans)
-      if (span.unwinding && span.begin == unwound)
-        unwound = span.end;
-    if (unwound != expected.events.size() || llvm::none_of(expected.raises, [&](const auto& raise) {
-          return raise.position == divergence.event;
-        }))
-      return false;
     const Trace::Item& instead = observed[std::min(divergence.item, observed.size() - 1)];
-    // A terminate handler may do anything.
-    return (instead.kind == EventKind::End && instead.id == indexOf(Ending::Terminate)) ||
-           performs(code.program, Primitive::SetTerminate);
+    // A terminate handler may do anything, and so agree with the unwinding for a while.
+    bool hasHandler = performs(code.program, Primitive::SetTerminate);
+    if (!hasHandler && (instead.kind != EventKind::End || instead.id != indexOf(Ending::Terminate)))
+      return false;
+    return llvm::any_of(expected.raises, [&](const auto& raise) {
+      size_t unwound = raise.position;
+      for (const Span& span : expected.spans)
+        if (span.unwinding && span.begin == unwound)
+          unwound = span.end;
+      return unwound == expected.events.size() &&
+             (hasHandler ? raise.position <= divergence.event : raise.position == divergence.event);
+    });
   }
 
   /// A rule that leaves open the order of the rest of the unwinding under way, if there is one.
@@ -462,6 +473,7 @@ private:
   Execution expected;
   Divergence divergence;
   Diagnosis diagnosis;
+  bool isPlainToSee = false; ///< The summary needs no repair to bear it out.
 };
 
 } // namespace

@@ -33,6 +33,10 @@ struct Diagnosis {
   std::optional<size_t> span = {};
   /// The loss of another cleanup would give the same trace.
   bool isAmbiguous = false;
+  /// What the summary says makes a permitted trace of the observed one, or is plain to see in it.
+  /// If not, a report says only where the traces part.
+  bool isChecked = true;
+  bool isRuleKnown = true;
   /// It names no cleanup, or one whose repair leaves some of the trace unexplained.
   bool isGuess = false;
 };

@@ -9,6 +9,11 @@ using machine::Machine;
 
 namespace {
 
+/// The observed number if it has the right sign, and else the plainest that has.
+uint64_t numberLike(int64_t sign, int64_t observed) {
+  return sign < 0 ? std::min<int64_t>(observed, -1) : std::max<int64_t>(observed, 1);
+}
+
 class Recorder final : public machine::Observer {
 public:
   Recorder(const Machine& machine, const paths::Path& path, std::optional<size_t> dropped)
@@ -83,6 +88,8 @@ Trace Execution::trace(const Trace* beside) const {
     for (const machine::Word& word : event.words) {
       if (word.kind == machine::Word::Kind::Anything && hasTwin)
         words.push_back(beside->wordsOf(*twin)[words.size()]);
+      else if (word.kind == machine::Word::Kind::SameSign)
+        words.push_back(numberLike(word.value, hasTwin ? beside->wordsOf(*twin)[words.size()] : 0));
       else
         words.push_back(word.kind == machine::Word::Kind::Between ? word.value >> 32 : word.value);
     }

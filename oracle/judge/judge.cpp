@@ -123,6 +123,11 @@ private:
     hazards |= state.machine.hazards();
     if (std::optional<std::string> why = whyCutShort(observed, position))
       stopReason = {Status::OverLimit, *why, state.machine.location()};
+    if (state.machine.hasUsedUnspecified())
+      stopReason = {Status::OverLimit,
+                    "it depends on an unspecified value, such as padding or the magnitude of "
+                    "memcmp, and the compiler may have another",
+                    state.machine.location()};
     auto place =
         llvm::find_if(deadEnds, [&](const DeadEnd& end) { return end.position < position; });
     deadEnds.insert(place, {position, state.lastPick, state.follower.refusedAt,

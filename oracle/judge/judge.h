@@ -19,10 +19,15 @@ namespace unwindle::judge {
 class Habits {
 public:
   uint32_t optionFor(const machine::Choice& choice) const {
-    uint32_t option = options.lookup(choice.site);
-    return option < choice.options ? option : 0;
+    auto learnt = options.find(choice.site);
+    if (learnt != options.end() && learnt->second < choice.options)
+      return learnt->second;
+    return startsFromUsual ? choice.usual : 0;
   }
   void learn(uint64_t site, uint32_t option) { options[site] = option; }
+
+  /// If not, it starts from the first options, as exploration does.
+  bool startsFromUsual = true;
 
 private:
   llvm::DenseMap<uint64_t, uint32_t> options;

@@ -71,6 +71,7 @@ bool Matcher::matches(const Word& expected, uint64_t observed) {
   switch (expected.kind) {
   case Word::Kind::Number: return expected.value == observed;
   case Word::Kind::Anything: return true;
+  case Word::Kind::SameSign: return observed != 0 && (observed ^ expected.value) >> 63 == 0;
   case Word::Kind::Between:
     return (expected.value & 0xffffffff) <= observed && observed <= expected.value >> 32;
   case Word::Kind::Address: break;

@@ -73,6 +73,7 @@ public:
         }
     for (const Span* span : llvm::make_filter_range(nearby, covers))
       dropRunFrom(*span, nearby);
+    preferSilentLoss();
     dropSilentCleanups();
     if (at < last && result.item < observed.size())
       tryOtherChanges();
@@ -121,6 +122,21 @@ private:
         end = next->end;
         keepIfWhole({Symptom::Missing, &span, 0, explained(span.begin, {}, {{end, last}})});
       }
+  }
+
+  /// An owner that unwinding loses shows only when the last other owner then frees nothing.
+  void preferSilentLoss() {
+    if (!isSolved() || result.repairs[0].symptom != Symptom::Missing ||
+        result.repairs[0].span->unwinding || expected.steps >= silentStepLimit)
+      return;
+    size_t tried = 0;
+    for (const Span& span : expected.spans)
+      if (span.unwinding && span.begin == span.end && span.begin <= result.event &&
+          tried++ < silentLimit)
+        if (Repair repair = dropping(span); repair.explained == observed.size()) {
+          result.repairs.insert(result.repairs.begin(), repair);
+          return;
+        }
   }
 
   void dropSilentCleanups() {

@@ -51,4 +51,15 @@ std::optional<machine::Point> withdrawnCleanupBehind(const machine::Code& code,
   return std::nullopt;
 }
 
+bool isOnlyWithdrawnCleanup(const machine::Code& code, const Execution& expected,
+                            const Trace& observed, const Divergence& divergence,
+                            machine::Point site) {
+  const Trace::Item& item = observed[std::min(divergence.item, observed.size() - 1)];
+  return llvm::none_of(expected.withdrawals, [&](const auto& other) {
+    return other.position <= divergence.event && other.what != site &&
+           makes(code.program, std::get<Cleanup>(code.instructions[other.what].statement->node),
+                 item);
+  });
+}
+
 } // namespace unwindle::judge

@@ -11,4 +11,10 @@ std::optional<machine::Point> withdrawnCleanupBehind(const machine::Code& code,
                                                      const Trace& observed,
                                                      const Divergence& divergence);
 
+/// Whether the extra call is that of this cleanup alone, since no other that was withdrawn makes
+/// it.
+bool isOnlyWithdrawnCleanup(const machine::Code& code, const Execution& expected,
+                            const Trace& observed, const Divergence& divergence,
+                            machine::Point site);
+
 } // namespace unwindle::judge

@@ -106,6 +106,8 @@ DEFINE(const char*, strstr)(const char* text, const char* part) {
 // <stdlib.h>
 DEFINE(void*, malloc)(size_t size) { return CORE(allocate)(size, __UNWINDLE_FROM_MALLOC); }
 DEFINE(void*, calloc)(size_t count, size_t size) {
+  if (size != 0 && count > UNLIMITED / size)
+    return 0;
   return MODEL(memset)(MODEL(malloc)(count * size), 0, count * size);
 }
 DEFINE(void, free)(void* block) { CORE(free)(block, __UNWINDLE_FROM_MALLOC); }

@@ -105,11 +105,11 @@ inline void requireNoException() {
 
 namespace model {
 
-// [type.info]: the ABI does not fix the mangling of what is local or has no name.
+// [type.info]: the ABI does not fix the mangling of what is local or has no name. A byte after
+// the name tells of such a type.
 inline void requireFixedSpelling(const char* name) {
-  for (; *name; ++name)
-    if (*name == 'Z' || *name == '$' || (*name == 'U' && (name[1] == 'l' || name[1] == 't')))
-      __unwindle_unsupported("the compiler's own spelling of this type's name");
+  if (name[__unwindle_strlen(name) + 1])
+    __unwindle_unsupported("the compiler's own spelling of this type's name");
 }
 
 // std::sort counts bits.

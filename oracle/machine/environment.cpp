@@ -16,7 +16,8 @@ Word numberWord(Type type, Value value) {
   // The bits of a NaN depend on how it was computed.
   if (isFloating(type) && std::isnan(asDouble(value)))
     return {Word::Kind::Anything};
-  return {Word::Kind::Number, value};
+  return {isSigned(type) && hasAnyMagnitude(value) ? Word::Kind::SameSign : Word::Kind::Number,
+          value};
 }
 
 Question questionFor(const Stub& stub) {

@@ -12,6 +12,7 @@ struct Word {
     Number,
     Address, ///< A `Pointer`, which is compared by identity.
     Anything,
+    SameSign,
     Between, ///< The low half of the value is the least, and the high half the most.
   };
   Kind kind = Kind::Number;

@@ -37,6 +37,7 @@ void Machine::startEntry() {
 
 void Machine::entryReturned(Value result) {
   if (entry->isMain) {
+    memory.hasUsedUnspecified |= hasAnyMagnitude(result);
     exitStatus = result;
     return reportLeakReport();
   }

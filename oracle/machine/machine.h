@@ -79,6 +79,7 @@ public:
   /// Equal for two types exactly when the same handlers on the stack would take them.
   uint64_t handlersFor(core::TypeId type) const;
   bool isLive(Pointer pointer) const { return memory.isLive(pointer); }
+  bool hasUsedUnspecified() const { return memory.hasUsedUnspecified; }
   uint64_t stepsTaken() const { return steps; }
   /// What the run so far depends on.
   Hazards hazards() const { return hazardsMet; }

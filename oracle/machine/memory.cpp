@@ -5,6 +5,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 namespace unwindle::machine {
@@ -30,6 +31,8 @@ Mark markOf(Type type) {
 }
 
 bool isNumber(Mark mark) { return mark == Mark::Data || mark >= Mark::Short; }
+
+bool isUnspecified(Mark mark) { return mark == Mark::Unspecified || mark == Mark::Nan; }
 
 uint64_t readBits(const void* from, unsigned size) {
   auto read = [&](auto bits) {
@@ -92,9 +95,10 @@ void Memory::Area::write(size_t at, Type type, Value value) {
   writeBits(&bytes[at], size, core::toBits(type, value));
   if (type == Type::Ptr && hasNarrowPointers())
     writeBits(&overflow[at], size, value >> 32);
+  Mark mark =
+      core::isFloating(type) && std::isnan(core::asDouble(value)) ? Mark::Nan : markOf(type);
   writeBits(&marks[at], size,
-            type == Type::Ptr && value != 0 ? pointerMarks
-                                            : dataMarks * core::indexOf(markOf(type)));
+            type == Type::Ptr && value != 0 ? pointerMarks : dataMarks * core::indexOf(mark));
 }
 
 std::vector<Pointer> Memory::loadGlobals(const core::Program& program) {
@@ -286,6 +290,11 @@ std::optional<Value> Memory::peek(Pointer address, Type type) const {
                 });
   if (isData && (type != Type::Ptr || bits == 0))
     return core::fromBits(type, bits);
+  if (Value value = core::fromBits(type, bits);
+      core::isFloating(type) &&
+      marks == (dataMarks * core::indexOf(Mark::Nan)) >> (64 - (8 * size)) &&
+      std::isnan(core::asDouble(value)))
+    return value;
   return std::nullopt;
 }
 
@@ -300,6 +309,12 @@ Value Memory::load(Pointer address, Type type) const {
     undefined("read of an indeterminate value");
   if (std::ranges::count(marks, Mark::Unknown) != 0)
     unsupported("a read of a value that the environment cannot make up");
+  uint64_t bits = readBits(&areaOf(address).bytes[locate(address, 1)], marks.size());
+  if (llvm::any_of(marks, isUnspecified) && (type != Type::Ptr || bits == 0) &&
+      llvm::all_of(marks, [](Mark mark) { return isNumber(mark) || isUnspecified(mark); })) {
+    hasUsedUnspecified = true;
+    return type == Type::Bool ? bits != 0 : core::fromBits(type, bits);
+  }
   unsupported("a read of an object as one of another type");
 }
 
@@ -336,6 +351,16 @@ void Memory::forget(Pointer address, uint64_t size) {
   }
 }
 
+void Memory::unspecify(Pointer address, uint64_t size) {
+  if (address.space() == Space::Constant)
+    return;
+  Mark* first =
+      (address.space() == Space::Stack ? stack : heap).marks.data() + locate(address, size);
+  std::replace_if(
+      first, first + size, [](Mark mark) { return mark != Mark::Indeterminate; },
+      Mark::Unspecified);
+}
+
 std::string Memory::readString(Pointer address, uint64_t limit) const {
   std::string text;
   while (text.size() < limit) {
@@ -363,6 +388,8 @@ uint64_t Memory::fingerprint(const Area& area, size_t blockCount) const {
     for (size_t at = block.start; at < end; ++at) {
       if (isNumber(area.marks[at]))
         hash = (hash * 0x100000001b3) ^ (at << 8 | area.bytes[at]);
+      else if (isUnspecified(area.marks[at]))
+        hash = core::mix(hash, at << 8 | area.bytes[at]);
       else if (area.marks[at] == Mark::PointerHead &&
                at + core::pointerSizeOn(area.platform) <= end)
         if (std::optional<Pointer> pointer = area.pointerAt(at))
@@ -373,7 +400,8 @@ uint64_t Memory::fingerprint(const Area& area, size_t blockCount) const {
 }
 
 uint64_t Memory::fingerprint() const {
-  return core::mix(fingerprint(heap, heap.blocks.size()), fingerprint(stack, stackDepth));
+  return core::mix(fingerprint(heap, heap.blocks.size()),
+                   fingerprint(stack, stackDepth) + (hasUsedUnspecified ? 1 : 0));
 }
 
 } // namespace unwindle::machine

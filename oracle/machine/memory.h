@@ -14,8 +14,10 @@ enum class Mark : uint8_t {
   Data, ///< Bytes that may be read as any number.
   PointerHead,
   PointerTail,
-  Unknown, ///< The environment made the object, and could not make this up.
-  // Part of a number that was stored as such.
+  Unknown,     ///< The environment made the object, and could not make this up.
+  Unspecified, ///< It holds one of the values that an implementation may have there.
+  Nan,         ///< Part of a NaN, whose bits are unspecified.
+               // Part of a number that was stored as such.
   Short,
   Int,
   Long,
@@ -64,6 +66,7 @@ public:
   void fill(Pointer address, uint64_t size, uint8_t byte, Mark mark = Mark::Data);
   /// Ends the lifetime of what is there, `const` or not.
   void forget(Pointer address, uint64_t size);
+  void unspecify(Pointer address, uint64_t size);
   std::string readString(Pointer address, uint64_t limit = ~uint64_t{0}) const;
 
   Pointer offset(Pointer pointer, int64_t bytes) const;
@@ -76,6 +79,9 @@ public:
   /// Equal for two memories, or two pointers, that no later step can tell apart.
   uint64_t fingerprint() const;
   uint64_t fingerprint(Pointer pointer) const;
+
+  /// A step has depended on a value that another implementation need not have.
+  mutable bool hasUsedUnspecified = false;
 
 private:
   /// Slots are numbered from here if they are on the heap.

@@ -54,6 +54,7 @@ void Machine::execute(const Perform& node, const Instruction& /*instruction*/) {
   llvm::SmallVector<Value, 8> arguments;
   for (const Operand& argument : node.arguments)
     arguments.push_back(evaluate(argument));
+  memory.hasUsedUnspecified |= llvm::any_of(arguments, hasAnyMagnitude);
   observer->calls(frame().point);
   if (std::optional<Value> result = perform(node.primitive, arguments))
     resume(*result);
@@ -77,6 +78,7 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
   case Primitive::MoveBytes: memory.copy(address(0), address(1), arguments[2]); return 0;
   case Primitive::FillBytes: memory.fill(address(0), arguments[2], arguments[1]); return 0;
   case Primitive::ForgetBytes: memory.forget(address(0), arguments[1]); return 0;
+  case Primitive::UnspecifyBytes: memory.unspecify(address(0), arguments[1]); return 0;
   case Primitive::CompareBytes:
   case Primitive::CompareStrings:
     return compareBytes(memory, address(0), address(1), arguments[2],

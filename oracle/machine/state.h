@@ -17,6 +17,7 @@ struct Choice {
   /// A compiler is likely to pick the same whenever this is the same. The top bit is clear.
   uint64_t site = 0;
   uint32_t options = 0;
+  uint32_t usual = 0;
 };
 
 /// Who called a function, and so what happens when it is left.

@@ -15,6 +15,12 @@ constexpr uint64_t closedStepLimit = 100'000'000;
 constexpr uint64_t openStepLimit = 2'000'000;
 constexpr size_t depthLimit = 20'000;
 
+bool needsOnlySign(const Compute& node, Type to, Value left, Value right) {
+  if (isComparison(node.operation))
+    return left == 0 || right == 0;
+  return isUnary(node.operation) && (to == Type::Bool || to == Type::I32 || to == Type::I64);
+}
+
 } // namespace
 
 Status Machine::run(Observer& with) {
@@ -112,6 +118,8 @@ void Machine::execute(const Compute& node, const Instruction& /*instruction*/) {
   Value left = evaluate(node.left);
   Value right = evaluate(node.right);
   Value result = compute(node, to, left, right, memory);
+  if (hasAnyMagnitude(left) || hasAnyMagnitude(right)) [[unlikely]]
+    memory.hasUsedUnspecified |= !needsOnlySign(node, to, left, right);
   if (isComparison(node.operation) && node.type != Type::Ptr && node.type != Type::Bool) {
     auto whole = [&](Value value) {
       double number = asDouble(value);
@@ -148,6 +156,7 @@ void Machine::execute(const If& node, const Instruction& instruction) {
 
 void Machine::execute(const Choose& node, const Instruction& /*instruction*/) {
   offer(Choice::Kind::Option, frame().point, node.options.size());
+  pendingChoice.usual = node.usual.option;
 }
 
 void Machine::execute(const Rely& node, const Instruction& /*instruction*/) {

@@ -107,7 +107,9 @@ def test_a_cluster_that_loses_a_worker_finds_what_one_machine_finds(
 def test_a_worker_with_another_compiler_is_refused(
     client: distributed.Client, script: Callable[[str, str], str]
 ) -> None:
-    compiler = script("cxx", 'exec "${OTHER_CXX:-g++-12}" "$@"')
+    log = pathlib.Path("compiles").absolute()
+    note = f'case "$*" in *case.cpp*) echo "${{OTHER_CXX:-g++-12}}" >> {log};; esac'
+    compiler = script("cxx", note + '\nexec "${OTHER_CXX:-g++-12}" "$@"')
     client.wait_for_workers(2)
     first, second = client.nthreads()
     client.run(os.putenv, "OTHER_CXX", "g++-11", workers=[first])
@@ -117,7 +119,7 @@ def test_a_worker_with_another_compiler_is_refused(
         [*words, "--json", "--cluster", "scheduler.json"], capture_output=True, text=True
     )
     assert json.loads(done.stdout)["paths"] > 0, done.stderr
-    assert f"{first} is refused: its '{compiler}' is version 11" in done.stderr
+    assert set(log.read_text().split()) == {"g++-12"}
     assert second not in done.stderr
 
     client.run(os.putenv, "OTHER_CXX", "g++-11", workers=[second])

@@ -33,6 +33,8 @@ class Difference:
     expected: tuple[str, ...]
     observed: tuple[str, ...]
     replay: str
+    rule_known: bool = True
+    """If not, `rule` and `symptom` only serve to tell faults apart."""
 
     def __repr__(self) -> str:
         return f"<Difference {self.rule} [{self.path}]: {self.summary}>"

@@ -48,6 +48,7 @@ static bool fromJSON(const Value& value, Difference& difference, Path path) {
   return from.map("summary", difference.summary) && from.map("symptom", difference.symptom) &&
          from.map("object", difference.object) && from.map("exit", difference.exit) &&
          from.map("settled", difference.settled) &&
+         from.mapOptional("rule_known", difference.isRuleKnown) &&
          mapNumber(from, "line", difference.location.line) &&
          mapNumber(from, "column", difference.location.column) &&
          from.map("source_line", difference.sourceLine) &&

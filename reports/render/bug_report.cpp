@@ -103,7 +103,8 @@ std::string whatGoesWrong(const records::Finding& finding) {
                                                     ? finding.example.reason
                                                     : finding.example.compilerOutput);
   const records::Difference& difference = finding.example.differences[0];
-  std::string text = prose("The rule: " + citeRule(difference.rule)) + ".\n\n";
+  std::string text =
+      difference.isRuleKnown ? prose("The rule: " + citeRule(difference.rule)) + ".\n\n" : "";
   if (reproducer.isStandalone)
     text += "It should print:\n\n" + block("", reproducer.output) + "Where the two part:\n\n";
   else

@@ -148,7 +148,8 @@ std::string section(const records::Finding& finding, size_t index) {
   for (const auto& [name, value] : factsOf(finding))
     fact(name, escapeMarkup(value));
   if (difference) {
-    fact("rule", escapeMarkup(citeRule(difference->rule)));
+    if (difference->isRuleKnown)
+      fact("rule", escapeMarkup(citeRule(difference->rule)));
     fact("replay", element("code", difference->replay));
   } else {
     fact("reason", escapeMarkup(example.reason));

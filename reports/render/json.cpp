@@ -23,6 +23,7 @@ Value toValue(const records::Difference& difference) {
                 {"exit", toValue(difference.exit)},
                 {"rule", toValue(rule.name)},
                 {"clause", toValue(rule.clause)},
+                {"rule_known", difference.isRuleKnown},
                 {"settled", difference.settled},
                 {"line", difference.location.line},
                 {"column", difference.location.column},

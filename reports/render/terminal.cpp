@@ -84,7 +84,8 @@ std::string describe(const records::Result& result, const records::Difference& d
   // A blame may be withdrawn for a reason of its own, which leaves the rule as firm as it was.
   bool isFirm = difference.settled || (!result.reason.empty() &&
                                        core::describe(difference.rule).basis == core::Basis::Firm);
-  row("rule", (isFirm ? "" : "unsettled: ") + citeRule(difference.rule));
+  if (difference.isRuleKnown)
+    row("rule", (isFirm ? "" : "unsettled: ") + citeRule(difference.rule));
   row("ran on", result.ranOn);
   row("replay", difference.replay);
   return text;

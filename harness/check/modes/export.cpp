@@ -9,6 +9,7 @@
 #include "oracle/text/printer.h"
 #include "reports/render/json_values.h"
 
+#include "harness/check/excuses.h"
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
@@ -138,10 +139,16 @@ Object exportCase(const Source& source, Flags flags, const CheckOptions& checkOp
       runs.push_back({index, &path});
       paths.push_back(toValue(paths::printPath(path, program)));
     }
+    // That compiler cannot be asked.
+    const std::vector<Assumption>& assumptions = testCase.translated.assumptions;
+    auto assumed = llvm::find_if(assumptions, [&](const Assumption& each) {
+      return llvm::is_contained(each.entries, index);
+    });
     entries.push_back(Object{
         {"index", index},
         {"paths", std::move(paths)},
         {"exhaustive", exploration.exhaustive},
+        {"excuse", toValue(assumed == assumptions.end() ? "" : excuseFor(*assumed))},
         {"unsupported",
          exploration.stopReason && exploration.stopReason->status == machine::Status::Unsupported},
         {"reason", toValue(exploration.stopReason ? explain(*exploration.stopReason) : "")}});

@@ -33,6 +33,7 @@ struct ExportedEntry {
   bool exhaustive = false;
   bool isUnsupported = false;
   std::string reason;
+  std::string excuse; ///< For any wrong trace. Format 1 has none.
 };
 
 struct ExportedCase {
@@ -58,7 +59,7 @@ bool fromJSON(const Value& value, ExportedEntry& entry, llvm::json::Path place) 
   ObjectMapper from(value, place);
   return from && from.map("index", entry.index) && from.map("paths", entry.paths) &&
          from.map("exhaustive", entry.exhaustive) && from.map("unsupported", entry.isUnsupported) &&
-         from.map("reason", entry.reason);
+         from.map("reason", entry.reason) && from.mapOptional("excuse", entry.excuse);
 }
 
 bool fromJSON(const Value& value, ExportedCase& exported, llvm::json::Path place) {
@@ -172,6 +173,8 @@ public:
       result.verdict = Verdict::Miscompiled;
     else if (!result.reason.empty() || result.wrongPaths != 0)
       result.verdict = exported.isUnsupported ? Verdict::Unsupported : Verdict::Inconclusive;
+    if (result.verdict == Verdict::Miscompiled && !exported.excuse.empty())
+      result.withdrawBlame(exported.excuse);
     if (result.verdict == Verdict::Miscompiled)
       if (std::optional<std::string> flag = unknownFlagOfBuild(folder))
         result.withdrawBlame(driver::excuseFor(*flag));

@@ -17,6 +17,26 @@ void collectOutput(const judge::Trace& trace, records::Traces& into) {
           static_cast<char>(trace[index].id);
 }
 
+/// The one that compilers choose, unless the path is about a call that they leave out.
+judge::Execution executionToShow(const machine::Code& code, const core::Entry& entry,
+                                 const paths::Path& path) {
+  judge::Execution usual = judge::execute(code, entry, path);
+  auto isLeftOut = [&](const core::Override& given) {
+    return given.decision.throws() &&
+           std::cmp_less(llvm::count_if(usual.events,
+                                        [&](const machine::Event& event) {
+                                          return event.kind == core::EventKind::Call &&
+                                                 event.id == core::indexOf(given.callee);
+                                        }),
+                         given.nth);
+  };
+  if (usual.status == machine::Status::Finished && llvm::none_of(path.overrides, isLeftOut))
+    return usual;
+  judge::Habits first;
+  first.startsFromUsual = false;
+  return judge::execute(code, entry, path, {}, first);
+}
+
 } // namespace
 
 std::vector<records::Traces> tracesOf(const ExploredCase& testCase) {
@@ -26,7 +46,7 @@ std::vector<records::Traces> tracesOf(const ExploredCase& testCase) {
         all.emplace_back(records::Traces{testCase.source.path, entry.name, entry.location,
                                          exploration.exhaustive, exploration.undefinedPaths});
     for (const paths::Path& path : exploration.paths) {
-      judge::Trace trace = judge::execute(testCase.code, entry, path).trace();
+      judge::Trace trace = executionToShow(testCase.code, entry, path).trace();
       if (entry.isMain && !traces.output)
         collectOutput(trace, traces);
       traces.paths.push_back(

@@ -153,17 +153,28 @@ private:
       acquitOptimiser();
   }
 
-  /// A pass may only give the IR the shape on which a later stage goes wrong.
+  /// A pass may only expose IR that was wrong already, or give it the shape on which a later stage
+  /// goes wrong.
   void acquitOptimiser() {
-    for (const records::Proof& proof : proveQuickly(source, compiler, {fault.result.entry})) {
-      bool isRefutedLater = proof.verdict == records::ProofVerdict::Refuted &&
-                            proof.stage != frontEnd && proof.stage != optimiser;
-      if (isRefutedLater || proof.verdict == records::ProofVerdict::Proved)
-        name(backEnd, isRefutedLater ? proof.stage : "",
-             fmt::format(
-                 "the IR is proved right after the optimiser; {} only brings the fault out: {}",
-                 verdict.pass, verdict.evidence));
-    }
+    std::string exposure = fmt::format("exposed by {}: {}", verdict.pass, verdict.evidence);
+    std::vector<records::Proof> proofs = proveQuickly(source, compiler, {fault.result.entry});
+    if (proofs.empty())
+      return;
+    const records::Proof& proof = proofs[0];
+    bool isRefuted = proof.verdict == records::ProofVerdict::Refuted;
+    // A run with no passes would show a refutation that is of another fault.
+    if (isRefuted && proof.stage == frontEnd &&
+        CheckOutcome(Method::Run, source, withFlags(compiler, limitTo(0)),
+                     {.entries = {fault.result.entry}})
+            .isAllRight())
+      name(frontEnd, "", "its IR is proved wrong before any pass, and the fault is " + exposure);
+    else if (proof.verdict == records::ProofVerdict::Proved ||
+             (isRefuted && proof.stage != frontEnd && proof.stage != optimiser))
+      name(backEnd, isRefuted ? proof.stage : "",
+           "the IR is proved right after the optimiser, and the fault is " + exposure);
+    else if (!llvm::is_contained(proof.provedStages, frontEnd))
+      verdict.evidence =
+          "the front end's IR is not proved right, so the fault may only be " + exposure;
   }
 
   bool blameByProof(const records::Proof& proof) {

@@ -1,6 +1,5 @@
 #include "harness/triage/blame/reproducer.h"
 
-#include "harness/check/modes/traces.h"
 #include "harness/triage/identity/variants.h"
 #include "oracle/input_error.h"
 #include "oracle/judge/execution.h"
@@ -166,21 +165,19 @@ private:
 bool adopt(const Source& program, const driver::Compiler& compiler,
            records::Reproducer& reproducer) {
   try {
-    check::ExploredCase testCase(program, readCase(program, profileOf(program, compiler)),
-                                 {.entries = {"main"}});
-    std::optional<std::string> output = tracesOf(testCase)[0].output;
-    const core::Program& whole = testCase.code.program;
+
+    core::Program whole = readCase(program, profileOf(program, compiler)).program;
     bool isOpen =
         llvm::any_of(whole.functions, [](const auto& each) { return each.stub.has_value(); }) ||
         llvm::any_of(whole.globals, [](const auto& each) { return each.callee.has_value(); });
-    if (!output || isOpen)
+    if (isOpen)
       return false;
     records::Result result = check::check(program, {&compiler, 1}, {.entries = {"main"}})[0];
     if (result.verdict != records::Verdict::Miscompiled)
       return false;
     reproducer.program = program.text;
     reproducer.isStandalone = true;
-    reproducer.output = *output;
+    reproducer.output = result.differences[0].expectedOutput;
     reproducer.expected = result.differences[0].expected;
     reproducer.observed = result.differences[0].observed;
     return true;

@@ -204,6 +204,9 @@ std::optional<Value> CoreRunner::perform(const core::Perform& node, Values argum
     if (spaceOf(blockAt(0)) != Space::Global || !describeGlobal(blockAt(0)).isReadOnly)
       erase(locate(arguments[0], size(1)), size(1));
     break;
+  case Primitive::UnspecifyBytes:
+    fillBytes(locate(arguments[0], size(1)), size(1), {terms.undef(8)});
+    break;
   case Primitive::CompareBytes:
   case Primitive::CompareStrings:
     return compareBytes(arguments[0], arguments[1], size(2),

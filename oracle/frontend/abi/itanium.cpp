@@ -38,9 +38,7 @@ public:
     return vtables().getMethodVTableIndex(method.getCanonicalDecl());
   }
   Operand toVirtualBase(FunctionBuilder& code, Operand object, const CXXRecordDecl* derived,
-                        const CXXRecordDecl* base) override {
-    return code.adjust(object, virtualBaseOffset(derived, base));
-  }
+                        const CXXRecordDecl* base) override;
   int64_t virtualBaseOffset(const CXXRecordDecl* derived,
                             const CXXRecordDecl* base) const override {
     return vtables().getVirtualBaseOffsetOffset(derived, base).getQuantity();
@@ -252,6 +250,21 @@ bool Itanium::takesVtt(GlobalDecl declaration) const {
     return false;
   return (isa<CXXConstructorDecl>(method) && declaration.getCtorType() == Ctor_Base) ||
          (isa<CXXDestructorDecl>(method) && declaration.getDtorType() == Dtor_Base);
+}
+
+// [class.cdtor]: a base's initialiser may convert `this`, which has no table yet.
+Operand Itanium::toVirtualBase(FunctionBuilder& code, Operand object, const CXXRecordDecl* derived,
+                               const CXXRecordDecl* base) {
+  if (!code.initializesBase || object != code.self ||
+      !declaresSameEntity(derived, parentOf(code.current)) ||
+      llvm::any_of(derived->bases(), [&](const CXXBaseSpecifier& each) {
+        return classOf(each)->isDerivedFrom(base);
+      }))
+    return code.adjust(object, virtualBaseOffset(derived, base));
+  // The first word of a VTT is the table that the object will get.
+  return takesVtt(code.current)
+             ? code.adjust(object, virtualBaseOffset(derived, base), code.vttAddress)
+             : code.baseOfThis(base, true);
 }
 
 void Itanium::setTablePointers(FunctionBuilder& code, const CXXRecordDecl* record) {

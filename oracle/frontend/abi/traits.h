@@ -19,13 +19,12 @@ struct AbiTraits {
   bool trustsEmptySpecifications = false;
   /// Types are told apart by their names, and not by the addresses of their information.
   bool matchesTypesByName = false;
-  bool reusesTailPadding = false;
+
   bool hasNarrowMemberPointers = false;
 };
 
-inline constexpr AbiTraits itaniumTraits{.enforcesDynamicSpecifications = true,
-                                         .reusesTailPadding = true};
-inline constexpr AbiTraits wasmTraits{.reusesTailPadding = true};
+inline constexpr AbiTraits itaniumTraits{.enforcesDynamicSpecifications = true};
+inline constexpr AbiTraits wasmTraits{};
 inline constexpr AbiTraits microsoftTraits{.calleeDestroysParameters = true,
                                            .hasOneVirtualDestructor = true,
                                            .makesCompleteDestructors = true,
