@@ -69,6 +69,9 @@ Excuse Excuses::forRefusal(const Failure& failure) const {
     return "the IR is that of LLVM 22, and it may not read that";
   if (translated.extension)
     return "the case is not standard C++ (" + *translated.extension + ")";
+  for (const Assumption& assumption : translated.assumptions)
+    if (assumption.kind == Assumption::Kind::Untestable)
+      return excuseFor(assumption);
   switch (failure.cause) {
   case Failure::Cause::MissingHeader: return "it lacks a header";
   // [using.linkage] leaves it to the library which linkage its C functions have.

@@ -92,7 +92,7 @@ TEST(Facts, OneThatIsDeniedExcusesOnlyTheEntriesThatUseIt) {
               ElementsAre("inconclusive", "miscompiled"));
 }
 
-TEST(Facts, ALimitOrAFailedAssertionIsNoRejection) {
+TEST(Facts, ALimitAFailedAssertionOrAQuestionForClangIsNoRejection) {
   for (const char* text :
        {"template <int N> struct D { static const int v = D<N - 1>::v + 1; };"
         "template <> struct D<0> { static const int v = 0; }; int f() { return D<1000>::v; }",
@@ -145,6 +145,13 @@ TEST(Unspecified, AValueThatDiffersBlamesNobody) {
     EXPECT_EQ(nameOf(result.verdict), "inconclusive") << body;
     EXPECT_THAT(result.reason, HasSubstr("unspecified value")) << body;
   }
+}
+
+TEST(Unspecified, AWriteToAGlobalBeforeItsTurnBlamesNobody) {
+  EXPECT_FALSE(checkWith("clang++-22", R"(struct A { A() {} char c; }; extern A a;
+    int early = (a.c = 42); A a; int main() { return a.c; })")
+                   .at(0)
+                   .isFault());
 }
 
 TEST(Unspecified, WhatDoesNotDependOnOneIsFirm) {

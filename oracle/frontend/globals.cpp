@@ -160,10 +160,12 @@ core::FunctionId Module::starter(const VarDecl* variable) {
                       GlobalId started = privateGlobal(variable, "started", 1);
                       out.branch(out.load(Type::Bool, started), [&] { translator.finish({}); });
                       out.store(Type::Bool, started, constant(1));
-                      if (mayStartStatically(variable))
-                        out.perform(core::Primitive::FillBytes,
-                                    {this->variable(variable), constant(0),
-                                     constant(sizeOf(variable->getType()))});
+                      if (mayStartStatically(variable)) {
+                        Operand object = this->variable(variable);
+                        out.perform(core::Primitive::ForgetBytes,
+                                    {object, constant(sizeOf(variable->getType()))});
+                        translator.zero(object, sizeOf(variable->getType()));
+                      }
                       translator.startVariable(variable);
                     });
 }

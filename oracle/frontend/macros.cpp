@@ -120,7 +120,7 @@ private:
       return;
     if (startsWithAny(name, {"__DATE__", "__TIME", "__BASE_FILE__"}))
       assume(name, token.getLocation(), Assumption::Kind::Unmodelled);
-    else if (startsWithAny(name, {"__has_", "__is_target"}))
+    else if (startsWithAny(name, {"__has_", "__is_"}))
       assume(name, token.getLocation(), Assumption::Kind::Untestable);
     else if (!isSwapping && startsWithAny(name, {"__GNU", "__clang", "__llvm", "__VERSION__",
                                                  "__OPTIMIZE", "__NO_INLINE__", "__cpp_"}))

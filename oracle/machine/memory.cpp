@@ -230,6 +230,8 @@ Memory::Area& Memory::writableAreaOf(Pointer pointer) {
     if (block.origin == Origin::ExceptionRecord)
       unsupported("a write to the record of an exception");
     undefined("write to a const object");
+  } else if (block.isEarly) {
+    hasUsedUnspecified = true;
   }
   return pointer.space() == Space::Stack ? stack : heap;
 }
@@ -347,6 +349,8 @@ void Memory::fill(Pointer address, uint64_t size, uint8_t byte, Mark mark) {
 void Memory::forget(Pointer address, uint64_t size) {
   if (address.space() != Space::Constant) {
     setReadOnly(address, false);
+    if (address.space() == Space::Heap)
+      heap.blocks[address.block()].isEarly = false;
     fill(address, size, 0, Mark::Indeterminate);
   }
 }
@@ -354,8 +358,10 @@ void Memory::forget(Pointer address, uint64_t size) {
 void Memory::unspecify(Pointer address, uint64_t size) {
   if (address.space() == Space::Constant)
     return;
-  Mark* first =
-      (address.space() == Space::Stack ? stack : heap).marks.data() + locate(address, size);
+  Area& area = address.space() == Space::Stack ? stack : heap;
+  Mark* first = area.marks.data() + locate(address, size);
+  Block& block = area.blocks[address.block()];
+  block.isEarly |= block.origin == Origin::Static && block.size == size;
   std::replace_if(
       first, first + size, [](Mark mark) { return mark != Mark::Indeterminate; },
       Mark::Unspecified);

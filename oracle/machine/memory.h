@@ -36,6 +36,8 @@ public:
     bool live = true;
     bool readOnly = false;
     bool shownToEnvironment = false;
+    /// A global before its turn. What becomes of a write to it is unspecified too.
+    bool isEarly = false;
   };
 
   /// Lays out a program's globals, and gives the address of each.
