@@ -66,7 +66,7 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
     seen = render(observed);
   }
   std::string summary = diagnosis.isChecked ? diagnosis.summary : partingOf(expected, seen);
-  if (seen.tokens == expected.tokens)
+  if (seen.tokens == expected.tokens && !testCase.source.isIr())
     summary += "; the traces read alike, but their objects lie at other offsets from each other";
 
   using driver::quoteForShell;

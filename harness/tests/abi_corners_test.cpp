@@ -63,7 +63,7 @@ TEST_F(AbiCorner, WhatTheAbiCannotDoBlamesNobody) {
   expectUnsettled(onLinux, "aligned to more than 16",
                   "struct alignas(32) E {}; void g(); void f() { try { g(); } catch (E&) {} }");
   expectRight(onLinux,
-                  "struct E {}; struct Big { E all[32]; }; void g(Big); void f() { g(Big()); }");
+              "struct E {}; struct Big { E all[32]; }; void g(Big); void f() { g(Big()); }");
   expectUnsettled(onLinux, "a base at another address", R"(// flags: -std=c++20
     #include <new>
     struct B { int n; void operator delete(B*, std::destroying_delete_t); };

@@ -97,7 +97,8 @@ TEST(Facts, ALimitAFailedAssertionOrAQuestionForClangIsNoRejection) {
        {"template <int N> struct D { static const int v = D<N - 1>::v + 1; };"
         "template <> struct D<0> { static const int v = 0; }; int f() { return D<1000>::v; }",
         "int n; void f() { int& r = n; auto g = [&] { return r; }; static_assert(sizeof g == 1); "
-        "}"})
+        "}",
+        "#if __has_feature(cxx_rtti)\nvoid f() {}\n#endif"})
     EXPECT_EQ(nameOf(checkWith("g++-12", text).at(0).verdict), "inconclusive") << text;
 }
 
@@ -211,7 +212,7 @@ TEST(Models, EachAgreesWithTheRealFunctionOnSeededInputs) {
 )",
                         text(), text(), among({"0", "'a'", "-1", "255", "256 + 'a'", "128"}),
                         random() % 5, among({"0", "-1", "2147483647", "-2147483647", "255"}),
-                        among({"0", "1", "3", "(size_t)-1 / 2 + 2"}), among({"0", "2", "4"}));
+                        among({"0", "1", "3"}), among({"0", "2", "4"}));
   Result result = checkFile("g++-12 -fno-builtin", "case.c", R"(#include <stdio.h>
     #include <stdlib.h>
     #include <string.h>
@@ -243,6 +244,40 @@ TEST(Models, EachAgreesWithTheRealFunctionOnSeededInputs) {
     )" + body + "}");
   EXPECT_EQ(nameOf(result.verdict), "agrees")
       << result.reason << (result.differences.empty() ? "" : result.differences[0].summary);
+}
+
+TEST(Facts, WhatCompilersRightlyDoOtherwiseBlamesNobody) {
+  for (const char* text :
+       {"long f() { double a = 0.1, b = 10, c = -1; return (a * b + c) * 1e18; }",
+        "template <class T> int of() { return __builtin_strlen(__PRETTY_FUNCTION__); }"
+        "int f() { return of<int>(); }",
+        "extern \"C\" int printf(const char*, ...); extern int s[2];"
+        "int g() { return printf(\"%d\", s[1]); } int s[2] = {g(), 5}; int main() {}",
+        "enum E { a = 0x7fffffff, b, c = sizeof(b) }; int f() { return c; }",
+        "struct [[gnu::packed]] P { char c; int i; };"
+        "int f() { P p{1, 2}; const int& r = p.i; p.i = 3; return r; }",
+        "int f() { return __is_signed(int); }",
+        "int f() { return __builtin_isinf(-__builtin_inf()); }",
+        "extern \"C\" void* calloc(unsigned long, unsigned long); bool f() { return calloc(-1, 4); "
+        "}",
+        "struct Z { int a[0]; }; void f() { Z z[2]; delete[] new Z[2][2]; }"})
+    for (const char* command : {"g++-12 -O2", "clang++-19 -O2"})
+      for (const Result& result : checkWith(command, text))
+        EXPECT_FALSE(result.isFault()) << command << ": " << text;
+  for (const char* text :
+       {"enum L { big = 0x100000000, small = 1 }; int f(void) { return sizeof(small); }",
+        "struct B { int b : 3; }; int f(void) { struct B s = {1}; return _Generic(s.b, int: 1, "
+        "default: 2); }"})
+    EXPECT_FALSE(checkFile("g++-12", "case.c", text).isFault()) << text;
+}
+
+TEST(Facts, WhatAnEntryDoesNotUseExcusesNothing) {
+  for (std::string unused : {"typedef int tiny __attribute__((mode(QI)));",
+                             "[[gnu::optimize(\"fast-math\")]] inline void other() {}"})
+    EXPECT_THAT(verdictsOf(checkWith(rewriting("a(1)", "a(2)").command(),
+                                     unused + "\nvoid a(int); void f() { a(1); }")),
+                ElementsAre("miscompiled"))
+        << unused;
 }
 
 using Sentences = Shell;

@@ -203,7 +203,7 @@ Failure::Cause causeOf(llvm::StringRef refusal) {
   if (refusal.contains("conflicting declaration") && refusal.contains("linkage"))
     return Failure::Cause::ConflictingLinkage;
   static const llvm::Regex limit(
-      "exceed(s|ed) (the )?(max|limit)|hit maximum|too (large|many "
+      "exceed(s|ed) [a-z ]*(max|limit)|hit maximum|too (large|many "
       "(levels|nested|elements)|deep|long|complex)|-f[a-z-]*(depth|limit|steps)");
   static const llvm::Regex assertion(
       "static.assert(ion)? failed|size.* negative|negative size|narrowing conversion of .-1");

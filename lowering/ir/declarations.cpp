@@ -13,6 +13,7 @@
 #include <llvm/IR/Module.h>
 
 #include <dlfcn.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <map>
 
 namespace unwindle::ir {
@@ -26,12 +27,17 @@ using llvm::StringRef;
 
 namespace {
 
-// Of what a pointer with no `dereferenceable` points to, and of an exception that no side throws.
-constexpr uint64_t guessedSize = 32;
+// So much is made up behind a pointer, and of an exception. An access beyond is not modelled.
+constexpr uint64_t modelledSize = 32;
 constexpr uint64_t sizeLimit = 4096;
 
 /// Whether the prover gives the function its own meaning, so that calls of it are no events.
-bool isRuntime(StringRef name) {
+bool isRuntime(const llvm::Function& function) {
+  // An optimiser may fold a call of these.
+  if (llvm::LibFunc known{}; llvm::TargetLibraryInfoImpl(function.getParent()->getTargetTriple())
+                                 .getLibFunc(function, known))
+    return true;
+  StringRef name = function.getName();
   for (StringRef prefix :
        {"llvm.", "__cxa_", "__std_terminate", "_Cxx", "_Init_thread_", "_ZSt9terminatev", "_Znw",
         "_Zna", "_ZdlPv", "_ZdaPv", "??2@", "??3@", "??_U@", "??_V@"})
@@ -102,12 +108,18 @@ class Describer {
 public:
   explicit Describer(core::Platform platform, bool isNative = false) : isNative(isNative) {
     program.platform = platform;
-    addType("unnamed exception", guessedSize);
+    addType("unnamed exception", modelledSize);
   }
 
   void describe(const llvm::Module& module, bool hasEntries) {
+    // Their rules on aliasing are not followed, so no path may test them.
+    for (const llvm::Function& function : module)
+      hasTypedAccesses |=
+          llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& each) {
+            return each.hasMetadata(llvm::LLVMContext::MD_tbaa);
+          });
     for (const llvm::Function& function : module) {
-      if (function.isDeclaration() ? !isRuntime(function.getName())
+      if (function.isDeclaration() ? !isRuntime(function)
                                    : hasEntries && function.hasExternalLinkage())
         addFunction(function);
       for (const llvm::Instruction& instruction : llvm::instructions(function))
@@ -124,12 +136,14 @@ public:
 
   core::Program finish() {
     for (const auto& [symbol, size] : sizes)
-      addType(symbol, size == 0 ? guessedSize : size);
+      addType(symbol, size == 0 ? modelledSize : size);
     for (auto& [symbol, id] : types)
       for (std::string base = symbol; types.contains(base) || bases.contains(base);
            base = bases.lookup(base))
         if (types.contains(base))
           program.types[id].matches.push_back({types[base]});
+    if (!isNative)
+      addCommonHeirs();
     return std::move(program);
   }
 
@@ -152,6 +166,26 @@ private:
         program.globals.add({symbol, symbol, core::Provider::Environment, 0, 1, true});
     types[symbol] =
         program.types.add({llvm::demangle(symbol), symbol, info, shapeOf(size), false, true});
+  }
+
+  /// One class may derive from any two, and then the order of their handlers matters.
+  void addCommonHeirs() {
+    std::vector<core::TypeId> classes;
+    for (const auto& [symbol, size] : sizes)
+      if (StringRef name = symbol;
+          name.starts_with("??_R0?A") ||
+          (name.consume_front("_ZTI") && name.size() > 2 && !name.starts_with("P")))
+        classes.push_back(types[symbol]);
+    for (auto [index, first] : llvm::enumerate(classes))
+      for (core::TypeId second : llvm::ArrayRef(classes).take_front(index)) {
+        core::ExceptionType heir = program.types[first];
+        heir.mangledName = heir.name =
+            fmt::format("class derived from {} and {}", heir.name, program.types[second].name);
+        heir.typeInfo =
+            program.globals.add({heir.name, heir.name, core::Provider::Environment, 0, 1, true});
+        llvm::append_range(heir.matches, program.types[second].matches);
+        program.types.add(std::move(heir));
+      }
   }
 
   void noteType(const llvm::Value* info, uint64_t size) {
@@ -212,15 +246,26 @@ private:
 
   std::optional<Parameter> parameterOf(const llvm::Type* type, llvm::AttributeSet attributes,
                                        bool isSupplied) {
-    if (std::optional<Type> scalar = scalarTypeOf(type))
-      return Parameter{ParameterKind::Scalar, *scalar};
+    bool mayBePoison = !attributes.hasAttribute(Attribute::NoUndef);
+    if (std::optional<Type> scalar = scalarTypeOf(type)) {
+      if (attributes.hasAttribute(Attribute::ZExt) && (scalar == Type::I8 || scalar == Type::I16))
+        scalar = scalar == Type::I8 ? Type::U8 : Type::U16;
+      return Parameter{.kind = ParameterKind::Scalar, .type = *scalar, .mayBePoison = mayBePoison};
+    }
     if (!type->isPointerTy())
       return type->isVoidTy() ? std::optional(Parameter{}) : std::nullopt;
-    if (uint64_t size = attributes.getDereferenceableBytes())
-      return Parameter{.kind = ParameterKind::Reference, .shape = shapeOf(size)};
-    return Parameter{.kind = ParameterKind::Pointer,
-                     .shape = isSupplied ? std::optional(shapeOf(guessedSize)) : std::nullopt,
-                     .nullable = !attributes.hasAttribute(Attribute::NonNull)};
+    uint64_t promised = attributes.getDereferenceableBytes();
+    if (!isSupplied && promised != 0)
+      return Parameter{.kind = ParameterKind::Reference, .shape = shapeOf(promised)};
+    uint64_t size = std::max({promised, attributes.getDereferenceableOrNullBytes(), modelledSize});
+    core::ShapeId shape = shapeOf(size);
+    program.shapes[shape].alignment = attributes.getAlignment().valueOrOne().value();
+    return Parameter{.kind = promised == 0 ? ParameterKind::Pointer : ParameterKind::Reference,
+                     .shape = isSupplied ? std::optional(shape) : std::nullopt,
+                     .nullable = promised == 0 && !attributes.hasAttribute(Attribute::NonNull),
+                     .mayBePoison = mayBePoison && promised == 0,
+                     .isUnaliased = attributes.hasAttribute(Attribute::NoAlias),
+                     .mayRepeatArgument = !hasTypedAccesses};
   }
 
   std::optional<core::Signature> signatureOf(const llvm::Function& function) {
@@ -236,6 +281,9 @@ private:
                  .shape = shapeOf(function.getDataLayout().getTypeAllocSize(object))};
       if (!param)
         return std::nullopt;
+      // The callee gets a copy, whose address says nothing.
+      if (parameter.hasByValAttr())
+        program.shapes[*param->shape].movable = true;
       if (param->kind == ParameterKind::Reference && params.empty() &&
           isConstructor(function.getName())) {
         param->kind = ParameterKind::Built;
@@ -285,6 +333,7 @@ private:
   }
 
   bool isNative;
+  bool hasTypedAccesses = false;
   core::Program program;
   llvm::StringSet<> symbols;
   std::map<std::string, uint64_t> sizes;

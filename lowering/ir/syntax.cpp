@@ -64,7 +64,7 @@ std::string spell(const APFloat& value) {
   return fmt::format("0x{:016X}", wide);
 }
 
-/// Attributes that only promise or advise something, and that LLVM 22 lacks in this form.
+/// Attributes that LLVM 22 lacks in this form. They are kept as strings, which a proof weighs.
 bool isNewAttribute(StringRef word, bool hasArguments) {
   return hasArguments ? word == "dead_on_return" || word == "denormal_fpenv"
                       : word == "nooutline" || word == "flatten" || word == "noipa";
@@ -99,7 +99,9 @@ std::string normalise(std::string_view text) {
     StringRef after = rest.drop_front(word.size());
     bool hasArguments = after.starts_with("(");
     if (isNewAttribute(word, hasArguments) && !after.starts_with(":")) {
-      take(hasArguments ? through(')') : word.size());
+      take(word.size());
+      result +=
+          fmt::format(R"("{}"="{}")", word.str(), take(hasArguments ? through(')') : 0).str());
       continue;
     }
     word = take(hasArguments && word.ends_with("nan") && (word[0] == '+' || word[0] == '-')

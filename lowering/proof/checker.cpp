@@ -37,7 +37,7 @@ Checker::Checker(PathContext& pathContext, Program& leftProgram, Program& rightP
     : pathContext(pathContext), entry(entry), strategy(strategy),
       left(leftProgram.runner(pathContext, Side::Left, entry, strategy.options)),
       right(rightProgram.runner(pathContext, Side::Right, entry, strategy.options)),
-      refinement(pathContext), relation(pathContext, left->hasUndef()) {
+      refinement(pathContext, *left, *right), relation(pathContext, left->hasUndef()) {
   left->bounds = right->bounds = strategy.bounds;
 }
 
@@ -63,7 +63,8 @@ Checker::Outcome Checker::check(double until) {
          {Status::Unsupported, std::move(fault.reason)});
   }
   outcome.cutPoints = cutPoints.size();
-  outcome.doubt = left->doubt.empty() ? right->doubt : left->doubt;
+  if (outcome.doubt.empty())
+    outcome.doubt = left->doubt.empty() ? right->doubt : left->doubt;
   return outcome;
 }
 
@@ -149,8 +150,10 @@ bool Checker::runLeft(const State& from, const Halt& observed, Script& script) {
     if (halt->kind == Halt::Kind::Fault &&
         (halt->fault.status == Status::Unsupported || halt->fault.status == Status::OverLimit))
       return fail(Outcome::Kind::StopReason, state.historyStep, halt->fault);
-  if (!refinement.holds(expected, observed, left->hasUndef()))
+  if (!refinement.holds(expected, observed))
     return fail(Outcome::Kind::Differs, state.historyStep);
+  if (outcome.doubt.empty())
+    outcome.doubt = refinement.doubtAbout(expected, observed);
   if (expected.isEnd()) {
     outcome.sawDefined = true;
     return true;

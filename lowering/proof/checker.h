@@ -23,8 +23,9 @@
 //
 // What it assumes: that the interpreters give the meaning of the core language, of LLVM IR and of
 // the exception runtimes; that Z3 and the identities in lowering/smt/simplify.cpp are right; that
-// the environment does no more than docs/semantics.md says; and that what attributes and metadata
-// promise is true. A false promise is found at the stage that acts on it.
+// the environment does no more than docs/semantics.md says; and, of a case's IR, that
+// the promises which ir/features.cpp does not list as modelled are true. A false one is found at
+// the stage that acts on it.
 
 #include "lowering/proof/event_refinement.h"
 #include "lowering/proof/program.h"

@@ -6,6 +6,9 @@
 
 namespace unwindle::proof {
 
+/// The left side's blocks that the environment may reach, and where the right side has each.
+std::vector<std::pair<Block, Place>> sharedBlocks(PathContext& pathContext);
+
 /// Sets up the program, and decides its undefined variables and the entry's arguments.
 void startEntry(PathContext& pathContext, const core::Entry& entry,
                 llvm::ArrayRef<Runner*> runners);

@@ -1,8 +1,47 @@
 #include "lowering/proof/event_refinement.h"
+#include "lowering/proof/environment.h"
 
 namespace unwindle::proof {
 
 using smt::Query;
+
+namespace {
+
+/// The bits that undef sets freely, each apart from all others.
+uint64_t freeBitsOf(const Terms& terms, Term term) {
+  const smt::Node& node = terms[term];
+  if (!node.hasUndef)
+    return 0;
+  auto [first, second, third] = node.operands;
+  std::optional<uint64_t> number = second == Term::None ? std::nullopt : terms.valueOf(second);
+  uint64_t all = smt::maskOf(node.width);
+  switch (node.op) {
+  case Op::Undef: return all;
+  case Op::ZeroExtend: return freeBitsOf(terms, first);
+  case Op::Extract: return (freeBitsOf(terms, first) >> node.value) & all;
+  case Op::Concat:
+    return (freeBitsOf(terms, first) << terms.widthOf(second)) | freeBitsOf(terms, second);
+  case Op::And: return number ? freeBitsOf(terms, first) & *number : 0;
+  case Op::Or: return number ? freeBitsOf(terms, first) & ~*number : 0;
+  case Op::Add:
+  case Op::Subtract:
+  case Op::Xor:
+    return freeBitsOf(terms, first) == all || freeBitsOf(terms, second) == all ? all : 0;
+  default: return 0;
+  }
+}
+
+bool writes(const Access& access) { return access.kind == Access::Kind::Write; }
+
+/// Whether the order of the accesses could matter, if two of their blocks were one.
+bool dependsOnAliasing(const std::vector<Access>& accesses) {
+  return accesses.size() > 1 && llvm::any_of(accesses, writes) &&
+         llvm::any_of(accesses, [](const Access& access) {
+           return spaceOf(access.block) == Space::Environment;
+         });
+}
+
+} // namespace
 
 bool EventRefinement::excludes(Query query, Term condition) {
   if (pathContext.solver.excludes(query, pathContext.state->facts, condition))
@@ -28,15 +67,26 @@ bool EventRefinement::isSameObject(Place left, Place right) {
 bool EventRefinement::matches(const Word& left, const Word& right) {
   auto [expected, isFree] = left.value;
   auto [observed, isPoison] = right.value;
-  if (left.kind == Word::Kind::Anything || isFree == Term::True || terms[expected].hasUndef)
+  // In IR, undef and a pointer that dangles may become anything but poison.
+  if (left.kind == Word::Kind::Anything)
+    return left.type != core::Type::Ptr || !source.hasUndef() || isFree == Term::True ||
+           isPoison != Term::True;
+  if (isFree == Term::True || (terms[expected].hasUndef && !source.hasUndef()))
     return true;
   if (left.kind != right.kind || terms.widthOf(expected) != terms.widthOf(observed))
     return false;
   if (left.kind == Word::Kind::Address)
     return isSameObject(Place::of(terms[expected].value), Place::of(terms[observed].value));
-  Term matters = terms.invert(isFree);
+  // The left side may give its undef any value. A proof tries 0, and a refutation would need them
+  // all.
+  Term matters = terms.invert(
+      terms.replaceUndef(isFree, [&](unsigned width) { return terms.constant(width, 0); }));
+  if (terms[isFree].hasUndef && pathContext.isConcrete())
+    return true;
   if (!excludes(Query::ValueIsUndefined, terms.both(matters, terms.withAnyForUndef(isPoison))))
     return false;
+  if (terms[expected].hasUndef)
+    return matchesUndef(expected, observed, matters);
   if (expected == observed)
     return pathContext.solver.provesEqual(Query::ValuesDiffer, {}, expected, observed);
   if (terms[expected].hasAddress)
@@ -56,6 +106,112 @@ bool EventRefinement::matches(const Word& left, const Word& right) {
                   terms.both(matters, terms.invert(terms.equal(expected, observed))));
 }
 
+bool EventRefinement::matchesUndef(Term expected, Term observed, Term matters) {
+  if (expected == observed)
+    return true;
+  if (terms[expected].hasAddress || terms[observed].hasAddress)
+    machine::unsupported("an address among the numbers that an event shows");
+  observed = terms.withAnyForUndef(observed);
+  // A refutation needs a value that no choice for undef gives.
+  if (pathContext.isConcrete())
+    return !pathContext.solver.excludes(Query::ValuesDiffer, {},
+                                        terms.equal(terms.withAnyForUndef(expected), observed));
+  Term fixed = terms.constant(terms.widthOf(expected), ~freeBitsOf(terms, expected));
+  Term zeroed =
+      terms.replaceUndef(expected, [&](unsigned width) { return terms.constant(width, 0); });
+  return excludes(Query::ValuesDiffer,
+                  terms.both(matters, terms.invert(terms.equal(terms.both(zeroed, fixed),
+                                                               terms.both(observed, fixed)))));
+}
+
+bool EventRefinement::hasSameContents(Block block, Place twin) {
+  if (std::optional<std::string> name =
+          pathContext.interface.isNamed(block) ? std::nullopt : source.foreignNameOf(block))
+    return name == target.foreignNameOf(twin.block) && twin.offset == 0;
+  if (spaceOf(block) == Space::Function)
+    return true;
+  std::optional<std::vector<Cell>> pieces = source.contentsOf(block);
+  if (!pieces)
+    return true;
+  if (spaceOf(twin.block) == Space::Function || !target.contentsOf(twin.block))
+    return pieces->empty();
+  auto wordOf = [&](Value value) {
+    bool isAddress = terms[value.bits].op == Op::Address && !pathContext.decide(value.poison);
+    if (isAddress && spaceOf(Place::of(terms[value.bits].value).block) == Space::Dangling)
+      return Word{};
+    return Word{isAddress ? Word::Kind::Address : Word::Kind::Number, value};
+  };
+  return llvm::all_of(*pieces, [&](const Cell& piece) {
+    Value other = target.contentsAt(twin + piece.key.index(), terms.widthOf(piece.value.bits) / 8);
+    return (piece.value == other && !terms[other.bits].hasAddress) ||
+           matches(wordOf(piece.value), wordOf(other));
+  });
+}
+
+// A pointer in shared memory shares what it points to, so the list grows as it is compared.
+bool EventRefinement::hasSameMemory(const Halt& halt) {
+  State& state = *pathContext.state;
+  bool isCall = halt.event == core::EventKind::Call;
+  if (halt.kind != Halt::Kind::Event || state.left.phase == Phase::Starting ||
+      state.left.phase == Phase::Exiting ||
+      (!isCall && halt.event != core::EventKind::Return && halt.event != core::EventKind::Escape))
+    return true;
+  auto useOf = [](const SideState& side, Block block) {
+    auto found = std::ranges::find(side.heap, block, &Allocation::block);
+    return found == side.heap.end() || found->origin != indexOf(core::Origin::Environment)
+               ? std::nullopt
+               : std::optional(found->use);
+  };
+  // What one side has freed, the other must have.
+  for (const SideState* side : {&state.left, &state.right})
+    for (const Allocation& each : side->heap)
+      if (useOf(*side, each.block) == Allocation::Use::Shown &&
+          (!useOf(state.left, each.block) || !useOf(state.right, each.block)))
+        return false;
+  llvm::SmallDenseSet<Block> compared;
+  for (size_t before = 1; std::exchange(before, compared.size()) != compared.size();)
+    for (auto [block, twin] : sharedBlocks(pathContext)) {
+      std::optional<Allocation::Use> use = useOf(state.left, block);
+      bool isHidden =
+          use == Allocation::Use::Private || (use == Allocation::Use::Returned && isCall);
+      if (compared.insert(block).second && !isHidden && !hasSameContents(block, twin))
+        return false;
+    }
+  return true;
+}
+
+// Pointers from outside are taken to be apart, or equal. That covers the rest if both sides go
+// through them in one order.
+std::string EventRefinement::doubtAbout(const Halt& left, const Halt& right) {
+  if (!left.doubt.empty() || !right.doubt.empty())
+    return left.doubt.empty() ? right.doubt : left.doubt;
+  auto isTwin = [&](const Access& one, const Access& other) {
+    const Value* bound = pathContext.state->pairs.find({Kind::Binding, one.block});
+    return other.block == (bound ? Place::of(terms[bound->bits].value).block : one.block);
+  };
+  for (const Access& access : right.accesses)
+    if (writes(access) && spaceOf(access.block) == Space::Environment &&
+        llvm::none_of(left.accesses,
+                      [&](const Access& own) { return writes(own) && own.block == access.block; }))
+      return "the right side writes through a pointer from outside that the left side only reads";
+  for (const Access& access : left.accesses)
+    if (access.kind == Access::Kind::Copy && llvm::any_of(right.accesses, [&](const Access& other) {
+          return isTwin(access, other) && other.kind == Access::Kind::Read;
+        }))
+      return "the right side loads as numbers what the left side copies, and that may be a pointer "
+             "or poison";
+  if (!dependsOnAliasing(left.accesses) && !dependsOnAliasing(right.accesses))
+    return "";
+  bool isInOneOrder = std::ranges::equal(
+      left.accesses, right.accesses, [&](const Access& one, const Access& other) {
+        return isTwin(one, other) && one.kind == other.kind &&
+               std::ranges::count(left.accesses, one.block, &Access::block) == 1;
+      });
+  return isInOneOrder ? ""
+                      : "pointers from outside may overlap, and the two sides do not go through "
+                        "them once each in one order";
+}
+
 // Two objects that the environment has built, and not yet destroyed, cannot be at one address.
 bool EventRefinement::tracks(judge::Lifetime lifetime, Place left, Value right) {
   Cells& pairs = pathContext.state->pairs;
@@ -73,14 +229,18 @@ bool EventRefinement::tracks(judge::Lifetime lifetime, Place left, Value right) 
   return true;
 }
 
-bool EventRefinement::holds(const Halt& left, const Halt& right, bool comparesStacks) {
+bool EventRefinement::holds(const Halt& left, const Halt& right) {
+  differsInMemory = false;
   if (left.kind != right.kind || left.kind == Halt::Kind::Fault || left.event != right.event ||
       left.id != right.id || left.words.size() != right.words.size() ||
-      (comparesStacks && right.stackAllocations > left.stackAllocations))
+      (source.hasUndef() && right.stackAllocations > left.stackAllocations))
     return false;
   for (auto [expected, observed] : llvm::zip(left.words, right.words))
     if (!matches(expected, observed))
       return false;
+  differsInMemory = !hasSameMemory(left);
+  if (differsInMemory)
+    return false;
   if (left.kind != Halt::Kind::Event || left.event != core::EventKind::Call)
     return true;
   judge::Lifetime lifetime = lifetimes[core::CalleeId{left.id}];

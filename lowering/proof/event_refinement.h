@@ -9,12 +9,16 @@ namespace unwindle::proof {
 /// `judge::Matcher`, and keeps what it learns of addresses in the state.
 class EventRefinement {
 public:
-  explicit EventRefinement(PathContext& pathContext)
-      : pathContext(pathContext), terms(pathContext.terms),
+  EventRefinement(PathContext& pathContext, Runner& source, Runner& target)
+      : pathContext(pathContext), source(source), target(target), terms(pathContext.terms),
         lifetimes(judge::lifetimesOf(pathContext.interface.program)) {}
 
   /// If not, the state's last moment holds the condition under which they differ.
-  bool holds(const Halt& left, const Halt& right, bool comparesStacks);
+  bool holds(const Halt& left, const Halt& right);
+  /// Why two halts that agree prove nothing. Empty if they do.
+  std::string doubtAbout(const Halt& left, const Halt& right);
+
+  bool differsInMemory = false; ///< That was why the last two did not agree.
 
 private:
   bool excludes(smt::Query query, Term condition);
@@ -22,7 +26,13 @@ private:
   bool isSameObject(Place left, Place right);
   bool tracks(judge::Lifetime lifetime, Place left, Value right);
 
+  bool matchesUndef(Term expected, Term observed, Term matters);
+  bool hasSameMemory(const Halt& halt);
+  bool hasSameContents(Block block, Place twin);
+
   PathContext& pathContext;
+  Runner& source;
+  Runner& target;
   Terms& terms;
   core::Table<core::CalleeId, judge::Lifetime> lifetimes;
 };

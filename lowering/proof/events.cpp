@@ -23,8 +23,13 @@ void Runner::end(core::Ending ending, Value detail) {
 
 Word Runner::addressWord(Value pointer) {
   // The other side may not care what is here.
-  if (which == Side::Right && (pathContext.decide(pointer.poison) || terms[pointer.bits].hasUndef))
-    return {.type = core::Type::Ptr};
+  if ((which == Side::Right || hasUndef()) &&
+      (pathContext.decide(pointer.poison) || terms[pointer.bits].hasUndef))
+    return {.value = {pointer.bits, terms[pointer.bits].hasUndef ? Term::False : Term::True},
+            .type = core::Type::Ptr};
+  // The environment has written it, as numbers.
+  if (interface.isBetweenModules() && !terms[pointer.bits].hasAddress)
+    return {Word::Kind::Number, {pointer.bits}};
   Place place = placeOf(pointer);
   if (place.block == Block::None)
     return {Word::Kind::Number, number(64, 0)};
@@ -37,6 +42,9 @@ Word Runner::addressWord(Value pointer) {
     allocation->use = Allocation::Use::Shown;
     count(Kept::ShownAllocations, 1);
   }
+  if (Allocation* allocation = allocationOf(place.block);
+      allocation && interface.isBetweenModules() && spaceOf(place.block) == Space::Environment)
+    allocation->use = Allocation::Use::Shown;
   Word word{Word::Kind::Address, pointerTo(place)};
   if (pathContext.isConcrete())
     word.identity =
@@ -136,14 +144,28 @@ void Runner::build(Value object, core::ShapeId shape, PathContext::Decision& dec
 Value Runner::supply(const Parameter& param, PathContext::Decision& decision) {
   if (param.kind == ParameterKind::Void)
     return number(64, 0);
+  Term poison = param.mayBePoison ? decision.unknown(0, 1) : Term::False;
   if (param.kind == ParameterKind::Scalar)
-    return {decision.number(0, param.type, param.mask)};
+    return {decision.number(0, param.type, param.mask), poison};
   if (param.nullable && decision.isNull())
-    return number(64, 0);
+    return {terms.constant(64, 0), poison};
   if (param.function)
     return pointerTo({blockIn(Space::Function, indexOf(*param.function))});
   uint32_t size = param.shape ? interface.program.shapes[*param.shape].size : core::opaqueSize;
   Place object{allocate(terms.constant(64, size), Origin::Environment, decision.block)};
+  Allocation& made = *allocationOf(object.block);
+  made.madeUp = size;
+  // A compiler may take these to be its own.
+  if (param.kind != ParameterKind::Object && param.kind != ParameterKind::Built &&
+      param.kind != ParameterKind::Ended)
+    made.use = param.isUnaliased ? Allocation::Use::Returned : Allocation::Use::Shown;
+  else if (interface.isOfIr() && param.kind == ParameterKind::Built)
+    made.use = Allocation::Use::Returned;
+  if (interface.isOfIr() && param.kind != ParameterKind::Object) {
+    side->cells.set({Kind::Size, object.block, 1}, {decision.unknown(1, 64)});
+    if (!pathContext.isConcrete())
+      side->cells.set({Kind::Size, object.block}, {terms.resize(decision.unknown(2, 32), 64)});
+  }
   // In the core, what nothing has written is indeterminate. These bytes are only unknown.
   for (uint32_t offset = 0; offset < size && !hasUndef(); offset += 8)
     write(object + offset, {terms.undef(8 * std::min(8U, size - offset))});
@@ -151,7 +173,7 @@ Value Runner::supply(const Parameter& param, PathContext::Decision& decision) {
     write(object, number(8, 0));
   else if (param.shape && param.kind != ParameterKind::Built)
     build(pointerTo(object), *param.shape, decision, 0);
-  return pointerTo(object);
+  return {pointerTo(object).bits, poison};
 }
 
 void Runner::respond(PathContext::Decision& decision, std::optional<TypeSet> thrown) {

@@ -15,7 +15,8 @@ using core::Provider;
 using core::Stub;
 using core::TypeId;
 
-Interface::Interface(const machine::Code& code) : code(code), program(code.program) {
+Interface::Interface(const machine::Code& code, Source source)
+    : code(code), program(code.program), source(source) {
   for (FunctionId id : program.functions.ids())
     blocks[program.functions[id].symbol] = blockIn(Space::Function, indexOf(id));
   for (GlobalId id : program.globals.ids())

@@ -13,8 +13,15 @@ namespace unwindle::proof {
 /// globals. They are those of one core program, and the other side finds them by symbol.
 class Interface {
 public:
+  /// What the program was made from. One from IR has only the declarations, and knows no sizes.
+  enum class Source : uint8_t { Case, Module, TwoModules };
+
   /// The code must outlive this.
-  explicit Interface(const machine::Code& code);
+  explicit Interface(const machine::Code& code, Source source = Source::Case);
+
+  bool isOfIr() const { return source != Source::Case; }
+  /// The environment then does all that IR allows, and not only what a native run's does.
+  bool isBetweenModules() const { return source == Source::TwoModules; }
 
   /// The block of a function or global, or none.
   Block blockOf(llvm::StringRef symbol) const { return blocks.lookup(symbol); }
@@ -40,6 +47,7 @@ public:
   std::vector<core::TypeId> raisedTypes;
 
 private:
+  Source source;
   llvm::StringMap<Block> blocks;
   llvm::StringMap<core::TypeId> typesByInfo;
   llvm::DenseSet<core::TypeId> handled;

@@ -69,13 +69,30 @@ Term Runner::sizeOf(Block block) {
   undefined("use of an object whose storage has ended");
 }
 
+bool Runner::hasUnknownBounds(Block block) {
+  return interface.isOfIr() && side->cells.find({Kind::Size, block, 1});
+}
+
+void Runner::requireInside(Place place, uint64_t size) {
+  Term whole = sizeOf(place.block);
+  if (hasUnknownBounds(place.block) && place.offset < 0)
+    unsupported("memory before what a pointer from outside points to");
+  if (place.offset >= 0 && size <= core::maxObjectSize &&
+      !pathContext.decide(
+          terms.binary(Op::UnsignedLess, whole, terms.constant(64, place.offset + size))))
+    return;
+  if (hasUnknownBounds(place.block) && pathContext.isConcrete())
+    unsupported("memory far behind a pointer from outside");
+  undefined("access outside an object");
+}
+
 Place Runner::locate(Value pointer, uint64_t size, bool writes) {
   Place place = placeOf(pointer);
-  Term whole = sizeOf(place.block);
-  if (place.offset < 0 || size > core::maxObjectSize ||
-      pathContext.decide(
-          terms.binary(Op::UnsignedLess, whole, terms.constant(64, place.offset + size))))
-    undefined("access outside an object");
+  requireInside(place, size);
+  if (const Allocation* allocation =
+          hasUnknownBounds(place.block) ? allocationOf(place.block) : nullptr;
+      allocation && place.offset + size > allocation->madeUp)
+    unsupported("memory far behind a pointer from outside");
   if (size > accessLimit)
     unsupported(fmt::format("an access of more than {} bytes", accessLimit));
   if (writes && std::ranges::count(side->searches, place.block, &Search::record) != 0)

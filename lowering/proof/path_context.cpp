@@ -162,6 +162,13 @@ Term PathContext::Decision::number(uint32_t index, core::Type type, uint64_t mas
              : terms.both(variable, terms.constant(widthOf(type), mask));
 }
 
+Term PathContext::Decision::unknown(uint32_t index, unsigned width) {
+  if (pathContext.witness)
+    return pathContext.terms.constant(width, 0);
+  return pathContext.anyValue(width,
+                              (uint64_t{1} << 61) + (uint64_t{indexOf(callee)} << 32) + index);
+}
+
 Term fillingOf(Terms& terms, const core::Cell& cell, llvm::function_ref<Term()> number) {
   unsigned width = 8 * core::sizeOf(cell.type);
   switch (cell.fill) {

@@ -55,6 +55,10 @@ public:
     /// As the type is in memory. A bool is one bit.
     Term number(uint32_t index, core::Type type, uint64_t mask);
 
+    /// What no path can say, and so is zero on each: whether a value is poison, or how an object
+    /// lies.
+    Term unknown(uint32_t index, unsigned width);
+
     /// For the one object that a call may make.
     const Block block;
 
@@ -75,7 +79,10 @@ public:
   TypeSets typeSets;
   History history;
   State* state = nullptr;
-  bool hasGuessed = false; ///< With a witness: `anyValue` has picked one.
+  /// Which of the right side's allocations since the last event has failed, from 1.
+  std::optional<uint32_t> failedAllocation;
+  std::string circumstance; ///< What the environment has done that a path cannot say.
+  bool hasGuessed = false;  ///< With a witness: `anyValue` has picked one.
 
 private:
   uint64_t pick(Pick first);

@@ -2,6 +2,10 @@
 
 #include "lowering/proof/runner.h"
 
+namespace llvm {
+class Module;
+}
+
 namespace unwindle::proof {
 
 /// How the left side uses its latitude. Any way is sound. The right one lets a proof succeed.
@@ -27,6 +31,7 @@ public:
                                          const core::Entry& entry, Options& options) = 0;
   /// Null for LLVM IR.
   virtual const machine::Code* coreCode() const { return nullptr; }
+  virtual const llvm::Module* irModule() const { return nullptr; }
 };
 
 } // namespace unwindle::proof

@@ -2,6 +2,7 @@
 
 #include "lowering/proof/checker.h"
 
+#include "lowering/proof/ir/promises.h"
 #include <fmt/format.h>
 
 namespace unwindle::proof {
@@ -22,6 +23,8 @@ public:
   Prover(const Task& task, smt::Engine& engine, Preferences& preferences)
       : task(task), engine(engine), deadline(threadSeconds() + task.seconds) {
     strategy.options.preferred = preferences;
+    if (const llvm::Module* module = task.left.irModule())
+      doubts = doubtsBetween(*module, task.right.irModule(), task.interface, task.entry);
     // A closed case has one path, which generalising can only lose.
     strategy.joins = !task.entry.isMain;
     if (task.entry.isMain)
@@ -94,8 +97,8 @@ private:
   }
 
   bool closed(const Outcome& outcome) {
-    if (!outcome.doubt.empty())
-      return conclude(Verdict::Unknown, outcome.doubt);
+    if (!outcome.doubt.empty() || !doubts.ofProof.empty())
+      return conclude(Verdict::Unknown, doubts.ofProof.empty() ? outcome.doubt : doubts.ofProof);
     if (!outcome.bounds.empty()) {
       conclude(Verdict::Bounded, fmt::format("{}", fmt::join(outcome.bounds, ", and ")));
       if (std::exchange(strategy.bounds.pairsSpins, true))
@@ -151,15 +154,15 @@ private:
   }
 
   bool confirm(const Witness& witness) {
+    const machine::Code* code = task.left.coreCode();
+    if (!code) {
+      compareWithIr(witness);
+      return false;
+    }
     ConcreteRun observed =
         replay(task.right, Side::Right, task.interface, task.entry, witness, engine);
     if (observed.fault && observed.fault->status != Status::Undefined)
       return false;
-    const machine::Code* code = task.left.coreCode();
-    if (!code) {
-      compareWithIr(witness, observed);
-      return false;
-    }
     judge::Habits habits;
     for (auto [point, option] : strategy.options.preferred)
       habits.learn(point, option);
@@ -183,17 +186,18 @@ private:
   }
 
   /// IR has no latitude, so one run of it decides.
-  void compareWithIr(const Witness& witness, const ConcreteRun& observed) {
-    ConcreteRun expected =
-        replay(task.left, Side::Left, task.interface, task.entry, witness, engine);
-    std::optional<size_t> position =
+  void compareWithIr(const Witness& witness) {
+    std::optional<Parting> parting =
         firstDifference(task.left, task.right, task.interface, task.entry, witness, engine);
-    if (expected.fault || !position)
+    if (!parting || (parting->hasFailedAllocation && !doubts.hasSameAllocations))
       return;
-    judge::Diagnosis diagnosis{.summary =
-                                   fmt::format("the traces part at event {}", *position + 1)};
-    diagnosis.expected.events = std::move(expected.events);
-    note(witness, observed, std::move(diagnosis));
+    if (!doubts.ofRefutation.empty()) {
+      whyNotConfirmed = doubts.ofRefutation;
+      return;
+    }
+    judge::Diagnosis diagnosis{.summary = parting->summary, .isRuleKnown = false};
+    diagnosis.expected.events = std::move(parting->left.events);
+    note(witness, parting->right, std::move(diagnosis));
   }
 
   void note(const Witness& witness, const ConcreteRun& observed, judge::Diagnosis diagnosis) {
@@ -212,7 +216,7 @@ private:
   void tryExploredPaths() {
     const machine::Code* code = task.left.coreCode();
     if (!code)
-      return;
+      return static_cast<void>(confirmWithSeeds({}));
     double end = std::max(deadline, threadSeconds() + (task.seconds / 4));
     for (const paths::Path& path : paths::explore(*code, task.entry).paths)
       if (conclusion.verdict != Verdict::Refuted && threadSeconds() < end)
@@ -223,6 +227,7 @@ private:
   smt::Engine& engine;
   double deadline;
   Conclusion conclusion;
+  Doubts doubts;
   unsigned effort = smt::Solver::usualEffort;
   bool hasTriedBothOrders = false;
   std::string whyNotConfirmed = "no relation was found, and no path on which the two sides differ";

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <csignal>
+#include <fmt/format.h>
 
 namespace unwindle::proof {
 
@@ -44,6 +45,11 @@ public:
   Recorder(const Terms& terms, ConcreteRun& into) : terms(terms), into(into) {}
 
   void add(const Halt& halt) {
+    if (halt.kind == Halt::Kind::Fault)
+      return into.trace.add(EventKind::End, indexOf(core::Ending::Crash),
+                            std::array<uint64_t, 1>{SIGSEGV});
+    if (halt.kind != Halt::Kind::Event)
+      return;
     machine::Event& event = into.events.emplace_back(machine::Event{halt.event, halt.id});
     into.showsUndefined.push_back(false);
     std::vector<uint64_t> words;
@@ -137,27 +143,51 @@ ConcreteRun replay(Program& program, Side which, const Interface& interface,
   return result;
 }
 
-std::optional<size_t> firstDifference(Program& left, Program& right, const Interface& interface,
-                                      const core::Entry& entry, const Witness& witness,
-                                      smt::Engine& engine) {
+std::optional<Parting> firstDifference(Program& left, Program& right, const Interface& interface,
+                                       const core::Entry& entry, const Witness& witness,
+                                       smt::Engine& engine) try {
   Stage stage(interface, witness, engine);
+  PathContext& pathContext = stage.pathContext;
   std::unique_ptr<Runner> first = stage.runnerOf(left, Side::Left, entry);
   std::unique_ptr<Runner> second = stage.runnerOf(right, Side::Right, entry);
-  EventRefinement refinement(stage.pathContext);
-  try {
-    startEntry(stage.pathContext, entry, {first.get(), second.get()});
-    for (size_t position = 0; position < core::callLimit; ++position) {
-      Halt expected = first->run();
-      if (!refinement.holds(expected, second->run(), true))
-        return position;
-      if (expected.isEnd())
-        break;
-      answerCall(stage.pathContext, {first.get(), second.get()},
-                 expected.kind == Halt::Kind::Resumption);
+  EventRefinement refinement(pathContext, *first, *second);
+  Parting parting;
+  startEntry(pathContext, entry, {first.get(), second.get()});
+  // After they have parted, the left side goes on alone, since it may yet be undefined.
+  for (size_t position = 0; position < core::callLimit; ++position) {
+    bool hasParted = !parting.summary.empty();
+    pathContext.failedAllocation.reset();
+    Halt observed = hasParted ? Halt{} : second->run();
+    Halt expected = first->run();
+    if (expected.kind == Halt::Kind::Fault ||
+        (observed.kind == Halt::Kind::Fault && observed.fault.status != Status::Undefined))
+      return std::nullopt;
+    if (pathContext.failedAllocation) {
+      parting.hasFailedAllocation = true;
+      pathContext.circumstance = ", after an allocation has failed";
     }
-  } catch (const machine::Fault&) {
-    return std::nullopt;
+    if (!hasParted) {
+      Recorder(stage.terms, parting.left).add(expected);
+      Recorder(stage.terms, parting.right).add(observed);
+      if (!refinement.holds(expected, observed))
+        parting.summary = (observed.kind == Halt::Kind::Fault
+                               ? "undefined behaviour on the right side: " + observed.fault.reason
+                               : fmt::format("the {} at event {}",
+                                             refinement.differsInMemory
+                                                 ? "memory that other code can read differs"
+                                                 : "traces part",
+                                             position + 1)) +
+                          pathContext.circumstance;
+    }
+    if (expected.isEnd())
+      break;
+    llvm::SmallVector<Runner*, 2> runners{first.get(), second.get()};
+    runners.resize(parting.summary.empty() ? 2 : 1);
+    answerCall(pathContext, runners, expected.kind == Halt::Kind::Resumption);
   }
+  bool isSure = !parting.summary.empty() && first->doubt.empty() && second->doubt.empty();
+  return isSure ? std::optional(std::move(parting)) : std::nullopt;
+} catch (const machine::Fault&) {
   return std::nullopt;
 }
 

@@ -23,9 +23,18 @@ struct ConcreteRun {
 ConcreteRun replay(Program& program, Side which, const Interface& interface,
                    const core::Entry& entry, const Witness& witness, smt::Engine& engine);
 
-/// Steps two sides that have no latitude together. Gives the event at which they part, if they do.
-std::optional<size_t> firstDifference(Program& left, Program& right, const Interface& interface,
-                                      const core::Entry& entry, const Witness& witness,
-                                      smt::Engine& engine);
+/// Where two sides part, with their events up to there.
+struct Parting {
+  ConcreteRun left;
+  ConcreteRun right;
+  std::string summary;
+  bool hasFailedAllocation = false;
+};
+
+/// Steps two sides that have no latitude together. None unless they part, on a path on which the
+/// left side is defined.
+std::optional<Parting> firstDifference(Program& left, Program& right, const Interface& interface,
+                                       const core::Entry& entry, const Witness& witness,
+                                       smt::Engine& engine);
 
 } // namespace unwindle::proof

@@ -19,7 +19,11 @@ Halt Runner::run() {
   attach();
   halt.reset();
   branchCounts.clear();
-  freezes = 0;
+  freezes = allocations = 0;
+  accesses.clear();
+  doubtOfRun.clear();
+  if (which == Side::Right)
+    pathContext.failedAllocation.reset();
   try {
     for (uint32_t steps = 0; !halt; ++steps) {
       if (steps == stepLimit)
@@ -42,6 +46,8 @@ Halt Runner::run() {
   } catch (machine::Fault& fault) {
     return {.kind = Halt::Kind::Fault, .fault = std::move(fault)};
   }
+  halt->accesses = std::move(accesses);
+  halt->doubt = std::move(doubtOfRun);
   return std::move(*halt);
 }
 
@@ -49,6 +55,9 @@ void Runner::forgetDead() {
   attach();
   forgetDeadRegisters();
   collectGarbage();
+  // The right side comes second, so both have dropped what is dead.
+  if (which == Side::Right)
+    collectSharedGarbage();
 }
 
 llvm::SmallVector<uint32_t, 10> Runner::progress() {

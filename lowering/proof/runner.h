@@ -19,6 +19,13 @@ struct Word {
   uint64_t identity = 0;
 };
 
+/// What a side has done to memory that another pointer may reach too.
+struct Access {
+  enum class Kind : uint8_t { Read, Copy, Write };
+  Block block;
+  Kind kind;
+};
+
 /// Why a side has stopped.
 struct Halt {
   enum class Kind : uint8_t {
@@ -34,6 +41,10 @@ struct Halt {
   llvm::SmallVector<Word, 6> words = {};
   machine::Fault fault = {}; ///< The reason of a bound is here too.
   uint32_t stackAllocations = 0;
+  /// Since the last event. Only between two modules.
+  std::vector<Access> accesses = {};
+  /// Why the run proves nothing, though it may refute.
+  std::string doubt = {};
 
   bool isEnd() const { return kind == Kind::Event && event == core::EventKind::End; }
 };
@@ -70,6 +81,18 @@ public:
   void forgetDead();
   /// Sorts the states of one entry roughly by how far the program has got.
   llvm::SmallVector<uint32_t, 10> progress();
+  // shared_memory.cpp
+  /// The pieces that a block holds. None if it is not live.
+  std::optional<std::vector<Cell>> contentsOf(Block block);
+  Value contentsAt(Place place, unsigned size);
+  /// Zero unless the block is live and can be written.
+  uint64_t writableSizeOf(Block block);
+  void overwrite(Place place, Value value);
+  /// Of a function, or of a variable that other files can name.
+  virtual std::optional<std::string> foreignNameOf(Block /*block*/) { return std::nullopt; }
+  /// Gives the entry an earlier argument once more.
+  void repeatArgument(uint32_t index, uint32_t earlier);
+
   /// Whether memory that nothing has written reads as `undef`, and not as poison.
   virtual bool hasUndef() const = 0;
 
@@ -136,6 +159,16 @@ protected:
   std::string readString(Value pointer, uint64_t limit = ~uint64_t{0});
   void writeImageOf(const core::Global& global, Block block, Cells& cells,
                     llvm::function_ref<Block(const core::Operand&)> blockOf);
+
+  void requireInside(Place place, uint64_t size);
+  /// IR does not say how much lies behind a pointer from outside.
+  bool hasUnknownBounds(Block block);
+
+  // shared_memory.cpp
+  bool hasEscaped(Block block);
+  bool mayAlias(Block first, Block second);
+  void noteAccess(Block block, Access::Kind kind);
+  void collectSharedGarbage();
 
   // tables.cpp
   struct TablePointer {
@@ -227,7 +260,10 @@ protected:
   const core::Entry& entry; ///< The interface's.
   SideState* side = nullptr;
   std::optional<Halt> halt;
-  uint64_t freezes = 0; ///< In this run, so that a replay of it gets the same variables.
+  std::string doubtOfRun;
+  std::vector<Access> accesses;
+  uint32_t allocations = 0; ///< In this run.
+  uint64_t freezes = 0;     ///< In this run, so that a replay of it gets the same variables.
 
 private:
   void attach() { side = &pathContext.state->side(which); }

@@ -61,7 +61,7 @@ enum class Kind : uint8_t {
   Registered, ///< A frame's depth, and the site of a cleanup. A flag.
   Started,    ///< A stack block whose lifetime has begun. A flag.
   Memory,     ///< A block, and an offset.
-  Size,       ///< A block on the heap.
+  Size,       ///< A block on the heap. At index 1, its address, if the low bits of that are open.
   Carried,    ///< The value of the exit with this index.
   Argument,   ///< Of the entry.
   Kept,       ///< A `Kept`.
@@ -198,12 +198,14 @@ struct Exception {
 };
 
 struct Allocation {
-  enum class Use : uint32_t { Private, Shown };
+  /// The environment reads what is `Shown` at any event, and what is `Returned` only at the end.
+  enum class Use : uint32_t { Private, Shown, Returned };
   Block block;
   uint32_t origin; ///< A `core::Origin`.
   Use use = Use::Private;
   /// For storage that a frame made while it ran, the frame's depth.
   uint32_t depth = none;
+  uint32_t madeUp = 0; ///< The bytes that the environment has given values.
   bool operator==(const Allocation&) const = default;
 };
 

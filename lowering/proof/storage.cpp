@@ -86,7 +86,7 @@ void Runner::repoint(llvm::function_ref<Block(Block)> renamed,
 void Runner::retire(Block block) {
   side->cells.eraseAll(Kind::Memory, block);
   if (spaceOf(block) != Space::Stack) {
-    side->cells.erase({Kind::Size, block});
+    side->cells.eraseAll(Kind::Size, block);
     std::erase_if(side->heap, [&](const Allocation& other) { return other.block == block; });
   }
   if (which == Side::Left)
@@ -131,6 +131,14 @@ llvm::SmallVector<Block, 16> Runner::referencedBlocks() {
     blocks.push_back(each.frees);
   for (const Search& search : side->searches)
     blocks.push_back(search.record);
+  // The environment keeps what it has been shown.
+  if (interface.isBetweenModules())
+    for (const Cell& cell :
+         pathContext.state->pairs.between({Kind::Binding, 0}, {Kind::Occupant, 0}))
+      if (Block block = which == Side::Left ? Block{cell.key.owner()}
+                                            : Place::of(terms[cell.value.bits].value).block;
+          spaceOf(block) != Space::Environment)
+        blocks.push_back(block);
   return blocks;
 }
 
@@ -142,7 +150,8 @@ void Runner::collectGarbage() {
   llvm::SmallVector<Block, 16> referenced = referencedBlocks();
   for (size_t index = side->heap.size(); index-- != 0;)
     if (Allocation allocation = side->heap[index];
-        allocation.origin != indexOf(Origin::Exception) && allocation.depth == none &&
+        allocation.origin != indexOf(Origin::Exception) &&
+        allocation.origin != indexOf(Origin::Environment) && allocation.depth == none &&
         !llvm::is_contained(referenced, allocation.block))
       retire(allocation.block);
 }

@@ -35,6 +35,7 @@ struct Parameter {
   std::optional<ShapeId> shape = {};
   bool nullable = false; ///< The environment may supply null.
   bool writable = false; ///< The environment writes to what this parameter refers to.
+
   /// What the environment supplies for a pointer or reference to a function.
   std::optional<FunctionId> function = {};
   // What Microsoft's calling convention needs to know.
@@ -44,6 +45,11 @@ struct Parameter {
   // For coroutines.
   bool isAnyValue = false;    ///< A scalar that the implementation chooses.
   uint32_t promiseOffset = 0; ///< If set, the environment gets the handle this far before it.
+  // What IR says of a value that the environment supplies. No case has these.
+  bool mayBePoison = false;
+  bool isUnaliased = false;
+  bool mayRepeatArgument = false; ///< It may be an earlier one's pointer.
+
   bool operator==(const Parameter&) const = default;
 };
 

@@ -49,6 +49,12 @@ Type Ast::scalarType(QualType type) const {
   unsupported(fmt::format("the type '{}'", nameOf(type)));
 }
 
+uint64_t Ast::elementsIn(QualType type) const {
+  sizeOf(type); // It refuses what is too large, or has no fixed size.
+  const ConstantArrayType* array = context.getAsConstantArrayType(type);
+  return array ? context.getConstantArrayElementCount(array) : 1;
+}
+
 uint32_t Ast::sizeOf(QualType type) const {
   if (type->isVariablyModifiedType())
     unsupported("a variable-length array");

@@ -49,6 +49,8 @@ public:
   /// a member function is a pointer to a function, so that zero bytes are null.
   Type scalarType(QualType type) const;
   uint32_t sizeOf(QualType type) const;
+  /// Of all the dimensions of an array, and 1 for any other type.
+  uint64_t elementsIn(QualType type) const;
   uint32_t alignmentOf(QualType type) const;
   static uint32_t supported(int64_t alignment);
   /// The bytes that belong to an object even if it is a base or a `[[no_unique_address]]` member.

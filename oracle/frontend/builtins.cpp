@@ -42,6 +42,8 @@ std::optional<Operand> FunctionTranslator::callBuiltin(const CallExpr* node,
   case Builtin::BI__builtin_addressof: return place(node->getArg(0));
   case Builtin::BI__builtin_launder: return value(node->getArg(0));
   case Builtin::BI__builtin_expect: {
+    if (node->getArg(1)->HasSideEffects(module.context))
+      unsupported("an expected value with side effects, which GCC may drop,");
     llvm::SmallVector<const Expr*> expressions(node->arguments());
     return arguments(expressions, orderOfArguments()).values[0];
   }
@@ -89,9 +91,12 @@ std::optional<Operand> FunctionTranslator::callBuiltin(const CallExpr* node,
   // The text of a failed assertion differs between compilers, and a native run leaves it out.
   if (name == "__assert_fail" || name == "_assert" || name == "_wassert")
     return out.perform(Primitive::Abort);
-  // The result of a comparison has more values than Clang's.
+  // The result of a comparison has more values than Clang's, and a function's name more spellings.
+  bool readsName = false;
+  forEachNode(node,
+              [&](const Stmt& part) { readsName |= isa<PredefinedExpr, SourceLocExpr>(part); });
   if (Expr::EvalResult folded; callee->getBuiltinID() != 0 && !name.ends_with("cmp") &&
-                               node->getType()->isArithmeticType() &&
+                               !readsName && node->getType()->isArithmeticType() &&
                                !node->HasSideEffects(module.context) &&
                                node->EvaluateAsRValue(folded, module.context))
     return module.scalarConstant(node->getType(), folded.Val);

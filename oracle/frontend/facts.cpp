@@ -2,6 +2,7 @@
 
 #include "oracle/frontend/layout.h"
 #include "oracle/frontend/module.h"
+#include "oracle/frontend/uses.h"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <fmt/format.h>
@@ -28,6 +29,35 @@ bool holdsMemberPointer(QualType type) {
                       record->fields(),
                       [](const FieldDecl* field) { return holdsMemberPointer(field->getType()); })
                 : type->isMemberPointerType();
+}
+
+/// Compilers give other types to enumerators, to bit-fields in C, and to the names of functions.
+bool hasDisputedType(const Expr* expression) {
+  bool isDisputed = false;
+  forEachNode(expression, [&](const Stmt& node) {
+    const auto* name = dyn_cast<DeclRefExpr>(&node);
+    const auto* member = dyn_cast<MemberExpr>(&node);
+    isDisputed |= isa<PredefinedExpr, SourceLocExpr>(node) ||
+                  (name && isa<EnumConstantDecl>(name->getDecl())) ||
+                  (member && member->refersToBitField());
+  });
+  return isDisputed;
+}
+
+bool isFloatingProduct(const Expr* operand) {
+  operand = operand->IgnoreParenCasts();
+  if (const auto* sign = dyn_cast<UnaryOperator>(operand))
+    return isFloatingProduct(sign->getSubExpr());
+  const auto* product = dyn_cast<BinaryOperator>(operand);
+  return product && product->getOpcode() == BO_Mul && product->getType()->isRealFloatingType();
+}
+
+/// One that Clang folds, since no model stands for it.
+bool isFoldedBuiltin(const Stmt& node) {
+  const auto* call = dyn_cast<CallExpr>(&node);
+  return call && call->getBuiltinCallee() != 0 &&
+         call->getBuiltinCallee() != Builtin::BI__builtin_is_constant_evaluated &&
+         call->getDirectCallee()->getNameAsString().starts_with("__builtin_");
 }
 
 class FactSearch final : public DynamicRecursiveASTVisitor {
@@ -80,9 +110,10 @@ public:
 
   bool TraverseStmt(Stmt* node) override {
     const auto* read = dyn_cast_or_null<ImplicitCastExpr>(node);
-    bool mayBeConstant = read ? !ast.isC() && read->getCastKind() == CK_LValueToRValue &&
-                                    read->getSubExpr()->getType().isConstQualified()
-                              : node && (isQuery(*node) || isa<ConstantExpr>(node));
+    bool mayBeConstant =
+        read ? !ast.isC() && read->getCastKind() == CK_LValueToRValue &&
+                   read->getSubExpr()->getType().isConstQualified()
+             : node && (isQuery(*node) || isFoldedBuiltin(*node) || isa<ConstantExpr>(node));
     return (mayBeConstant && noteConstant(cast<Expr>(node))) ||
            DynamicRecursiveASTVisitor::TraverseStmt(node);
   }
@@ -98,10 +129,27 @@ public:
       const auto* name = dyn_cast<DeclRefExpr>(&node);
       namesItself |= name && declaresSameEntity(name->getDecl(), variable);
     });
-    if (namesItself && variable->getInit()->HasSideEffects(ast.context))
+    if (variable->getInit()->HasSideEffects(ast.context) &&
+        (namesItself || (variable->isFileVarDecl() &&
+                         usesOf(variable->getInit()).contains(variable->getCanonicalDecl()))))
       found.push_back({{fmt::format("what '{}' holds during its own initialisation",
                                     variable->getNameAsString())},
                        variable->getLocation()});
+    return true;
+  }
+
+  // [expr.pre]: Clang rounds `a * b + c` once where it can, and GCC twice.
+  bool VisitBinaryOperator(BinaryOperator* node) override {
+    if (llvm::is_contained({BO_Add, BO_Sub, BO_AddAssign, BO_SubAssign}, node->getOpcode()) &&
+        (isFloatingProduct(node->getLHS()) || isFloatingProduct(node->getRHS())))
+      found.push_back({{"whether a product is rounded before it is added"}, node->getExprLoc()});
+    return true;
+  }
+
+  bool VisitGenericSelectionExpr(GenericSelectionExpr* node) override {
+    if (node->isExprPredicate() && hasDisputedType(node->getControllingExpr()))
+      found.push_back(
+          {{"the type that a _Generic selects by", Kind::Untestable}, node->getExprLoc()});
     return true;
   }
 
@@ -178,8 +226,7 @@ private:
       const Expr* operand =
           size->isArgumentType() ? nullptr : size->getArgumentExpr()->IgnoreParens();
       plain = hasPlainLayout(ast, size->getTypeOfArgument().getNonReferenceType()) &&
-              !isa_and_nonnull<PredefinedExpr>(operand) &&
-              (!operand || size->getKind() == UETT_SizeOf);
+              (!operand || (size->getKind() == UETT_SizeOf && !hasDisputedType(operand)));
     } else if (const auto* name = dyn_cast<DeclRefExpr>(constant)) {
       const auto* variable = dyn_cast<VarDecl>(name->getDecl());
       plain = variable ? variable->getAnyInitializer() && isPlain(variable->getAnyInitializer())

@@ -177,8 +177,7 @@ void FunctionTranslator::construct(const Target& target, const CXXConstructExpr*
       constructOne(target, node);
     return;
   }
-  uint32_t size = module.sizeOf(module.context.getBaseElementType(type));
-  constructElements(target.address, node, constant(module.sizeOf(type) / size));
+  constructElements(target.address, node, constant(module.elementsIn(type)));
 }
 
 void FunctionTranslator::constructElements(Operand array, const CXXConstructExpr* node,

@@ -116,9 +116,7 @@ void FunctionTranslator::allocate(Allocation& allocation) {
 void FunctionTranslator::claimStorage(Allocation& allocation) {
   out.assign(allocation.object, out.offset(allocation.storage, allocation.cookie));
   if (allocation.cookie != 0) {
-    QualType type = allocation.node->getAllocatedType();
-    uint32_t perElement =
-        module.sizeOf(type) / module.sizeOf(module.context.getBaseElementType(type));
+    uint64_t perElement = module.elementsIn(allocation.node->getAllocatedType());
     Operand count =
         out.compute(Operation::Multiply, Type::U64, allocation.count, constant(perElement));
     out.store(module.sizeType(),
@@ -197,8 +195,7 @@ void FunctionTranslator::initializeNewArray(const Allocation& allocation) {
   const auto* construction = dyn_cast<CXXConstructExpr>(initializer);
   if (!construction)
     unsupported("this initialiser of a new array");
-  uint32_t perElement =
-      module.sizeOf(element) / module.sizeOf(module.context.getBaseElementType(element));
+  uint64_t perElement = module.elementsIn(element);
   constructElements(
       allocation.object, construction,
       out.compute(Operation::Multiply, Type::U64, allocation.count, constant(perElement)));

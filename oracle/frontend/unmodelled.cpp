@@ -81,6 +81,23 @@ bool isInCase(const SourceManager& sources, SourceLocation location) {
          !sources.isInSystemMacro(location);
 }
 
+/// A declaration's own text starts after the `[[...]]` before it.
+SourceLocation pastAttributes(const SourceManager& sources, SourceLocation location) {
+  static const llvm::Regex lists("^[^];{]*\\]\\]([[:space:]]*\\[\\[[^];{]*\\]\\])*[[:space:]]*");
+  llvm::SmallVector<StringRef> match;
+  return location.isFileID() && lists.match(restOfLine(sources, location), &match)
+             ? location.getLocWithOffset(static_cast<int>(match[0].size()))
+             : location;
+}
+
+bool isPackedMember(const Stmt* node) {
+  const auto* place = dyn_cast_or_null<Expr>(node);
+  const auto* member =
+      place && place->isGLValue() ? dyn_cast<MemberExpr>(place->IgnoreParenCasts()) : nullptr;
+  const auto* field = member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  return field && (field->hasAttr<PackedAttr>() || field->getParent()->hasAttr<PackedAttr>());
+}
+
 class PragmaWatch final : public PPCallbacks {
 public:
   PragmaWatch(Preprocessor& preprocessor, std::vector<Assumed>& found)
@@ -148,6 +165,20 @@ public:
     finder.found.push_back({{"assembly at file scope"}});
     return true;
   }
+  // GCC binds the reference to a copy, or refuses.
+  bool VisitStmt(Stmt* node) override {
+    if (isa<CallExpr, CXXConstructExpr, DeclStmt, ReturnStmt, InitListExpr, ConditionalOperator>(
+            node) &&
+        llvm::any_of(node->children(), isPackedMember))
+      finder.found.push_back({{"a reference to a packed member"}, owner});
+    return true;
+  }
+
+  bool VisitTypeTraitExpr(TypeTraitExpr* /*node*/) override {
+    finder.mayBeRefused = "a built-in trait";
+    return true;
+  }
+
   bool VisitAsmStmt(AsmStmt* /*node*/) override {
     finder.mayBeRefused = "inline assembly";
     return true;
@@ -182,7 +213,8 @@ void UnmodelledFinder::noteWarning(const Diagnostic& warning) {
                           ? level.match(restOfLine(warning.getSourceManager(), location))
                           : group == "unknown-attributes" && isHarmlessAttribute(name);
     if (!isHarmless)
-      found.push_back({{fmt::format("the attribute '{}'", name.str())}, location});
+      found.push_back({{fmt::format("the attribute '{}'", name.str())},
+                       pastAttributes(warning.getSourceManager(), location)});
   } else if (group == "gcc-compat" || warning.getID() == diag::warn_cxx20_keyword) {
     mayBeRefused = message.str();
   } else if (ids.isExtensionDiag(warning.getID()) && !isHarmlessExtension(group)) {

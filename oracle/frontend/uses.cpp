@@ -17,7 +17,6 @@ public:
     return std::move(uses);
   }
 
-private:
   void addType(QualType type) {
     for (; !type.isNull(); type = type->getPointeeType()) {
       type = QualType(type->getBaseElementTypeUnsafe(), 0);
@@ -31,6 +30,10 @@ private:
         addType(expression->getType());
       if (const auto* name = dyn_cast<DeclRefExpr>(&node))
         add(name->getDecl());
+      else if (const auto* call = dyn_cast<CXXMemberCallExpr>(&node))
+        add(call->getMethodDecl());
+      else if (const auto* construction = dyn_cast<CXXConstructExpr>(&node))
+        add(construction->getConstructor());
       else if (const auto* size = dyn_cast<UnaryExprOrTypeTraitExpr>(&node))
         addType(size->getTypeOfArgument());
       else if (const auto* statement = dyn_cast<DeclStmt>(&node))
@@ -38,6 +41,7 @@ private:
     });
   }
 
+private:
   void follow(const Decl* declaration) {
     add(dyn_cast_or_null<TagDecl>(declaration->getDeclContext()));
     if (const auto* function = dyn_cast<FunctionDecl>(declaration)) {
@@ -81,7 +85,12 @@ const Decl* innermost(const Ast& ast, const DeclContext* scope, SourceLocation l
     if (isa_and_nonnull<NamespaceDecl, LinkageSpecDecl, RecordDecl>(declaration))
       if (const Decl* inner = innermost(ast, cast<DeclContext>(declaration), location))
         return inner;
-    return isa_and_nonnull<FunctionDecl, VarDecl, TagDecl>(declaration) ? declaration : nullptr;
+    // What names a typedef is not followed, so only one that nothing names is told apart.
+    bool isUnusedName = isa_and_nonnull<TypedefNameDecl>(declaration) &&
+                        !declaration->isReferenced() && !declaration->isTemplated();
+    return isUnusedName || isa_and_nonnull<FunctionDecl, VarDecl, TagDecl>(declaration)
+               ? declaration
+               : nullptr;
   }
   return nullptr;
 }
@@ -92,6 +101,12 @@ Uses usesOf(llvm::ArrayRef<const Decl*> declarations) {
   Collector collector;
   for (const Decl* declaration : declarations)
     collector.add(declaration);
+  return collector.finish();
+}
+
+Uses usesOf(const Stmt* code) {
+  Collector collector;
+  collector.addCode(code);
   return collector.finish();
 }
 

@@ -13,6 +13,7 @@ using Uses = llvm::DenseSet<const Decl*>;
 
 /// The given ones, with their templates, and all the types and variables that they name.
 Uses usesOf(llvm::ArrayRef<const Decl*> declarations);
+Uses usesOf(const Stmt* code);
 
 /// The function, class or global variable whose text holds the place. Null if there is none.
 const Decl* declarationAround(const Ast& ast, SourceLocation location);

@@ -29,6 +29,14 @@ bool areAllCleanups(const Execution& execution, size_t begin, size_t end) {
   });
 }
 
+/// A call on an object that no earlier event showed may be that of a cleanup yet to be registered.
+bool isOfKnownObject(const Trace& observed, size_t position) {
+  std::span<const uint64_t> words = observed.wordsOf(observed[position]);
+  return words.empty() || llvm::any_of(llvm::seq(position), [&](size_t earlier) {
+           return llvm::is_contained(observed.wordsOf(observed[earlier]), words[0]);
+         });
+}
+
 /// These are withdrawn as their function returns, and are out of reach once it has.
 bool endsWithFunction(Rule rule) {
   return rule == Rule::ScopeExit || rule == Rule::ConstructedSubobject ||
@@ -54,12 +62,14 @@ std::optional<machine::Point> withdrawnCleanupBehind(const machine::Code& code,
 bool isOnlyWithdrawnCleanup(const machine::Code& code, const Execution& expected,
                             const Trace& observed, const Divergence& divergence,
                             machine::Point site) {
-  const Trace::Item& item = observed[std::min(divergence.item, observed.size() - 1)];
-  return llvm::none_of(expected.withdrawals, [&](const auto& other) {
-    return other.position <= divergence.event && other.what != site &&
-           makes(code.program, std::get<Cleanup>(code.instructions[other.what].statement->node),
-                 item);
-  });
+  size_t position = std::min(divergence.item, observed.size() - 1);
+  const Trace::Item& item = observed[position];
+  return isOfKnownObject(observed, position) &&
+         llvm::none_of(expected.withdrawals, [&](const auto& other) {
+           return other.position <= divergence.event && other.what != site &&
+                  makes(code.program,
+                        std::get<Cleanup>(code.instructions[other.what].statement->node), item);
+         });
 }
 
 } // namespace unwindle::judge

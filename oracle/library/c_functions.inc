@@ -11,6 +11,8 @@ int __builtin_putchar(int);
 void __builtin_exit(int) __attribute__((noreturn));
 void __builtin__exit(int) __attribute__((noreturn));
 void __builtin__Exit(int) __attribute__((noreturn));
+// A path that gets here is outside the model.
+void __unwindle_unsupported(const char* what);
 #ifdef __cplusplus
 }
 #endif
@@ -106,8 +108,8 @@ DEFINE(const char*, strstr)(const char* text, const char* part) {
 // <stdlib.h>
 DEFINE(void*, malloc)(size_t size) { return CORE(allocate)(size, __UNWINDLE_FROM_MALLOC); }
 DEFINE(void*, calloc)(size_t count, size_t size) {
-  if (size != 0 && count > UNLIMITED / size)
-    return 0;
+  if (size != 0 && count > UNLIMITED / size) // It fails, unless the optimiser leaves it out.
+    __unwindle_unsupported("calloc with a size that overflows");
   return MODEL(memset)(MODEL(malloc)(count * size), 0, count * size);
 }
 DEFINE(void, free)(void* block) { CORE(free)(block, __UNWINDLE_FROM_MALLOC); }

@@ -21,8 +21,6 @@ void __unwindle_core_rethrow_exception(void*);
 int __unwindle_core_uncaught_exceptions();
 void* __unwindle_core_set_terminate(void*);
 void __unwindle_core_terminate();
-// A path that gets here is outside the model.
-void __unwindle_unsupported(const char* what);
 
 namespace __unwindle {
 

@@ -34,8 +34,8 @@ struct Expectation {
 class IrExplorer {
 public:
   IrExplorer(const ir::Module& module, const ExploredCase& testCase)
-      : program(testCase.code.program), interface(testCase.code), meaning(module.get(), interface) {
-  }
+      : program(testCase.code.program), interface(testCase.code, proof::Interface::Source::Module),
+        meaning(module.get(), interface) {}
 
   std::vector<Expectation> explore(const core::Entry& entry, const CheckOptions& checkOptions,
                                    Result& result) {

@@ -37,10 +37,11 @@ std::string forFileName(std::string text) {
 
 } // namespace
 
-Pairing::Pairing(Source source, Case translated, const ProofOptions& options)
+Pairing::Pairing(Source source, Case translated, const ProofOptions& options,
+                 proof::Interface::Source from)
     : testCase(std::move(source), std::move(translated),
                {.entries = options.entries, .inputForm = options.inputForm, .explores = false}),
-      interface(testCase.code), options(options) {}
+      interface(testCase.code, from), options(options) {}
 
 std::vector<Proof> Pairing::blankProofs(const std::string& file,
                                         const std::string& compiler) const {

@@ -14,7 +14,8 @@ class Pairing {
 public:
   /// `translated` gives the interface, and `source` is what it was read from. Throws `InputError`
   /// if it has no entry, or lacks one that the options name.
-  Pairing(Source source, Case translated, const ProofOptions& options);
+  Pairing(Source source, Case translated, const ProofOptions& options,
+          proof::Interface::Source from = {});
 
   /// One for each selected entry, with its place and nothing settled.
   std::vector<records::Proof> blankProofs(const std::string& file,

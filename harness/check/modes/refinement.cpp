@@ -53,7 +53,9 @@ std::vector<Proof> compare(const Source& left, const Source& right, const ProofO
                   leftModule && rightModule
                       ? Case{ir::interfaceOf(*leftModule, *rightModule)}
                       : readBeside(described, leftModule ? leftModule : rightModule),
-                  options);
+                  options,
+                  leftModule && rightModule ? proof::Interface::Source::TwoModules
+                                            : proof::Interface::Source::Case);
   std::optional<Case> rightCase;
   std::optional<machine::Code> rightCode;
   if (!leftModule && !rightModule)

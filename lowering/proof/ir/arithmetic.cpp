@@ -111,6 +111,7 @@ Value IrRunner::computeLane(const Instruction& instruction, Values operands, uns
     const auto& comparison = llvm::cast<llvm::ICmpInst>(instruction);
     left = withSettledIndex(left);
     right = withSettledIndex(right);
+    requireComparable(left, right);
     if (comparison.hasSameSign())
       poison = terms.either(
           poison, terms.binary(Op::Xor, isNegative(terms, left), isNegative(terms, right)));
@@ -183,6 +184,24 @@ Value IrRunner::convert(const Instruction& instruction, Value from, unsigned wid
   return {resized, from.poison};
 }
 
+// The terms take two blocks to be apart.
+void IrRunner::requireComparable(Term left, Term right) {
+  if (!interface.isOfIr() || terms[left].op != Op::Address || terms[right].op != Op::Address)
+    return;
+  Place places[] = {Place::of(terms[left].value), Place::of(terms[right].value)};
+  if (places[0].block == places[1].block)
+    return;
+  if (mayAlias(places[0].block, places[1].block))
+    doubtOfRun = "two pointers that may be equal are compared";
+  for (Place place : places)
+    if (spaceOf(place.block) != Space::Function &&
+        (!isLive(place.block) ||
+         (place.offset != 0 &&
+          !pathContext.decide(terms.binary(Op::UnsignedLess, terms.constant(64, place.offset),
+                                           sizeOf(place.block))))))
+      machine::unsupported("a comparison of a pointer that is outside a live object");
+}
+
 Value IrRunner::choose(Value condition, Value then, Value otherwise) {
   // Where a pointer points, and whether a value is undef, are kept concrete.
   auto isSpecial = [&](Value value) {
@@ -198,6 +217,9 @@ Value IrRunner::choose(Value condition, Value then, Value otherwise) {
 Value IrRunner::freeze(Value value) {
   unsigned width = terms.widthOf(value.bits);
   bool isPoison = !terms[value.poison].hasUndef && pathContext.decide(value.poison);
+  // An input that may be poison may be undef too, which the environment does not try.
+  if (which == Side::Left && interface.isBetweenModules() && value.poison != Term::False)
+    doubtOfRun = "the left side freezes a value that may be undef";
   if (!isPoison && !terms[value.bits].hasUndef && !terms[value.poison].hasUndef)
     return {value.bits};
   if (which == Side::Left)

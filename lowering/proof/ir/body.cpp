@@ -1,5 +1,6 @@
 #include "lowering/proof/ir/body.h"
 
+#include "lowering/proof/ir/features.h"
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -27,7 +28,7 @@ bool isOnlyLoadedAndStored(const llvm::AllocaInst& slot) {
 
 } // namespace
 
-Body::Body(const llvm::Function& function) : function(function) {
+Body::Body(const llvm::Function& function) : function(function), refusal(refusalOf(function)) {
   for (const llvm::Argument& argument : function.args())
     numbers[&argument] = argument.getArgNo();
   for (const llvm::BasicBlock& block : function)

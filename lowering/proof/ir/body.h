@@ -5,6 +5,8 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseMap.h>
 
+#include <optional>
+#include <string>
 #include <vector>
 
 namespace llvm {
@@ -45,7 +47,8 @@ public:
   const llvm::Function& function;
   std::vector<const llvm::Instruction*> code;
   std::vector<Slot> slots;
-  std::vector<uint32_t> escaped; ///< Indexes of slots, in the order of `llvm.localescape`.
+  std::optional<std::string> refusal; ///< What it has that is not modelled.
+  std::vector<uint32_t> escaped;      ///< Indexes of slots, in the order of `llvm.localescape`.
 
 private:
   static constexpr uint32_t noSlot = ~uint32_t{0};

@@ -18,6 +18,12 @@ unsigned widthOf(const Parameter& param) {
   return param.kind == ParameterKind::Scalar ? proof::widthOf(param.type) : 64;
 }
 
+/// Integers and floating numbers travel in different registers.
+bool isOfClass(const llvm::Type* type, const Parameter& param) {
+  return type->isFloatingPointTy() ==
+         (param.kind == ParameterKind::Scalar && core::isFloating(param.type));
+}
+
 [[noreturn]] void refuse(std::string_view symbol) {
   unsupported("the way that " + llvm::demangle(symbol) + " is called in the IR");
 }
@@ -42,6 +48,17 @@ std::optional<llvm::SmallVector<int64_t, 2>> IrRunner::partsInRegisters(const Pa
 }
 
 void IrRunner::executeCall(const llvm::CallBase& call) {
+  // WinEHPrepare deletes such a call.
+  if (!side->funclets.empty() && side->funclets.back().depth == depth() &&
+      !call.getOperandBundle(llvm::LLVMContext::OB_funclet) && !call.isInlineAsm() &&
+      (call.getIntrinsicID() == llvm::Intrinsic::not_intrinsic || !call.doesNotThrow()))
+    undefined("a call in a funclet with no \"funclet\" bundle");
+  // The runtime's functions and the intrinsics read their arguments themselves.
+  if (const llvm::Function* callee = call.getCalledFunction();
+      callee && callee->isDeclaration() && assumesPromises())
+    for (unsigned index = 0; index < call.arg_size(); ++index)
+      if (call.getParamAttributes(index).hasAttributes())
+        argumentOf(call, index);
   if (call.getIntrinsicID() != llvm::Intrinsic::not_intrinsic)
     return callIntrinsic(call);
   callFromCode(call, functionAt(scalar(call.getCalledOperand())));
@@ -56,8 +73,8 @@ void IrRunner::callFromCode(const llvm::CallBase& call, Block function) {
         callee->getCallingConv() != call.getCallingConv())
       unsupported("a call of a function as one of another type");
     llvm::SmallVector<Value, 8> arguments;
-    for (const llvm::Value* argument : call.args())
-      arguments.append(lanesOf(argument));
+    for (unsigned index = 0; index < call.arg_size(); ++index)
+      arguments.append(argumentOf(call, index));
     return enterBody(function, arguments, Caller::Code);
   }
   const core::Function* shared =
@@ -76,7 +93,9 @@ void IrRunner::callFromCode(const llvm::CallBase& call, Block function) {
 
 void IrRunner::callStub(const llvm::CallBase& call, Block function, int64_t adjustment) {
   const core::Function& callee = interface.program.functions[core::FunctionId{numberOf(function)}];
-  if (!callee.stub)
+  const llvm::Function* declared = call.getCalledFunction();
+  if (!callee.stub || (declared && declared->getCallingConv() != call.getCallingConv()) ||
+      (!interface.isBetweenModules() && call.getCallingConv() != llvm::CallingConv::C))
     refuse(callee.symbol);
   const auto& [params, result] = callee.stub->signature;
   llvm::SmallVector<Value, 8> arguments;
@@ -105,9 +124,12 @@ void IrRunner::callStub(const llvm::CallBase& call, Block function, int64_t adju
       arguments.push_back(pointerTo(object));
       continue;
     }
-    Lanes lanes = lanesOf(next());
+    unsigned position = passed.empty() ? 0 : passed.back()->getOperandNo();
+    llvm::Type* type = next()->getType();
+    Lanes lanes = argumentOf(call, position);
     if (lanes.size() != 1 ||
-        (param.kind != ParameterKind::Hidden && terms.widthOf(lanes[0].bits) != widthOf(param)))
+        (param.kind != ParameterKind::Hidden &&
+         (terms.widthOf(lanes[0].bits) != widthOf(param) || !isOfClass(type, param))))
       refuse(callee.symbol);
     if (int64_t moved = (index == 0 ? adjustment : 0) - param.skew; moved != 0)
       lanes[0].bits = terms.binary(Op::Add, lanes[0].bits, terms.constant(64, moved));
@@ -126,7 +148,7 @@ void IrRunner::returnFromStub(Value result) {
   const Frame& caller = side->frames[depth() - 1];
   const auto& call = llvm::cast<llvm::CallBase>(*bodyOf(caller).code[caller.point]);
   llvm::Type* type = call.getType();
-  if (type->isVoidTy() || call.use_empty())
+  if (type->isVoidTy() || (call.use_empty() && !interface.isOfIr()))
     return leave({});
   const Value* first = side->cells.find({Kind::Register, depth(), 0});
   if (auto parts = partsInRegisters(param, call.hasStructRetAttr()); parts && !parts->empty())
@@ -137,7 +159,7 @@ void IrRunner::returnFromStub(Value result) {
     return leave(Value(*first));
   if (Shape shape = shapeOf(type); param.kind == ParameterKind::Void ||
                                    param.kind == ParameterKind::Object || shape.size() != 1 ||
-                                   shape[0].width != widthOf(param))
+                                   shape[0].width != widthOf(param) || !isOfClass(type, param))
     refuse(callee.symbol);
   leave(result);
 }
@@ -147,6 +169,8 @@ void IrRunner::enterBody(Block function, Values arguments, Caller caller) {
   if (!callee || callee->isDeclaration())
     unsupported("a call by the runtime of a function that the IR does not define");
   Body& entered = own.bodyAt(function);
+  if (entered.refusal)
+    unsupported(*entered.refusal);
   if (callee->isVarArg() || entered.slots.size() > slotLimit)
     unsupported("a function with variadic arguments, or with so many variables,");
   pushFrame(numberOf(function), 0, caller);
@@ -156,10 +180,12 @@ void IrRunner::enterBody(Block function, Values arguments, Caller caller) {
     if (shape.size() > arguments.size() ||
         (!shape.empty() && shape[0].width != terms.widthOf(arguments[0].bits)))
       refuse(callee->getName());
+    Lanes lanes(arguments.take_front(shape.size()));
+    applyAttributes(lanes, parameter.getAttributes());
     if (const Body::Slot* slot = entered.slotAt(parameter.getArgNo()))
-      copyBytes(scalar(&parameter), arguments[0], slot->size);
+      copyBytes(scalar(&parameter), lanes[0], slot->size);
     else
-      assign(&parameter, arguments.take_front(shape.size()));
+      assign(&parameter, lanes);
     arguments = arguments.drop_front(shape.size());
   }
 }
@@ -169,7 +195,8 @@ void IrRunner::enterEntry(Values arguments) {
   const auto* callee = llvm::cast_or_null<llvm::Function>(own.symbols.lookup(function));
   if (!callee || callee->isDeclaration())
     unsupported("an entry that the IR does not define");
-  if (entry.signature.result.kind == ParameterKind::Hidden)
+  if (entry.signature.result.kind == ParameterKind::Hidden ||
+      (!interface.isBetweenModules() && callee->getCallingConv() != llvm::CallingConv::C))
     refuse(callee->getName());
   Value result =
       entry.signature.result.kind == ParameterKind::Object ? arguments.consume_front() : Value{};
@@ -192,7 +219,8 @@ void IrRunner::enterEntry(Values arguments) {
       for (int64_t offset : *parts)
         lanes.append(load(placeOf(argument) + offset, next()->getType()));
     } else {
-      next();
+      if (!isOfClass(next()->getType(), param))
+        refuse(callee->getName());
       lanes.push_back(param.skew == 0 ? argument : pointerTo(placeOf(argument) + param.skew));
     }
   }
@@ -207,6 +235,15 @@ void IrRunner::executeReturn(const llvm::ReturnInst& instruction) {
     undefined("a return from inside a funclet");
   const llvm::Value* returned = instruction.getReturnValue();
   Lanes result = returned ? lanesOf(returned) : Lanes{};
+  if (body().function.doesNotReturn())
+    undefined("a return from a function that is marked noreturn");
+  applyAttributes(result, body().function.getAttributes().getRetAttrs());
+  // What lies in this frame ends with it.
+  if (returned && body().function.getAttributes().getRetDereferenceableBytes() != 0 &&
+      assumesPromises())
+    if (Block block = placeOf(result[0]).block;
+        spaceOf(block) == Space::Stack && depthOf(block) == depth())
+      undefined("a result that is marked dereferenceable lies in the frame");
   if (frame().caller != Caller::Entry)
     return leave(result);
   const Parameter& param = entry.signature.result;
@@ -214,20 +251,28 @@ void IrRunner::executeReturn(const llvm::ReturnInst& instruction) {
   if (parts && returned && !parts->empty())
     store(placeOf(kept(Kept::Result)) + parts->front(), returned->getType(), result);
   else if (param.kind != ParameterKind::Void && param.kind != ParameterKind::Object &&
-           (result.size() != 1 || terms.widthOf(result[0].bits) != widthOf(param)))
+           (result.size() != 1 || terms.widthOf(result[0].bits) != widthOf(param) ||
+            !isOfClass(returned->getType(), param)))
     refuse(body().function.getName());
   leave(result);
 }
 
 void IrRunner::resume(Values result) {
-  const llvm::Instruction& call = current();
-  if (!call.use_empty()) {
+  const auto& call = llvm::cast<llvm::CallBase>(current());
+  if (call.doesNotReturn())
+    undefined("a return from a call that is marked noreturn");
+  if (!call.use_empty() || (interface.isOfIr() && !result.empty() && !call.getType()->isVoidTy())) {
     Shape shape = shapeOf(call.getType());
     if (result.size() != shape.size() ||
         (!shape.empty() && terms.widthOf(result[0].bits) != shape[0].width))
-      unsupported("a use of the result of " +
-                  llvm::cast<llvm::CallBase>(call).getCalledOperand()->getName().str());
-    assign(&call, result);
+      unsupported("a use of the result of " + call.getCalledOperand()->getName().str());
+    Lanes lanes(result);
+    const llvm::Function* callee = call.getCalledFunction();
+    applyAttributes(lanes, call.getRetAttributes(),
+                    callee && callee->isDeclaration() ? callee->getAttributes().getRetAttrs()
+                                                      : llvm::AttributeSet());
+    applyMetadata(lanes, call);
+    assign(&call, lanes);
   }
   if (const auto* invoke = dyn_cast<llvm::InvokeInst>(&call))
     jump(invoke->getNormalDest());

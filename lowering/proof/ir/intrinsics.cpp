@@ -61,13 +61,26 @@ void IrRunner::callIntrinsic(const llvm::CallBase& call) {
   case Intrinsic::memcpy:
   case Intrinsic::memcpy_inline:
   case Intrinsic::memmove:
-    if (uint64_t size = sizeFrom(argument(2)); size != 0)
+    if (uint64_t size = sizeFrom(argument(2)); size != 0) {
+      Place to = placeOf(argument(0));
+      Place from = placeOf(argument(1));
+      if (call.getIntrinsicID() != Intrinsic::memmove && to.block == from.block &&
+          to.offset != from.offset && std::cmp_less(std::abs(to.offset - from.offset), size))
+        undefined("a copy between overlapping objects");
       copyBytes(argument(0), argument(1), size);
+      for (unsigned index : {0, 1})
+        requireAligned(argument(index), call.getParamAlign(index));
+      noteAccess(from.block, Access::Kind::Copy);
+      noteAccess(to.block, Access::Kind::Write);
+    }
     break;
   case Intrinsic::memset:
   case Intrinsic::memset_inline:
-    if (uint64_t size = sizeFrom(argument(2)); size != 0)
+    if (uint64_t size = sizeFrom(argument(2)); size != 0) {
       fillBytes(locate(argument(0), size, true), size, argument(1));
+      requireAligned(argument(0), call.getParamAlign(0));
+      noteAccess(placeOf(argument(0)).block, Access::Kind::Write);
+    }
     break;
   case Intrinsic::assume:
     if (!pathContext.decide(defined(argument(0), "an assumption that is")))
@@ -161,6 +174,8 @@ void IrRunner::markLifetime(Value pointer, bool starts) {
   if (spaceOf(block) != Space::Stack)
     unsupported("a lifetime marker on storage that is not a slot of the entry block");
   side->cells.eraseAll(Kind::Memory, block);
+  if (which == Side::Left && interface.isBetweenModules())
+    pathContext.state->pairs.eraseAll(Kind::Binding, block);
   if (starts)
     side->cells.set({Kind::Started, block}, {Term::True});
   else

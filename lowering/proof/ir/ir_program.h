@@ -17,6 +17,7 @@ public:
 
   std::unique_ptr<Runner> runner(PathContext& pathContext, Side which, const core::Entry& entry,
                                  Options& options) override;
+  const llvm::Module* irModule() const override { return &module; }
 
   /// Of a function that the module defines.
   Body& bodyAt(Block function);

@@ -40,6 +40,7 @@ private:
   void describeProgress(llvm::SmallVectorImpl<uint32_t>& progress) override;
   uint64_t slotSize(Block block) override;
   GlobalInfo describeGlobal(Block block) override;
+  std::optional<std::string> foreignNameOf(Block block) override;
   void writeImage(Block global, Cells& cells) override;
   void writeConstant(const llvm::Constant* constant, Place place, Cells& cells);
   std::vector<Block> mutableGlobals() override { return own.mutableGlobals; }
@@ -62,7 +63,24 @@ private:
   void executeBranch(const llvm::Instruction& instruction);
   void executeAccess(const llvm::Instruction& instruction);
   void executeAlloca(const llvm::AllocaInst& instruction);
+  bool leavesBlock(Block block, Term offset);
   Value elementAddress(const llvm::GetElementPtrInst& instruction);
+
+  // attributes.cpp
+  bool assumesPromises() const { return which == Side::Left || interface.isBetweenModules(); }
+  /// False if the promise has no effect here. It is then in doubt, unless it holds.
+  bool isAssumed(Term broken, const char* promise);
+  Value withRange(Value value, const llvm::ConstantRange& range);
+  Value withNonNull(Value value);
+  void requireDefined(Value value);
+  Term misalignmentOf(Value pointer, uint64_t alignment);
+  uint64_t alignmentOf(Block block);
+  void requireAligned(Value pointer, llvm::MaybeAlign alignment);
+  void requireDereferenceable(Value pointer, uint64_t bytes, bool mayBeNull);
+  void applyAttributes(llvm::MutableArrayRef<Value> lanes, llvm::AttributeSet first,
+                       llvm::AttributeSet second = {});
+  void applyMetadata(llvm::MutableArrayRef<Value> lanes, const llvm::Instruction& instruction);
+  Lanes argumentOf(const llvm::CallBase& call, unsigned index);
 
   // arithmetic.cpp
   Lanes compute(const llvm::Instruction& instruction);
@@ -71,6 +89,7 @@ private:
   Value convert(const llvm::Instruction& instruction, Value from, unsigned width);
   Value choose(Value condition, Value then, Value otherwise);
   Value freeze(Value value);
+  void requireComparable(Term left, Term right);
 
   // intrinsics.cpp
   void callIntrinsic(const llvm::CallBase& call);
@@ -94,6 +113,8 @@ private:
   // library.cpp
   void callLibrary(const llvm::CallBase& call, llvm::StringRef name);
   bool callHeap(llvm::StringRef name, Values arguments);
+  /// True if it has failed.
+  bool failAllocation(bool throws);
   bool callGuard(llvm::StringRef name, Values arguments);
   bool callText(const llvm::CallBase& call, llvm::StringRef name, Values arguments);
   bool callExit(llvm::StringRef name, Values arguments);

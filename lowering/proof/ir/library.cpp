@@ -66,12 +66,39 @@ bool IrRunner::callHeap(StringRef name, Values arguments) {
       }))
     unsupported("a library operator new or delete beside a replaced one, in a proof,");
   if (function->allocates) {
+    if (failAllocation(function->origin != Origin::Malloc && !name.contains("nothrow_t")))
+      return true;
     resume(pointerTo(
         {allocate(terms.resize(defined(arguments[0], "a size that is"), 64), function->origin)}));
   } else {
     deallocate(arguments[0], function->origin);
     resume({});
   }
+  return true;
+}
+
+// An allocation may be left out, so it fails only where the right side makes it.
+bool IrRunner::failAllocation(bool throws) {
+  if (!interface.isBetweenModules())
+    return false;
+  uint32_t nth = ++allocations;
+  if (which == Side::Right && !pathContext.failedAllocation &&
+      pathContext.chooseLatitude(which, 2, 0) == 1)
+    pathContext.failedAllocation = nth;
+  if (pathContext.failedAllocation != nth)
+    return false;
+  if (!throws) {
+    resume(number(64, 0));
+    return true;
+  }
+  core::TypeId type =
+      interface.typeWithInfo("_ZTISt9bad_alloc")
+          .value_or(interface.typeWithInfo("_ZTISt9exception").value_or(core::TypeId{}));
+  Block object = allocate(
+      terms.constant(64, interface.program.shapes[interface.program.types[type].shape].size),
+      Origin::Exception);
+  addException(pointerTo({object}), type, number(64, 0));
+  raise(object);
   return true;
 }
 

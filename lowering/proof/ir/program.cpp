@@ -148,9 +148,20 @@ Runner::GlobalInfo IrRunner::describeGlobal(Block block) {
   if (!hasImage(*variable, nullptr))
     machine::unsupported("the variable " + llvm::demangle(variable->getName()) +
                          ", which only the IR knows,");
+  if (variable->isInterposable())
+    machine::unsupported("a variable that another file may replace");
   llvm::Type* type = variable->getValueType();
   return {type->isSized() ? layout.getTypeAllocSize(type).getFixedValue() : 0,
           isConstant(*variable)};
+}
+
+std::optional<std::string> IrRunner::foreignNameOf(Block block) {
+  const llvm::GlobalValue* symbol = own.symbols.lookup(block);
+  if (symbol && symbol->hasLocalLinkage() && isa<llvm::Function>(symbol))
+    machine::unsupported("giving away the address of an internal function");
+  return symbol && (isa<llvm::Function>(symbol) || !symbol->hasLocalLinkage())
+             ? std::optional(symbol->getName().str())
+             : std::nullopt;
 }
 
 void IrRunner::writeImage(Block global, Cells& cells) {

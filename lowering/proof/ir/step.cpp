@@ -79,10 +79,16 @@ void IrRunner::executeAccess(const Instruction& instruction) {
   const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
   llvm::Type* type = llvm::getLoadStoreType(&instruction);
   const auto* stored = dyn_cast<llvm::StoreInst>(&instruction);
+  auto give = [&](Lanes lanes) {
+    applyMetadata(lanes, instruction);
+    assign(&instruction, lanes);
+  };
   if (llvm::isa<llvm::AllocaInst>(address))
     if (const Body::Slot* slot = body().slotAt(body().numberOf(address)); slot && slot->isRegister)
       return stored ? assign(address, lanesOf(stored->getValueOperand()))
-                    : assign(&instruction, lanesOfRegister(slot->number, type));
+                    : give(lanesOfRegister(slot->number, type));
+  if (layout.getTypeStoreSize(type) == 0)
+    return;
   Value pointer = scalar(address);
   if (hasMicrosoftAbi(interface.program.platform) && instruction.isVolatile() &&
       placeOf(pointer).block == Block::None)
@@ -90,12 +96,14 @@ void IrRunner::executeAccess(const Instruction& instruction) {
   if (!stored && (type->isIntegerTy() || type->isFloatTy() || type->isDoubleTy()) &&
       llvm::is_contained({8, 16, 32, 64}, type->getScalarSizeInBits()))
     if (std::optional<Value> listed = lookUp(pointer, type->getScalarSizeInBits() / 8))
-      return assign(&instruction, *listed);
+      return give({*listed});
   Place place = locate(pointer, layout.getTypeStoreSize(type), stored != nullptr);
+  requireAligned(pointer, llvm::getLoadStoreAlignment(&instruction));
+  noteAccess(place.block, stored ? Access::Kind::Write : Access::Kind::Read);
   if (stored)
     store(place, type, lanesOf(stored->getValueOperand()));
   else
-    assign(&instruction, load(place, type));
+    give(load(place, type));
 }
 
 void IrRunner::executeAlloca(const llvm::AllocaInst& instruction) {
@@ -112,6 +120,21 @@ void IrRunner::executeAlloca(const llvm::AllocaInst& instruction) {
   Block block = allocate(size, core::Origin::Automatic, blockIn(Space::Heap, name));
   allocationOf(block)->depth = depth();
   assign(&instruction, pointerTo({block}));
+}
+
+bool IrRunner::leavesBlock(Block block, Term offset) {
+  if (hasUnknownBounds(block) &&
+      pathContext.decide(terms.binary(Op::SignedLess, offset, terms.constant(64, 0))))
+    machine::unsupported("memory before what a pointer from outside points to");
+  // Only its users know more of a variable of another file.
+  if (const llvm::GlobalVariable* variable = variableAt(block);
+      variable && !variable->hasInitializer() && !terms[offset].hasVariable)
+    return false;
+  if (!pathContext.decide(terms.binary(Op::UnsignedLess, sizeOf(block), offset)))
+    return false;
+  if (hasUnknownBounds(block) && pathContext.isConcrete())
+    machine::unsupported("memory far behind a pointer from outside");
+  return true;
 }
 
 // Outside a table, a pointer is a concrete place, so its index is taken value by value.
@@ -133,13 +156,20 @@ Value IrRunner::elementAddress(const llvm::GetElementPtrInst& instruction) {
                                     terms.constant(64, step.getSequentialElementStride(layout)));
     offset = terms.binary(Op::Add, offset, bytes);
   }
-  if (terms[base.bits].op == Op::Address && terms[offset].hasVariable && !terms[offset].hasUndef) {
+  // No address is so small that a negative offset does not wrap.
+  if (instruction.hasNoUnsignedWrap() && terms[base.bits].hasAddress)
+    base.poison =
+        terms.either(base.poison, terms.binary(Op::SignedLess, offset, terms.constant(64, 0)));
+  if (instruction.isInBounds() && terms.valueOf(base.bits) == 0 && interface.isOfIr())
+    return {base.bits, terms.either(base.poison, terms.invert(terms.equal(offset, 0)))};
+  if (terms[base.bits].op == Op::Address &&
+      (terms[offset].hasVariable || (interface.isOfIr() && terms.valueOf(offset) != 0)) &&
+      !terms[offset].hasUndef) {
     Place place = Place::of(terms[base.bits].value);
     Term moved = terms.binary(Op::Add, offset, terms.constant(64, place.offset));
     if (pathContext.decide(base.poison) ||
         (instruction.isInBounds() && isLive(place.block) &&
-         spaceOf(place.block) != Space::Function &&
-         pathContext.decide(terms.binary(Op::UnsignedLess, sizeOf(place.block), moved))))
+         spaceOf(place.block) != Space::Function && leavesBlock(place.block, moved)))
       return {terms.constant(64, 0), Term::True};
     base.poison = Term::False;
     if (!tablePointerOf(base.bits))
