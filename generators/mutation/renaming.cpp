@@ -55,6 +55,7 @@ std::string renamed(std::string_view text, const Names& names, std::string_view 
     if (!lexed.isInclude(directive))
       llvm::append_range(words, lexed.wordsOf(directive));
   std::vector<Change> changes;
+  changes.reserve(changes.size() + lexed.comments.size());
   for (Range comment : lexed.comments)
     changes.push_back({comment, " "});
   for (bool isOfPrelude = false; Range word : words)

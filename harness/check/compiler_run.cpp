@@ -45,6 +45,7 @@ CompilerRun::CompilerRun(const ExploredCase& testCase, const targets::Environmen
                        .undefinedPaths = exploration.undefinedPaths,
                        .exhaustive = exploration.exhaustive,
                        .unreachedLines = exploration.unreachedLines,
+                       .leftOut = exploration.leftOut,
                        .situations = exploration.situations};
     progress.stopReason = exploration.stopReason;
     if (core::isWindows(testCase.code.program.platform))

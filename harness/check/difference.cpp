@@ -60,7 +60,11 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
     detail = Detail::Members;
   judge::Rendering expected = render(permitted);
   judge::Rendering seen = render(observed);
-  if (detail != Detail::Members && agreementOf(expected, seen) == expected.tokens.size()) {
+  if (const std::optional<judge::MemoryDifference>& memory = diagnosis.memory) {
+    size_t position = std::min(seen.positions[memory->item], expected.tokens.size());
+    expected.tokens.insert(expected.tokens.begin() + position, memory->due);
+    seen.tokens.insert(seen.tokens.begin() + position, memory->seen);
+  } else if (detail != Detail::Members && agreementOf(expected, seen) == expected.tokens.size()) {
     detail = Detail::Members;
     expected = render(permitted);
     seen = render(observed);

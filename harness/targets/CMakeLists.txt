@@ -18,17 +18,18 @@ function(compile_runtime target flags)
   set(${target}_objects ${objects} PARENT_SCOPE)
 endfunction()
 
-set(common runtime/interface.cpp runtime/heap.cpp runtime/trace.cpp)
-set(windows windows/runtime/image.cpp windows/runtime/library.cpp windows/runtime/trampolines.S windows/runtime/worker.cpp)
-compile_runtime(linux "-fPIE" ${common} runtime/itanium.cpp
+set(common runtime/interface.cpp runtime/heap.cpp runtime/operators.cpp runtime/shared_memory.cpp
+  runtime/trace.cpp)
+set(windows runtime/malloc.cpp windows/runtime/image.cpp windows/runtime/library.cpp windows/runtime/trampolines.S windows/runtime/worker.cpp)
+compile_runtime(linux "-fPIE" ${common} runtime/itanium.cpp runtime/malloc.cpp
   linux/runtime/library.cpp linux/runtime/supervisor.cpp linux/runtime/trampolines.S)
 compile_runtime(mingw "--target=x86_64-w64-windows-gnu;${sdk}" ${common} ${windows} runtime/itanium.cpp
   windows/runtime/mingw_start.cpp)
-compile_runtime(msvc "--target=x86_64-pc-windows-msvc;${sdk}" ${common} ${windows} runtime/operators.cpp
+compile_runtime(msvc "--target=x86_64-pc-windows-msvc;${sdk}" ${common} ${windows}
   windows/runtime/microsoft_exceptions.cpp windows/runtime/microsoft_start.cpp)
 compile_runtime(wasm
   "--target=wasm32;-fwasm-exceptions;-mllvm;-wasm-use-legacy-eh=false;-ffreestanding;${sdk}"
-  ${common} runtime/itanium.cpp runtime/operators.cpp wasm/runtime/entry.S wasm/runtime/exceptions.cpp wasm/runtime/library.cpp
+  ${common} runtime/itanium.cpp wasm/runtime/entry.S wasm/runtime/exceptions.cpp wasm/runtime/library.cpp
   wasm/runtime/printing.cpp wasm/runtime/type_matching.cpp wasm/runtime/worker.cpp)
 compile_runtime(host "-fPIE;-fno-exceptions" wasm/host/host.cpp)
 

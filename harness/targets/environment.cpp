@@ -59,7 +59,8 @@ plan::Signature Environment::describe(const Signature& signature) {
                            passing.isDirect,
                            {passing.places[0], passing.places[1]},
                            param.skew,
-                           param.promiseOffset};
+                           param.promiseOffset,
+                           param.elements};
   };
   Convention convention = convention::conventionOf(signature, program);
   std::vector<plan::Parameter> params;
@@ -94,7 +95,7 @@ void Environment::describeStubs() {
         header.driver = described.size();
       tables.stubs.push_back(id);
       described.push_back({stub->callee, describe(stub->signature), stub->mayThrow, stub->mayReturn,
-                           stub->mayRaise, deletes});
+                           stub->mayRaise, deletes, stub->isOfHeap(), stub->variant});
     }
   }
   header.stubs = append(description, described);
@@ -116,15 +117,27 @@ void Environment::describeRest() {
   std::vector<plan::Global> globals;
   for (GlobalId id : program.globals.ids())
     if (const Global& global = program.globals[id]; global.shape)
-      globals.push_back({addressOf(id), indexOf(*global.shape), indexOrAbsent(global.callee)});
+      globals.push_back(
+          {addressOf(id), indexOf(*global.shape), indexOrAbsent(global.callee), indexOf(id)});
   header.globals = append(description, globals);
 
   std::vector<plan::Entry> entries;
   entries.reserve(program.entries.size());
-  for (const Entry& entry : program.entries)
+  for (const Entry& entry : program.entries) {
+    Surroundings surroundings = surroundingsOf(program, entry);
+    std::vector<plan::Global> reached;
+    reached.reserve(surroundings.globals.size());
+    for (GlobalId id : surroundings.globals)
+      reached.push_back(*std::ranges::find(globals, indexOf(id), &plan::Global::id));
     entries.push_back({entry.isMain ? absent : addressOf(entry.function), describe(entry.signature),
-                       append(description, entry.arguments), entry.isMain});
+                       append(description, entry.arguments), entry.isMain,
+                       append(description, reached), surroundings.hasHiddenState});
+  }
   header.entries = append(description, entries);
+  header.allocator = indexOrAbsent(program.allocator);
+  header.allocationFailure = indexOrAbsent(program.allocationFailure);
+  header.repeater = indexOrAbsent(program.repeater);
+  header.showsMemory = program.showsMemory;
   header.isMicrosoft = hasMicrosoftAbi(program.platform);
   header.capturesOutput =
       performs(program, Primitive::Print) || performs(program, Primitive::Write);

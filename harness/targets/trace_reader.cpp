@@ -53,6 +53,8 @@ bool TraceReader::next(judge::Trace& trace) {
     if (record.kind() == core::EventKind::End &&
         record.id == core::indexOf(core::Ending::ForbiddenCall))
       trace.add(record.kind(), record.id, wordsOf(system::nameOfSystemCall(words[0])));
+    else if (record.kind() == core::EventKind::Memory)
+      trace.addMemory(words);
     else if (record.kind() != core::EventKind::Output)
       trace.add(record.kind(), record.id, words);
     else
@@ -71,6 +73,8 @@ bool TraceReader::isWellFormed(const plan::Record& record) const {
   switch (record.kind()) {
   case core::EventKind::Call: return record.id < isStubCallee.size() && isStubCallee[record.id];
   case core::EventKind::Output: return record.id <= words.size() * sizeof(uint64_t);
+  case core::EventKind::FailedAllocation:
+  case core::EventKind::Memory:
   case core::EventKind::Return:
   case core::EventKind::Escape: return true;
   case core::EventKind::LeakReport: return words.size() == core::indexOf(core::LeakReport::Count);

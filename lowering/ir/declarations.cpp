@@ -263,9 +263,9 @@ private:
     return Parameter{.kind = promised == 0 ? ParameterKind::Pointer : ParameterKind::Reference,
                      .shape = isSupplied ? std::optional(shape) : std::nullopt,
                      .nullable = promised == 0 && !attributes.hasAttribute(Attribute::NonNull),
+                     .mayRepeatArgument = !hasTypedAccesses,
                      .mayBePoison = mayBePoison && promised == 0,
-                     .isUnaliased = attributes.hasAttribute(Attribute::NoAlias),
-                     .mayRepeatArgument = !hasTypedAccesses};
+                     .isUnaliased = attributes.hasAttribute(Attribute::NoAlias)};
   }
 
   std::optional<core::Signature> signatureOf(const llvm::Function& function) {

@@ -87,7 +87,7 @@ void Checker::expand(const Node* node) {
     State state = node ? node->state : State{};
     pathContext.follow(state, script);
     if (node)
-      answerCall(pathContext, {left.get(), right.get()}, node->isResumed);
+      answer(pathContext, entry, {left.get(), right.get()}, node->halt);
     else
       startEntry(pathContext, entry, {left.get(), right.get()});
     strategy.options.chosenOnRight.clear();
@@ -161,7 +161,7 @@ bool Checker::runLeft(const State& from, const Halt& observed, Script& script) {
   left->forgetDead();
   right->forgetDead();
   relation.tidy(state);
-  arrivals.push_back({std::move(state), expected.kind == Halt::Kind::Resumption});
+  arrivals.push_back({std::move(state), expected.kind});
   return true;
 }
 
@@ -221,7 +221,7 @@ void Checker::arrive(Arrival arrival, uint32_t depth) {
       }
   }
   Node& node = nodes.emplace_back(
-      Node{.state = std::move(arrival.state), .depth = depth, .isResumed = arrival.isResumed});
+      Node{.state = std::move(arrival.state), .depth = depth, .halt = arrival.halt});
   variants.push_back(&node);
   enqueue(node);
 }

@@ -80,7 +80,7 @@ private:
     State state;
     uint32_t depth = 0;
     uint32_t joins = 0;
-    bool isResumed = false;
+    Halt::Kind halt = Halt::Kind::Event;
     bool isWaiting = false;
     bool isWide = false; ///< It has taken in states that differ in what steers.
   };
@@ -91,7 +91,7 @@ private:
   };
   struct Arrival {
     State state;
-    bool isResumed;
+    Halt::Kind halt;
   };
 
   void expand(const Node* node);

@@ -1,5 +1,6 @@
 #include "lowering/proof/environment.h"
-#include <fmt/format.h>
+
+#include <bit>
 #include <llvm/ADT/Sequence.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -14,21 +15,55 @@ void pairIfMade(PathContext& pathContext, Block block) {
                                  {pathContext.terms.address(Place{block}.address())});
 }
 
-/// The earlier argument that this one repeats, if the environment makes it do so.
-std::optional<uint32_t> pickAlias(PathContext& pathContext, const core::Entry& entry,
-                                  uint32_t index) {
+/// The earlier arguments that this one may repeat.
+llvm::SmallVector<uint32_t> aliasesOf(PathContext& pathContext, const core::Entry& entry,
+                                      uint32_t index) {
+  const Interface& interface = pathContext.interface;
+  const std::vector<core::Parameter>& params = entry.signature.parameters;
   auto mayAlias = [&](uint32_t each) {
-    const core::Parameter& param = entry.signature.parameters[each];
-    return param.mayRepeatArgument && !param.isUnaliased &&
-           (param.kind == core::ParameterKind::Pointer ||
-            param.kind == core::ParameterKind::Reference);
+    return params[each].mayRepeatArgument && !params[each].isUnaliased &&
+           isWatched(params[each].kind);
   };
-  if (!pathContext.interface.isBetweenModules() || !mayAlias(index))
-    return std::nullopt;
-  auto earlier = llvm::filter_to_vector(llvm::seq(index), mayAlias);
-  uint32_t option =
-      earlier.empty() ? 0 : pathContext.chooseLatitude(Side::Right, earlier.size() + 1, 0);
-  return option == 0 ? std::nullopt : std::optional(earlier[option - 1]);
+  if (!mayAlias(index) || (interface.isOfIr() && !interface.isBetweenModules()))
+    return {};
+  return llvm::filter_to_vector(llvm::seq(index), [&](uint32_t each) {
+    return mayAlias(each) && (interface.isOfIr() || params[index].mayRepeat(params[each]));
+  });
+}
+
+void supplyArguments(PathContext& pathContext, const core::Entry& entry,
+                     llvm::ArrayRef<Runner*> runners) {
+  if (entry.signature.result.kind == core::ParameterKind::Object) {
+    Block block = pathContext.state->unusedEnvironmentBlock();
+    for (Runner* runner : runners)
+      runner->reserveResult(block);
+    pairIfMade(pathContext, block);
+  }
+  for (auto [index, callee] : llvm::enumerate(entry.arguments)) {
+    PathContext::Decision decision(pathContext, callee);
+    std::optional<uint32_t> earlier = decision.repeated(aliasesOf(pathContext, entry, index));
+    for (Runner* runner : runners)
+      earlier ? runner->repeatArgument(index, *earlier) : runner->decideArgument(index, decision);
+    pairIfMade(pathContext, decision.block);
+  }
+}
+
+void overwriteWatchedCells(PathContext& pathContext, Runner& left, Runner& right) {
+  Terms& terms = pathContext.terms;
+  bool hidesAutomatic = left.isEndingTemporary();
+  for (const Watch& each : watchesOf(pathContext)) {
+    unsigned size = core::sizeOf(each.type);
+    if (!each.isWritable || (hidesAutomatic && spaceOf(each.left.block) == Space::Stack) ||
+        (spaceOf(each.left.block) == Space::Global && left.writableSizeOf(each.left.block) == 0) ||
+        pathContext.decide(left.contentsAt(each.left, size).poison))
+      continue;
+    Term any = pathContext.anyValue(widthOf(each.type),
+                                    Key(Kind::Watched, each.left.block, each.left.offset).bits);
+    if (each.type != core::Type::Bool && !core::isFloating(each.type))
+      any = terms.both(any, terms.constant(8 * size, each.mask));
+    left.overwrite(each.left, {terms.resize(any, 8 * size)});
+    right.overwrite(each.right, {terms.resize(any, 8 * size)});
+  }
 }
 
 /// A function of another file may write to whatever it can reach.
@@ -69,6 +104,29 @@ std::vector<std::pair<Block, Place>> sharedBlocks(PathContext& pathContext) {
   return blocks;
 }
 
+std::vector<Watch> watchesOf(PathContext& pathContext) {
+  const Cells& pairs = pathContext.state->pairs;
+  std::vector<Watch> watches;
+  // One that only some of the joined states have is taken for watched in all.
+  for (const Cell& cell : pairs.all) {
+    if (cell.key.kind() != Kind::Watched)
+      continue;
+    Place left{Block{cell.key.owner()}};
+    Place right = left;
+    if (!pathContext.interface.isNamed(left.block)) {
+      const Value* bound = pairs.find({Kind::Binding, left.block});
+      if (!bound || pathContext.decide(bound->poison))
+        continue;
+      right = Place::of(pathContext.terms[bound->bits].value);
+    }
+    auto watched = std::bit_cast<WatchedCell>(cell.key.index());
+    watches.push_back({left + watched.offset, right + watched.offset,
+                       static_cast<core::Type>(watched.type), watched.isWritable != 0,
+                       pathContext.terms.valueOf(cell.value.bits).value_or(core::allValues)});
+  }
+  return watches;
+}
+
 void startEntry(PathContext& pathContext, const core::Entry& entry,
                 llvm::ArrayRef<Runner*> runners) {
   for (Runner* runner : runners)
@@ -79,33 +137,31 @@ void startEntry(PathContext& pathContext, const core::Entry& entry,
     for (Runner* runner : runners)
       runner->decideGlobal(global, decision);
   }
-  if (entry.signature.result.kind == core::ParameterKind::Object) {
-    Block block = pathContext.state->unusedEnvironmentBlock();
-    for (Runner* runner : runners)
-      runner->reserveResult(block);
-    pairIfMade(pathContext, block);
-  }
-  for (auto [index, callee] : llvm::enumerate(entry.arguments)) {
-    if (std::optional<uint32_t> earlier = pickAlias(pathContext, entry, index)) {
-      for (Runner* runner : runners)
-        runner->repeatArgument(index, *earlier);
-      pathContext.circumstance =
-          fmt::format(", where arguments {} and {} are one pointer", *earlier + 1, index + 1);
-      continue;
-    }
-    PathContext::Decision decision(pathContext, callee);
-    for (Runner* runner : runners)
-      runner->decideArgument(index, decision);
-    pairIfMade(pathContext, decision.block);
-  }
+  supplyArguments(pathContext, entry, runners);
 }
 
-void answerCall(PathContext& pathContext, llvm::ArrayRef<Runner*> runners, bool isResumed) {
+void answer(PathContext& pathContext, const core::Entry& entry, llvm::ArrayRef<Runner*> runners,
+            Halt::Kind halt) {
+  if (halt == Halt::Kind::Idle) {
+    // A guard may still be held after a structured exception has passed over cleanups.
+    bool isAgain =
+        pathContext.state->left.skippedCleanups == 0 &&
+        PathContext::Decision(pathContext, *pathContext.interface.program.repeater).isAffirmed();
+    for (Runner* runner : runners)
+      runner->leaveIdle(isAgain);
+    if (isAgain)
+      supplyArguments(pathContext, entry, runners);
+    return;
+  }
+  bool isResumed = halt == Halt::Kind::Resumption;
   const core::Stub* stub = runners[0]->pendingStub();
   if (!stub)
     return;
   PathContext::Decision decision(pathContext, stub->callee, isResumed);
   std::optional<TypeSet> thrown = decision.thrown(*stub);
+  if (pathContext.overwritesWatches && !isResumed && !stub->isOfHeap() &&
+      pathContext.state->left.isInEntry())
+    overwriteWatchedCells(pathContext, *runners[0], *runners[1]);
   for (Runner* runner : runners)
     runner->respond(decision, thrown);
   if (pathContext.interface.isBetweenModules() && runners.size() == 2)

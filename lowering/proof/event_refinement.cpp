@@ -50,6 +50,22 @@ bool EventRefinement::excludes(Query query, Term condition) {
   return false;
 }
 
+// [intro.object]: two objects whose storage lasts are not at one address.
+bool EventRefinement::isTaken(Block left, Place right) {
+  if (!pathContext.interface.program.showsMemory || !source.standsApart(left) ||
+      spaceOf(right.block) == Space::Dangling)
+    return false;
+  if (pathContext.interface.isNamed(right.block))
+    return true;
+  Term address = terms.address(right.address());
+  return llvm::any_of(pathContext.state->pairs.between({Kind::Binding, 0}, {Kind::Occupant, 0}),
+                      [&](const Cell& cell) {
+                        Block other{cell.key.owner()};
+                        return other != left && cell.value.bits == address &&
+                               source.standsApart(other) && !pathContext.decide(cell.value.poison);
+                      });
+}
+
 // The first sight of a left block fixes where it is on the right, and every later one must agree.
 bool EventRefinement::isSameObject(Place left, Place right) {
   Place base = right + -left.offset;
@@ -59,6 +75,9 @@ bool EventRefinement::isSameObject(Place left, Place right) {
   Value now{terms.address(base.address())};
   const Value* known = pathContext.state->pairs.find(key);
   if (known && known->bits != now.bits && !pathContext.decide(known->poison))
+    return false;
+  if ((!known || known->bits != now.bits || known->poison != Term::False) &&
+      isTaken(left.block, base))
     return false;
   pathContext.state->pairs.set(key, now);
   return true;
@@ -135,27 +154,57 @@ bool EventRefinement::hasSameContents(Block block, Place twin) {
     return true;
   if (spaceOf(twin.block) == Space::Function || !target.contentsOf(twin.block))
     return pieces->empty();
+  return llvm::all_of(*pieces, [&](const Cell& piece) {
+    return isSameValue(piece.value, target.contentsAt(twin + piece.key.index(),
+                                                      terms.widthOf(piece.value.bits) / 8));
+  });
+}
+
+bool EventRefinement::isSameValue(Value left, Value right, core::Type type) {
   auto wordOf = [&](Value value) {
     bool isAddress = terms[value.bits].op == Op::Address && !pathContext.decide(value.poison);
     if (isAddress && spaceOf(Place::of(terms[value.bits].value).block) == Space::Dangling)
       return Word{};
-    return Word{isAddress ? Word::Kind::Address : Word::Kind::Number, value};
+    return Word{isAddress ? Word::Kind::Address : Word::Kind::Number, value, type};
   };
-  return llvm::all_of(*pieces, [&](const Cell& piece) {
-    Value other = target.contentsAt(twin + piece.key.index(), terms.widthOf(piece.value.bits) / 8);
-    return (piece.value == other && !terms[other.bits].hasAddress) ||
-           matches(wordOf(piece.value), wordOf(other));
+  return (left == right && !terms[right.bits].hasAddress) || matches(wordOf(left), wordOf(right));
+}
+
+bool EventRefinement::hasSameWatches() {
+  bool hidesAutomatic = source.isEndingTemporary();
+  return llvm::all_of(watchesOf(pathContext), [&](const Watch& each) {
+    unsigned size = core::sizeOf(each.type);
+    return (hidesAutomatic && spaceOf(each.left.block) == Space::Stack) ||
+           isSameValue(source.contentsAt(each.left, size), target.contentsAt(each.right, size),
+                       each.type);
   });
+}
+
+// [expr.delete] leaves it to the implementation whether a size is passed.
+bool EventRefinement::hasSameDeallocations(const Halt& left, const Halt& right) {
+  return left.deallocations.size() == right.deallocations.size() &&
+         llvm::all_of(left.deallocations, [&](const Deallocation& due) {
+           auto made = std::ranges::find(right.deallocations, due.block, &Deallocation::block);
+           return made != right.deallocations.end() && made->family == due.family &&
+                  (made->alignment == 0 || made->alignment == due.alignment) &&
+                  excludes(Query::ValuesDiffer,
+                           terms.invert(terms.either(
+                               terms.either(terms.equal(due.size, 0), terms.equal(made->size, 0)),
+                               terms.equal(due.size, made->size))));
+         });
 }
 
 // A pointer in shared memory shares what it points to, so the list grows as it is compared.
 bool EventRefinement::hasSameMemory(const Halt& halt) {
   State& state = *pathContext.state;
   bool isCall = halt.event == core::EventKind::Call;
-  if (halt.kind != Halt::Kind::Event || state.left.phase == Phase::Starting ||
-      state.left.phase == Phase::Exiting ||
-      (!isCall && halt.event != core::EventKind::Return && halt.event != core::EventKind::Escape))
+  bool isLast = halt.event == core::EventKind::Return || halt.event == core::EventKind::Escape ||
+                (halt.isEnd() && halt.id == indexOf(core::Ending::Terminate));
+  if (halt.kind != Halt::Kind::Event || !state.left.isInEntry() || (!isCall && !isLast) ||
+      (isCall && !pathContext.interface.isOfIr() && source.pendingStub()->isOfHeap()))
     return true;
+  if (!hasSameWatches())
+    return false;
   auto useOf = [](const SideState& side, Block block) {
     auto found = std::ranges::find(side.heap, block, &Allocation::block);
     return found == side.heap.end() || found->origin != indexOf(core::Origin::Environment)
@@ -233,12 +282,19 @@ bool EventRefinement::holds(const Halt& left, const Halt& right) {
   differsInMemory = false;
   if (left.kind != right.kind || left.kind == Halt::Kind::Fault || left.event != right.event ||
       left.id != right.id || left.words.size() != right.words.size() ||
+      left.memory.size() != right.memory.size() ||
+      (pathContext.interface.program.allocator &&
+       left.failedAllocations != right.failedAllocations) ||
       (source.hasUndef() && right.stackAllocations > left.stackAllocations))
     return false;
   for (auto [expected, observed] : llvm::zip(left.words, right.words))
     if (!matches(expected, observed))
       return false;
-  differsInMemory = !hasSameMemory(left);
+  differsInMemory = !llvm::all_of(llvm::zip(left.memory, right.memory),
+                                  [&](const auto& words) {
+                                    return matches(std::get<0>(words), std::get<1>(words));
+                                  }) ||
+                    !hasSameDeallocations(left, right) || !hasSameMemory(left);
   if (differsInMemory)
     return false;
   if (left.kind != Halt::Kind::Event || left.event != core::EventKind::Call)

@@ -29,6 +29,10 @@ private:
   bool matchesUndef(Term expected, Term observed, Term matters);
   bool hasSameMemory(const Halt& halt);
   bool hasSameContents(Block block, Place twin);
+  bool isSameValue(Value left, Value right, core::Type type = core::Type::U64);
+  bool hasSameWatches();
+  bool hasSameDeallocations(const Halt& left, const Halt& right);
+  bool isTaken(Block left, Place right);
 
   PathContext& pathContext;
   Runner& source;

@@ -19,6 +19,8 @@ void Runner::end(core::Ending ending, Value detail) {
   if (detail.bits == Term::None)
     detail = number(32, 0);
   emit(EventKind::End, indexOf(ending), {{Word::Kind::Number, detail, core::Type::U32}});
+  if (ending == core::Ending::Terminate)
+    showMemoryAtEnd();
 }
 
 Word Runner::addressWord(Value pointer) {
@@ -28,7 +30,9 @@ Word Runner::addressWord(Value pointer) {
     return {.value = {pointer.bits, terms[pointer.bits].hasUndef ? Term::False : Term::True},
             .type = core::Type::Ptr};
   // The environment has written it, as numbers.
-  if (interface.isBetweenModules() && !terms[pointer.bits].hasAddress)
+  if (!terms[pointer.bits].hasAddress &&
+      (interface.isBetweenModules() || terms[pointer.bits].hasVariable) &&
+      !pathContext.decide(pointer.poison))
     return {Word::Kind::Number, {pointer.bits}};
   Place place = placeOf(pointer);
   if (place.block == Block::None)
@@ -36,9 +40,7 @@ Word Runner::addressWord(Value pointer) {
   if (!isLive(place.block))
     return {.type = core::Type::Ptr};
   if (Allocation* allocation = which == Side::Left ? allocationOf(place.block) : nullptr;
-      allocation && allocation->use == Allocation::Use::Private &&
-      (allocation->origin == indexOf(Origin::New) ||
-       allocation->origin == indexOf(Origin::NewArray))) {
+      allocation && allocation->use == Allocation::Use::Private && isCounted(*allocation)) {
     allocation->use = Allocation::Use::Shown;
     count(Kept::ShownAllocations, 1);
   }
@@ -52,15 +54,23 @@ Word Runner::addressWord(Value pointer) {
   return word;
 }
 
+Word Runner::cellWord(Place place, core::Type type) {
+  Value value = read(place, core::sizeOf(type));
+  if (type != core::Type::Ptr || (!terms[value.bits].hasAddress && terms.valueOf(value.bits) != 0))
+    return {Word::Kind::Number, value, type};
+  return terms[value.bits].hasUndef || pathContext.decide(value.poison) ? Word{.type = type}
+                                                                        : addressWord(value);
+}
+
 void Runner::showCells(llvm::SmallVectorImpl<Word>& words, std::optional<core::ShapeId> shape,
                        Value object) {
   if (!shape)
     return;
   Place start = placeOf(object);
   for (const core::Cell& cell : interface.program.shapes[*shape].cells)
-    if (unsigned size = core::sizeOf(cell.type); cell.fill == core::Fill::Decided)
-      words.push_back({Word::Kind::Number, read(locate(pointerTo(start + cell.offset), size), size),
-                       cell.type});
+    if (isShown(cell.fill, interface.program.showsMemory))
+      words.push_back(
+          cellWord(locate(pointerTo(start + cell.offset), core::sizeOf(cell.type)), cell.type));
 }
 
 void Runner::show(llvm::SmallVectorImpl<Word>& words, const Parameter& param, Value value) {
@@ -108,10 +118,13 @@ void Runner::showStub() {
   const auto& [params, result] = stub.signature;
   uint32_t first = result.kind == ParameterKind::Object ? 1 : 0;
   llvm::SmallVector<Word, 6> words;
+  uint32_t earlier = lists.watched.size();
   for (auto [index, param] : llvm::enumerate(params)) {
     Key key(Kind::Register, depth(), first + index);
     Value argument = *side->cells.find(key);
     show(words, param, argument);
+    if (isWatched(param.kind) && param.shape && !stub.isOfHeap())
+      watch(argument, *param.shape, param.writable, watchedBytes(param.kind));
     bool isWritten = param.kind == ParameterKind::Built || param.writable;
     // Checked now, so that the response cannot fail.
     if (isWritten && placeOf(argument).block != Block::None)
@@ -130,15 +143,21 @@ void Runner::showStub() {
   }
   frame().role = Frame::Role::ShownStub;
   emit(EventKind::Call, indexOf(stub.callee), std::move(words));
+  showMemoryAtCall(stub, earlier);
 }
 
 void Runner::build(Value object, core::ShapeId shape, PathContext::Decision& decision,
                    uint32_t first) {
+  constexpr uint32_t firstPointer = 8;
   Place start = placeOf(object);
   for (const core::Cell& cell : interface.program.shapes[shape].cells)
-    write(start + cell.offset, {fillingOf(terms, cell, [&] {
-            return decision.number(first + cell.offset, cell.type, cell.mask);
-          })});
+    // A run has null here. A proof must not take two such pointers for one.
+    if (cell.fill == core::Fill::Null && interface.program.showsMemory)
+      write(start + cell.offset, {decision.unknown(firstPointer + first + cell.offset, 64)});
+    else
+      write(start + cell.offset, {fillingOf(terms, cell, [&] {
+              return decision.number(first + cell.offset, cell.type, cell.mask);
+            })});
 }
 
 Value Runner::supply(const Parameter& param, PathContext::Decision& decision) {
@@ -151,10 +170,13 @@ Value Runner::supply(const Parameter& param, PathContext::Decision& decision) {
     return {terms.constant(64, 0), poison};
   if (param.function)
     return pointerTo({blockIn(Space::Function, indexOf(*param.function))});
-  uint32_t size = param.shape ? interface.program.shapes[*param.shape].size : core::opaqueSize;
+  const core::Shape* shape = param.shape ? &interface.program.shapes[*param.shape] : nullptr;
+  uint32_t size = shape ? shape->size * param.elements : core::opaqueSize;
   Place object{allocate(terms.constant(64, size), Origin::Environment, decision.block)};
   Allocation& made = *allocationOf(object.block);
   made.madeUp = size;
+  if (param.kind != ParameterKind::Object || !shape->movable)
+    name(object.block, decision.name());
   // A compiler may take these to be its own.
   if (param.kind != ParameterKind::Object && param.kind != ParameterKind::Built &&
       param.kind != ParameterKind::Ended)
@@ -171,13 +193,19 @@ Value Runner::supply(const Parameter& param, PathContext::Decision& decision) {
     write(object + offset, {terms.undef(8 * std::min(8U, size - offset))});
   if (param.kind == ParameterKind::Text)
     write(object, number(8, 0));
-  else if (param.shape && param.kind != ParameterKind::Built)
-    build(pointerTo(object), *param.shape, decision, 0);
+  else if (shape && param.kind != ParameterKind::Built)
+    for (uint32_t element = 0; element < param.elements; ++element) {
+      uint32_t offset = element * shape->size;
+      build(pointerTo(object + offset), *param.shape, decision, offset);
+      if (isWatched(param.kind))
+        watch(pointerTo(object + offset), *param.shape, true);
+    }
   return {pointerTo(object).bits, poison};
 }
 
 void Runner::respond(PathContext::Decision& decision, std::optional<TypeSet> thrown) {
   const auto& [params, result] = pendingStub()->signature;
+  writeWindow(decision.given());
   uint32_t first = result.kind == ParameterKind::Object ? 1 : 0;
   auto argument = [&](uint32_t index) {
     return side->cells.find({Kind::Register, depth(), index});
@@ -209,6 +237,7 @@ void Runner::respond(PathContext::Decision& decision, std::optional<TypeSet> thr
     build(*argument(0), *result.shape, decision, 0);
   } else if (result.kind == ParameterKind::Storage && !(result.nullable && decision.isNull())) {
     answer = pointerTo({allocate(argument(0)->bits, Origin::Environment, decision.block)});
+    name(decision.block, decision.name());
   } else {
     answer = supply(result, decision);
   }

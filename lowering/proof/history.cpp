@@ -32,10 +32,11 @@ public:
                                  .number = width < 32 ? bits : llvm::SignExtend64(bits, width)};
       }
       break;
-    case StepKind::Null:
+    case StepKind::Fixed:
       if (std::exchange(isOpen, false))
-        calls.back().decision = {.fixed = true};
+        calls.back().decision = {.fixed = true, .number = step.number};
       break;
+    case StepKind::Repeat: calls.back().decision = {.repeats = step.number}; break;
     case StepKind::Throw: throwers[step.block] = calls.size() - 1; break;
     case StepKind::Narrow:
       calls[throwers.lookup(step.block)].decision = {indexOf(typeSets[TypeSet{step.number}][0])};

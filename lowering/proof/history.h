@@ -23,7 +23,9 @@ public:
       Ask,    ///< The callee in `number` is called.
       Resume, ///< Its last call that raised an exception goes on.
       Number, ///< That call supplies `term`.
-      Null,
+      Fixed,  ///< That call supplies `number`, which is 0 for null.
+      Repeat, ///< That argument is the one in `number`.
+
       Throw,  ///< That call throws `block`.
       Narrow, ///< The exception in `block` has a type of the set in `number`.
       Choice, ///< The right side takes the option in `number`.

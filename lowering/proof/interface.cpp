@@ -77,6 +77,13 @@ const Match* Interface::matchOf(TypeId thrown, TypeId handler) const {
   return found == matches.end() ? nullptr : &*found;
 }
 
+std::optional<TypeId> Interface::allocationFailure() const {
+  if (!isBetweenModules())
+    return program.allocationFailure;
+  return typeWithInfo("_ZTISt9bad_alloc")
+      .value_or(typeWithInfo("_ZTISt9exception").value_or(TypeId{}));
+}
+
 TypeSet TypeSets::of(const std::vector<TypeId>& types) {
   auto found = std::ranges::find(sets, types);
   if (found == sets.end())

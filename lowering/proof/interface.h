@@ -39,6 +39,8 @@ public:
   /// The type of a handler. Faults unless the environment has been told to try it.
   core::TypeId handlerWithInfo(llvm::StringRef symbol) const;
   const core::Match* matchOf(core::TypeId thrown, core::TypeId handler) const;
+  /// What an `operator new` that fails throws, if one may.
+  std::optional<core::TypeId> allocationFailure() const;
 
   const machine::Code& code;
   const core::Program& program;

@@ -12,6 +12,8 @@ void Runner::begin() {
   attach();
   for (Kept counter : {Kept::Allocations, Kept::ShownAllocations})
     side->cells.set({Kind::Kept, counter}, number(32, 0));
+  for (core::GlobalId id : interface.code.surroundings.at(entry.function).globals)
+    name(blockIn(Space::Global, indexOf(id)), {indexOf(id), 0});
   for (Block global : mutableGlobals())
     if (describeGlobal(global).size <= mutableGlobalLimit)
       writeImage(global, side->cells);
@@ -27,6 +29,8 @@ void Runner::reserveResult(Block block) {
   Value object = pointerTo({allocate(size, core::Origin::Environment, block)});
   side->cells.set({Kind::Kept, Kept::Result}, object);
   side->cells.set({Kind::Argument, 0}, object);
+  if (!interface.program.shapes[*entry.signature.result.shape].movable)
+    name(block, {core::KnownObject::result, 1});
 }
 
 void Runner::decideArgument(uint32_t index, PathContext::Decision& decision) {
@@ -35,12 +39,22 @@ void Runner::decideArgument(uint32_t index, PathContext::Decision& decision) {
   side->cells.set({Kind::Argument, 0, index + 1}, argument);
   if (param.kind == ParameterKind::Built)
     side->cells.set({Kind::Kept, Kept::Result}, argument);
+  if (side->phase == Phase::Starting)
+    lists.fixedWatches = lists.watched.size();
+}
+
+void Runner::leaveIdle(bool isCalledAgain) {
+  attach();
+  side->phase = isCalledAgain ? Phase::Reentering : Phase::Leaving;
 }
 
 void Runner::stepLifecycle() {
   if (side->phase == Phase::Starting) {
     if (std::optional<Block> function = startup(side->startupsRun++))
       return call(*function, {}, Caller::Lifecycle);
+    watchGlobals();
+  }
+  if (side->phase == Phase::Starting || side->phase == Phase::Reentering) {
     llvm::SmallVector<Value, 8> arguments;
     for (const Cell& cell : side->cells.between({Kind::Argument, 0}, {Kind::Argument, 1}))
       arguments.push_back(cell.value);
@@ -48,8 +62,14 @@ void Runner::stepLifecycle() {
     side->phase = Phase::InEntry;
     return enterEntry(arguments);
   }
-  if (side->phase == Phase::AfterEntry)
-    return reportLeakReport();
+  if (side->phase == Phase::AfterEntry &&
+      interface.code.surroundings.at(entry.function).hasHiddenState) {
+
+    halt = {Halt::Kind::Idle};
+    return;
+  }
+  if (side->phase == Phase::AfterEntry || side->phase == Phase::Leaving)
+    return reportLeaks();
 
   // [basic.start.term]: thread-local objects go first. A handler may register more.
   std::vector<ExitHandler>& handlers = side->exitHandlers;
@@ -85,6 +105,7 @@ void Runner::entryReturned(Value result) {
               pointerTo({blockIn(Space::Global, indexOf(id))}));
   side->cells.erase({Kind::Kept, Kept::Result});
   emit(EventKind::Return, 0, std::move(words));
+  showMemoryAtEnd();
 }
 
 // The environment catches whatever leaves an open entry.
@@ -113,10 +134,11 @@ void Runner::entryThrew() {
       add(indexOf(typeOf(object)));
   }
   emit(EventKind::Escape, 0, std::move(words));
+  showMemoryAtEnd();
   release(object, Caller::Lifecycle);
 }
 
-void Runner::reportLeakReport() {
+void Runner::reportLeaks() {
   side->phase = Phase::Exiting;
   llvm::SmallVector<Word, 6> words(indexOf(LeakReport::Count), {Word::Kind::Number, number(64, 0)});
   auto set = [&](LeakReport part, uint64_t count) {
@@ -134,9 +156,13 @@ void Runner::reportLeakReport() {
   // [expr.new] lets an allocation be left out, but not once its address has been given away.
   words[indexOf(LeakReport::Allocations)] = {Word::Kind::Between, kept(Kept::Allocations),
                                              core::Type::U32, kept(Kept::ShownAllocations).bits};
-  if (which == Side::Left && entry.isMain)
+  if (which == Side::Left && entry.isMain && !interface.program.showsMemory)
     words[indexOf(LeakReport::Allocations)] = {};
   emit(EventKind::LeakReport, 0, std::move(words));
+  if (interface.program.showsMemory)
+    halt->memory.push_back(which == Side::Left && side->wrongFrees != 0
+                               ? Word{}
+                               : Word{Word::Kind::Number, number(64, side->wrongFrees)});
 }
 
 // The frames stay as they are natively, but nothing returns to them.

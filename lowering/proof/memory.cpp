@@ -43,7 +43,8 @@ Place Runner::placeOf(Value pointer) {
   if (terms[bits].op == Op::Address)
     return Place::of(terms[bits].value);
   if (terms[bits].hasAddress || !pathContext.decide(terms.equal(bits, 0)))
-    unsupported("a pointer that is made from a number");
+    unsupported(hasUndef() ? "a pointer that is made from a number"
+                           : "following a pointer in an object that the environment made");
   return {};
 }
 
@@ -83,7 +84,14 @@ void Runner::requireInside(Place place, uint64_t size) {
     return;
   if (hasUnknownBounds(place.block) && pathContext.isConcrete())
     unsupported("memory far behind a pointer from outside");
-  undefined("access outside an object");
+  stepOutside(place.block, "access outside an object");
+}
+
+void Runner::stepOutside(Block block, const char* how) {
+  if (!hasUndef() && spaceOf(block) == Space::Environment &&
+      allocationOf(block)->origin == indexOf(core::Origin::Environment))
+    machine::beyondEnvironment();
+  undefined(how);
 }
 
 Place Runner::locate(Value pointer, uint64_t size, bool writes) {

@@ -145,9 +145,29 @@ bool PathContext::Decision::isNull() {
   if (!null) {
     null = pathContext.witness ? concrete.isNull() : pathContext.pickEach(2) != 0;
     if (*null)
-      pathContext.note({StepKind::Null});
+      pathContext.note({StepKind::Fixed});
   }
   return *null;
+}
+
+bool PathContext::Decision::isAffirmed() {
+  if (pathContext.witness)
+    return concrete.isAffirmed();
+  uint32_t option = pathContext.pickEach(2);
+  if (option != 0)
+    pathContext.note({.kind = StepKind::Fixed, .number = 1});
+  return option != 0;
+}
+
+std::optional<uint32_t> PathContext::Decision::repeated(llvm::ArrayRef<uint32_t> earlier) {
+  if (pathContext.witness)
+    return llvm::is_contained(earlier, concrete.repeats - 1) ? std::optional(concrete.repeats - 1)
+                                                             : std::nullopt;
+  uint32_t option = earlier.empty() ? 0 : pathContext.pickEach(earlier.size() + 1);
+  if (option == 0)
+    return std::nullopt;
+  pathContext.note({.kind = StepKind::Repeat, .number = earlier[option - 1] + 1});
+  return earlier[option - 1];
 }
 
 Term PathContext::Decision::number(uint32_t index, core::Type type, uint64_t mask) {
@@ -176,7 +196,8 @@ Term fillingOf(Terms& terms, const core::Cell& cell, llvm::function_ref<Term()> 
   case core::Fill::Null: return terms.constant(64, 0);
   case core::Fill::Table:
     return terms.address(Place{blockIn(Space::Global, cell.table.id)}.address() + cell.table.value);
-  case core::Fill::Untouched: break;
+  case core::Fill::Untouched:
+  case core::Fill::Reference: break;
   }
   return terms.undef(width);
 }

@@ -52,6 +52,15 @@ public:
     /// The types that it may throw now, if it throws.
     std::optional<TypeSet> thrown(const core::Stub& stub);
     bool isNull();
+    /// Whether the entry is called again.
+    bool isAffirmed();
+    /// The one of these earlier arguments that this one repeats, if any.
+    std::optional<uint32_t> repeated(llvm::ArrayRef<uint32_t> earlier);
+    // These two are of use only with a witness.
+    const core::Decision& given() const { return concrete; }
+    core::KnownObject name() const {
+      return {indexOf(callee), pathContext.callCounts.lookup(callee)};
+    }
     /// As the type is in memory. A bool is one bit.
     Term number(uint32_t index, core::Type type, uint64_t mask);
 
@@ -81,8 +90,10 @@ public:
   State* state = nullptr;
   /// Which of the right side's allocations since the last event has failed, from 1.
   std::optional<uint32_t> failedAllocation;
-  std::string circumstance; ///< What the environment has done that a path cannot say.
-  bool hasGuessed = false;  ///< With a witness: `anyValue` has picked one.
+  /// Each call gives every watched cell that it may write any value. No path can say all that.
+  bool overwritesWatches = false;
+
+  bool hasGuessed = false; ///< With a witness: `anyValue` has picked one.
 
 private:
   uint64_t pick(Pick first);

@@ -32,10 +32,12 @@ public:
   }
 
   Conclusion run() {
-    for (unsigned attempts = 1; attempt() && attempts < attemptLimit; ++attempts)
-      strategy.joins &= attempts + 2 < attemptLimit;
-    if (conclusion.verdict != Verdict::Proved && conclusion.verdict != Verdict::Refuted)
+    attemptAll();
+    if (isOpen())
       tryExploredPaths();
+    // Without writes by the environment nothing is proved, but a path can say all that happens.
+    if (isOpen() && hasDiffered && std::exchange(overwritesWatches, false))
+      attemptAll();
     if (conclusion.counterexample && conclusion.verdict != Verdict::Refuted)
       conclude(Verdict::Unknown, "the two sides differ under a rule that is not settled");
     return std::move(conclusion);
@@ -44,6 +46,15 @@ public:
   Strategy strategy;
 
 private:
+  bool isOpen() const {
+    return conclusion.verdict != Verdict::Proved && conclusion.verdict != Verdict::Refuted;
+  }
+
+  void attemptAll() {
+    for (unsigned attempts = 1; attempt() && attempts < attemptLimit; ++attempts)
+      strategy.joins &= attempts + 2 < attemptLimit;
+  }
+
   /// False, since it ends the attempts.
   bool conclude(Verdict verdict, std::string reason = {}) {
     conclusion.verdict = verdict;
@@ -56,10 +67,12 @@ private:
     Terms terms;
     smt::Solver solver(engine, terms, task.keepsObligations, effort);
     PathContext pathContext(task.interface, terms, solver);
+    pathContext.overwritesWatches = overwritesWatches;
     // Some time is kept for a bounded result.
     double now = threadSeconds();
     Outcome outcome = Checker(pathContext, task.left, task.right, task.entry, strategy)
                           .check(strategy.joins ? now + ((deadline - now) * 3 / 4) : deadline);
+    hasDiffered |= outcome.kind == Outcome::Kind::Differs;
     std::optional<Witness> witness;
     if (outcome.kind == Outcome::Kind::Differs || outcome.kind == Outcome::Kind::StopReason)
       witness =
@@ -68,6 +81,9 @@ private:
     conclusion.queries += solver.queries();
     conclusion.obligations = solver.obligations();
 
+    if (outcome.kind == Outcome::Kind::Closed &&
+        overwritesWatches != task.interface.program.showsMemory)
+      return false;
     if (outcome.kind == Outcome::Kind::Closed)
       return closed(outcome);
     if (strategy.bounds.pairsSpins && !witness)
@@ -230,6 +246,8 @@ private:
   Doubts doubts;
   unsigned effort = smt::Solver::usualEffort;
   bool hasTriedBothOrders = false;
+  bool overwritesWatches = task.interface.program.showsMemory;
+  bool hasDiffered = false;
   std::string whyNotConfirmed = "no relation was found, and no path on which the two sides differ";
 };
 

@@ -44,6 +44,11 @@ class Recorder {
 public:
   Recorder(const Terms& terms, ConcreteRun& into) : terms(terms), into(into) {}
 
+  void addFailures(const Halt& halt) {
+    for (uint32_t count = 0; count < halt.failedAllocations; ++count)
+      add({.event = EventKind::FailedAllocation});
+  }
+
   void add(const Halt& halt) {
     if (halt.kind == Halt::Kind::Fault)
       return into.trace.add(EventKind::End, indexOf(core::Ending::Crash),
@@ -53,6 +58,11 @@ public:
     machine::Event& event = into.events.emplace_back(machine::Event{halt.event, halt.id});
     into.showsUndefined.push_back(false);
     std::vector<uint64_t> words;
+    for (const Word& word : halt.memory)
+      words.push_back(numberOf(word));
+    into.trace.addMemory(words);
+    words.clear();
+    into.showsUndefined.back() = false;
     for (const Word& word : halt.words) {
       event.words.push_back(expectationOf(word));
       words.push_back(numberOf(word));
@@ -116,6 +126,7 @@ ConcreteRun replay(Program& program, Side which, const Interface& interface,
     startEntry(pathContext, entry, runner.get());
     for (uint32_t calls = 0;;) {
       Halt halt = runner->run();
+      recorder.addFailures(halt);
       if (halt.kind == Halt::Kind::Fault)
         throw std::move(halt.fault);
       if (halt.kind == Halt::Kind::Event && halt.event == EventKind::Call &&
@@ -129,7 +140,7 @@ ConcreteRun replay(Program& program, Side which, const Interface& interface,
         break;
       if (result.events.size() > eventLimit)
         machine::overLimit("more than 1 MiB of output on one path");
-      answerCall(pathContext, runner.get(), halt.kind == Halt::Kind::Resumption);
+      answer(pathContext, entry, runner.get(), halt.kind);
     }
   } catch (const machine::Fault& fault) {
     result.fault = fault;
@@ -162,10 +173,7 @@ std::optional<Parting> firstDifference(Program& left, Program& right, const Inte
     if (expected.kind == Halt::Kind::Fault ||
         (observed.kind == Halt::Kind::Fault && observed.fault.status != Status::Undefined))
       return std::nullopt;
-    if (pathContext.failedAllocation) {
-      parting.hasFailedAllocation = true;
-      pathContext.circumstance = ", after an allocation has failed";
-    }
+    parting.hasFailedAllocation |= pathContext.failedAllocation.has_value();
     if (!hasParted) {
       Recorder(stage.terms, parting.left).add(expected);
       Recorder(stage.terms, parting.right).add(observed);
@@ -177,13 +185,13 @@ std::optional<Parting> firstDifference(Program& left, Program& right, const Inte
                                                  ? "memory that other code can read differs"
                                                  : "traces part",
                                              position + 1)) +
-                          pathContext.circumstance;
+                          (parting.hasFailedAllocation ? ", after an allocation has failed" : "");
     }
     if (expected.isEnd())
       break;
     llvm::SmallVector<Runner*, 2> runners{first.get(), second.get()};
     runners.resize(parting.summary.empty() ? 2 : 1);
-    answerCall(pathContext, runners, expected.kind == Halt::Kind::Resumption);
+    answer(pathContext, entry, runners, expected.kind);
   }
   bool isSure = !parting.summary.empty() && first->doubt.empty() && second->doubt.empty();
   return isSure ? std::optional(std::move(parting)) : std::nullopt;

@@ -19,7 +19,8 @@ Halt Runner::run() {
   attach();
   halt.reset();
   branchCounts.clear();
-  freezes = allocations = 0;
+  freezes = allocations = failedAllocations = 0;
+  deallocations.clear();
   accesses.clear();
   doubtOfRun.clear();
   if (which == Side::Right)
@@ -44,8 +45,12 @@ Halt Runner::run() {
       }
     }
   } catch (machine::Fault& fault) {
-    return {.kind = Halt::Kind::Fault, .fault = std::move(fault)};
+    return {.kind = Halt::Kind::Fault,
+            .fault = std::move(fault),
+            .failedAllocations = failedAllocations};
   }
+  halt->failedAllocations = failedAllocations;
+  halt->deallocations = std::move(deallocations);
   halt->accesses = std::move(accesses);
   halt->doubt = std::move(doubtOfRun);
   return std::move(*halt);
@@ -152,13 +157,17 @@ Caller Runner::popFrame(llvm::MutableArrayRef<Value> carried) {
     std::erase_if(side->registrations, [&](Site site) { return site.depth == top; });
     std::erase_if(side->strands, [&](const Strand& strand) { return strand.depth == top; });
     if (which == Side::Left)
-      for (Kind kind : {Kind::Binding, Kind::Occupant})
+      for (Kind kind : pairKinds)
         pathContext.state->pairs.erase({kind, first}, {kind, next});
     repoint([&](Block block) { return isOwn(block) ? blockIn(Space::Dangling, 0) : block; },
             carried);
   }
   if (const Allocation* owned = allocationOf(popped.frees))
-    deallocate(pointerTo({popped.frees}), static_cast<core::Origin>(owned->origin));
+    deallocate(pointerTo({popped.frees}),
+               owned->origin == indexOf(core::Origin::Environment)
+                   ? core::Origin::New
+                   : static_cast<core::Origin>(owned->origin),
+               Term::None, owned->alignment);
   return popped.caller;
 }
 

@@ -26,11 +26,20 @@ struct Access {
   Kind kind;
 };
 
+/// How a side has freed a block that the environment supplied.
+struct Deallocation {
+  Block block;
+  core::HeapFamily family;
+  Term size; ///< 0 if none was passed.
+  uint64_t alignment;
+};
+
 /// Why a side has stopped.
 struct Halt {
   enum class Kind : uint8_t {
     Event,
     Resumption, ///< A filter lets a stub go on.
+    Idle,       ///< The entry has ended, and may be called again.
     Spin,       ///< It is about to go round a loop with no event once more.
     Bound,      ///< It has gone past a bound of the proof.
     Fault,
@@ -41,8 +50,13 @@ struct Halt {
   llvm::SmallVector<Word, 6> words = {};
   machine::Fault fault = {}; ///< The reason of a bound is here too.
   uint32_t stackAllocations = 0;
-  /// Since the last event. Only between two modules.
-  std::vector<Access> accesses = {};
+  /// As `machine::Event` has them. With variables, there are none for watched cells or named
+  /// objects.
+  llvm::SmallVector<Word, 2> memory = {};
+  // Since the last event.
+  uint32_t failedAllocations = 0;
+  std::vector<Deallocation> deallocations = {};
+  std::vector<Access> accesses = {}; ///< Only between two modules.
   /// Why the run proves nothing, though it may refute.
   std::string doubt = {};
 
@@ -72,6 +86,8 @@ public:
   void decideGlobal(core::GlobalId global, PathContext::Decision& decision);
   void decideArgument(uint32_t index, PathContext::Decision& decision);
   void reserveResult(Block block);
+  /// Moves on from between two calls of the entry.
+  void leaveIdle(bool isCalledAgain);
   /// The call that this side has stopped at, if any.
   const core::Stub* pendingStub();
   /// Does to memory what the stub does. Control moves on in `run`.
@@ -92,6 +108,11 @@ public:
   virtual std::optional<std::string> foreignNameOf(Block /*block*/) { return std::nullopt; }
   /// Gives the entry an earlier argument once more.
   void repeatArgument(uint32_t index, uint32_t earlier);
+
+  /// Whether the object that a temporary's cleanup is ending may have taken others with it.
+  virtual bool isEndingTemporary() { return false; }
+  /// Whether no other such block can be at its address.
+  bool standsApart(Block block);
 
   /// Whether memory that nothing has written reads as `undef`, and not as poison.
   virtual bool hasUndef() const = 0;
@@ -161,6 +182,7 @@ protected:
                     llvm::function_ref<Block(const core::Operand&)> blockOf);
 
   void requireInside(Place place, uint64_t size);
+  [[noreturn]] void stepOutside(Block block, const char* how);
   /// IR does not say how much lies behind a pointer from outside.
   bool hasUnknownBounds(Block block);
 
@@ -169,6 +191,24 @@ protected:
   bool mayAlias(Block first, Block second);
   void noteAccess(Block block, Access::Kind kind);
   void collectSharedGarbage();
+
+  // watching.cpp
+  void name(Block block, core::KnownObject known);
+  void watch(Value object, core::ShapeId shape, bool isWritable, uint32_t size = none);
+  void watchGlobals();
+  void conceal(Place start, uint64_t size);
+  void showWindow(core::Window window);
+  void showMemoryAtCall(const core::Stub& stub, uint32_t earlier);
+  void showMemoryAtEnd();
+  void writeWindow(const core::Decision& decision);
+
+  // heap.cpp
+  /// Nothing, if it has thrown.
+  std::optional<Value> allocateOrFail(Term size, core::Origin origin, uint64_t alignment,
+                                      bool mayThrow);
+  bool failsNow(bool mayFail);
+  void deallocate(Value pointer, core::Origin origin, Term size = Term::None,
+                  uint64_t alignment = 0);
 
   // tables.cpp
   struct TablePointer {
@@ -184,12 +224,13 @@ protected:
   // storage.cpp
   Allocation* allocationOf(Block block);
   Block allocate(Term size, core::Origin origin, Block name = Block::None);
-  void deallocate(Value pointer, core::Origin origin);
+
   /// Its contents are gone, and every pointer to it dangles.
   void retire(Block block);
   void repoint(llvm::function_ref<Block(Block)> renamed, llvm::MutableArrayRef<Value> carried = {});
   void moveToHeap(Block block);
   void count(Kept counter, int change);
+  bool isCounted(const Allocation& allocation) const;
   /// The blocks that this side's cells and control point into.
   llvm::SmallVector<Block, 16> referencedBlocks();
   void collectGarbage();
@@ -198,6 +239,7 @@ protected:
   void emit(core::EventKind kind, uint32_t id, llvm::SmallVector<Word, 6> words = {});
   void end(core::Ending ending, Value detail = {});
   Word addressWord(Value pointer);
+  Word cellWord(Place place, core::Type type);
   void showCells(llvm::SmallVectorImpl<Word>& words, std::optional<core::ShapeId> shape,
                  Value object);
   void show(llvm::SmallVectorImpl<Word>& words, const core::Parameter& param, Value value);
@@ -210,7 +252,7 @@ protected:
   void stepLifecycle();
   void entryReturned(Value result);
   void entryThrew();
-  void reportLeakReport();
+  void reportLeaks();
   void exitProgram(Value status);
   void atExit(Value function, ExitHandler::Scope scope, Value argument = {});
 
@@ -262,8 +304,11 @@ protected:
   std::optional<Halt> halt;
   std::string doubtOfRun;
   std::vector<Access> accesses;
-  uint32_t allocations = 0; ///< In this run.
-  uint64_t freezes = 0;     ///< In this run, so that a replay of it gets the same variables.
+  // In this run.
+  uint32_t allocations = 0;
+  uint32_t failedAllocations = 0;
+  std::vector<Deallocation> deallocations;
+  uint64_t freezes = 0; ///< So that a replay of it gets the same variables.
 
 private:
   void attach() { side = &pathContext.state->side(which); }
@@ -272,6 +317,13 @@ private:
   /// In a run with no variables, for the blocks that have been shown. It outlasts a change of name.
   llvm::DenseMap<Block, uint64_t> identities;
   uint64_t identityCount = 0;
+  /// The lists of oracle/core/shared_memory.h, in such a run.
+  struct {
+    std::vector<std::pair<core::KnownObject, core::HeapCall>> named;
+    std::vector<std::pair<Place, const core::Cell*>> watched;
+    uint32_t fixedWatches = 0;
+    core::Window window; ///< Of the call that waits for its answer.
+  } lists;
   Cells constants;
   llvm::DenseSet<Block> loadedConstants;
   llvm::SmallDenseMap<uint64_t, uint32_t> branchCounts;

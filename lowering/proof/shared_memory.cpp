@@ -47,6 +47,13 @@ void Runner::repeatArgument(uint32_t index, uint32_t earlier) {
                   Value(*side->cells.find({Kind::Argument, 0, earlier + 1})));
 }
 
+bool Runner::standsApart(Block block) {
+  attach();
+  const Allocation* allocation = allocationOf(block);
+  return spaceOf(block) == Space::Stack ||
+         (allocation && allocation->use == Allocation::Use::Shown);
+}
+
 bool Runner::hasEscaped(Block block) {
   if (spaceOf(block) == Space::Environment)
     return allocationOf(block) && allocationOf(block)->use == Allocation::Use::Shown;
@@ -91,7 +98,7 @@ void Runner::collectSharedGarbage() {
         side = each;
         retire(allocation.block);
       }
-      for (Kind kind : {Kind::Binding, Kind::Occupant})
+      for (Kind kind : pairKinds)
         state.pairs.eraseAll(kind, allocation.block);
     }
 }

@@ -67,6 +67,18 @@ enum class Kind : uint8_t {
   Kept,       ///< A `Kept`.
   Binding,    ///< A left block. It holds the address at which the right side has shown it.
   Occupant,   ///< The place of a left object that is built. It holds the right side's address.
+  /// The place of a left cell that the environment can reach, and a `WatchedCell`. It holds the
+  /// mask.
+  Watched,
+};
+
+/// The kinds of `State::pairs`, whose owners are left blocks.
+constexpr Kind pairKinds[] = {Kind::Binding, Kind::Occupant, Kind::Watched};
+
+struct WatchedCell {
+  uint32_t isWritable : 1;
+  uint32_t type : 7; ///< A `core::Type`.
+  uint32_t offset : 24;
 };
 
 enum class Kept : uint8_t { Result, Allocations, ShownAllocations, ExitStatus, Response };
@@ -205,7 +217,8 @@ struct Allocation {
   Use use = Use::Private;
   /// For storage that a frame made while it ran, the frame's depth.
   uint32_t depth = none;
-  uint32_t madeUp = 0; ///< The bytes that the environment has given values.
+  uint32_t madeUp = 0;    ///< The bytes that the environment has given values.
+  uint32_t alignment = 0; ///< As it was asked for.
   bool operator==(const Allocation&) const = default;
 };
 
@@ -219,13 +232,14 @@ struct ExitHandler {
   bool operator==(const ExitHandler&) const = default;
 };
 
-enum class Phase : uint32_t { Starting, InEntry, AfterEntry, Exiting };
+enum class Phase : uint32_t { Starting, InEntry, AfterEntry, Reentering, Leaving, Exiting };
 
 struct Control {
   Phase phase = Phase::Starting;
   uint32_t startupsRun = 0;
   uint32_t heldGuards = 0;
   uint32_t skippedCleanups = 0; ///< 1 once a structured exception has passed over any.
+  uint32_t wrongFrees = 0;      ///< 1 once a block is freed with a size or alignment not its own.
   Block terminateHandler = Block::None;
   std::vector<Frame> frames;
   std::vector<Exit> exits;
@@ -240,6 +254,7 @@ struct Control {
   std::vector<uint32_t> output; ///< The ids of the events that are still to be shown, last first.
 
   uint64_t hash() const;
+  bool isInEntry() const { return phase != Phase::Starting && phase != Phase::Exiting; }
   bool isAt(const Control& other) const { return *this == other; }
   bool operator==(const Control&) const = default;
 };
@@ -259,7 +274,7 @@ enum class HistoryStep : uint32_t { Start };
 struct State {
   SideState left;
   SideState right;
-  Cells pairs; ///< Bindings and occupants.
+  Cells pairs;
   std::vector<Term> facts;
   HistoryStep historyStep = HistoryStep::Start;
 

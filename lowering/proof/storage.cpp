@@ -5,16 +5,11 @@
 namespace unwindle::proof {
 
 using core::Origin;
-using machine::undefined;
 
-namespace {
-
-bool isCounted(const Allocation& allocation) {
-  return allocation.origin == indexOf(Origin::New) ||
-         allocation.origin == indexOf(Origin::NewArray);
+bool Runner::isCounted(const Allocation& allocation) const {
+  return core::isCounted(familyOf(static_cast<Origin>(allocation.origin)),
+                         interface.program.showsMemory);
 }
-
-} // namespace
 
 Allocation* Runner::allocationOf(Block block) {
   auto found = std::ranges::find(side->heap, block, &Allocation::block);
@@ -38,26 +33,6 @@ Block Runner::allocate(Term size, Origin origin, Block name) {
   return name;
 }
 
-void Runner::deallocate(Value pointer, Origin origin) {
-  Place place = placeOf(pointer);
-  if (place.block == Block::None)
-    return;
-  sizeOf(place.block);
-  if (spaceOf(place.block) == Space::Global && which == Side::Left)
-    machine::unsupported("deleting a variable");
-  const Allocation* allocation = allocationOf(place.block);
-  // What the environment supplies comes from the heap, so that a case may delete it.
-  if (!allocation || place.offset != 0 ||
-      (allocation->origin != indexOf(origin) &&
-       (allocation->origin != indexOf(Origin::Environment) || origin == Origin::Exception)))
-    undefined("freeing storage that was not allocated in the matching way");
-  if (isCounted(*allocation)) {
-    count(Kept::Allocations, -1);
-    count(Kept::ShownAllocations, allocation->use == Allocation::Use::Shown ? -1 : 0);
-  }
-  retire(place.block);
-}
-
 void Runner::repoint(llvm::function_ref<Block(Block)> renamed,
                      llvm::MutableArrayRef<Value> carried) {
   auto update = [&](Value& value) {
@@ -78,6 +53,8 @@ void Runner::repoint(llvm::function_ref<Block(Block)> renamed,
   for (auto [block, identity] : std::exchange(identities, decltype(identities)()))
     if (spaceOf(renamed(block)) != Space::Dangling)
       identities[renamed(block)] = identity;
+  for (auto& [place, cell] : lists.watched)
+    place.block = renamed(place.block);
   if (which == Side::Right)
     for (Cell& cell : pathContext.state->pairs.all)
       update(cell.value);
@@ -90,7 +67,7 @@ void Runner::retire(Block block) {
     std::erase_if(side->heap, [&](const Allocation& other) { return other.block == block; });
   }
   if (which == Side::Left)
-    for (Kind kind : {Kind::Binding, Kind::Occupant})
+    for (Kind kind : pairKinds)
       pathContext.state->pairs.eraseAll(kind, block);
   repoint([&](Block other) { return other == block ? blockIn(Space::Dangling, 0) : other; });
 }

@@ -68,6 +68,7 @@ std::optional<Value*> FunctionWriter::onBytes(Cursor& cursor, const core::Perfor
     return out.CreateMemSet(given[0], out.CreateTrunc(given[1], out.getInt8Ty()), given[2], {});
   case Primitive::ForgetBytes:
   case Primitive::UnspecifyBytes:
+  case Primitive::EndLifetime:
   case Primitive::CheckObject:
   case Primitive::Protect: return nullptr;
   case Primitive::CompareBytes:
@@ -93,7 +94,7 @@ std::optional<Value*> FunctionWriter::onHeap(Cursor& cursor, const core::Perform
       (!module.usesFunclets || funcletAt(cursor.copy, cursor.point) == "none"))
     return cursor.out().Insert(
         new llvm::AllocaInst(cursor.out().getInt8Ty(), 0, given[0], llvm::Align(16)));
-  if (node.arguments.size() != 2 || node.arguments[1].kind != Operand::Kind::Constant)
+  if (node.arguments.size() < 2 || node.arguments[1].kind != Operand::Kind::Constant)
     return std::nullopt;
   auto origin = static_cast<Origin>(node.arguments[1].value);
   // The first option never leaves an allocation out.
@@ -104,9 +105,11 @@ std::optional<Value*> FunctionWriter::onHeap(Cursor& cursor, const core::Perform
       {Origin::NewArray, {"new[]", "delete[]"}},
       {Origin::Malloc, {"malloc", "free"}}};
   auto found = functions.find(origin);
-  if (found != functions.end() && node.primitive == Primitive::Allocate)
+  if (found != functions.end() &&
+      (node.primitive == Primitive::Allocate || node.primitive == Primitive::AllocateAligned))
     return callRuntime(cursor, found->second.first, {given[0]});
-  if (found != functions.end() && node.primitive == Primitive::Free)
+  if (found != functions.end() &&
+      (node.primitive == Primitive::Free || node.primitive == Primitive::FreeSized))
     return callRuntime(cursor, found->second.second, {given[0]});
   return std::nullopt;
 }

@@ -102,6 +102,10 @@ bool ProgramFacts::mayUnwind(FunctionId function, Point point) const {
                  ? unwinds(FunctionId{destructor.id})
                  : destructor.kind != Operand::Kind::Constant;
     });
+  if (performs(point, Primitive::Allocate) || performs(point, Primitive::AllocateAligned))
+    return code.program.allocationFailure &&
+           nodeAt<core::Perform>(point)->arguments[1] !=
+               core::constant(core::indexOf(core::Origin::Malloc));
   return nodeAt<core::Throw>(point) || nodeAt<core::Rethrow>(point) ||
          performs(point, Primitive::RaiseStructured) ||
          performs(point, Primitive::RethrowException);

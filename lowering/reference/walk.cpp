@@ -96,6 +96,7 @@ void FunctionWriter::write() try {
 
 void FunctionWriter::erase() {
   std::vector<llvm::Function*> written;
+  written.reserve(routines.size());
   for (const Routine& routine : routines)
     written.push_back(&routine.out.function);
   copies.clear();

@@ -21,11 +21,17 @@ constexpr Type differenceTypeOn(Platform platform) {
 
 /// What the environment puts in a cell of an object that it makes.
 enum class Fill : uint8_t {
-  Decided,   ///< A number from the path. Only these cells appear in events.
+  Decided,   ///< A number from the path.
   Null,      ///< A null pointer.
   Table,     ///< The address of a vtable.
-  Untouched, ///< It cannot be made up: a reference, a bit-field, a member of a union.
+  Untouched, ///< It cannot be made up: a bit-field, a member of a union.
+  Reference, ///< Nor can this, but it can be read.
 };
+
+/// Whether the cell appears in events.
+constexpr bool isShown(Fill fill, bool showsMemory) {
+  return fill == Fill::Decided || (showsMemory && (fill == Fill::Null || fill == Fill::Reference));
+}
 
 struct Cell {
   uint32_t offset = 0;
@@ -34,6 +40,7 @@ struct Cell {
   uint64_t mask = allValues; ///< The bits that a valid value may have.
   Operand table = {};
   bool isHandle = false; ///< Of a coroutine. It comes to the environment in an object by value.
+  bool isConstant = false;
   constexpr bool operator==(const Cell&) const = default;
 };
 
@@ -43,10 +50,10 @@ enum class ParameterKind : uint8_t {
   Scalar,    ///< The value.
   Pointer,   ///< The address.
   Text,      ///< A `const char*`: the address, and the hash of a literal's characters.
-  Reference, ///< The address, and the decided cells.
-  Object,    ///< A class by value: the address unless it is movable, and the decided cells.
+  Reference, ///< The address, and the shown cells.
+  Object,    ///< A class by value: the address unless it is movable, and the shown cells.
   Built,     ///< A constructor's object: the address unless it is movable.
-  Ended,     ///< A destructor's object: the address, and the decided cells.
+  Ended,     ///< A destructor's object: the address, and the shown cells.
   Storage,   ///< The result of an allocation function, whose first argument is the size.
   Freed,     ///< The first argument of a deallocation function: the address.
   Hidden,    ///< An argument that only the ABI knows of: nothing.
@@ -72,6 +79,10 @@ struct Decision {
   /// If set, `number` is every number that the call supplies. If not, it is their seed.
   bool fixed = false;
   uint64_t number = 0;
+  /// A bit for each cell of the call's `Window` that it gives a new number.
+  uint64_t writes = 0;
+  /// For an entry's argument: it is the same pointer as the argument with this number, from 1.
+  uint32_t repeats = 0;
 
   constexpr bool throws() const { return thrown != noThrow; }
   constexpr bool operator==(const Decision&) const = default;
@@ -88,6 +99,8 @@ struct Decision {
 
   /// Whether a pointer that may be null is. It is only where a path says so.
   constexpr bool isNull() const { return fixed && number == 0; }
+  /// Whether the entry is called again. That too is only where a path says so.
+  constexpr bool isAffirmed() const { return fixed && number != 0; }
 };
 
 /// The decision for the `nth` call of the callee whose key hashes to `key`. It never throws.
@@ -103,7 +116,9 @@ struct Override {
   constexpr bool operator==(const Override&) const = default;
 
   constexpr Decision applyTo(Decision seeded) const {
-    return {decision.thrown, decision.fixed, decision.fixed ? decision.number : seeded.number};
+    Decision applied = decision;
+    applied.number = decision.fixed ? decision.number : seeded.number;
+    return applied;
   }
 };
 
@@ -115,6 +130,8 @@ enum class EventKind : uint8_t {
   Escape,         ///< The hash of the type's name, then the exception's cells.
   LeakReport,     ///< What the entry left behind: one word for each `LeakReport`.
   End,            ///< The id is an `Ending`. One word: the exit status or signal.
+  FailedAllocation,
+  Memory, ///< Only a record of a native run: what the next event shows of memory.
 };
 
 /// Cleanups that make no event show here when they are missed.

@@ -13,6 +13,7 @@ std::span<const PrimitiveInfo> allPrimitives() {
       {FillBytes, "fill_bytes", {Ptr, I32, U64}},
       {ForgetBytes, "forget_bytes", {Ptr, U64}},       // makes them indeterminate
       {UnspecifyBytes, "unspecify_bytes", {Ptr, U64}}, // another implementation may have others
+      {EndLifetime, "end_lifetime", {Ptr, U64}},       // the environment reads them no more
       {CompareBytes, "compare_bytes", {Ptr, Ptr, U64}, I32},
       {FindByte, "find_byte", {Ptr, I32, U64}, Ptr},
       {StringLength, "string_length", {Ptr, U64}, U64}, // at most the limit
@@ -21,8 +22,12 @@ std::span<const PrimitiveInfo> allPrimitives() {
       {SameBlock, "same_block", {Ptr, Ptr}, Bool},
       {Protect, "protect", {Ptr}},            // a write to the block is undefined from now on
       {Allocate, "allocate", {U64, U8}, Ptr}, // size, Origin
+      {AllocateAligned, "allocate_aligned", {U64, U8, U64}, Ptr},
       {AllocateAutomatic, "allocate_automatic", {U64}, Ptr}, // lasts until the function is left
       {Free, "free", {Ptr, U8}},
+      {FreeSized,
+       "free_sized",
+       {Ptr, U8, U64, U64}}, // then a size and an alignment, or 0 for either
       {WasAllocatedAs, "was_allocated_as", {Ptr, U8}, Bool},
       {AllocateException, "allocate_exception", {U64}, Ptr},
       {FreeException, "free_exception", {Ptr}},

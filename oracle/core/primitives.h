@@ -1,5 +1,6 @@
 #pragma once
 
+#include "oracle/core/shared_memory.h"
 #include "oracle/core/statement.h"
 
 #include <span>
@@ -32,6 +33,16 @@ enum class Origin : uint8_t {
   ExceptionRecord,   ///< What a filter is shown.
   CoroutineState,    ///< From the library's `operator new`, or from no allocation at all.
 };
+
+constexpr HeapFamily familyOf(Origin origin) {
+  switch (origin) {
+  case Origin::New:
+  case Origin::CoroutineState: return HeapFamily::New;
+  case Origin::NewArray: return HeapFamily::NewArray;
+  case Origin::Malloc: return HeapFamily::Malloc;
+  default: return HeapFamily::None;
+  }
+}
 
 /// The result of `memcmp` has any magnitude. This one stands for all those that are not tried, and
 /// the machine notices a use of it that goes beyond its sign.

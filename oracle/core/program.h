@@ -45,12 +45,17 @@ struct Parameter {
   // For coroutines.
   bool isAnyValue = false;    ///< A scalar that the implementation chooses.
   uint32_t promiseOffset = 0; ///< If set, the environment gets the handle this far before it.
+  /// The environment supplies an array of so many.
+  uint32_t elements = 1;
+  bool mayRepeatArgument = false; ///< It may be the pointer of an earlier one with its shape.
   // What IR says of a value that the environment supplies. No case has these.
   bool mayBePoison = false;
   bool isUnaliased = false;
-  bool mayRepeatArgument = false; ///< It may be an earlier one's pointer.
 
   bool operator==(const Parameter&) const = default;
+  bool mayRepeat(const Parameter& earlier) const {
+    return mayRepeatArgument && earlier.mayRepeatArgument && shape == earlier.shape;
+  }
 };
 
 /// One parameter for each parameter of the core function. An `Object` result is built through a
@@ -75,7 +80,15 @@ struct Stub {
   bool mayThrow = false;
   bool mayReturn = true;
   bool mayRaise = false; ///< A structured exception.
+  /// Tells apart the stubs of one callee, where the ABI has them do different things.
+  uint32_t variant = 0;
+
   bool operator==(const Stub&) const = default;
+  /// A compiler may assume that such a function neither reads nor writes the program's memory.
+  bool isOfHeap() const {
+    return signature.result.kind == ParameterKind::Storage ||
+           (!signature.parameters.empty() && signature.parameters[0].kind == ParameterKind::Freed);
+  }
 };
 
 /// How the environment defines a thunk or deleting destructor that leads to a stub.
@@ -131,6 +144,8 @@ struct Global {
   std::optional<ShapeId> shape = {};
   /// If set, the path decides its cells before the case starts.
   std::optional<CalleeId> callee = {};
+  bool isConstant = false; ///< The environment does not change it after that.
+
   bool operator==(const Global&) const = default;
 };
 
@@ -189,6 +204,14 @@ struct Program {
   std::optional<FunctionId> driver;
   /// A path may change state that only some targets can restore, such as a thread-local variable.
   bool needsFreshProcess = false;
+  /// Its events show what `shared_memory.h` describes, and `malloc` is counted as `new` is.
+  bool showsMemory = false;
+  /// The path decides under this name whether the nth allocation that a run makes fails.
+  std::optional<CalleeId> allocator;
+  /// What `operator new` then throws. Without one, only `malloc` fails.
+  std::optional<TypeId> allocationFailure;
+  /// The path decides under this name whether an entry with hidden state is called again.
+  std::optional<CalleeId> repeater;
   bool operator==(const Program&) const = default;
 };
 

@@ -66,8 +66,9 @@ template <> Words spellings<Provider>() {
 }
 
 template <> Words spellings<Fill>() {
-  static constexpr std::string_view words[] = {"decided", "null", "table", "untouched"};
-  return upTo<Fill::Untouched>(words);
+  static constexpr std::string_view words[] = {"decided", "null", "table", "untouched",
+                                               "reference"};
+  return upTo<Fill::Reference>(words);
 }
 
 template <> Words spellings<ParameterKind>() {

@@ -11,7 +11,7 @@
 
 namespace unwindle::core {
 
-constexpr uint32_t formatVersion = 1;
+constexpr uint32_t formatVersion = 2;
 
 /// The word for each value of an enumeration, in order.
 template <class Enum> std::span<const std::string_view> spellings();

@@ -32,6 +32,11 @@ public:
     if (program.startup)
       require(definition(*program.startup).parameterCount == 0,
               "the startup function must take no parameters");
+    enter({Kind::Allocator});
+    if (program.allocationFailure)
+      require(row(program.types, *program.allocationFailure, "type").environmentThrows &&
+                  !program.types[*program.allocationFailure].code,
+              "an allocator throws a C++ type that is 'thrown'");
     enter({Kind::Driver});
     if (program.driver) {
       const Function& driver = row(program.functions, *program.driver, "function");
@@ -56,6 +61,7 @@ private:
               "the cell at {} does not fit in shape '{}'", cell.offset, shape.name);
       if (cell.fill == Fill::Null || cell.fill == Fill::Table)
         require(cell.type == Type::Ptr, "a null or table cell must be a ptr");
+      require(cell.fill != Fill::Reference || cell.type == Type::Ptr, "a reference must be a ptr");
       require(!cell.isHandle || cell.type == Type::Ptr, "a handle must be a ptr");
       if (cell.fill == Fill::Table)
         checkStaticAddress(cell.table, "a table cell");
@@ -148,7 +154,9 @@ private:
     if (param.function)
       row(program.functions, *param.function, "function");
     if (param.shape) {
-      row(program.shapes, *param.shape, "shape");
+      uint64_t size = row(program.shapes, *param.shape, "shape").size;
+      require(param.elements != 0 && size * param.elements <= maxObjectSize,
+              "an array has at least one element, and at most {} bytes", maxObjectSize);
       return;
     }
     require(param.kind != ParameterKind::Object && param.kind != ParameterKind::Built &&

@@ -15,7 +15,7 @@ constexpr uint32_t maxLocalId = (1U << 20) - 1;
 
 /// A row of one of the program's tables, or its `startup`.
 struct Declaration {
-  enum class Kind : uint8_t { Shape, Type, Global, Function, Entry, Startup, Driver };
+  enum class Kind : uint8_t { Shape, Type, Global, Function, Entry, Startup, Driver, Allocator };
   Kind kind = Kind::Startup;
   uint32_t index = 0;
   auto operator<=>(const Declaration&) const = default;

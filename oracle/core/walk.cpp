@@ -142,4 +142,16 @@ Reach reachOf(const Program& program, const Entry& entry) {
   return finder.finish();
 }
 
+Surroundings surroundingsOf(const Program& program, const Entry& entry) {
+  Surroundings surroundings;
+  if (!program.showsMemory || entry.isMain)
+    return surroundings;
+  for (GlobalId id : reachOf(program, entry).globals)
+    if (const Global& global = program.globals[id]; !global.readOnly && global.shape)
+      surroundings.globals.push_back(id);
+    else if (!global.readOnly && global.provider == Provider::Case)
+      surroundings.hasHiddenState = program.repeater.has_value();
+  return surroundings;
+}
+
 } // namespace unwindle::core

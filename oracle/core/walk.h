@@ -25,4 +25,12 @@ struct Reach {
 };
 Reach reachOf(const Program& program, const Entry& entry);
 
+/// What an entry shares with the environment, beyond its arguments.
+struct Surroundings {
+  std::vector<GlobalId> globals; ///< Those that are named and watched.
+  /// It can reach a variable that no event shows, so only another call tells what it left there.
+  bool hasHiddenState = false;
+};
+Surroundings surroundingsOf(const Program& program, const Entry& entry);
+
 } // namespace unwindle::core

@@ -32,7 +32,11 @@ Operand FunctionTranslator::call(const CallExpr* node, std::optional<Operand> re
     if (std::optional<Operand> result = callBuiltin(node, direct))
       return *result;
   if (const auto* pseudo = dyn_cast<CXXPseudoDestructorExpr>(node->getCallee()->IgnoreParens())) {
-    discard(pseudo->getBase());
+    if (!pseudo->isArrow() && !pseudo->getBase()->isGLValue())
+      discard(pseudo->getBase());
+    else
+      endLifetime(pseudo->isArrow() ? value(pseudo->getBase()) : place(pseudo->getBase()),
+                  pseudo->getDestroyedType());
     return {};
   }
   Operand result;

@@ -99,6 +99,8 @@ void FunctionTranslator::constructInherited(const Target& target,
 // [class.dtor]: whichever way the body is left, the members and then the bases are destroyed.
 void FunctionBuilder::registerSubobjects(const CXXDestructorDecl* destructor) {
   const CXXRecordDecl* record = destructor->getParent();
+  if (destructor->isVirtual() || record->getNumVBases() != 0 || module.mayThrow(destructor))
+    endLifetime(self, module.typeOf(record));
   if (record->isUnion())
     return;
   if (buildsCompleteObject(current))
@@ -153,6 +155,11 @@ void FunctionBuilder::destroy(Operand object, QualType type) {
 void FunctionBuilder::forget(Operand object, QualType type) {
   if (uint32_t size = module.dataSizeOf(type); size != 0)
     out.perform(core::Primitive::ForgetBytes, {object, constant(size)});
+}
+
+/// For where `forget` would come too early, or not at all.
+void FunctionBuilder::endLifetime(Operand object, QualType type) {
+  out.perform(core::Primitive::EndLifetime, {object, constant(module.sizeOf(type))});
 }
 
 void FunctionBuilder::destroyElements(Operand array, QualType element, Operand count) {

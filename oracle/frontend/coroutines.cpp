@@ -136,6 +136,8 @@ void FunctionTranslator::allocateState() {
     out.branch(
         isElided, [&] { obtain(Origin::Automatic); },
         [&] { fullExpression([&] { out.assign(handle, value(request)); }); });
+  else if (node->getReturnStmtOnAllocFailure())
+    catchingAll([&] { obtain(Origin::CoroutineState); }, [&] { out.assign(handle, constant(0)); });
   else
     obtain(Origin::CoroutineState);
   out.branch(out.isNull(handle), [&] { statement(node->getReturnStmtOnAllocFailure()); });

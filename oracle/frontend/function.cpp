@@ -157,6 +157,9 @@ void FunctionTranslator::bindParameters(const FunctionDecl* definition) {
     refuseRestrict(type);
     if (type->isReferenceType() || (Ast::isComposite(type) && !Ast::isMovable(type))) {
       variables[parameter] = passed;
+      // [expr.call]: it may end as the function returns, though its storage is the caller's.
+      if (!type->isReferenceType() && !module.classToDestroy(type))
+        endLifetime(passed, type);
       continue;
     }
     // [class.temporary]: what travels in registers arrives at a new address.

@@ -76,6 +76,8 @@ public:
   void destroyBase(const CXXRecordDecl* base, bool isVirtual);
   void destroy(Operand object, QualType type);
   void forget(Operand object, QualType type);
+  void endLifetime(Operand object, QualType type);
+  void catchingAll(Emit body, Emit afterwards);
   void destroyElements(Operand array, QualType element, Operand count);
   Operand toBase(Operand object, const CastExpr* node);
   int64_t staticOffsetOfPath(const CastExpr* node, const CXXRecordDecl* derived) const;

@@ -16,16 +16,22 @@ bool FunctionBuilder::isObservable(const FunctionDecl* heapFunction) const {
 void FunctionBuilder::translateHeapFunction(HeapForm form) {
   std::vector<Operand> passed = parameters();
   size_t next = 1;
-  Operand size = form.sized ? passed[next++] : passed[0];
+  Operand size = form.deletes ? constant(0) : passed[0];
+  if (form.sized)
+    size = passed[next++];
   Operand alignment = form.aligned ? passed[next] : Operand();
   auto run = [&] { finish(callHeapForm(form, passed[0], size, alignment)); };
-  if (!form.nothrow || form.deletes || !module.replacementFor(form))
+  if (!form.nothrow || form.deletes)
     return run();
-  core::Try attempt{out.block(run), {}};
+  catchingAll(run, [&] { finish(constant(0)); });
+}
+
+void FunctionBuilder::catchingAll(Emit body, Emit afterwards) {
+  core::Try attempt{out.block(body), {}};
   attempt.handlers.push_back({std::nullopt, out.newRegister(Type::Ptr), out.block([&] {
                                 out.perform(Primitive::BeginCatch);
                                 out.perform(Primitive::EndCatch);
-                                finish(constant(0));
+                                afterwards();
                               })});
   out.add(std::move(attempt));
 }
@@ -37,10 +43,13 @@ Operand FunctionBuilder::callHeapForm(HeapForm form, Operand first, Operand size
   if (replacement)
     return callUsual(replacement, first, size, alignment);
   Operand origin = codeOf(form.isArray ? Origin::NewArray : Origin::New);
+  auto widen = [&](Operand number) { return out.convert(module.sizeType(), Type::U64, number); };
   if (form.deletes)
-    return out.perform(Primitive::Free, {first, origin});
-  return out.perform(Primitive::Allocate,
-                     {out.convert(module.sizeType(), Type::U64, first), origin});
+    return out.perform(Primitive::FreeSized,
+                       {first, origin, widen(size), form.aligned ? widen(alignment) : constant(0)});
+  return form.aligned
+             ? out.perform(Primitive::AllocateAligned, {widen(first), origin, widen(alignment)})
+             : out.perform(Primitive::Allocate, {widen(first), origin});
 }
 
 /// Calls a function whose parameters after the first are told apart by their types.

@@ -20,6 +20,10 @@ GlobalDecl variantOf(const FunctionDecl* function, bool asBase) {
   return function;
 }
 
+// A pointer from the environment leads to so many objects, unless they are large.
+constexpr uint32_t suppliedElements = 4;
+constexpr uint32_t elementSizeLimit = 1024;
+
 bool isBaseVariant(GlobalDecl declaration) {
   const auto* function = cast<FunctionDecl>(declaration.getDecl());
   return isa<CXXConstructorDecl, CXXDestructorDecl>(function) &&
@@ -90,6 +94,8 @@ Parameter Module::parameterFor(QualType type, Direction direction) {
     param.kind = ParameterKind::Text;
   else if (!pointee->isVoidType() && isComplete(pointee))
     param.shape = shapeOf(pointee, isSupplied ? View::Supplied : View::AsBase);
+  if (isSupplied && isPointer && param.shape && sizeOf(pointee) <= elementSizeLimit)
+    param.elements = suppliedElements;
   param.writable = !isSupplied && param.shape && !pointee.isConstQualified() &&
                    isPlainData(pointee, program.shapes[*param.shape]);
   return param;
@@ -183,9 +189,18 @@ core::Stub Module::stubFor(GlobalDecl declaration) {
   const auto* promise = function->getAttr<NoThrowAttr>();
   bool mayRaise = traits.hasStructuredExceptions && !prototypeOf(function)->isNothrow() &&
                   (!promise || promise->isImplicit());
+  // Only the complete variant builds or destroys the virtual bases.
+  uint32_t variant = 0;
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(function) && !traits.makesCompleteDestructors &&
+      cast<CXXMethodDecl>(function)->getParent()->getNumVBases() != 0)
+    variant = isBaseVariant(declaration) ? 2 : 1;
   return {callee(function->getCanonicalDecl(), name,
                  isOverloaded ? fmt::format("({})", fmt::join(types, ", ")) : ""),
-          std::move(signature), mayThrow(function), !function->isNoReturn(), mayRaise};
+          std::move(signature),
+          mayThrow(function),
+          !function->isNoReturn(),
+          mayRaise,
+          variant};
 }
 
 void Module::defineStub(core::FunctionId id, GlobalDecl declaration) {
@@ -290,6 +305,7 @@ void Module::defineUndefinedVariable(core::GlobalId id, QualType type, View view
   global.provider = Provider::Environment;
   global.shape = shape;
   global.callee = callee(nullptr, name);
+  global.isConstant = context.getBaseElementType(type).isConstQualified();
 }
 
 // Before the characters lies what libstdc++ keeps before the message of an exception: its size, its
@@ -347,6 +363,23 @@ void Module::addDriver() {
                                              {{}, {ParameterKind::Scalar, Type::Bool}}};
 }
 
+// It comes last, so that its callees take no key from a function of the case.
+void Module::strengthenEnvironment() {
+  program.showsMemory = true;
+  if (isClosed())
+    return;
+  program.repeater = callee(this, "again");
+  // Before C++17 an allocation may come before or after the operands of its new-expression.
+  if (!isC() && !context.getLangOpts().CPlusPlus17)
+    return;
+  program.allocator = callee(this, "allocation");
+  // The last of these that the case can catch stands for std::bad_alloc.
+  for (std::string_view name : {"unnamed exception", "std::exception", "std::bad_alloc"})
+    for (core::TypeId type : program.types.ids())
+      if (program.types[type].environmentThrows && program.types[type].name == name)
+        program.allocationFailure = type;
+}
+
 void Module::addEntry(const FunctionDecl* definition, Case& result) {
   core::Entry entry{.name = nameOf(definition),
                     .isMain = definition->isMain(),
@@ -364,6 +397,8 @@ void Module::addEntry(const FunctionDecl* definition, Case& result) {
     entry.signature.result = {ParameterKind::Scalar, Type::I32};
     if (!entry.isMain)
       entry.signature = signatureOf(declaration, Direction::FromEnvironment);
+    for (Parameter& param : entry.signature.parameters)
+      param.mayRepeatArgument = core::isWatched(param.kind) && !param.function;
     entry.function = function(declaration);
   } catch (Unsupported& failure) {
     failure.location = entry.location;

@@ -32,6 +32,7 @@ Case Module::translate(std::vector<Assumed> given) {
   addEnvironmentTypes();
   matchHandlers();
   addStructuredTypes();
+  strengthenEnvironment();
   result.assumptions = assumptionsOfEntries();
   result.program = std::move(program);
   return result;

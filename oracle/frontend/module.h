@@ -157,6 +157,7 @@ private:
   core::FunctionId starter(const VarDecl* variable);
   void startInOrder(FunctionTranslator& translator, bool threadLocals);
   void addStartup();
+  void strengthenEnvironment();
 
   // constants.cpp
   void write(Image& image, uint32_t offset, QualType type, const APValue& value);

@@ -111,6 +111,12 @@ void FunctionTranslator::allocate(Allocation& allocation) {
   out.assign(allocation.storage, allocator->isReservedGlobalPlacementOperator()
                                      ? passed[1]
                                      : callAllocator(allocator, passed));
+  // [basic.stc.dynamic.allocation]: one that may throw tells of a failure only so.
+  if (!allocation.node->shouldNullCheckAllocation() && isObservable(allocator))
+    out.branch(out.isNull(allocation.storage), [&] {
+      out.stop(core::Stop::Kind::Undefined,
+               "a null pointer from an operator new that may not give one");
+    });
 }
 
 void FunctionTranslator::claimStorage(Allocation& allocation) {

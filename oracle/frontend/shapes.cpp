@@ -59,6 +59,8 @@ void Module::addCells(std::vector<Cell>& cells, uint32_t offset, QualType type, 
       addCells(cells, offset + (index * sizeOf(element)), element, numbers);
   } else if (type->isPointerType() || type->isNullPtrType()) {
     cells.push_back({offset, Type::Ptr, numbers == Fill::Decided ? Fill::Null : Fill::Untouched});
+  } else if (type->isReferenceType() && numbers == Fill::Decided) {
+    cells.push_back({offset, Type::Ptr, Fill::Reference});
   } else if (type->isReferenceType() || type->isMemberPointerType()) {
     // A cell that is out of line changes how its class is passed.
     Type word =
@@ -105,11 +107,14 @@ void Module::addFieldCells(std::vector<Cell>& cells, uint32_t offset, const Reco
                            Fill numbers) {
   for (const FieldDecl* field : record->fields()) {
     uint64_t bit = context.getFieldOffset(field);
+    size_t first = cells.size();
     if (!field->isBitField())
       addCells(cells, offset + (bit / 8), field->getType(), numbers);
     else if (!field->isUnnamedBitField())
       for (uint64_t byte = bit / 8; byte * 8 < bit + field->getBitWidthValue(); ++byte)
         cells.push_back({static_cast<uint32_t>(offset + byte), Type::U8, Fill::Untouched});
+    for (Cell& cell : llvm::drop_begin(cells, first))
+      cell.isConstant |= context.getBaseElementType(field->getType()).isConstQualified();
   }
 }
 

@@ -54,9 +54,9 @@ std::string_view complaintFor(Symptom symptom) {
 class Explainer {
 public:
   Explainer(const machine::Code& code, const Entry& entry, const Trace& observed,
-            Execution execution, llvm::function_ref<Execution(size_t)> without)
+            Execution execution, llvm::function_ref<Execution(size_t)> without, bool isOfMemory)
       : code(code), entry(entry), observed(observed), expected(std::move(execution)),
-        divergence(findDivergence(expected, observed, without)) {}
+        divergence(findDivergence(expected, observed, without, isOfMemory)) {}
 
   size_t explained() const {
     return divergence.repairs.empty() ? divergence.item : divergence.repairs[0].explained;
@@ -69,7 +69,9 @@ public:
     diagnosis.divergence = at;
     diagnosis.location = expected.locations[at];
     diagnosis.locationNote = "the traces part here";
-    if (namesCleanup())
+    if (divergence.memoryWord)
+      explainMemory();
+    else if (namesCleanup())
       explainByRepair();
     else
       explainOtherwise(expected.events[at],
@@ -198,6 +200,32 @@ private:
     return std::nullopt;
   }
 
+  void explainMemory() {
+    diagnosis.memory = describeMemory(code, expected, divergence.event, observed, divergence.item,
+                                      *divergence.memoryWord);
+    isPlainToSee = true;
+    if (namesCleanup()) {
+      explainByRepair();
+      diagnosis.summary += ": " + diagnosis.memory->summary;
+      return;
+    }
+    report(Symptom::WrongMemory, Rule::Evaluation, diagnosis.memory->summary);
+    // A cleanup with no event shows only in memory, so it may just have run at another time.
+    for (const Span& first : expected.spans)
+      for (const Span& second :
+           llvm::make_filter_range(expected.spans, std::mem_fn(&Span::interrupts))) {
+        if (!first.interrupts() || std::min(first.begin, second.begin) > divergence.event ||
+            &first == &second || (first.begin != first.end && second.begin != second.end))
+          continue;
+        bool isOpen = basisOf(first) == Basis::OpenAmongTemporaries && isTemporary(ruleOf(second));
+        if (isOpen || isInitializerOrderOpen(first, second)) {
+          diagnosis.rule = isOpen ? ruleOf(first) : Rule::InitializerUnwindingOrder;
+          diagnosis.settled = false;
+          return;
+        }
+      }
+  }
+
   void explainByRepair() {
     const Repair& simplest = divergence.repairs[0];
     blame(simplest.symptom, *simplest.span, ruleOf(*simplest.span));
@@ -293,7 +321,9 @@ private:
     auto nameOf = [&](uint32_t id) { return code.program.callees[CalleeId{id}].name; };
     return event.kind == EventKind::Call && item.kind == EventKind::Call &&
            nameOf(event.id) == nameOf(item.id) && event.words.size() == item.wordCount &&
-           event.words.size() > 1 && event.words[1].kind == machine::Word::Kind::Address &&
+           event.words.size() > 1 &&
+           (event.words[1].kind == machine::Word::Kind::Address ||
+            KnownObject::isIn(event.words[1].value)) &&
            observed.size() == expected.events.size();
   }
 
@@ -348,9 +378,9 @@ private:
     else if (differs(LeakReport::ClobberedRegisters))
       leakReport(Rule::Evaluation, "the stack pointer or a callee-saved register is not restored");
     else if (observed.wordsOf(item)[indexOf(LeakReport::Allocations)] > mostAllocations)
-      leakReport(Rule::NewStorage, "storage from operator new is never freed");
+      leakReport(Rule::NewStorage, "storage from the heap is never freed");
     else
-      leakReport(Rule::NewStorage, "storage from operator new is freed while it is in use");
+      leakReport(Rule::NewStorage, "storage from the heap is freed while it is in use");
     if (!isAlarm(item))
       diagnosis.locationNote = "found when this entry ended";
     else if (differs(LeakReport::BadExceptionFrees))
@@ -486,6 +516,7 @@ std::string_view nameOf(Symptom symptom) {
   case Symptom::Late:
   case Symptom::Early: return "out-of-order";
   case Symptom::WrongValue: return "wrong-value";
+  case Symptom::WrongMemory: return "wrong-memory";
   case Symptom::Overlap: return "overlap";
   case Symptom::WrongCourse: return "wrong-course";
   case Symptom::Residue: return "residue";
@@ -516,9 +547,10 @@ Diagnosis diagnose(const machine::Code& code, const Entry& entry, const paths::P
       execution = execute(code, entry, path, choices, *after);
     }
     bool isFinished = execution.status == machine::Status::Finished;
-    Explainer explainer(code, entry, observed, std::move(execution), [&](size_t span) {
-      return execute(code, entry, path, choices, *after, span);
-    });
+    Explainer explainer(
+        code, entry, observed, std::move(execution),
+        [&](size_t span) { return execute(code, entry, path, choices, *after, span); },
+        judgement.isOfMemory);
     bool namesCleanup = explainer.namesCleanup();
     // Calling all the rest extra explains any trace, so it counts for nothing.
     size_t explained = !isFinished    ? 0

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "oracle/judge/execution.h"
+#include "oracle/judge/memory_difference.h"
 
 namespace unwindle::judge {
 
@@ -11,6 +12,7 @@ enum class Symptom : uint8_t {
   Late,
   Early,
   WrongValue,
+  WrongMemory,
   Overlap,
   WrongCourse,
   Residue,
@@ -39,6 +41,8 @@ struct Diagnosis {
   bool isRuleKnown = true;
   /// It names no cleanup, or one whose repair leaves some of the trace unexplained.
   bool isGuess = false;
+  /// Where the calls are right and memory is not.
+  std::optional<MemoryDifference> memory = {};
 };
 
 /// Explains a wrong trace by the smallest repair of a permitted one: dropping, repeating or moving

@@ -17,12 +17,15 @@ uint64_t numberLike(int64_t sign, int64_t observed) {
 class Recorder final : public machine::Observer {
 public:
   Recorder(const Machine& machine, const paths::Path& path, std::optional<size_t> dropped)
-      : machine(machine), path(path), dropped(dropped) {}
+      : machine(machine), path(path), dropped(dropped) {
+    labels = &execution.labels;
+  }
 
   bool hasDropped() const { return dropped && execution.spans.size() > *dropped; }
 
   bool see(const machine::Event& event, const Machine& state) override {
     execution.events.push_back(event);
+    execution.labelEnds.push_back(execution.labels.size());
     execution.locations.push_back(state.location());
     std::vector<machine::Point> stack = state.points();
     execution.outermost.push_back(stack.empty() ? std::nullopt : std::optional(stack.front()));
@@ -93,6 +96,11 @@ Trace Execution::trace(const Trace* beside) const {
       else
         words.push_back(word.kind == machine::Word::Kind::Between ? word.value >> 32 : word.value);
     }
+    llvm::SmallVector<uint64_t> memory;
+    for (const machine::Word& word : event.memory)
+      if (word.kind < machine::Word::Kind::Begins)
+        memory.push_back(word.value);
+    trace.addMemory(memory);
     if (event.kind != EventKind::PrintedAddress) {
       trace.add(event.kind, event.id, words);
       continue;

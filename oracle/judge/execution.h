@@ -30,6 +30,9 @@ struct Execution {
   machine::Status status = machine::Status::Finished;
   uint64_t steps = 0;
   std::vector<machine::Event> events;
+  /// Of the words of memory of all events, end to end.
+  std::vector<machine::Label> labels;
+  std::vector<size_t> labelEnds;                        ///< One for each event.
   std::vector<core::Location> locations;                ///< One for each event.
   std::vector<std::optional<machine::Point>> outermost; ///< Where the entry was, at each event.
   std::vector<Span> spans;                              ///< In the order in which they began.

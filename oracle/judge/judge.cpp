@@ -123,6 +123,10 @@ private:
     hazards |= state.machine.hazards();
     if (std::optional<std::string> why = whyCutShort(observed, position))
       stopReason = {Status::OverLimit, *why, state.machine.location()};
+    if (observed[position].kind == EventKind::FailedAllocation &&
+        state.machine.mayHaveOtherAllocations() && !stopReason)
+      stopReason = {Status::Unsupported, "a failed allocation inside the library",
+                    state.machine.location(), true};
     if (state.machine.hasUsedUnspecified())
       stopReason = {Status::OverLimit,
                     "it depends on an unspecified value, such as padding or the magnitude of "
@@ -202,7 +206,15 @@ Judgement Judge::judge(const Trace& observed, Habits& habits) {
   if (llvm::any_of(foundTraces, isObserved) || (givenTrace && isObserved(*givenTrace)) ||
       matchesHabits(observed, habits))
     return {};
-  return search(observed, habits);
+  // A fault that shows in the calls is told by them.
+  Judgement judgement = search(observed, habits, false);
+  if (judgement.outcome != Judgement::Outcome::Right || !code.program.showsMemory)
+    return judgement;
+  if (matchesHabits(observed, habits))
+    return {};
+  judgement = search(observed, habits, true);
+  judgement.isOfMemory = true;
+  return judgement;
 }
 
 bool Judge::matches(const Trace& observed, const machine::EventLog& permitted) const {
@@ -228,11 +240,11 @@ bool Judge::matchesHabits(const Trace& observed, const Habits& habits) {
   return status == Status::Finished;
 }
 
-Judgement Judge::search(const Trace& observed, Habits& habits) const {
+Judgement Judge::search(const Trace& observed, Habits& habits, bool seesMemory) const {
   Machine start(code);
   start.start(*entry);
   return Search(observed, habits, forkLimit)
-      .run(std::move(start), Follower({observed, lifetimes}, *path));
+      .run(std::move(start), Follower({observed, lifetimes, seesMemory}, *path));
 }
 
 } // namespace unwindle::judge

@@ -44,6 +44,8 @@ struct Judgement {
   std::vector<Choices> nearest = {};
   /// The best of them was refused only because two live objects share an address.
   bool sawOverlap = false;
+  /// The calls are those of a permitted execution, and only what they show of memory is not.
+  bool isOfMemory = false;
   /// Likely to be equal for wrong traces of one entry that have one cause.
   uint64_t symptom = 0;
   /// What the executions that followed a wrong trace for a while depend on.
@@ -70,7 +72,7 @@ public:
 private:
   bool matches(const Trace& observed, const machine::EventLog& permitted) const;
   bool matchesHabits(const Trace& observed, const Habits& habits);
-  Judgement search(const Trace& observed, Habits& habits) const;
+  Judgement search(const Trace& observed, Habits& habits, bool seesMemory) const;
 
   const machine::Code& code;
   core::Table<core::CalleeId, Lifetime> lifetimes;

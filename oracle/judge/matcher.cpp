@@ -39,6 +39,7 @@ Table<CalleeId, Lifetime> lifetimesOf(const Program& program) {
 
 bool Matcher::accept(const machine::Event& event, const machine::Machine* machine) {
   overlap = false;
+  wrongWord.reset();
   if (isDone())
     return false;
   if (event.kind == EventKind::PrintedAddress)
@@ -53,6 +54,8 @@ bool Matcher::accept(const machine::Event& event, const machine::Machine* machin
   for (size_t index = 0; index < observed.size(); ++index)
     if (!matches(event.words[index], observed[index]))
       return false;
+  if (seesMemory && !event.memory.empty() && !acceptMemory(event, item))
+    return false;
   Lifetime lifetime = event.kind == EventKind::Call && lifetimes ? (*lifetimes)[CalleeId{event.id}]
                                                                  : Lifetime::Untracked;
   if (lifetime == Lifetime::Consumes)
@@ -60,10 +63,33 @@ bool Matcher::accept(const machine::Event& event, const machine::Machine* machin
       llvm::erase_if(liveObjects, [&](const Binding& live) {
         return word.kind == Word::Kind::Address && live.object.base() == Pointer{word.value}.base();
       });
-  else if (lifetime != Lifetime::Untracked &&
+  else if (lifetime != Lifetime::Untracked && !KnownObject::isIn(observed[0]) &&
            !track(lifetime, {Pointer{event.words[0].value}, observed[0]}, machine))
     return false;
   ++next;
+  return true;
+}
+
+bool Matcher::acceptMemory(const machine::Event& event, const Trace::Item& item) {
+  std::span<const uint64_t> observed = trace->memoryOf(item);
+  for (auto [index, word] : llvm::enumerate(event.memory)) {
+    Pointer object{word.value};
+    if (word.kind == Word::Kind::Ends) {
+      llvm::erase_if(begun, [&](const Binding& other) { return other.object == object; });
+    } else if (word.kind == Word::Kind::Begins) {
+      Binding binding = *std::ranges::find(blocks, object, &Binding::object);
+      overlap = lifetimes && std::ranges::count(begun, binding.address, &Binding::address) != 0;
+      if (overlap)
+        return false;
+      begun.push_back(binding);
+    } else if (index >= observed.size()) {
+      // A runtime may end the program without a call of our terminate handler.
+      return item.kind == EventKind::End;
+    } else if (!matches(word, observed[index])) {
+      wrongWord = index;
+      return false;
+    }
+  }
   return true;
 }
 
@@ -74,8 +100,11 @@ bool Matcher::matches(const Word& expected, uint64_t observed) {
   case Word::Kind::SameSign: return observed != 0 && (observed ^ expected.value) >> 63 == 0;
   case Word::Kind::Between:
     return (expected.value & 0xffffffff) <= observed && observed <= expected.value >> 32;
-  case Word::Kind::Address: break;
+  case Word::Kind::ZeroOr: return observed == 0 || observed == expected.value;
+  default: break;
   }
+  if (KnownObject::isIn(observed))
+    return false;
   Pointer object{expected.value};
   Binding binding{object.base(), observed - object.offset()};
   Pointer block = binding.object.withoutGeneration();

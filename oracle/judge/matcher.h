@@ -19,10 +19,12 @@ core::Table<core::CalleeId, Lifetime> lifetimesOf(const core::Program& program);
 /// its native address, and every later one must agree.
 class Matcher {
 public:
-  Matcher(const Trace& trace, const core::Table<core::CalleeId, Lifetime>& lifetimes)
-      : trace(&trace), lifetimes(&lifetimes) {}
+  Matcher(const Trace& trace, const core::Table<core::CalleeId, Lifetime>& lifetimes,
+          bool seesMemory = true)
+      : trace(&trace), lifetimes(&lifetimes), seesMemory(seesMemory) {}
   /// One that does not mind objects that overlap.
-  explicit Matcher(const Trace& trace) : trace(&trace) {}
+  explicit Matcher(const Trace& trace, bool seesMemory = false)
+      : trace(&trace), seesMemory(seesMemory) {}
 
   /// Moves past the event if it is the next one observed. Without a machine to ask, an object
   /// counts as live until its destructor is seen.
@@ -33,6 +35,8 @@ public:
   bool isDone() const { return next >= trace->size(); }
   /// Whether the last event failed only because its object shares an address with a live one.
   bool sawOverlap() const { return overlap; }
+  /// The word of its memory at which the last event failed, if it did so.
+  std::optional<size_t> wrongMemoryWord() const { return wrongWord; }
   uint64_t fingerprint(const machine::Machine& machine) const;
 
 private:
@@ -43,14 +47,18 @@ private:
 
   bool matches(const machine::Word& expected, uint64_t observed);
   bool acceptPrintedAddress(const machine::Word& expected);
+  bool acceptMemory(const machine::Event& event, const Trace::Item& item);
   bool track(Lifetime lifetime, Binding binding, const machine::Machine* machine);
 
   const Trace* trace;
   const core::Table<core::CalleeId, Lifetime>* lifetimes = nullptr;
+  bool seesMemory;
   size_t next = 0;
   bool overlap = false;
+  std::optional<size_t> wrongWord;
   llvm::SmallVector<Binding, 16> blocks;
   llvm::SmallVector<Binding, 8> liveObjects;
+  llvm::SmallVector<Binding, 8> begun;
 };
 
 } // namespace unwindle::judge

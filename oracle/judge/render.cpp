@@ -12,14 +12,6 @@ using namespace core;
 
 namespace {
 
-std::string numberText(Type type, Value value) {
-  if (type == Type::Bool && value <= 1)
-    return value != 0 ? "true" : "false";
-  if (isFloating(type))
-    return fmt::format("{}", asDouble(value));
-  return isSigned(type) ? std::to_string(static_cast<int64_t>(value)) : std::to_string(value);
-}
-
 /// The variants of a constructor or destructor share a callee. Any of them serves.
 const Stub& stubOf(const Program& program, uint32_t callee) {
   return *llvm::find_if(program.functions, [&](const Function& function) {
@@ -33,18 +25,30 @@ public:
       : code(code), program(code.program), entry(entry), path(path), detail(detail) {}
 
   Rendering run(const Trace& trace) {
-    describeArguments();
+    describeArguments(1);
     for (size_t index = 0; index < trace.size(); ++index) {
       const Trace::Item& item = trace[index];
       words = trace.wordsOf(item);
       if (item.kind != EventKind::Output)
         flushOutput();
+      result.positions.push_back(result.tokens.size());
       switch (item.kind) {
+      case EventKind::FailedAllocation:
+        result.tokens.emplace_back("allocation-fails");
+        result.decisions.emplace_back("an allocation fails");
+        break;
+      case EventKind::Memory: break;
       case EventKind::Call: call(item.id); break;
       case EventKind::Output:
       case EventKind::PrintedAddress: output(static_cast<char>(item.id)); break;
-      case EventKind::Return: returned(); break;
-      case EventKind::Escape: escaped(); break;
+      case EventKind::Return:
+        returned();
+        noteEndOfCall();
+        break;
+      case EventKind::Escape:
+        escaped();
+        noteEndOfCall();
+        break;
       case EventKind::LeakReport: leakReport(); break;
       case EventKind::End: ended(static_cast<Ending>(item.id), trace.textOf(item)); break;
       }
@@ -66,6 +70,8 @@ private:
     uint64_t address = take();
     if (address == 0)
       return "null";
+    if (KnownObject::isIn(address) && detail == Detail::Members)
+      return "@" + llvm::StringRef(nameOf(program, KnownObject::in(address))).ltrim('*').str();
     if (isNew || !numbers.contains(address))
       numbers[address] = ++lastNumber;
     return detail == Detail::Calls ? "" : fmt::format("@{}", numbers[address]);
@@ -73,10 +79,15 @@ private:
 
   std::string cells(std::optional<ShapeId> shape, bool always = false) {
     std::vector<std::string> texts;
-    if (shape)
-      for (const Cell& cell : program.shapes[*shape].cells)
-        if (cell.fill == Fill::Decided)
-          texts.push_back(numberText(cell.type, take()));
+    if (!shape)
+      return "";
+    for (const Cell& cell : program.shapes[*shape].cells)
+      if (cell.fill == Fill::Decided)
+        texts.push_back(numberText(cell.type, take()));
+      else if (isShown(cell.fill, program.showsMemory) && detail == Detail::Members)
+        texts.push_back(object());
+      else if (isShown(cell.fill, program.showsMemory))
+        take();
     bool shown = !texts.empty() && (always || detail == Detail::Members);
     return shown ? fmt::format("{{{}}}", fmt::join(texts, ",")) : "";
   }
@@ -148,6 +159,8 @@ private:
       result.decisions.push_back(text + (isNamed ? " throws " + type : " throws"));
     } else {
       std::string value = supplied(resultParameter, decision);
+      if (decision.writes != 0)
+        text += " writes to memory that it can reach, and";
       result.decisions.push_back(text + (value.empty() ? " returns" : " returns " + value));
       if (!value.empty())
         result.tokens.back() += "=" + value;
@@ -160,10 +173,22 @@ private:
     return param.nullable && decision.isNull() ? "null" : "";
   }
 
-  void describeArguments() {
-    for (auto [param, callee] : llvm::zip(entry.signature.parameters, entry.arguments))
-      if (std::string value = supplied(param, path.decide(code, callee, 1)); !value.empty())
+  void describeArguments(uint32_t nth) {
+    for (auto [param, callee] : llvm::zip(entry.signature.parameters, entry.arguments)) {
+      Decision decision = path.decide(code, callee, nth);
+      std::string value = decision.repeats != 0 && decision.repeats <= entry.arguments.size()
+                              ? program.callees[entry.arguments[decision.repeats - 1]].name
+                              : supplied(param, decision);
+      if (!value.empty())
         result.decisions.push_back(program.callees[callee].name + " is " + value);
+    }
+  }
+
+  void noteEndOfCall() {
+    if (!program.repeater || !path.decide(code, *program.repeater, ++entryCalls).isAffirmed())
+      return;
+    result.decisions.push_back(entry.name + " is called again");
+    describeArguments(entryCalls + 1);
   }
 
   void output(char character) {
@@ -251,6 +276,7 @@ private:
   std::span<const uint64_t> words;
   std::map<uint64_t, unsigned> numbers;
   unsigned lastNumber = 0;
+  uint32_t entryCalls = 0;
   std::map<uint32_t, uint32_t> callCounts;
   std::string pending;
   bool pendingWordEnded = false;
@@ -258,6 +284,26 @@ private:
 };
 
 } // namespace
+
+std::string numberText(Type type, Value value) {
+  if (type == Type::Bool && value <= 1)
+    return value != 0 ? "true" : "false";
+  if (isFloating(type))
+    return fmt::format("{}", asDouble(value));
+  return isSigned(type) ? std::to_string(static_cast<int64_t>(value)) : std::to_string(value);
+}
+
+std::string nameOf(const Program& program, KnownObject object) {
+  std::string name = "?"; // A wrong program can make up any word.
+  if (object.id == KnownObject::result)
+    name = "result";
+  else if (object.nth == 0 && program.globals.contains(GlobalId{object.id}))
+    name = program.globals[GlobalId{object.id}].name;
+  else if (object.nth != 0 && program.callees.contains(CalleeId{object.id}))
+    name = "*" + program.callees[CalleeId{object.id}].key +
+           (object.nth == 1 ? "" : fmt::format("#{}", object.nth));
+  return object.offset == 0 ? name : fmt::format("{}+{}", name, object.offset);
+}
 
 Rendering render(const machine::Code& code, const Entry& entry, const paths::Path& path,
                  const Trace& trace, Detail detail) {

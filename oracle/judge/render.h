@@ -16,6 +16,8 @@ struct Rendering {
   std::vector<std::string> tokens;
   /// What the environment did, such as "A(1) returns" and "~T() throws".
   std::vector<std::string> decisions;
+  /// For each item of the trace, the number of tokens before it.
+  std::vector<size_t> positions;
 };
 
 Rendering render(const machine::Code& code, const core::Entry& entry, const paths::Path& path,
@@ -23,5 +25,9 @@ Rendering render(const machine::Code& code, const core::Entry& entry, const path
 
 /// `Objects` if the trace has two objects that one callee is called on, and `Calls` if not.
 Detail detailFor(const machine::Code& code, const Trace& trace);
+
+std::string numberText(core::Type type, core::Value value);
+/// Such as `*arg.p+4`, `*get#2` or `counter`.
+std::string nameOf(const core::Program& program, core::KnownObject object);
 
 } // namespace unwindle::judge

@@ -29,13 +29,15 @@ size_t follow(Matcher& matcher, llvm::ArrayRef<machine::Event> events) {
 class RepairFinder {
 public:
   RepairFinder(const Execution& expected, const Trace& observed,
-               llvm::function_ref<Execution(size_t)> without)
-      : expected(expected), observed(observed), without(without), last(expected.events.size()) {
-    Matcher matcher(observed);
+               llvm::function_ref<Execution(size_t)> without, bool seesMemory)
+      : expected(expected), observed(observed), without(without), seesMemory(seesMemory),
+        last(expected.events.size()) {
+    Matcher matcher(observed, seesMemory);
     result.event = follow(matcher, expected.events);
     result.item = matcher.position();
+    result.memoryWord = matcher.wrongMemoryWord();
     first = result.event - std::min(result.event, reach);
-    matcher = Matcher(observed);
+    matcher = Matcher(observed, seesMemory);
     follow(matcher, llvm::ArrayRef(expected.events).take_front(first));
     matchersBefore.push_back(matcher);
     for (size_t index = first; index < result.event; ++index) {
@@ -45,6 +47,11 @@ public:
   }
 
   Divergence run() {
+    // The calls are right, so no cleanup that makes one is lost, repeated or moved.
+    if (seesMemory) {
+      dropSilentCleanups();
+      return std::move(result);
+    }
     size_t at = result.event;
     std::vector<const Span*> nearby;
     for (const Span& span : expected.spans)
@@ -93,7 +100,7 @@ private:
 
   // The path is run again, since a dropped destructor leaves its decision to the next call.
   Repair dropping(const Span& span) const {
-    Matcher matcher(observed);
+    Matcher matcher(observed, seesMemory);
     follow(matcher, without(&span - expected.spans.data()).events);
     size_t spliced = span.begin < first ? 0 : explained(span.begin, {}, {{span.end, last}});
     return {Symptom::Missing, &span, 0, std::max(matcher.position(), spliced)};
@@ -201,6 +208,7 @@ private:
   const Execution& expected;
   const Trace& observed;
   llvm::function_ref<Execution(size_t)> without;
+  bool seesMemory;
   size_t first = 0;
   size_t last;
   std::vector<Matcher> matchersBefore;
@@ -210,8 +218,8 @@ private:
 } // namespace
 
 Divergence findDivergence(const Execution& expected, const Trace& observed,
-                          llvm::function_ref<Execution(size_t span)> without) {
-  return RepairFinder(expected, observed, without).run();
+                          llvm::function_ref<Execution(size_t span)> without, bool seesMemory) {
+  return RepairFinder(expected, observed, without, seesMemory).run();
 }
 
 } // namespace unwindle::judge

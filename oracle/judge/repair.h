@@ -19,10 +19,11 @@ struct Divergence {
   /// All that explain the most, the simplest first. Empty if none gets past `item`. One that names
   /// no cleanup is here only if it explains everything, and no other does.
   std::vector<Repair> repairs;
+  std::optional<size_t> memoryWord; ///< Of that event, if it is there that they part.
 };
 
 /// `without` runs the execution again with the cleanup of one span dropped.
 Divergence findDivergence(const Execution& expected, const Trace& observed,
-                          llvm::function_ref<Execution(size_t span)> without);
+                          llvm::function_ref<Execution(size_t span)> without, bool seesMemory);
 
 } // namespace unwindle::judge

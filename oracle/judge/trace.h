@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace unwindle::judge {
@@ -17,15 +18,22 @@ public:
     uint32_t id;
     uint32_t firstWord;
     uint32_t wordCount;
+    uint32_t memoryCount; ///< These words come just before its own.
   };
 
   void add(core::EventKind kind, uint32_t id, std::span<const uint64_t> itemWords = {}) {
-    items.emplace_back(kind, id, words.size(), itemWords.size());
+    items.emplace_back(kind, id, words.size(), itemWords.size(), std::exchange(pendingMemory, 0));
     // They are so few that a call of memmove would cost more.
     for (uint64_t word : itemWords)
       words.push_back(word);
   }
+  /// For the item that is added next.
+  void addMemory(std::span<const uint64_t> memory) {
+    words.insert(words.end(), memory.begin(), memory.end());
+    pendingMemory = memory.size();
+  }
   void clear() {
+    pendingMemory = 0;
     items.clear();
     words.clear();
   }
@@ -35,6 +43,9 @@ public:
     return std::span(words).subspan(item.firstWord, item.wordCount);
   }
 
+  std::span<const uint64_t> memoryOf(const Item& item) const {
+    return std::span(words).subspan(item.firstWord - item.memoryCount, item.memoryCount);
+  }
   /// The words as text, up to a null.
   std::string textOf(const Item& item) const {
     std::string_view bytes(reinterpret_cast<const char*>(words.data() + item.firstWord),
@@ -45,6 +56,7 @@ public:
 private:
   std::vector<Item> items;
   std::vector<uint64_t> words;
+  uint32_t pendingMemory = 0;
 };
 
 } // namespace unwindle::judge

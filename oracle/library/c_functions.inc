@@ -110,11 +110,13 @@ DEFINE(void*, malloc)(size_t size) { return CORE(allocate)(size, __UNWINDLE_FROM
 DEFINE(void*, calloc)(size_t count, size_t size) {
   if (size != 0 && count > UNLIMITED / size) // It fails, unless the optimiser leaves it out.
     __unwindle_unsupported("calloc with a size that overflows");
-  return MODEL(memset)(MODEL(malloc)(count * size), 0, count * size);
+  void* block = MODEL(malloc)(count * size);
+  return block ? MODEL(memset)(block, 0, count * size) : block;
 }
 DEFINE(void, free)(void* block) { CORE(free)(block, __UNWINDLE_FROM_MALLOC); }
 DEFINE(void*, strdup)(const char* text) {
-  return MODEL(strcpy)((char*)MODEL(malloc)(MODEL(strlen)(text) + 1), text);
+  char* copy = (char*)MODEL(malloc)(MODEL(strlen)(text) + 1);
+  return copy ? MODEL(strcpy)(copy, text) : copy;
 }
 DEFINE(int, abs)(int number) { return number < 0 ? -number : number; }
 DEFINE(long, labs)(long number) { return number < 0 ? -number : number; }

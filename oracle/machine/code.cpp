@@ -113,6 +113,10 @@ private:
   void lay(const Load& /*node*/, Point point) { layAction(point, true); }
   void lay(const Store& /*node*/, Point point) { layAction(point, true); }
   void lay(const Call& /*node*/, Point point) { layAction(point, false); }
+  void lay(const Perform& node, Point point) {
+    if (node.primitive == Primitive::CopyBytes)
+      layAction(point, false);
+  }
   void lay(const Label& node, Point point) { labels[indexOf(node.id)] = point; }
 
   void lay(const Scope& node, Point point) {
@@ -316,6 +320,9 @@ Code::Code(const Program& program) : program(program) {
   }
   for (const Callee& callee : program.callees)
     keyHashes.add(hashText(callee.key.c_str()));
+  for (const Entry& entry : program.entries)
+    surroundings.try_emplace(entry.function, surroundingsOf(program, entry));
+  replacesHeap = performs(program, Primitive::WasAllocatedAs);
   for (GlobalId id : program.globals.ids()) {
     if (program.globals[id].callee)
       decidedGlobals.push_back(id);

@@ -4,9 +4,11 @@
 // range of numbers.
 
 #include "oracle/core/program.h"
+#include "oracle/core/walk.h"
 #include "oracle/machine/memory.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <map>
 
 namespace unwindle::machine {
 
@@ -106,6 +108,8 @@ struct Code {
   core::Table<core::CalleeId, uint64_t> keyHashes;
   std::vector<core::GlobalId> decidedGlobals;
   std::vector<core::GlobalId> observedGlobals;
+  std::map<core::FunctionId, core::Surroundings> surroundings; ///< Of each entry.
+  bool replacesHeap = false;
 };
 
 } // namespace unwindle::machine

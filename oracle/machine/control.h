@@ -90,4 +90,11 @@ inline AtWall atWall(core::Platform platform, Sought sought, bool hasPassedOne) 
   return hasPassedOne ? AtWall::Passes : AtWall::MayStop;
 }
 
+/// Whether the cleanup at this site, if there is one, is that of a temporary.
+inline bool endsTemporary(const Code& code, Point site) {
+  const auto* cleanup =
+      site == none ? nullptr : std::get_if<core::Cleanup>(&code.instructions[site].statement->node);
+  return cleanup && isTemporary(cleanup->rule);
+}
+
 } // namespace unwindle::machine

@@ -40,7 +40,10 @@ void Machine::emit(const Event& event) {
 }
 
 void Machine::end(Ending ending, Value detail) {
-  emit({EventKind::End, static_cast<uint32_t>(ending), {{Word::Kind::Number, detail}}});
+  Event event{EventKind::End, static_cast<uint32_t>(ending), {{Word::Kind::Number, detail}}};
+  if (ending == Ending::Terminate)
+    showMemoryAtEnd(event);
+  emit(event);
   if (status == Status::Running)
     status = Status::Finished;
 }
@@ -54,23 +57,38 @@ Decision Machine::ask(Question question) {
   return decision;
 }
 
-void Machine::showAddress(Event& event, Pointer address) {
+Word Machine::addressWord(Pointer address, bool byName) {
   if (!memory.isLive(address))
-    return event.words.push_back({Word::Kind::Anything});
-  memory.noteShown(address);
-  event.words.push_back(
-      {address.isNull() ? Word::Kind::Number : Word::Kind::Address, address.bits});
+    return {Word::Kind::Anything};
+  if (address.isNull())
+    return {Word::Kind::Number, 0};
+  if (address.space() == Space::Heap)
+    memory.heapBlockOf(address).shownToEnvironment = true;
+  if (!byName || named.empty() || address.space() == Space::Function)
+    return {Word::Kind::Address, address.bits};
+  const Memory::Block& block = memory.blockOf(address);
+  const NamedObject* known = block.name == 0 ? nullptr : &named[block.name - 1];
+  // What lies past the end of a variable may be the start of another.
+  if ((block.origin == Origin::Static || block.origin == Origin::EnvironmentStatic) &&
+      address.offset() >= (known ? known->size : block.size))
+    return {Word::Kind::Anything};
+  return known ? Word{Word::Kind::Number, known->name.word() + address.offset()}
+               : Word{Word::Kind::Address, address.bits};
 }
 
-void Machine::showCells(Event& event, std::optional<ShapeId> shape, Pointer object) const {
+Word Machine::cellWord(Pointer address, Type type) {
+  std::optional<Value> value = memory.isLive(address) ? memory.peek(address, type) : std::nullopt;
+  if (!value)
+    return {Word::Kind::Anything};
+  return type == Type::Ptr ? addressWord(Pointer{*value}) : numberWord(type, *value);
+}
+
+void Machine::showCells(Event& event, std::optional<ShapeId> shape, Pointer object) {
   if (!shape)
     return;
   for (const Cell& cell : program().shapes[*shape].cells)
-    if (cell.fill == Fill::Decided) {
-      std::optional<Value> value =
-          memory.isLive(object) ? memory.peek(object + cell.offset, cell.type) : std::nullopt;
-      event.words.push_back(value ? numberWord(cell.type, *value) : Word{Word::Kind::Anything});
-    }
+    if (isShown(cell.fill, program().showsMemory))
+      event.words.push_back(cellWord(object + cell.offset, cell.type));
 }
 
 void Machine::show(Event& event, const Parameter& param, Value value) {
@@ -114,16 +132,17 @@ void Machine::build(Pointer object, ShapeId shape, const Decision& decision, uin
     case Fill::Decided:
       memory.store(address, cell.type, decision.value(first + cell.offset, cell.type, cell.mask));
       break;
-    case Fill::Null: memory.store(address, Type::Ptr, 0); break;
+    case Fill::Null: memory.makeUpNull(address); break;
     case Fill::Table: memory.store(address, Type::Ptr, evaluate(cell.table)); break;
     case Fill::Untouched:
+    case Fill::Reference:
       memory.fill(address, sizeOn(program().platform, cell.type), 0, Mark::Unknown);
     }
   }
 }
 
 /// A value for a result or for an entry's argument.
-Value Machine::supply(const Parameter& param, const Decision& decision) {
+Value Machine::supply(const Parameter& param, CalleeId callee, const Decision& decision) {
   if (param.kind == ParameterKind::Void)
     return 0;
   if (param.kind == ParameterKind::Scalar)
@@ -132,13 +151,21 @@ Value Machine::supply(const Parameter& param, const Decision& decision) {
     return 0;
   if (param.function)
     return Pointer::to(Space::Function, indexOf(*param.function)).bits;
-  uint32_t size = param.shape ? program().shapes[*param.shape].size : opaqueSize;
+  const Shape* shape = param.shape ? &program().shapes[*param.shape] : nullptr;
+  uint32_t size = shape ? shape->size * param.elements : opaqueSize;
   Pointer object = memory.allocate(size, Origin::Environment);
   memory.fill(object, size, 0, Mark::Unknown);
+  KnownObject known = nameFrom(callee);
+  if (param.kind != ParameterKind::Object || !shape->movable)
+    name(object, size, known);
   if (param.kind == ParameterKind::Text)
     memory.fill(object, 1, 0);
-  else if (param.shape && param.kind != ParameterKind::Built)
-    build(object, *param.shape, decision, 0);
+  else if (shape && param.kind != ParameterKind::Built)
+    for (uint32_t element = 0; element < param.elements; ++element, known.offset += shape->size) {
+      build(object + known.offset, *param.shape, decision, known.offset);
+      if (isWatched(param.kind))
+        watch(object + known.offset, *param.shape, {Label::Kind::Cell, known}, true);
+    }
   return object.bits;
 }
 
@@ -163,11 +190,15 @@ void Machine::callStub(const Stub& stub) {
   }
   if (buildsResult)
     show(event, {.kind = ParameterKind::Built, .shape = result.shape}, arguments[-1]);
+  auto [window, writable] = showMemoryAtCall(event, stub, arguments);
   emit(event);
   if (status != Status::Running)
     return;
 
-  Decision decision = ask(questionFor(stub));
+  Question question = questionFor(stub);
+  question.writable = writable;
+  Decision decision = ask(question);
+  overwrite(window, writable, decision);
   if (!stub.mayReturn && stub.mayThrow && !decision.throws())
     decision.thrown = 0;
   for (size_t index = 0; index < params.size(); ++index)
@@ -205,9 +236,11 @@ void Machine::returnFromStub(const Decision& decision) {
     build(Pointer{arguments[-1]}, *result.shape, decision, 0);
     return leave(0);
   }
-  if (result.kind == ParameterKind::Storage && !(result.nullable && decision.isNull()))
-    return leave(memory.allocate(arguments[0], Origin::Environment).bits);
-  leave(supply(result, decision));
+  if (result.kind != ParameterKind::Storage || (result.nullable && decision.isNull()))
+    return leave(supply(result, stub.callee, decision));
+  Pointer storage = memory.allocate(arguments[0], Origin::Environment);
+  name(storage, arguments[0], nameFrom(stub.callee));
+  leave(storage.bits);
 }
 
 } // namespace unwindle::machine

@@ -44,6 +44,8 @@ void Machine::raise(Pointer object, Raised how, const Decision& decision) {
   ++exception.references;
   inFlight.push_back(object);
   exception.wasRethrown |= again;
+  for (Watch& each : watched)
+    each.sight = each.sight == Watch::Sight::Rebuilt ? Watch::Sight::Ended : each.sight;
   observer->raised(exception.type, again && !exception.code, *this);
   searches.push_back({.exception = object,
                       .frame = static_cast<uint32_t>(frames.size() - 1),

@@ -34,6 +34,11 @@ struct Fault {
 [[noreturn]] inline void unsupported(std::string reason) {
   throw Fault{Status::Unsupported, std::move(reason)};
 }
+/// Another environment could have made the step a defined one. The path is left out.
+[[noreturn]] inline void beyondEnvironment() {
+  throw Fault{Status::Unsupported, "memory beyond what the environment supplies", true};
+}
+
 [[noreturn]] inline void overLimit(std::string reason) {
   throw Fault{Status::OverLimit, std::move(reason)};
 }

@@ -7,6 +7,9 @@ namespace unwindle::machine {
 using namespace core;
 
 void Machine::startProgram() {
+  for (GlobalId id : code->surroundings.at(entry->function).globals)
+    name(code->globalAddresses[indexOf(id)], program().shapes[*program().globals[id].shape].size,
+         {indexOf(id), 0});
   for (GlobalId id : code->decidedGlobals) {
     const Global& global = program().globals[id];
     Parameter param{.kind = ParameterKind::Object, .shape = global.shape};
@@ -20,18 +23,39 @@ void Machine::startProgram() {
 }
 
 void Machine::startEntry() {
+  bool isFirst = !std::exchange(hasEntered, true);
+  returned.reset();
+  if (isFirst) {
+    watched.clear();
+    for (GlobalId id : code->surroundings.at(entry->function).globals)
+      watch(code->globalAddresses[indexOf(id)], *program().globals[id].shape,
+            {Label::Kind::Cell, {indexOf(id), 0}}, !program().globals[id].isConstant);
+  }
   const auto& [params, result] = entry->signature;
   llvm::SmallVector<Value, 8> arguments;
   if (result.kind == ParameterKind::Object) {
-    entryResult = memory.allocate(program().shapes[*result.shape].size, Origin::Environment);
+    const Shape& shape = program().shapes[*result.shape];
+    entryResult = memory.allocate(shape.size, Origin::Environment);
+    if (!shape.movable)
+      name(entryResult, shape.size, {KnownObject::result, 1});
     arguments.push_back(entryResult.bits);
   }
-  for (size_t index = 0; index < params.size(); ++index) {
-    arguments.push_back(supply(
-        params[index], ask({.callee = entry->arguments[index], .supplies = &params[index]})));
+  size_t first = arguments.size();
+  for (uint32_t index = 0; index < params.size(); ++index) {
+    Question question{.callee = entry->arguments[index], .supplies = &params[index]};
+    for (uint32_t earlier = 0; earlier < std::min(index, repeatableArguments); ++earlier)
+      if (params[index].mayRepeat(params[earlier]) && arguments[first + earlier] != 0)
+        question.repeatable |= 1U << earlier;
+    Decision decision = ask(question);
+    if (decision.repeats != 0 && !question.allows(decision))
+      unspecified("the environment passes one pointer for arguments that cannot share it");
+    arguments.push_back(decision.repeats != 0 ? Value(arguments[first + decision.repeats - 1])
+                                              : supply(params[index], question.callee, decision));
     if (params[index].kind == ParameterKind::Built)
       entryResult = Pointer{arguments.back()};
   }
+  if (isFirst)
+    fixedWatches = watched.size();
   enter(entry->function, arguments, Caller::Entry);
 }
 
@@ -39,7 +63,7 @@ void Machine::entryReturned(Value result) {
   if (entry->isMain) {
     memory.hasUsedUnspecified |= hasAnyMagnitude(result);
     exitStatus = result;
-    return reportLeakReport();
+    return reportLeaks();
   }
   const auto& [params, param] = entry->signature;
   if (!returned) {
@@ -58,8 +82,9 @@ void Machine::entryReturned(Value result) {
     showCells(event, params[0].shape, entryResult);
   for (GlobalId id : code->observedGlobals)
     showCells(event, program().globals[id].shape, code->globalAddresses[indexOf(id)]);
+  showMemoryAtEnd(event);
   emit(event);
-  reportLeakReport();
+  endCall();
 }
 
 // The environment catches whatever leaves an open entry.
@@ -78,30 +103,33 @@ void Machine::entryThrew() {
     event.words.push_back({Word::Kind::Number, hashText(type.mangledName.c_str())});
     showCells(event, type.shape, object);
   }
+  showMemoryAtEnd(event);
   emit(event);
   if (!release(object, Caller::EscapeRelease))
-    reportLeakReport();
+    endCall();
 }
 
-void Machine::reportLeakReport() {
-  // [expr.new] lets an allocation be left out, but not once its address has been given away.
-  uint64_t most = 0;
-  uint64_t least = 0;
-  uint64_t unthrown = 0;
-  for (const Memory::Block& block : memory.heapBlocks()) {
-    if (block.live && (block.origin == Origin::New || block.origin == Origin::NewArray)) {
-      ++most;
-      least += block.shownToEnvironment ? 1 : 0;
-    }
-    // The state of a coroutine may lie in the frame of its caller, whoever has seen it.
-    most += block.live && block.origin == Origin::CoroutineState ? 1 : 0;
-    unthrown += block.live && block.origin == Origin::Exception ? 1 : 0;
-  }
+void Machine::endCall() {
+  static const Parameter answer{ParameterKind::Scalar, Type::Bool};
+  if (status != Status::Running || !code->surroundings.at(entry->function).hasHiddenState ||
+      !ask({.callee = *program().repeater, .supplies = &answer, .kind = Question::Kind::Repetition})
+           .isAffirmed())
+    return reportLeaks();
+  // A guard may still be held.
+  if (hasSkippedCleanups)
+    unspecified("another call after a structured exception has passed over cleanups");
+  startEntry();
+}
+
+void Machine::reportLeaks() {
+  uint64_t unthrown = llvm::count_if(memory.heapBlocks(), [](const Memory::Block& block) {
+    return block.live && block.origin == Origin::Exception;
+  });
   Event event{EventKind::LeakReport};
   event.words.resize(indexOf(LeakReport::Count));
   event.words[indexOf(LeakReport::OpenHandlers)].value = caught.size();
   event.words[indexOf(LeakReport::UnthrownExceptions)].value = unthrown - exceptions.size();
-  event.words[indexOf(LeakReport::Allocations)] = {Word::Kind::Between, most << 32 | least};
+  event.words[indexOf(LeakReport::Allocations)] = allocationsLeft();
   // Microsoft's exceptions live on the stack, and its guards stay held if their cleanup is skipped.
   if (hasMicrosoftAbi(program().platform))
     event.words[indexOf(LeakReport::UnthrownExceptions)].value = 0;
@@ -110,9 +138,9 @@ void Machine::reportLeakReport() {
     event.words[indexOf(LeakReport::UnthrownExceptions)] = {Word::Kind::Anything};
   if (hasSkippedCleanups)
     event.words[indexOf(LeakReport::HeldGuards)] = {Word::Kind::Anything};
-  // A whole program has the library's own allocations among its own.
-  if (entry->isMain)
-    event.words[indexOf(LeakReport::Allocations)] = {Word::Kind::Anything};
+  // One form of operator new or delete that the case replaces may call another in any way.
+  if (program().showsMemory && !hasLooseFree && !code->replacesHeap)
+    showWord(event, {Word::Kind::Number, 0}, {Label::Kind::WrongFrees});
   emit(event);
   exitStatus = exitStatus.value_or(0);
   runExitHandler();

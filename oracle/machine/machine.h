@@ -16,6 +16,8 @@ class Machine;
 
 /// The environment is asked what one call does.
 struct Question {
+  enum class Kind : uint8_t { Call, Allocation, Repetition };
+
   core::CalleeId callee;
   uint32_t nth = 0;
   /// The first thing that the decision supplies, or null if there is none.
@@ -24,6 +26,16 @@ struct Question {
   bool mayRaise = false;
   /// It also writes through other arguments.
   bool suppliesMore = false;
+  Kind kind = Kind::Call;
+  uint64_t writable = 0;   ///< The bits that `Decision::writes` may have.
+  uint32_t repeatable = 0; ///< A bit for each argument that this one may repeat.
+
+  /// Whether all that the decision writes or repeats may be.
+  bool allows(const core::Decision& decision) const {
+    return (decision.writes & ~writable) == 0 &&
+           (decision.repeats == 0 || (decision.repeats <= core::repeatableArguments &&
+                                      (repeatable >> (decision.repeats - 1) & 1) != 0));
+  }
 };
 
 /// Stands outside the machine: it sees the events and makes the decisions.
@@ -47,6 +59,9 @@ public:
   virtual void compared(Point /*site*/, Value /*left*/, Value /*right*/, bool /*result*/) {}
   virtual void relies(core::Rule /*rule*/) {}
   virtual void raised(core::TypeId /*type*/, bool /*again*/, const Machine& /*machine*/) {}
+
+  /// If set, each word of an event's memory adds its label here.
+  std::vector<Label>* labels = nullptr;
 };
 
 class Machine : State {
@@ -63,7 +78,10 @@ public:
 
   /// Why the machine is undefined, unsupported or over a limit.
   const std::string& reason() const { return lastFault.reason; }
-  bool isUnspecified() const { return status == Status::Undefined && lastFault.isUnspecified; }
+  bool isUnspecified() const {
+    return lastFault.isUnspecified &&
+           (status == Status::Undefined || status == Status::Unsupported);
+  }
   /// The innermost place in the case's own file that control is at.
   core::Location location() const;
   /// Identifies the innermost point of control, with the calls and the exit that led to it.
@@ -80,6 +98,8 @@ public:
   uint64_t handlersFor(core::TypeId type) const;
   bool isLive(Pointer pointer) const { return memory.isLive(pointer); }
   bool hasUsedUnspecified() const { return memory.hasUsedUnspecified; }
+  bool hasReadMadeUpNull() const { return memory.hasReadMadeUpNull; }
+  bool mayHaveOtherAllocations() const { return hasCalledLibrary; }
   uint64_t stepsTaken() const { return steps; }
   /// What the run so far depends on.
   Hazards hazards() const { return hazardsMet; }
@@ -193,28 +213,52 @@ private:
   void end(core::Ending ending, Value detail = 0);
   core::Decision ask(Question question);
   void show(Event& event, const core::Parameter& param, Value value);
-  void showAddress(Event& event, Pointer address);
-  void showCells(Event& event, std::optional<core::ShapeId> shape, Pointer object) const;
+  void showAddress(Event& event, Pointer address) { event.words.push_back(addressWord(address)); }
+  Word addressWord(Pointer address, bool byName = true);
+  Word cellWord(Pointer address, core::Type type);
+  void showCells(Event& event, std::optional<core::ShapeId> shape, Pointer object);
   void build(Pointer object, core::ShapeId shape, const core::Decision& decision, uint32_t first);
-  Value supply(const core::Parameter& param, const core::Decision& decision);
+  Value supply(const core::Parameter& param, core::CalleeId callee, const core::Decision& decision);
   void callStub(const core::Stub& stub);
   void throwFromStub(const core::Decision& decision);
   void returnFromStub(const core::Decision& decision);
   void affect(const core::Parameter& param, Pointer object, const core::Decision& decision,
               uint32_t index);
 
+  // shared_memory.cpp
+  core::KnownObject nameFrom(core::CalleeId callee) const {
+    return {indexOf(callee), callCounts[indexOf(callee)]};
+  }
+  void name(Pointer object, uint32_t size, core::KnownObject known);
+  void watch(Pointer object, core::ShapeId shape, Label label, bool isWritable,
+             uint32_t size = none);
+  void conceal(Pointer start, uint64_t size, Watch::Sight sight);
+  void showWord(Event& event, Word word, Label label);
+  bool isEndingTemporary() const;
+  uint64_t showWindow(Event& event, core::Window window, bool isReturn);
+  std::pair<core::Window, uint64_t> showMemoryAtCall(Event& event, const core::Stub& stub,
+                                                     const Value* arguments);
+  void showMemoryAtEnd(Event& event);
+  void showLifetimes(Event& event);
+  void overwrite(core::Window window, uint64_t writable, const core::Decision& decision);
+
+  // heap.cpp
+  std::optional<Value> allocate(uint64_t size, core::Origin origin, uint64_t alignment);
+  void free(Pointer block, core::Origin origin, uint64_t size = 0, uint64_t alignment = 0);
+  Word allocationsLeft() const;
+
   // lifecycle.cpp
   void startProgram();
   void startEntry();
   void entryReturned(Value result);
   void entryThrew();
-  void reportLeakReport();
+  void endCall();
+  void reportLeaks();
   void runExitHandler();
 
   // perform.cpp
   void execute(const core::Perform& node, const Instruction& instruction);
   std::optional<Value> perform(core::Primitive primitive, llvm::ArrayRef<Value> arguments);
-  void free(Pointer block, core::Origin origin);
   Value print(Value stream, llvm::ArrayRef<Value> arguments);
   void write(Value stream, std::string_view text);
 

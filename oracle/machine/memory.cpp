@@ -56,6 +56,12 @@ void writeBits(void* to, unsigned size, uint64_t bits) {
   }
 }
 
+[[noreturn]] void stepOutside(const Memory::Block& block, const char* how) {
+  if (block.origin == Origin::Environment || block.origin == Origin::EnvironmentStatic)
+    beyondEnvironment();
+  undefined(how);
+}
+
 void nextGeneration(Memory::Block& block) {
   block.generation = (block.generation + 1) % Pointer::generationLimit;
 }
@@ -211,7 +217,7 @@ void Memory::renewSlot(uint32_t block) {
   Block& renewed = area.blocks[block % firstHeapSlot];
   area.clear(renewed);
   nextGeneration(renewed);
-  renewed.readOnly = false;
+  renewed.readOnly = renewed.mayHaveEnded = renewed.hasMadeUpNull = false;
 }
 
 const Memory::Area& Memory::areaOf(Pointer pointer) const {
@@ -219,7 +225,10 @@ const Memory::Area& Memory::areaOf(Pointer pointer) const {
   case Space::Stack: return stack;
   case Space::Heap: return heap;
   case Space::Constant: return *constants;
-  case Space::Null: undefined("use of a null pointer");
+  case Space::Null:
+    if (hasReadMadeUpNull)
+      beyondEnvironment();
+    undefined("use of a null pointer");
   case Space::Function: break;
   }
   undefined("use of a function as an object");
@@ -255,15 +264,27 @@ void Memory::setReadOnly(Pointer pointer, bool readOnly) {
     (pointer.space() == Space::Stack ? stack : heap).blocks[pointer.block()].readOnly = readOnly;
 }
 
-void Memory::noteShown(Pointer pointer) {
-  if (pointer.space() == Space::Heap)
-    heap.blocks[pointer.block()].shownToEnvironment = true;
+void Memory::noteEnding(Pointer start, uint64_t size) {
+  if (const Block& block = blockOf(start); block.origin == Origin::Automatic && block.size == size)
+    (start.space() == Space::Stack ? stack : heap).blocks[start.block()].mayHaveEnded = true;
+}
+
+void Memory::makeUpNull(Pointer address) {
+  store(address, Type::Ptr, 0);
+  writableAreaOf(address).blocks[address.block()].hasMadeUpNull = true;
+}
+
+bool Memory::holds(Pointer address, uint64_t size) const {
+  if (address.space() == Space::Null || address.space() == Space::Function)
+    return false;
+  const Block& block = areaOf(address).blocks[address.block()];
+  return block.generation == address.generation() && address.offset() + size <= block.size;
 }
 
 size_t Memory::locate(Pointer address, uint64_t size) const {
   const Block& block = blockOf(address);
   if (size > block.size || address.offset() > block.size - size)
-    undefined("access outside an object");
+    stepOutside(block, "access outside an object");
   return block.start + address.offset();
 }
 
@@ -272,7 +293,7 @@ Pointer Memory::offset(Pointer pointer, int64_t bytes) const {
     return pointer;
   int64_t from = pointer.offset();
   if (bytes < -from || bytes > blockOf(pointer).size - from)
-    undefined("pointer arithmetic outside an object");
+    stepOutside(blockOf(pointer), "pointer arithmetic outside an object");
   return pointer + bytes;
 }
 
@@ -304,6 +325,7 @@ Value Memory::load(Pointer address, Type type) const {
   if (std::optional<Value> value = peek(address, type)) {
     if (type == Type::Bool && *value > 1)
       undefined("read of a bool that is neither true nor false");
+    hasReadMadeUpNull |= type == Type::Ptr && *value == 0 && blockOf(address).hasMadeUpNull;
     return *value;
   }
   std::span marks(&areaOf(address).marks[locate(address, 1)], core::sizeOn(heap.platform, type));

@@ -38,6 +38,12 @@ public:
     bool shownToEnvironment = false;
     /// A global before its turn. What becomes of a write to it is unspecified too.
     bool isEarly = false;
+    /// The lifetime of the whole automatic object may have ended, and its storage with it.
+    bool mayHaveEnded = false;
+    /// The environment has put null in a pointer, where another might have put an address.
+    bool hasMadeUpNull = false;
+    uint16_t name = 0; ///< Its place among the named objects, from 1.
+    uint32_t requestedAlignment = 0;
   };
 
   /// Lays out a program's globals, and gives the address of each.
@@ -63,6 +69,8 @@ public:
   Value load(Pointer address, core::Type type) const;
   /// Nothing, where a load would fault on the contents.
   std::optional<Value> peek(Pointer address, core::Type type) const;
+  /// Whether these bytes lie in live storage.
+  bool holds(Pointer address, uint64_t size) const;
   void store(Pointer address, core::Type type, Value value);
   void copy(Pointer to, Pointer from, uint64_t size);
   void fill(Pointer address, uint64_t size, uint8_t byte, Mark mark = Mark::Data);
@@ -75,7 +83,9 @@ public:
   bool isLive(Pointer pointer) const;
   const Block& blockOf(Pointer pointer) const;
   void setReadOnly(Pointer pointer, bool readOnly);
-  void noteShown(Pointer pointer);
+  void noteEnding(Pointer start, uint64_t size);
+  void makeUpNull(Pointer address);
+  Block& heapBlockOf(Pointer pointer) { return heap.blocks[pointer.block()]; }
   const std::vector<Block>& heapBlocks() const { return heap.blocks; }
 
   /// Equal for two memories, or two pointers, that no later step can tell apart.
@@ -84,6 +94,7 @@ public:
 
   /// A step has depended on a value that another implementation need not have.
   mutable bool hasUsedUnspecified = false;
+  mutable bool hasReadMadeUpNull = false;
 
 private:
   /// Slots are numbered from here if they are on the heap.

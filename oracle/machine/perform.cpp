@@ -77,7 +77,11 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
     [[fallthrough]];
   case Primitive::MoveBytes: memory.copy(address(0), address(1), arguments[2]); return 0;
   case Primitive::FillBytes: memory.fill(address(0), arguments[2], arguments[1]); return 0;
-  case Primitive::ForgetBytes: memory.forget(address(0), arguments[1]); return 0;
+  case Primitive::ForgetBytes:
+    memory.forget(address(0), arguments[1]);
+    conceal(address(0), arguments[1], Watch::Sight::Rebuilt);
+    return 0;
+  case Primitive::EndLifetime: conceal(address(0), arguments[1], Watch::Sight::Ended); return 0;
   case Primitive::UnspecifyBytes: memory.unspecify(address(0), arguments[1]); return 0;
   case Primitive::CompareBytes:
   case Primitive::CompareStrings:
@@ -89,8 +93,12 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
   case Primitive::SameBlock: return address(0).base() == address(1).base();
   case Primitive::Protect: memory.setReadOnly(address(0), true); return 0;
 
-  case Primitive::Allocate:
-    return memory.allocate(arguments[0], static_cast<Origin>(arguments[1])).bits;
+  case Primitive::Allocate: return allocate(arguments[0], static_cast<Origin>(arguments[1]), 0);
+  case Primitive::AllocateAligned:
+    return allocate(arguments[0], static_cast<Origin>(arguments[1]), arguments[2]);
+  case Primitive::FreeSized:
+    free(address(0), static_cast<Origin>(arguments[1]), arguments[2], arguments[3]);
+    return 0;
   case Primitive::AllocateAutomatic:
     automatics.push_back({memory.allocate(arguments[0], Origin::Automatic),
                           static_cast<uint32_t>(frames.size() - 1)});
@@ -163,19 +171,6 @@ std::optional<Value> Machine::perform(Primitive primitive, llvm::ArrayRef<Value>
   return std::nullopt;
 }
 
-void Machine::free(Pointer block, Origin origin) {
-  if (block.isNull())
-    return;
-  Origin actual = memory.blockOf(block).origin;
-  // What the environment supplies comes from the heap, so that a case may delete it.
-  bool fits = actual == origin || (actual == Origin::Environment && origin != Origin::Exception) ||
-              ((actual == Origin::EnvironmentStatic || actual == Origin::CoroutineState) &&
-               origin == Origin::New);
-  if (!fits || block.offset() != 0 || block.space() != Space::Heap)
-    undefined("freeing storage that was not allocated in the matching way");
-  memory.release(block);
-}
-
 Value Machine::print(Value stream, llvm::ArrayRef<Value> arguments) {
   uint64_t before = bytesWritten;
   std::string format = memory.readString(Pointer{arguments[0]});
@@ -185,7 +180,7 @@ Value Machine::print(Value stream, llvm::ArrayRef<Value> arguments) {
       write(stream, *text);
     } else {
       Event event{EventKind::PrintedAddress, static_cast<uint32_t>(stream << 8)};
-      showAddress(event, std::get<Pointer>(piece));
+      event.words.push_back(addressWord(std::get<Pointer>(piece), /*byName=*/false));
       emit(event);
     }
   }

@@ -81,6 +81,17 @@ void ProcessState::addTo(Hash& hash) const {
   hash(exitHandlers, threadExitHandlers, exitStatus.value_or(-1), returned.value_or(0), stubCalls);
 }
 
+void SharedState::addTo(Hash& hash) const {
+  for (const NamedObject& object : named)
+    hash(object.freedBy.family, object.freedBy.size);
+  for (const Watch& watch : watched)
+    if (hash.memory.holds(watch.address, 1))
+      hash(watch.address, watch.sight);
+  hash(watched.size(), hasEntered);
+}
+
+void HeapState::addTo(Hash& hash) const { hash(failuresDue, hasLooseFree, hasCalledLibrary); }
+
 void Machine::start(const Entry& of) {
   entry = &of;
   // Copying keeps the storage, which matters when one machine runs many paths.

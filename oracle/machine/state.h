@@ -4,6 +4,7 @@
 // its hash has all of it that a later step can tell.
 
 #include "oracle/machine/control.h"
+#include "oracle/machine/event.h"
 #include "oracle/machine/fault.h"
 #include "oracle/machine/hazard.h"
 #include "oracle/machine/strands.h"
@@ -12,7 +13,7 @@ namespace unwindle::machine {
 
 /// A point at which implementations may differ. The first option is always possible.
 struct Choice {
-  enum class Kind : uint8_t { Option, Strand, StopUnwinding, PassWall };
+  enum class Kind : uint8_t { Option, Strand, StopUnwinding, PassWall, Allocation };
   Kind kind = Kind::Option;
   /// A compiler is likely to pick the same whenever this is the same. The top bit is clear.
   uint64_t site = 0;
@@ -126,6 +127,28 @@ struct SavedFrame {
   std::vector<Access> accesses;
 };
 
+/// A cell that the environment can reach.
+struct Watch {
+  enum class Sight : uint8_t {
+    Visible,
+    /// An object is being built there, which a compiler may take to be out of other code's reach.
+    /// It is shown again if the entry returns with no exception since.
+    Rebuilt,
+    Ended,
+  };
+  Pointer address;
+  const core::Cell* cell;
+  Label label;
+  bool isWritable;
+  Sight sight = Sight::Visible;
+};
+
+struct NamedObject {
+  core::KnownObject name;
+  uint32_t size;
+  core::HeapCall freedBy = {};
+};
+
 class Hash;
 
 struct RunState {
@@ -182,9 +205,33 @@ struct ProcessState {
   void addTo(Hash& hash) const;
 };
 
+struct SharedState {
+  std::vector<NamedObject> named;
+  std::vector<Watch> watched;
+  uint32_t fixedWatches = 0;  ///< Those of the globals and of the entry's arguments.
+  std::vector<Pointer> begun; ///< The objects that events have said to begin, and not to end.
+  bool hasEntered = false;
+
+  void addTo(Hash& hash) const;
+};
+
+struct HeapState {
+  /// Allocations that the path fails, and that were perhaps left out. Later ones take their place.
+  uint32_t failuresDue = 0;
+  std::optional<bool> failsNext; ///< What was chosen for the allocation under way.
+  uint32_t allocationsMade = 0;
+  /// A block was freed with a size or an alignment that was not its own.
+  bool hasLooseFree = false;
+  /// The C++ library may have made allocations that its model does not.
+  bool hasCalledLibrary = false;
+
+  void addTo(Hash& hash) const;
+};
+
 template <class... Parts> struct StateOf : Parts... {
   void addTo(Hash& hash) const { (Parts::addTo(hash), ...); }
 };
-using State = StateOf<RunState, StackState, ExceptionState, CoroutineState, ProcessState>;
+using State = StateOf<RunState, StackState, ExceptionState, CoroutineState, ProcessState,
+                      SharedState, HeapState>;
 
 } // namespace unwindle::machine

@@ -34,6 +34,9 @@ Status Machine::run(Observer& with) {
     if (uint32_t option = std::exchange(chosenOption, none); option != none) {
       if (pendingChoice.kind == Choice::Kind::PassWall)
         passWall(option == 0);
+      else if (const Instruction& waiting = at(frame().point);
+               pendingChoice.kind == Choice::Kind::Allocation)
+        execute(std::get<Perform>(waiting.statement->node), waiting);
       else
         option == 0 ? continueExit() : stopUnwinding();
     }
@@ -96,6 +99,10 @@ void Machine::choose(uint32_t option) {
     frame().point = code->branches[at(frame().point).target][option];
     break;
   case Choice::Kind::Strand: strandsOfFrame().switchTo(strandsOfFrame().runnable()[option]); break;
+  case Choice::Kind::Allocation:
+    failsNext = option == 0;
+    chosenOption = option;
+    break;
   case Choice::Kind::StopUnwinding: exits.back().mayGoOn = option == 0; [[fallthrough]];
   case Choice::Kind::PassWall: chosenOption = option; break;
   }
@@ -206,6 +213,8 @@ FunctionId Machine::functionAt(Pointer address, size_t argumentCount) const {
 
 void Machine::enter(FunctionId function, llvm::ArrayRef<Value> arguments, Caller caller) {
   const Function& callee = program().functions[function];
+  hasCalledLibrary |= callee.provider == Provider::Library &&
+                      (callee.symbol.starts_with("_ZN") || callee.symbol.starts_with("_ZSt"));
   pushFrame(function, code->bodies[function].start,
             callee.resumable ? memory.allocateFrame(callee.slots) : memory.pushFrame(callee.slots),
             caller);
@@ -251,7 +260,7 @@ void Machine::leave(Value result) {
   case Caller::Startup: return startEntry();
   case Caller::Entry: return entryReturned(result);
   case Caller::Driver: return obeyDriver(result != 0);
-  case Caller::EscapeRelease: return reportLeakReport();
+  case Caller::EscapeRelease: return endCall();
   case Caller::ExitHandler:
     return runExitHandler();
     // [terminate.handler] forbids this, and the libraries then call abort.

@@ -33,7 +33,8 @@ constexpr uint64_t largestTameNumber = 10'000;
 uint64_t hashOf(const Path& path) {
   uint64_t hash = path.seed;
   for (const auto& [callee, nth, decision] : path.overrides)
-    hash += mix(mix(mix(indexOf(callee), nth), decision.thrown), decision.number);
+    hash += mix(mix(mix(indexOf(callee), nth), decision.thrown), decision.number) +
+            mix(decision.writes, decision.repeats) * nth;
   return hash >> 1;
 }
 
@@ -113,7 +114,8 @@ private:
     made.clear();
     callsOfRun.clear();
     trace.clear();
-    hasNumbers = isCut = false;
+    hasNumbers = isCut = isProvoked = false;
+    lastRaise = 0;
     eventCalls = 0;
     ++runs;
     machine.start(entry);
@@ -122,6 +124,8 @@ private:
       machine.choose(0);
     decisionsMade += made.size();
     cleanups.endRun(status == Status::Finished);
+    if (machine.hasReadMadeUpNull())
+      result.leftOut = "a pointer that is not null inside an object that the environment makes";
 
     if (status == Status::Finished) {
       reached.add(callsOfRun.getArrayRef());
@@ -140,8 +144,16 @@ private:
       return;
     }
     StopReason stopReason{status, machine.reason(), machine.location(), machine.isUnspecified()};
+    if (status == Status::Unsupported && stopReason.isUnspecified) {
+      result.leftOut = stopReason.reason;
+      unfinishedRuns.push_back({stopReason, callsOfRun.getArrayRef().vec(), machine.points()});
+      return;
+    }
     if (status == Status::Undefined) {
       ++result.undefinedPaths;
+      // A case need not allow for all that an environment can do.
+      if (isProvoked && hasEndedPath)
+        return;
       unfinishedRuns.push_back(
           {stopReason, callsOfRun.getArrayRef().vec(),
            stopReason.isUnspecified ? std::vector<Point>() : machine.points()});
@@ -167,6 +179,7 @@ private:
                                    return !reached.missedAfter(point).empty();
                                  })))
         result.stopReason = run.stopReason;
+    result.exhaustive &= result.leftOut.empty();
     result.situations = cleanups.situations();
     result.unreachedLines = reached.missedAfter(code.bodies[entry.function].start);
     // The body of a coroutine is a function of its own.
@@ -212,20 +225,22 @@ private:
   }
 
   Decision decide(const Question& question, const Machine& state) override {
-    if (randomState != 0)
+    bool isCall = question.kind == Question::Kind::Call;
+    if (randomState != 0 && isCall)
       decideAtRandom(question, state);
     Decision seeded =
         defaultDecision(current.path.seed, code.keyHashes[question.callee], question.nth);
     Decision decision = current.path.overrule(seeded, question.callee, question.nth);
     made.emplace_back(question.callee, question.nth, decision, decision != seeded,
-                      numberSupplied(question.supplies, decision));
+                      isCall ? numberSupplied(question.supplies, decision) : std::nullopt);
     hasNumbers |= made.back().number.has_value();
+    isProvoked |= decision.writes != 0 || decision.repeats != 0 || (!isCall && decision.fixed);
     valuesMatter |=
         question.suppliesMore ||
         isSampled(decision.throws() ? shapeOfThrown(decision) : shapeOf(question.supplies)) ||
         (question.supplies && question.supplies->kind == ParameterKind::Text);
     if (randomState == 0 && made.size() > current.firstFree)
-      proposeAlternatives(question, decision, state);
+      isCall ? proposeAlternatives(question, decision, state) : proposeProvocation(question, state);
     return decision;
   }
 
@@ -303,6 +318,14 @@ private:
         proposeNumber(0);
       }
     }
+    for (uint32_t earlier = 0; earlier < repeatableArguments; ++earlier)
+      if ((question.repeatable >> earlier & 1) != 0)
+        propose(Tier::NewType, mix(indexOf(question.callee), earlier), last,
+                {.repeats = earlier + 1});
+    // One write at each site is enough, since it is only a matter of numbers.
+    if (uint64_t novelty = mix(~site, 1);
+        question.writable != 0 && !novelties.contains(novelty >> 1))
+      propose(Tier::NewSecondThrow, novelty, last, {.writes = question.writable});
     bool isSecond = state.isHandlingException();
     for (uint32_t type : typesFor(question, state, site)) {
       Tier first = type == 0 || code.program.types[TypeId{type}].code ? Tier::NewBranchOrThrow
@@ -310,6 +333,15 @@ private:
       propose(isSecond ? Tier::NewSecondThrow : first, mix(site, ~uint64_t{type}), last,
               {.thrown = type});
     }
+  }
+
+  /// An allocation that fails, or a second call after each way in which the first can end.
+  void proposeProvocation(const Question& question, const Machine& state) {
+    if (question.kind == Question::Kind::Allocation && question.supplies)
+      propose(Tier::NewType, mix(~state.callSite(), 2), made.size() - 1, {.fixed = true});
+    else if (question.kind == Question::Kind::Repetition && question.nth == 1)
+      propose(Tier::NewSecondThrow, mix(~lastRaise, 3), made.size() - 1,
+              {.fixed = true, .number = 1});
   }
 
   /// Queues the path that agrees with this run before decision `index`, and differs in it.
@@ -341,6 +373,7 @@ private:
 
   // Types that looked alike at the throw may part ways at the handlers around a rethrow.
   void raised(TypeId type, bool again, const Machine& state) override {
+    lastRaise = state.callSite();
     if (!again || randomState != 0 || current.firstFree == machine::none)
       return;
     uint64_t site = state.callSite();
@@ -436,6 +469,9 @@ private:
   bool hasNumbers = false;
   bool isCut = false;
   bool isLastCallNew = false;
+  /// The environment has done more than return or throw.
+  bool isProvoked = false;
+  uint64_t lastRaise = 0;
   uint32_t eventCalls = 0;
   uint64_t randomState = 0; ///< Zero until the random paths begin.
 };

@@ -26,6 +26,8 @@ struct Exploration {
   /// Every other path differs from one of these only in numbers that decide no branch.
   bool exhaustive = false;
   uint32_t undefinedPaths = 0;
+  /// What some paths need that our environment lacks.
+  std::string leftOut;
   /// The lines of the entry's own body with a call that none of `paths` makes.
   std::vector<uint32_t> unreachedLines;
   /// Those in which `paths` run a cleanup.

@@ -38,6 +38,13 @@ std::vector<llvm::StringRef> splitItems(llvm::StringRef text) {
   return items;
 }
 
+template <class Number> Number positive(llvm::StringRef item, llvm::StringRef text) {
+  Number number = 0;
+  if (text.getAsInteger(10, number) || number == 0)
+    refuse(item, "a number from 1 must follow the colon");
+  return number;
+}
+
 Decision parseDecision(llvm::StringRef item, llvm::StringRef text, const Program& program) {
   if (text.consume_front("throw")) {
     bool named = text.consume_front(":");
@@ -52,9 +59,15 @@ Decision parseDecision(llvm::StringRef item, llvm::StringRef text, const Program
     refuse(item, known.empty() ? "nothing can be thrown here"
                                : fmt::format("the types are: {}", fmt::join(known, ", ")));
   }
+  if (text.consume_front("write:"))
+    return {.writes = positive<uint64_t>(item, text)};
+  if (text.consume_front("same:"))
+    return {.repeats = positive<uint32_t>(item, text)};
   int64_t number = text == "true" ? 1 : 0;
-  if (text != "true" && text != "false" && text != "null" && text.getAsInteger(10, number))
-    refuse(item, "a decision is a number, true, false, null, throw or throw:TYPE");
+  if (text != "true" && text != "false" && text != "null" && text != "fail" &&
+      text.getAsInteger(10, number))
+    refuse(item, "a decision is a number, true, false, null, fail, throw, throw:TYPE, write:CELLS "
+                 "or same:ARGUMENT");
   return {.fixed = true, .number = static_cast<uint64_t>(number)};
 }
 
@@ -95,6 +108,12 @@ std::string printPath(const Path& path, const Program& program) {
     if (decision.throws())
       what =
           decision.thrown == 0 ? "throw" : "throw:" + program.types[TypeId{decision.thrown}].name;
+    else if (decision.writes != 0)
+      what = fmt::format("write:{}", decision.writes);
+    else if (decision.repeats != 0)
+      what = fmt::format("same:{}", decision.repeats);
+    else if (callee == program.allocator && decision.isNull())
+      what = "fail";
     items.push_back(fmt::format("{}#{}={}", program.callees[callee].key, nth, what));
   }
   return fmt::format("{}", fmt::join(items, ","));

@@ -33,6 +33,10 @@ public:
     if (question.supplies && question.supplies->type == core::Type::Bool && decision.fixed &&
         decision.number > 1)
       hasEffect = false;
+    if (decision.writes != 0 || decision.repeats != 0)
+      hasEffect = question.allows(decision);
+    if (question.kind == machine::Question::Kind::Allocation)
+      hasEffect &= decision.isNull();
     if (hasEffect)
       std::erase_if(unused, [&](const core::Override& given) {
         return given.callee == question.callee && given.nth == question.nth &&

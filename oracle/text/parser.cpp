@@ -138,6 +138,9 @@ private:
         {"platform", &ProgramParser::readPlatform},
         {"startup", &ProgramParser::readStartup},
         {"driver", &ProgramParser::readDriver},
+        {"shows-memory", &ProgramParser::readShowsMemory},
+        {"allocator", &ProgramParser::readAllocator},
+        {"repeater", &ProgramParser::readRepeater},
         {"fresh-process", &ProgramParser::readFreshProcess}};
     start = &reader.peek();
     for (auto [keyword, read] : declarations)
@@ -177,7 +180,8 @@ private:
       cell.fill = reader.acceptOneOf<Fill>().value_or(Fill::Decided);
       if (cell.fill == Fill::Table)
         cell.table = names.readAddress(reader);
-      reader.readAttributes({number("mask", Type::U64, cell.mask), flag("handle", cell.isHandle)});
+      reader.readAttributes({number("mask", Type::U64, cell.mask), flag("handle", cell.isHandle),
+                             flag("const", cell.isConstant)});
       shape.cells.push_back(cell);
     });
   }
@@ -188,6 +192,7 @@ private:
     reader.readAttributes({number("size", Type::U32, size),
                            number("align", Type::U32, global.alignment),
                            flag("readonly", global.readOnly),
+                           flag("const", global.isConstant),
                            string("name", global.name),
                            provider(global.provider),
                            {"shape", [&] { global.shape = shapes.read(reader); }},
@@ -256,6 +261,20 @@ private:
   void readPlatform() { program.platform = reader.readOneOf<Platform>("a platform"); }
 
   void readFreshProcess() { program.needsFreshProcess = true; }
+  void readShowsMemory() { program.showsMemory = true; }
+
+  void readAllocator() {
+    locateHere(Declaration::Kind::Allocator, 0);
+    reader.expect("callee");
+    program.allocator = readCallee();
+    reader.readAttributes(
+        {{"throws", [&] { program.allocationFailure = names.types.read(reader); }}});
+  }
+
+  void readRepeater() {
+    reader.expect("callee");
+    program.repeater = readCallee();
+  }
 
   // Functions
 
@@ -278,6 +297,8 @@ private:
     attributes.push_back(flag("in-memory", param.inMemory));
     attributes.push_back(number("skew", Type::U32, param.skew));
     attributes.push_back(flag("any", param.isAnyValue));
+    attributes.push_back(number("elements", Type::U32, param.elements));
+    attributes.push_back(flag("aliased", param.mayRepeatArgument));
     attributes.push_back(number("promise", Type::U32, param.promiseOffset));
     attributes.push_back({"supplies", [&] { param.function = readFunctionName(); }});
     reader.acceptAttributes(attributes);
@@ -319,6 +340,7 @@ private:
     reader.readAttributes({flag("throws", stub.mayThrow),
                            flag("raises", stub.mayRaise),
                            flag("noreturn", stub.mayReturn, false),
+                           number("variant", Type::U32, stub.variant),
                            flag("asynchronous", function.asynchronous),
                            {"callee", [&] { callee = readCallee(); }},
                            provider(function.provider),

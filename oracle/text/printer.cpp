@@ -57,6 +57,15 @@ public:
       out += fmt::format("driver {}\n", names.functions[*program.driver]);
     if (program.needsFreshProcess)
       out += "fresh-process\n";
+    if (program.showsMemory)
+      out += "shows-memory\n";
+    if (program.allocator)
+      out +=
+          "allocator" + useCallee(*program.allocator, std::nullopt) +
+          (program.allocationFailure ? " throws " + names.types[*program.allocationFailure] : "") +
+          '\n';
+    if (program.repeater)
+      out += "repeater" + useCallee(*program.repeater, std::nullopt) + '\n';
     std::string whole = fmt::format("core {}\n\n{}{}", formatVersion, printCallees(), out);
     return llvm::StringRef(whole).rtrim('\n').str() + '\n';
   }
@@ -100,7 +109,8 @@ private:
       cells += fmt::format("  {}: {}", cell.offset, spell(cell.type));
       cells += flag(cell.fill != Fill::Decided, spell(cell.fill));
       cells += flag(cell.fill == Fill::Table, printAddress(names, cell.table));
-      cells += printMask(cell.mask) + flag(cell.isHandle, "handle") + '\n';
+      cells += printMask(cell.mask) + flag(cell.isHandle, "handle") +
+               flag(cell.isConstant, "const") + '\n';
     }
     out += "shape " + names.shapes[id] + printLayout(shape.size, shape.alignment);
     out += flag(shape.movable, "movable") + bracedIfAny(cells);
@@ -110,7 +120,7 @@ private:
     const Global& global = program.globals[id];
     out += "global " + names.globals[id];
     out += printLayout(global.size, global.alignment, global.bytes.size());
-    out += flag(global.readOnly, "readonly");
+    out += flag(global.readOnly, "readonly") + flag(global.isConstant, "const");
     out += attribute(global.name != global.symbol, "name", quote(global.name));
     out += attribute(global.provider != Provider::Case, "provider", spell(global.provider));
     if (global.shape)
@@ -190,6 +200,8 @@ private:
            flag(param.writable, "writable") + flag(param.isThis, "this") +
            flag(param.inMemory, "in-memory") + attribute(param.skew != 0, "skew", param.skew) +
            flag(param.isAnyValue, "any") +
+           attribute(param.elements != 1, "elements", param.elements) +
+           flag(param.mayRepeatArgument, "aliased") +
            attribute(param.promiseOffset != 0, "promise", param.promiseOffset) +
            (param.function ? fmt::format(" supplies {}", names.functions[*param.function]) : "");
   }
@@ -214,7 +226,8 @@ private:
     out += attribute(stub.signature.result != Parameter{}, "->",
                      printParameter(stub.signature.result));
     out += flag(stub.mayThrow, "throws") + flag(stub.mayRaise, "raises") +
-           flag(!stub.mayReturn, "noreturn");
+           flag(!stub.mayReturn, "noreturn") +
+           attribute(stub.variant != 0, "variant", stub.variant);
     out += useCallee(stub.callee, function.symbol);
     printProvision(function, Provider::Environment);
     out += '\n';

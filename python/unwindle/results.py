@@ -102,6 +102,7 @@ class Result(_Judgement):
     exhaustive: bool
     unreached_lines: tuple[int, ...]
     compiler_output: str = ""
+    left_out: str = ""
 
     @classmethod
     def _from_json(cls, data: Json) -> Result:

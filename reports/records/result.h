@@ -87,6 +87,8 @@ struct Result {
   bool exhaustive = false;
   std::vector<uint32_t> unreachedLines =
       {}; ///< Of the entry's body, with a call that no path makes.
+  /// What some runs of the entry need, and our environment does not give.
+  std::string leftOut = {};
   /// Why, for a verdict that no difference explains.
   std::string reason = {};
   std::string compilerOutput = {};

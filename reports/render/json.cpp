@@ -50,6 +50,8 @@ Value toValue(const records::Result& result) {
                 {"exhaustive", result.exhaustive},
                 {"unreached_lines", result.unreachedLines},
                 {"differences", toArray(result.differences)}};
+  if (!result.leftOut.empty())
+    object["left_out"] = result.leftOut;
   if (!result.reason.empty())
     object["reason"] = toValue(result.reason);
   if (!result.compilerOutput.empty())

@@ -110,7 +110,8 @@ std::string describeAs(const records::Result& result, const std::string& compile
   if (result.verdict == records::Verdict::Agrees) {
     line = fmt::format("{}: {} agrees on {} ({})", where, result.entry, compilers,
                        coverage(result.paths, result.exhaustive, result.undefinedPaths) +
-                           listUnreached(result.unreachedLines));
+                           listUnreached(result.unreachedLines) +
+                           (result.leftOut.empty() ? "" : "; no path has " + result.leftOut));
   } else if (!result.reason.empty()) {
     // Another verdict may have taken precedence over what the reason is for.
     std::string_view verdict = result.verdict == records::Verdict::Miscompiled

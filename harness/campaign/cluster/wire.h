@@ -103,6 +103,7 @@ private:
   void pass(records::Result& result) {
     passAsJson(result, records::parseResult);
     pass(result.unreachedLines);
+    pass(result.leftOut);
     pass(result.gotNoAnswer);
     pass(result.lackedSpace);
     pass(result.situations);

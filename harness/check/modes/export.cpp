@@ -97,7 +97,7 @@ Flags compileFlags(const Source& source, const Profile& profile, unsigned standa
       throw InputError(
           fmt::format("{}: Microsoft's compiler has nothing like '{}'", source.path, flag.str()));
   // The libraries define these too, so the linker could not be made to prefer ours.
-  for (const char* name : {"free", "setvbuf", "RaiseException"})
+  for (const char* name : {"malloc", "calloc", "free", "setvbuf", "RaiseException"})
     flags.push_back(fmt::format("/D{0}=__wrap_{0}", name));
   flags.emplace_back(source.isC() ? "case.c" : "case.cpp");
   return flags;

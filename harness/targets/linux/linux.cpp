@@ -11,7 +11,9 @@ namespace unwindle::targets {
 namespace {
 
 constexpr std::string_view wrappedFunctions[] = {
-    "main", "exit", "__cxa_atexit", "__cxa_thread_atexit", "setvbuf", "setbuf", "__assert_fail"};
+    "main",    "exit",   "__cxa_atexit",  "__cxa_thread_atexit",
+    "setvbuf", "setbuf", "__assert_fail", "malloc",
+    "calloc",  "strdup", "free"};
 
 class Linux final : public Target {
 public:

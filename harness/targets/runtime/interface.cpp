@@ -39,11 +39,7 @@ struct Passed {
 };
 
 Bytes asPointer(uint64_t word) { return __builtin_bit_cast(Bytes, static_cast<uintptr_t>(word)); }
-size_t sizeInMemory(core::Type type) {
-  return type == core::Type::Ptr ? sizeof(void*) : core::sizeOf(type);
-}
 uint64_t asWord(const void* pointer) { return reinterpret_cast<uintptr_t>(pointer); }
-const plan::Shape& shapeAt(uint32_t index) { return rows(state->plan->shapes)[index]; }
 
 uint64_t* wordAt(Registers& registers, ArgumentLocation place) {
   switch (place.kind) {
@@ -83,26 +79,12 @@ void deliver(const Parameter& param, Registers& registers, uint64_t value) {
       *word = passed.words[half];
 }
 
-Decision ask(core::CalleeId callee) {
-  auto index = static_cast<uint32_t>(callee);
-  uint32_t nth = ++state->callCounts[index];
-  Decision seeded =
-      core::defaultDecision(state->run->seed, rows(state->plan->keyHashes)[index], nth);
-  for (const core::Override& given : rows(state->run->overrides))
-    if (given.callee == callee && given.nth == nth)
-      return given.applyTo(seeded);
-  return seeded;
-}
-
 void showCells(uint32_t shape, const unsigned char* object) {
   if (shape == absent)
     return;
   for (const plan::Cell& cell : rows(shapeAt(shape).cells))
-    if (cell.fill == Fill::Decided) {
-      uint64_t bits = 0;
-      std::memcpy(&bits, object + cell.offset, sizeInMemory(cell.type));
-      addWord(core::fromBits(cell.type, bits));
-    }
+    if (isShown(cell.fill, state->plan->showsMemory))
+      showCell(object + cell.offset, cell.type);
 }
 
 void show(const Parameter& param, uint64_t value) {
@@ -112,9 +94,9 @@ void show(const Parameter& param, uint64_t value) {
   case ParameterKind::Scalar: return addWord(core::fromBits(param.type, value));
   case ParameterKind::Pointer:
   case ParameterKind::Storage:
-  case ParameterKind::Freed: return addWord(value);
+  case ParameterKind::Freed: return showAddress(value);
   case ParameterKind::Text:
-    addWord(value);
+    showAddress(value);
     return addWord(isInImage(asPointer(value))
                        ? core::hashText(reinterpret_cast<const char*>(asPointer(value)))
                        : 0);
@@ -124,7 +106,7 @@ void show(const Parameter& param, uint64_t value) {
   case ParameterKind::Ended:
     if (param.kind == ParameterKind::Reference || param.kind == ParameterKind::Ended ||
         !shapeAt(param.shape).movable)
-      addWord(value);
+      showAddress(value);
     if (param.kind != ParameterKind::Built)
       showCells(param.shape, asPointer(value));
   }
@@ -132,7 +114,7 @@ void show(const Parameter& param, uint64_t value) {
 
 void showBuilt(const Parameter& result, uint64_t address) {
   if (!shapeAt(result.shape).movable)
-    addWord(address);
+    showAddress(address);
 }
 
 void build(Bytes object, uint32_t shape, const Decision& decision, uint32_t first) {
@@ -146,19 +128,20 @@ void build(Bytes object, uint32_t shape, const Decision& decision, uint32_t firs
   }
 }
 
-Bytes newObject(size_t size, size_t alignment) {
-  void* block = obtainBlock(size + 1, alignment < 16 ? 16 : alignment);
-  if (!block)
-    endPath(core::Ending::Timeout);
-  return static_cast<Bytes>(std::memset(block, 0, size));
+core::KnownObject nameFrom(core::CalleeId callee) {
+  auto index = static_cast<uint32_t>(callee);
+  return {index, state->callCounts[index]};
 }
 
-Bytes newObject(uint32_t shape) {
-  return shape == absent ? newObject(core::opaqueSize, 16)
-                         : newObject(shapeAt(shape).size, shapeAt(shape).alignment);
+Bytes newObject(const Parameter& param, core::KnownObject known) {
+  if (param.shape == absent)
+    return supplyBlock(core::opaqueSize, 16, &known);
+  const plan::Shape& shape = shapeAt(param.shape);
+  return supplyBlock(size_t{shape.size} * param.elements, shape.alignment,
+                     param.kind == ParameterKind::Object && shape.movable ? nullptr : &known);
 }
 
-uint64_t supply(const Parameter& param, const Decision& decision) {
+uint64_t supply(const Parameter& param, core::CalleeId callee, const Decision& decision) {
   if (param.kind == ParameterKind::Void)
     return 0;
   if (param.kind == ParameterKind::Scalar)
@@ -167,20 +150,16 @@ uint64_t supply(const Parameter& param, const Decision& decision) {
     return 0;
   if (param.function != absent)
     return asWord(unwindleAddresses[param.function]);
-  Bytes object = newObject(param.shape);
-  if (param.shape != absent && param.kind != ParameterKind::Built)
-    build(object, param.shape, decision, 0);
+  Bytes object = newObject(param, nameFrom(callee));
+  if (param.shape != absent && param.kind != ParameterKind::Built &&
+      param.kind != ParameterKind::Text)
+    for (uint32_t element = 0; element < param.elements; ++element) {
+      uint32_t offset = element * shapeAt(param.shape).size;
+      build(object + offset, param.shape, decision, offset);
+      if (isWatched(param.kind))
+        watch(object + offset, param.shape);
+    }
   return asWord(object);
-}
-
-/// Returns if a filter lets the stub go on.
-void raise(const Decision& decision) {
-  const plan::ExceptionType& type = rows(state->plan->types)[decision.thrown];
-  if (type.isStructured)
-    return raiseStructured(type.code);
-  void* object = allocateException(shapeAt(type.shape).size);
-  build(static_cast<Bytes>(object), type.shape, decision, 0);
-  throwException(object, unwindleAddresses[type.typeInfo]);
 }
 
 bool canDo(const plan::Stub& stub, const Decision& decision) {
@@ -196,7 +175,7 @@ void freeForDestructor(const plan::Stub& stub, Registers& registers) {
   if ((request & 2) != 0)
     endPath(core::Ending::MissingFunction);
   if ((request & 1) != 0)
-    unwindleDelete(object);
+    deallocate(object, {core::HeapFamily::New});
 }
 
 void respond(const plan::Stub& stub, Registers& registers, const Decision& decision) {
@@ -214,9 +193,10 @@ void respond(const plan::Stub& stub, Registers& registers, const Decision& decis
         result.isDirect ? asWord(scratch.words) : *wordAt(registers, stub.signature.resultAddress);
     build(asPointer(value), result.shape, decision, 0);
   } else if (result.kind == ParameterKind::Storage && !(result.nullable && decision.isNull())) {
-    value = asWord(newObject(registers.integers[0], storageAlignment));
+    core::KnownObject known = nameFrom(stub.callee);
+    value = asWord(supplyBlock(registers.integers[0], storageAlignment, &known));
   } else {
-    value = supply(result, decision);
+    value = supply(result, stub.callee, decision);
   }
   // With no result, the trampoline returns the first argument, as Microsoft's constructors must.
   deliver(result, registers, value);
@@ -273,9 +253,10 @@ void reportReturn(const plan::Entry& entry, Registers& registers, Bytes resultOb
                        : fetch(result, registers, scratch);
   holdCoroutinesIn(result, value);
   driveCoroutines();
+  showMemoryAtEnd();
   beginRecord(EventKind::Return);
   if (result.kind == ParameterKind::Reference)
-    addWord(value);
+    showAddress(value);
   else
     show(result, value);
   if (Rows params = rows(entry.signature.parameters);
@@ -298,13 +279,58 @@ void enter(void* argument) {
   int litter = (state->run->seed + state->run->overrides.count) % 2 == 0 ? 0xff : 0;
   uint64_t clobbered = unwindleEnter(unwindleAddresses[entry.address], &registers,
                                      entry.signature.stackSize, litter);
-  leakReport(core::LeakReport::ClobberedRegisters) = clobbered != 0 ? 1 : 0;
+  leakReport(core::LeakReport::ClobberedRegisters) |= clobbered != 0 ? 1 : 0;
   reportReturn(entry, registers, resultObject);
+}
+
+void callEntry(const plan::Entry& entry, bool isFirst) {
+  alignas(16) unsigned char stack[plan::stackArgumentLimit];
+  Entering entering{entry, {.stack = stack}};
+  if (uint64_t* word = wordAt(entering.registers, entry.signature.resultAddress))
+    *word = asWord(entering.resultObject =
+                       newObject(entry.signature.result, {core::KnownObject::result, 1}));
+  Rows params = rows(entry.signature.parameters);
+  uint64_t given[core::repeatableArguments] = {};
+  for (size_t index = 0; index < params.size(); ++index) {
+    core::CalleeId callee = rows(entry.arguments)[index];
+    Decision decision = ask(callee);
+    uint64_t value = decision.repeats - 1 < core::repeatableArguments
+                         ? given[decision.repeats - 1]
+                         : supply(params[index], callee, decision);
+    if (index < core::repeatableArguments)
+      given[index] = value;
+    deliver(params[index], entering.registers, value);
+    if (params[index].kind == ParameterKind::Built)
+      entering.resultObject = asPointer(value);
+  }
+  if (isFirst)
+    state->fixedWatches = state->watchedCount;
+  callCatching(enter, &entering);
 }
 
 } // namespace
 
 State* state;
+
+Decision ask(core::CalleeId callee) {
+  auto index = static_cast<uint32_t>(callee);
+  uint32_t nth = ++state->callCounts[index];
+  Decision seeded =
+      core::defaultDecision(state->run->seed, rows(state->plan->keyHashes)[index], nth);
+  for (const core::Override& given : rows(state->run->overrides))
+    if (given.callee == callee && given.nth == nth)
+      return given.applyTo(seeded);
+  return seeded;
+}
+
+void raise(const Decision& decision) {
+  const plan::ExceptionType& type = rows(state->plan->types)[decision.thrown];
+  if (type.isStructured)
+    return raiseStructured(type.code);
+  void* object = allocateException(shapeAt(type.shape).size);
+  build(static_cast<Bytes>(object), type.shape, decision, 0);
+  throwException(object, unwindleAddresses[type.typeInfo]);
+}
 
 bool beginPath() {
   state->run = &rows(state->plan->runs)[state->shared->run];
@@ -313,12 +339,16 @@ bool beginPath() {
   state->coroutineCount = 0;
   state->lastResume = nullptr;
   state->mustExit = currentEntry().isMain;
-  state->tracksHeap = !currentEntry().isMain;
+  state->hasEntered = false;
   std::memset(state->callCounts, 0, state->plan->keyHashes.count * sizeof(uint32_t));
   std::memset(state->leakReport, 0, sizeof state->leakReport);
   resetHeap();
   resetExceptions();
-  std::set_terminate([] { endPath(core::Ending::Terminate); });
+  nameGlobals();
+  std::set_terminate([] {
+    showMemoryAtEnd();
+    endPath(core::Ending::Terminate);
+  });
   for (const plan::Global& global : rows(state->plan->globals))
     if (global.callee != absent)
       build(static_cast<Bytes>(unwindleAddresses[global.address]), global.shape,
@@ -327,6 +357,7 @@ bool beginPath() {
 }
 
 void recordEscape(uint64_t nameHash, const void* object) {
+  showMemoryAtEnd();
   beginRecord(EventKind::Escape);
   addWord(nameHash);
   for (const plan::ExceptionType& type : rows(state->plan->types))
@@ -335,18 +366,10 @@ void recordEscape(uint64_t nameHash, const void* object) {
 }
 
 void runEntry(const plan::Entry& entry) {
-  alignas(16) unsigned char stack[plan::stackArgumentLimit];
-  Entering entering{entry, {.stack = stack}};
-  if (uint64_t* word = wordAt(entering.registers, entry.signature.resultAddress))
-    *word = asWord(entering.resultObject = newObject(entry.signature.result.shape));
-  Rows params = rows(entry.signature.parameters);
-  for (size_t index = 0; index < params.size(); ++index) {
-    uint64_t value = supply(params[index], ask(rows(entry.arguments)[index]));
-    deliver(params[index], entering.registers, value);
-    if (params[index].kind == ParameterKind::Built)
-      entering.resultObject = asPointer(value);
-  }
-  callCatching(enter, &entering);
+  watchGlobals();
+  callEntry(entry, /*isFirst=*/true);
+  while (entry.mayBeRepeated && ask(core::CalleeId{state->plan->repeater}).isAffirmed())
+    callEntry(entry, /*isFirst=*/false);
 }
 
 } // namespace unwindle::runtime
@@ -357,6 +380,11 @@ void unwindleCallStub(uint32_t index, Registers* registers) {
   if (++state->stubCalls > unwindle::core::callLimit)
     endPath(unwindle::core::Ending::Cut);
   const unwindle::plan::Stub& stub = rows(state->plan->stubs)[index];
+  uint32_t earlier = state->watchedCount;
+  for (const Parameter& param : rows(stub.signature.parameters))
+    if (Passed scratch; isWatched(param.kind) && param.shape != absent && !stub.isOfHeap)
+      watch(asPointer(fetch(param, *registers, scratch)), param.shape, watchedBytes(param.kind));
+  unwindle::core::Window window = showMemoryAtCall(stub, earlier);
   beginRecord(EventKind::Call, static_cast<uint32_t>(stub.callee));
   for (const Parameter& param : rows(stub.signature.parameters)) {
     Passed scratch;
@@ -368,6 +396,7 @@ void unwindleCallStub(uint32_t index, Registers* registers) {
     showBuilt(stub.signature.result, *address);
 
   Decision decision = ask(stub.callee);
+  overwrite(window, decision);
   if (stub.deletes)
     freeForDestructor(stub, *registers);
   if (!canDo(stub, decision))

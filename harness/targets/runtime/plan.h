@@ -5,7 +5,7 @@
 // neither is ever stored.
 
 #include "lowering/convention/argument_location.h"
-#include "oracle/core/interface.h"
+#include "oracle/core/shared_memory.h"
 
 #include <cstddef>
 
@@ -59,6 +59,7 @@ struct Parameter {
   ArgumentLocation places[2] = {};
   uint32_t skew = 0;
   uint32_t promiseOffset = 0;
+  uint32_t elements = 1;
 };
 
 struct Signature {
@@ -76,6 +77,8 @@ struct Stub {
   bool mayRaise;
   /// A deleting destructor. It frees its object, whether or not it throws.
   bool deletes;
+  bool isOfHeap;
+  uint32_t variant;
 };
 
 struct ExceptionType {
@@ -90,6 +93,7 @@ struct Global {
   uint32_t address; ///< In the table of addresses.
   uint32_t shape;
   uint32_t callee;
+  uint32_t id;
 };
 
 struct Entry {
@@ -97,6 +101,8 @@ struct Entry {
   Signature signature;
   List<core::CalleeId> arguments;
   bool isMain;
+  List<Global> globals; ///< Those that are named and watched.
+  bool mayBeRepeated;
 };
 
 struct Run {
@@ -115,6 +121,11 @@ struct Header {
   List<Run> runs;
   uint64_t stamp;  ///< Only for an exported case, whose traces start with a `Receipt`.
   uint32_t driver; ///< A stub.
+  // As in `core::Program`, or absent.
+  uint32_t allocator;
+  uint32_t allocationFailure;
+  uint32_t repeater;
+  bool showsMemory;
   bool isMicrosoft;
   bool capturesOutput;
   bool needsFreshProcess;

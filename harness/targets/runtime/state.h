@@ -55,14 +55,32 @@ struct Shared : plan::Progress {
   uint64_t words[capacity];
 };
 
+/// A block that the case has allocated, or that the environment has supplied.
 struct Allocation {
   void* block;
+  core::HeapCall madeBy;
+  uint32_t older; ///< The next in its bucket, from 1.
+  uint32_t name;  ///< Its place among the named objects, from 1.
   bool isFreed;
+  bool isReleased = false;
+};
+
+struct NamedObject {
+  uintptr_t start;
+  size_t extent;
+  uint64_t word;
+  core::HeapCall freedBy;
+};
+
+struct Watch {
+  unsigned char* address;
+  const plan::Cell* cell;
 };
 
 /// The worker's own state. It lies outside the program's data, which is restored before each path.
 struct State {
   static constexpr size_t allocationLimit = 1 << 18;
+  static constexpr size_t bucketCount = 1 << 12;
   static constexpr size_t unthrownLimit = 1 << 15;
   static constexpr size_t adoptedLimit = 64;
 
@@ -75,13 +93,21 @@ struct State {
   const plan::Run* run;
   uint32_t stubCalls;
   bool mustExit;
-  bool tracksHeap;
+  bool hasEntered;
   void* lastCaught;
   void* lastResume;
   uint32_t repeatedResumes;
   uint64_t leakReport[static_cast<size_t>(core::LeakReport::Count)];
   size_t allocationCount;
   Allocation allocations[allocationLimit];
+  uint32_t buckets[bucketCount];
+  size_t freedBytes;
+  uint64_t wrongFrees;
+  uint32_t namedCount;
+  uint32_t watchedCount;
+  uint32_t fixedWatches;
+  NamedObject named[core::namedLimit];
+  Watch watched[core::watchedLimit];
   void* unthrown[unthrownLimit];
   size_t adoptions;
   void* adopted[adoptedLimit];
@@ -100,6 +126,12 @@ inline uint64_t& leakReport(core::LeakReport part) {
   return state->leakReport[static_cast<size_t>(part)];
 }
 inline const plan::Entry& currentEntry() { return rows(state->plan->entries)[state->run->entry]; }
+
+inline const plan::Shape& shapeAt(uint32_t index) { return rows(state->plan->shapes)[index]; }
+
+inline size_t sizeInMemory(core::Type type) {
+  return type == core::Type::Ptr ? sizeof(void*) : core::sizeOf(type);
+}
 
 inline void addWord(uint64_t word) {
   Shared& shared = *state->shared;
@@ -122,15 +154,33 @@ void flushTrace();
 bool beginPath();
 void runEntry(const plan::Entry& entry);
 void recordEscape(uint64_t nameHash, const void* object);
+core::Decision ask(core::CalleeId callee);
+/// Returns if a filter lets the caller go on.
+void raise(const core::Decision& decision);
+
+// shared_memory.cpp
+void nameGlobals();
+/// Gives its place among the named objects, from 1, or 0 if it has none.
+uint32_t name(const void* start, size_t extent, core::KnownObject known);
+void watch(unsigned char* object, uint32_t shape, uint32_t size = plan::absent);
+/// Called as the first entry begins.
+void watchGlobals();
+void showAddress(uint64_t address);
+void showCell(const unsigned char* address, core::Type type);
+/// `earlier` cells were watched before this call.
+core::Window showMemoryAtCall(const plan::Stub& stub, uint32_t earlier);
+void showMemoryAtEnd();
+void overwrite(core::Window window, const core::Decision& decision);
 
 // heap.cpp
 void resetHeap();
 bool isAllocated(const void* block);
-extern "C" {
-void* unwindleNewAligned(size_t size, size_t alignment);
-void* unwindleNew(size_t size);
-void unwindleDelete(void* block);
-}
+/// Zeroed storage from the environment, which the case may free.
+unsigned char* supplyBlock(size_t size, size_t alignment, const core::KnownObject* known);
+/// Only `malloc` gives null.
+void* allocate(core::HeapCall call);
+void deallocate(void* block, core::HeapCall call);
+void* allocateZeroed(size_t count, size_t size);
 
 // Each C++ ABI has these: itanium.cpp, or windows/microsoft_exceptions.cpp.
 void resetExceptions();

@@ -61,6 +61,10 @@ void beginRecord(core::EventKind kind, uint32_t id) {
 }
 
 void recordLeakReport() {
+  if (state->plan->showsMemory) {
+    beginRecord(core::EventKind::Memory);
+    addWord(state->wrongFrees);
+  }
   beginRecord(core::EventKind::LeakReport);
   for (uint64_t count : state->leakReport)
     addWord(count);

@@ -10,11 +10,11 @@ namespace unwindle::targets {
 
 /// Each has a wrapper in harness/targets/windows/runtime.
 constexpr std::string_view wrappedWindowsFunctions[] = {
-    "atexit",  "__cxa_atexit", "__tlregdtor", "__cxa_thread_atexit",
-    "exit",    "_exit",        "_Exit",       "abort",
-    "_assert", "_wassert",     "free",        "setvbuf",
-    "setbuf",  "printf",       "fprintf",     "sprintf",
-    "snprintf"};
+    "atexit",   "__cxa_atexit", "__tlregdtor", "__cxa_thread_atexit",
+    "exit",     "_exit",        "_Exit",       "abort",
+    "_assert",  "_wassert",     "free",        "setvbuf",
+    "setbuf",   "printf",       "fprintf",     "sprintf",
+    "snprintf", "malloc",       "calloc",      "strdup"};
 
 // Recursion that the oracle accepts must fit, and each active handler keeps kilobytes of stack.
 constexpr unsigned windowsStackSize = 128 << 20;

@@ -152,15 +152,26 @@ private:
     extras.defined = symbols.defined;
     if (!symbols.defined.contains("main"))
       extras.placeholders.emplace("__real_main");
-    // MinGW's other forms of new and delete call the plainest.
+
     if (isMsvc)
       extras.aliases = microsoftPlacementAliases();
     else
-      extras.aliases = {
-          {"_Znwy", "unwindleNew"},      {"_ZnwySt11align_val_t", "unwindleNewAligned"},
-          {"_ZdlPv", "unwindleDelete"},  {"_ZdlPvSt11align_val_t", "unwindleDelete"},
-          {"_ZnwyPv", "unwindlePlace"},  {"_ZnayPv", "unwindlePlace"},
-          {"_ZdlPvS_", "unwindlePlace"}, {"_ZdaPvS_", "unwindlePlace"}};
+      extras.aliases = {{"_Znwy", "unwindleNew"},
+                        {"_ZnwySt11align_val_t", "unwindleNewAligned"},
+                        {"_Znay", "unwindleNewArray"},
+                        {"_ZnaySt11align_val_t", "unwindleNewArrayAligned"},
+                        {"_ZdlPv", "unwindleDelete"},
+                        {"_ZdlPvSt11align_val_t", "unwindleDeleteAligned"},
+                        {"_ZdaPv", "unwindleDeleteArray"},
+                        {"_ZdaPvSt11align_val_t", "unwindleDeleteArrayAligned"},
+                        {"_ZdlPvy", "unwindleDeleteSized"},
+                        {"_ZdlPvySt11align_val_t", "unwindleDeleteSizedAligned"},
+                        {"_ZdaPvy", "unwindleDeleteArraySized"},
+                        {"_ZdaPvySt11align_val_t", "unwindleDeleteArraySizedAligned"},
+                        {"_ZnwyPv", "unwindlePlace"},
+                        {"_ZnayPv", "unwindlePlace"},
+                        {"_ZdlPvS_", "unwindlePlace"},
+                        {"_ZdaPvS_", "unwindlePlace"}};
     return names;
   }
 

@@ -134,8 +134,8 @@ Term CoreRunner::computePointer(Operation operation, Term left, Term right) {
     if (pathContext.decide(terms.equal(right, 0)))
       return left;
     Term moved = terms.binary(Op::Add, right, terms.constant(64, first.offset));
-    forbid(terms.binary(Op::UnsignedLess, sizeOf(first.block), moved),
-           "pointer arithmetic outside an object");
+    if (pathContext.decide(terms.binary(Op::UnsignedLess, sizeOf(first.block), moved)))
+      stepOutside(first.block, "pointer arithmetic outside an object");
     return pointerTo({first.block, static_cast<int64_t>(pathContext.settle(moved, "an index"))})
         .bits;
   }

@@ -47,6 +47,7 @@ public:
         options(options) {}
 
   bool hasUndef() const override { return false; }
+  bool isEndingTemporary() override;
 
 private:
   using Instruction = machine::Instruction;

@@ -8,6 +8,11 @@ namespace unwindle::proof {
 using core::RunsOn;
 using machine::Point;
 
+bool CoreRunner::isEndingTemporary() {
+  return llvm::any_of(side->exits,
+                      [&](const Exit& exit) { return machine::endsTemporary(code, exit.running); });
+}
+
 void CoreRunner::enrol(Point site) {
   auto stale = llvm::find(side->registrations, Site{depth(), site});
   if (stale != side->registrations.end() && withdraw(stale - side->registrations.begin()))

@@ -218,14 +218,23 @@ std::optional<Value> CoreRunner::perform(const core::Perform& node, Values argum
     break;
   case Primitive::SameBlock: return number(1, blockAt(0) == blockAt(1));
   case Primitive::Protect: break;
+  case Primitive::EndLifetime:
+    if (terms[arguments[0].bits].op == Op::Address)
+      conceal(placeOf(arguments[0]), size(1));
+    break;
   case Primitive::Allocate:
-    return pointerTo({allocate(arguments[0].bits, static_cast<Origin>(size(1)))});
+  case Primitive::AllocateAligned:
+    return allocateOrFail(arguments[0].bits, static_cast<Origin>(size(1)),
+                          arguments.size() > 2 ? size(2) : 0, true);
   case Primitive::AllocateAutomatic: {
     Block block = allocate(arguments[0].bits, Origin::Automatic);
     allocationOf(block)->depth = depth();
     return pointerTo({block});
   }
   case Primitive::Free: deallocate(arguments[0], static_cast<Origin>(size(1))); break;
+  case Primitive::FreeSized:
+    deallocate(arguments[0], static_cast<Origin>(size(1)), arguments[2].bits, size(3));
+    break;
   case Primitive::WasAllocatedAs:
     return number(1, allocationOf(blockAt(0)) && allocationOf(blockAt(0))->origin == size(1));
   case Primitive::AtExit: atExit(arguments[0], ExitHandler::Scope::Program); break;

@@ -113,8 +113,7 @@ private:
   // library.cpp
   void callLibrary(const llvm::CallBase& call, llvm::StringRef name);
   bool callHeap(llvm::StringRef name, Values arguments);
-  /// True if it has failed.
-  bool failAllocation(bool throws);
+
   bool callGuard(llvm::StringRef name, Values arguments);
   bool callText(const llvm::CallBase& call, llvm::StringRef name, Values arguments);
   bool callExit(llvm::StringRef name, Values arguments);

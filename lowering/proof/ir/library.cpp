@@ -18,6 +18,8 @@ namespace {
 struct HeapFunction {
   Origin origin;
   bool allocates;
+  bool isSized = false;
+  bool isAligned = false;
 };
 
 std::optional<HeapFunction> heapFunctionNamed(StringRef name) {
@@ -31,8 +33,11 @@ std::optional<HeapFunction> heapFunctionNamed(StringRef name) {
       {"??3@YAXPEAX", {Origin::New, false}}, {"??_V@YAXPEAX", {Origin::NewArray, false}}};
   for (auto [prefix, function] : forms)
     if (StringRef rest = name; rest.consume_front(prefix)) {
-      for (StringRef more : {"m", "y", "_K", "St11align_val_t", "W4align_val_t@std@@",
-                             "RKSt9nothrow_t", "AEBUnothrow_t@std@@", "@Z"})
+      function.isSized =
+          rest.consume_front("m") || rest.consume_front("y") || rest.consume_front("_K");
+      function.isAligned =
+          rest.consume_front("St11align_val_t") || rest.consume_front("W4align_val_t@std@@");
+      for (StringRef more : {"RKSt9nothrow_t", "AEBUnothrow_t@std@@", "@Z"})
         rest.consume_front(more);
       return rest.empty() ? std::optional(function) : std::nullopt;
     }
@@ -65,40 +70,18 @@ bool IrRunner::callHeap(StringRef name, Values arguments) {
         return !other.isDeclaration() && heapFunctionNamed(other.getName());
       }))
     unsupported("a library operator new or delete beside a replaced one, in a proof,");
-  if (function->allocates) {
-    if (failAllocation(function->origin != Origin::Malloc && !name.contains("nothrow_t")))
-      return true;
-    resume(pointerTo(
-        {allocate(terms.resize(defined(arguments[0], "a size that is"), 64), function->origin)}));
-  } else {
-    deallocate(arguments[0], function->origin);
+  uint64_t alignment = function->isAligned ? sizeFrom(arguments[function->isSized ? 2 : 1]) : 0;
+  auto sizeAt = [&](size_t index) {
+    return terms.resize(defined(arguments[index], "a size that is"), 64);
+  };
+  if (!function->allocates) {
+    deallocate(arguments[0], function->origin, function->isSized ? sizeAt(1) : Term::None,
+               alignment);
     resume({});
+  } else if (std::optional<Value> block = allocateOrFail(sizeAt(0), function->origin, alignment,
+                                                         !name.contains("nothrow_t"))) {
+    resume(*block);
   }
-  return true;
-}
-
-// An allocation may be left out, so it fails only where the right side makes it.
-bool IrRunner::failAllocation(bool throws) {
-  if (!interface.isBetweenModules())
-    return false;
-  uint32_t nth = ++allocations;
-  if (which == Side::Right && !pathContext.failedAllocation &&
-      pathContext.chooseLatitude(which, 2, 0) == 1)
-    pathContext.failedAllocation = nth;
-  if (pathContext.failedAllocation != nth)
-    return false;
-  if (!throws) {
-    resume(number(64, 0));
-    return true;
-  }
-  core::TypeId type =
-      interface.typeWithInfo("_ZTISt9bad_alloc")
-          .value_or(interface.typeWithInfo("_ZTISt9exception").value_or(core::TypeId{}));
-  Block object = allocate(
-      terms.constant(64, interface.program.shapes[interface.program.types[type].shape].size),
-      Origin::Exception);
-  addException(pointerTo({object}), type, number(64, 0));
-  raise(object);
   return true;
 }
 

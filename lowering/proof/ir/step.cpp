@@ -79,7 +79,7 @@ void IrRunner::executeAccess(const Instruction& instruction) {
   const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
   llvm::Type* type = llvm::getLoadStoreType(&instruction);
   const auto* stored = dyn_cast<llvm::StoreInst>(&instruction);
-  auto give = [&](Lanes lanes) {
+  auto give = [&](const Lanes& lanes) {
     applyMetadata(lanes, instruction);
     assign(&instruction, lanes);
   };

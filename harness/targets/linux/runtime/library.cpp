@@ -7,29 +7,30 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <new>
 
 // Its other names may be the case's, and are then not linked.
 extern "C" void* allocateAligned(size_t alignment, size_t size) asm("__libc_memalign");
+extern "C" void realFree(void* block) asm("__real_free");
 
 namespace unwindle::runtime {
 
-// It comes from malloc, so that the case may delete it or free it.
 void* obtainBlock(size_t size, size_t alignment) { return allocateAligned(alignment, size); }
 
-void freeBlock(void* block) { std::free(block); }
+void freeBlock(void* block) { realFree(block); }
 
 namespace {
 
 using Function = ExitHandlers::Function;
 
 ExitHandlers exitHandlers;
+// The case's last variable is then not at the end of a mapping.
+__attribute__((used)) char padding[core::pointeeLimit];
 
 /// A path that has its process to itself uses the library's own list.
 bool keeps(Function handler, void* argument, bool isOfThread) {
   if (!state || state->mustExit)
     return false;
-  exitHandlers.add(std::malloc(sizeof(ExitHandlers::Handler)), handler, argument, isOfThread);
+  exitHandlers.add(obtainBlock(sizeof(ExitHandlers::Handler), 16), handler, argument, isOfThread);
   return true;
 }
 
@@ -63,18 +64,6 @@ UNWINDLE_WRAP(void, Setbuf, "setbuf", (FILE*, char*)) {}
 UNWINDLE_WRAP(void, AssertFail, "__assert_fail", ()) { std::abort(); }
 
 } // namespace unwindle::runtime
-
-// The library's other forms call these. They are weak, so that a case may replace them.
-using namespace unwindle::runtime;
-
-__attribute__((weak)) void* operator new(size_t size) { return unwindleNew(size); }
-__attribute__((weak)) void* operator new(size_t size, std::align_val_t alignment) {
-  return unwindleNewAligned(size, static_cast<size_t>(alignment));
-}
-__attribute__((weak)) void operator delete(void* block) noexcept { unwindleDelete(block); }
-__attribute__((weak)) void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
-  unwindleDelete(block);
-}
 
 // A case may declare the placement forms itself, and GCC then calls them.
 extern "C" {

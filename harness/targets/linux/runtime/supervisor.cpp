@@ -170,7 +170,7 @@ void onTick(int signal) {
     timeOut();
 }
 
-void watch(int timer, int signal, timeval tick) {
+void startTimer(int timer, int signal, timeval tick) {
   struct sigaction action{};
   action.sa_handler = onTick;
   action.sa_flags = SA_RESTART;
@@ -261,8 +261,8 @@ __attribute__((constructor(101))) void supervise() {
     if (child == 0) {
       systemCall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
       watchSystemCalls();
-      watch(ITIMER_PROF, SIGPROF, processorTick);
-      watch(ITIMER_REAL, SIGALRM, clockTick);
+      startTimer(ITIMER_PROF, SIGPROF, processorTick);
+      startTimer(ITIMER_REAL, SIGALRM, clockTick);
       startPath();
       if (!state->mustExit)
         runPathsInOneProcess();
@@ -309,10 +309,12 @@ using namespace unwindle::runtime;
 
 int wrappedMain(int count, char** arguments) {
   int status = EXIT_SUCCESS;
-  if (currentEntry().isMain)
+  if (currentEntry().isMain) {
+    watchGlobals();
     status = realMain(count, arguments);
-  else
+  } else {
     runEntry(currentEntry());
+  }
   recordLeakReport();
   return status;
 }

@@ -8,6 +8,7 @@
 
 using namespace unwindle::runtime;
 using unwindle::core::Ending;
+using unwindle::core::HeapFamily;
 
 #define UNWINDLE_WEAK __attribute__((weak))
 
@@ -51,11 +52,9 @@ UNWINDLE_WEAK char* strncat(char* to, const char* from, size_t limit) {
   return to;
 }
 
-UNWINDLE_WEAK void* malloc(size_t size) { return obtainBlock(size + 1, 16); }
-UNWINDLE_WEAK void* calloc(size_t count, size_t size) {
-  return memset(malloc(count * size), 0, count * size);
-}
-UNWINDLE_WEAK void free(void* block) { freeBlock(block); }
+UNWINDLE_WEAK void* malloc(size_t size) { return allocate({HeapFamily::Malloc, size}); }
+UNWINDLE_WEAK void* calloc(size_t count, size_t size) { return allocateZeroed(count, size); }
+UNWINDLE_WEAK void free(void* block) { deallocate(block, {HeapFamily::Malloc}); }
 
 UNWINDLE_WEAK void abort() { endPath(Ending::Abort); }
 UNWINDLE_WEAK void exit(int status) { exitPath(status); }

@@ -51,10 +51,12 @@ bool growTo(size_t end) {
 void runEverything() noexcept {
   callConstructors();
   int status = 0;
-  if (char* arguments[] = {const_cast<char*>(""), nullptr}; !currentEntry().isMain)
-    runEntry(currentEntry());
-  else
+  if (char* arguments[] = {const_cast<char*>(""), nullptr}; currentEntry().isMain) {
+    watchGlobals();
     status = plainMain ? plainMain() : mainWithArguments(1, arguments);
+  } else {
+    runEntry(currentEntry());
+  }
   recordLeakReport();
   exitPath(status);
 }

@@ -76,7 +76,7 @@ void resetArena() {
 
 // A path of an open case takes its blocks from an arena, so that what it does to them ends with it.
 void* obtainBlock(size_t size, size_t alignment) {
-  if (alignment <= 16 && (!state || !state->tracksHeap))
+  if (alignment <= 16 && (!state || currentEntry().isMain))
     return malloc(size);
   size_t start = (arenaUsed() + alignment - 1) & ~(alignment - 1);
   if (size > arenaSize - start)

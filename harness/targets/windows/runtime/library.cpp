@@ -74,7 +74,6 @@ UNWINDLE_WRAP(void, HaltAsInC, "_Exit", (int status)) { wrappedHalt(status); }
 UNWINDLE_WRAP(void, Abort, "abort", ()) { endPath(core::Ending::Abort); }
 UNWINDLE_WRAP(void, Assert, "_assert", ()) { wrappedAbort(); }
 UNWINDLE_WRAP(void, AssertWide, "_wassert", ()) { wrappedAbort(); }
-UNWINDLE_WRAP(void, Free, "free", (void* block)) { freeBlock(block); }
 
 extern "C" void* unwindlePlace(size_t /*size*/, void* place) { return place; }
 

@@ -73,6 +73,7 @@ __attribute__((noinline)) void callFiltering(void (*call)(void*), void* argument
   __try {
     call(argument);
   } __except (filterEscape(*GetExceptionInformation()->ExceptionRecord, escaping)) {
+    showMemoryAtEnd();
     beginRecord(core::EventKind::Escape);
     addWord(core::structuredName);
     addWord(escaping.code);

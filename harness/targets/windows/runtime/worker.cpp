@@ -120,7 +120,7 @@ uint64_t processorTime() {
   return times[2] + times[3];
 }
 
-DWORD watch(void* /*argument*/) {
+DWORD watchTime(void* /*argument*/) {
   const volatile Shared& shared = *state->shared;
   uint32_t watched = plan::absent;
   uint64_t since = 0;
@@ -185,6 +185,7 @@ void runPath() {
   if (currentEntry().isMain) {
     char name[] = "program";
     char* arguments[] = {name, nullptr};
+    watchGlobals();
     status = realMain(1, arguments);
   } else {
     runEntry(currentEntry());
@@ -232,7 +233,7 @@ void setUp() {
   addVectoredHandler(1, onFirstChance);
   constexpr size_t watchStackSize = 1 << 16;
   constexpr DWORD sizeIsReserve = 0x10000;
-  createThread(nullptr, watchStackSize, watch, nullptr, sizeIsReserve, nullptr);
+  createThread(nullptr, watchStackSize, watchTime, nullptr, sizeIsReserve, nullptr);
   startPath();
 }
 
