@@ -209,6 +209,30 @@ Expression tidiedNumber(Body& body, Site site) {
   return "__attribute__((cleanup(tidy))) " + *scalarVariable<Type::Number>(body, site);
 }
 
+// Guards act on memory. Nothing names one again, so no closure copies it.
+
+Expression restoringGuard(Body& body, Site site) {
+  const std::string value = valueOf(body, site, {Type::Number});
+  const Variable* local = body.random.percent(50) ? body.pickWritable({Type::Number}) : nullptr;
+  return fmt::format("Restore {}{{{}, unsigned({})}}", body.freshName("k"),
+                     local ? local->text : "depth", value);
+}
+
+Expression lockingGuard(Body& body, Site site) {
+  body.spend(2);
+  const std::string mutex = site.size > 1
+                                ? "(" + condition(body, site.operand()) + ") ? inner : outer"
+                                : body.random.pick({"inner", "outer"});
+  return fmt::format("Lock {}{{{}}}", body.freshName("k"), mutex);
+}
+
+Expression owningGuard(Body& body, Site site) {
+  body.spend(1);
+  const std::string value = valueOf(body, site, {Type::Number});
+  return fmt::format("{} {}{{unsigned({})}}", body.random.pick({"Box", "Buffer"}),
+                     body.freshName("k"), value);
+}
+
 constexpr ExpressionProduction declarations[] = {
     {"object", 22, 0, objectVariable},
     {"number", 4, 0, scalarVariable<Type::Number>},
@@ -227,6 +251,9 @@ constexpr ExpressionProduction declarations[] = {
     {"class-binding", 12, 0, classBinding, {Bindings}},
     {"array-binding", 6, 0, arrayBinding, {Bindings}},
     {"cleanup-attribute", 8, 0, tidiedNumber, {CleanupAttribute}},
+    {"restoring-guard", 7, 0, restoringGuard, {Guards}},
+    {"locking-guard", 5, 0, lockingGuard, {Guards}},
+    {"owning-guard", 5, 0, owningGuard, {Guards}},
 };
 
 constexpr ExpressionProduction scalarDeclarations[] = {

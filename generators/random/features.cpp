@@ -14,6 +14,7 @@ using enum Feature;
 
 // A feature comes after those that it needs.
 constexpr FeatureInfo table[] = {
+    {Guards, "guards", 35},
     // Neither a proof nor the reference lowering takes them, so only a campaign adds them unasked.
     {Coroutines, "coroutines", 0, {}, "c++20", "#include <coroutine>\nstd::suspend_never never;"},
     {Loops, "loops", 65},

@@ -62,6 +62,7 @@ enum class Feature : uint8_t {
   StatementExpressions,
   IndirectGoto,
   Coroutines,
+  Guards,
 };
 
 class Features {

@@ -155,6 +155,22 @@ std::string supportFor(Unit& unit) {
       {{Consteval}, "consteval unsigned fixed(unsigned n) { return n + 1u; }\n"},
       {{ExceptionLibrary}, "static void lastWords() { note(0, 0u); __builtin_abort(); }\n"},
       {{CleanupAttribute}, "void tidy(unsigned*);\n"},
+      {{Guards},
+       "extern unsigned depth;\n"
+       "struct Restore {\n  unsigned& place;\n  unsigned old;\n"
+       "  Restore(unsigned& p, unsigned n) : place(p), old(p) { p = n; }\n"
+       "  ~Restore() { place = old; }\n};\n"
+       "struct Mutex { unsigned owner; };\n"
+       "extern Mutex inner, outer;\n"
+       "void lock(Mutex*) noexcept;\nvoid unlock(Mutex*) noexcept;\n"
+       "struct Lock {\n  Mutex* held;\n"
+       "  explicit Lock(Mutex& m) : held(&m) { lock(held); }\n  ~Lock() { unlock(held); }\n};\n"
+       "void keep(const unsigned*) noexcept;\n"
+       "struct Box {\n  unsigned* p;\n"
+       "  explicit Box(unsigned n) : p(new unsigned(n)) { keep(p); }\n  ~Box() { delete p; }\n};\n"
+       "struct Buffer {\n  unsigned* p;\n"
+       "  explicit Buffer(unsigned n) : p(new unsigned[2]{n, n}) { keep(p); }\n"
+       "  ~Buffer() { delete[] p; }\n};\n"},
   };
   std::string text;
   for (const auto& [users, piece] : pieces)

@@ -139,6 +139,7 @@ TEST(RandomCase, HasAFeatureWhenAskedAndNeverWhenRefused) {
   const std::map<random::Feature, const char*> signs{
       {Loops, R"(while \()"},
       {Switch, "default:"},
+      {Guards, "Restore k[0-9]+"},
       {Goto, "goto again"},
       {Handlers, R"(catch \(T[0-9]+ e)"},
       {Throws, "throw o[0-9]+"},

@@ -205,6 +205,10 @@ void CompilerRun::confirmSuspects(judge::Judge& judge) {
       continue;
     judge::Diagnosis diagnosis =
         judge::diagnose(testCase.code, entry, *run.path, observed, judgement, habits);
+    if (Excuse excuse = excuses.forAssumption(diagnosis)) {
+      entries[owner].assumption = *excuse;
+      diagnosis.settled = false;
+    }
     records::Result& result = entries[owner].result;
     records::Difference difference =
         describeDifference(testCase, entry, *run.path, observed, diagnosis, result.compiler);
@@ -238,6 +242,8 @@ void CompilerRun::settle(Progress& progress) {
     result.verdict = Verdict::Inconclusive;
     if (result.differences.empty())
       result.reason = "a trace was wrong among the other paths, and not when its path ran alone";
+    else if (!result.differences[0].settled)
+      result.reason = progress.assumption;
   }
   if (!result.differences.empty() && result.differences[0].settled)
     result.verdict = Verdict::Miscompiled;

@@ -33,6 +33,7 @@ private:
     records::Result result;
     bool runs = false;
     std::optional<paths::StopReason> stopReason;
+    std::string assumption; ///< One of the compiler's, under which a path was wrong.
     /// The shortest wrong trace for each symptom.
     std::map<uint64_t, Suspect> suspects;
   };

@@ -60,6 +60,21 @@ Excuse Excuses::forWrongTrace(uint32_t entry) const {
   return forWrongCode(entry);
 }
 
+// GCC then takes it that a replaceable allocation function does not touch the program's memory.
+Excuse Excuses::forAssumption(const judge::Diagnosis& diagnosis) const {
+  constexpr const char* option = "assume-sane-operators-new-delete";
+  bool hasFailed = llvm::any_of(
+      llvm::ArrayRef(diagnosis.expected.events).take_front(diagnosis.divergence),
+      [](const machine::Event& event) { return event.kind == core::EventKind::FailedAllocation; });
+  bool isOfValues =
+      diagnosis.memory || diagnosis.symptom == judge::Symptom::WrongValue || !diagnosis.isChecked;
+  if (toolchain.family != driver::Family::Gcc || toolchain.majorVersion < 15 ||
+      llvm::is_contained(toolchain.command, fmt::format("-fno-{}", option)) ||
+      !(testCase.code.replacesHeap ? isOfValues : hasFailed && diagnosis.memory))
+    return std::nullopt;
+  return fmt::format("it compiles with -f{}", option);
+}
+
 // Clang 22 accepted the case. That makes it valid only for a compiler that has what it uses.
 Excuse Excuses::forRefusal(const Failure& failure) const {
   const Case& translated = testCase.translated;

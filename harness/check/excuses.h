@@ -5,6 +5,7 @@
 #include "harness/check/explored_case.h"
 #include "harness/check/facts.h"
 #include "lowering/driver/compiler.h"
+#include "oracle/judge/diagnosis.h"
 
 namespace unwindle::check {
 
@@ -25,6 +26,8 @@ public:
   Excuse forWrongCode(uint32_t entry) const;
   /// The same, where a native run has shown it.
   Excuse forWrongTrace(uint32_t entry) const;
+  /// For a difference that an assumption which the compiler documents may explain.
+  Excuse forAssumption(const judge::Diagnosis& diagnosis) const;
   Excuse forRefusal(const driver::Failure& failure) const;
 
 private:

@@ -28,7 +28,7 @@ TEST(Facts, OneThatTheCompilerDeniesIsNamed) {
       "int total; inline auto make() { int& r = total; return [&] { return ++r; }; }\n";
   const std::string padded =
       "struct B { B() = default; int i; char c; }; struct D : B { char d; };\n";
-  for (auto [text, fact] : std::initializer_list<std::pair<std::string, const char*>>{
+  for (const auto& [text, fact] : std::initializer_list<std::pair<std::string, const char*>>{
            {closure + "int f() { auto add = make(); return sizeof add; }", "sizeof add"},
            {closure + "#define BITS(x) (8 * sizeof(x))\nint f() { return BITS(make()); }",
             "sizeof(x)"},

@@ -148,6 +148,22 @@ TEST(Fairness, WhereClangsCapturesAreNotTheOnlyOnesNobodyIsBlamed) {
     EXPECT_THAT(verdictsOf(checkWith("g++-12", prefix + text)), ElementsAre(verdict)) << text;
 }
 
+TEST(Fairness, WhatCompilersMayEvaluateDifferentlyIsNotJudged) {
+  const std::string prefix = "#include <cstdio>\n#include <stdexcept>\n#include "
+                             "<initializer_list>\nint next(); void note(long);";
+  for (const char* text :
+       {"void f() { int n = 2; typedef int Row[(next(), n)]; }",
+        "struct S; extern S s; struct S { int v; S(); }; S::S() { v = 1; s.v = 2; note(v); } S s; "
+        "int main() {}",
+        "void f() { std::runtime_error a(\"x\"); auto b = std::move(a); note(*a.what()); }",
+        "void f() { std::initializer_list<int> a{1}, b{1}; note(a.begin() == b.begin()); }",
+        "int main() { std::printf(\"%05s\", \"x\"); }",
+        "int main() { using I = int; int n = 1; n.~I(); return n; }"})
+    EXPECT_THAT(verdictsOf(checkWith("g++-12 -O2", prefix + text)),
+                testing::Each(testing::AnyOf("unsupported", "inconclusive")))
+        << text;
+}
+
 TEST(Fairness, AFreestandingMainIsUnsupported) {
   EXPECT_THAT(verdictsOf(checkWith("g++-12 -ffreestanding", "int main() {}")),
               ElementsAre("unsupported"));

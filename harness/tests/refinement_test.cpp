@@ -86,6 +86,49 @@ auto says(const std::string& verdict, const std::string& detail = "") {
   return testing::AllOf(testing::StartsWith(verdict + ":"), HasSubstr(detail));
 }
 
+/// A module, beside itself with one piece replaced.
+std::string verdictOnEdit(std::string text, const std::string& from, const std::string& to) {
+  Source left{"left.ll", text};
+  for (size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return verdictOn(left, {"right.ll", text});
+}
+
+TEST(Refinement, BetweenModulesNoChangeOfMeaningIsProved) {
+  const std::string calls =
+      "declare void @g(i32) define void @f(i32 %n) { call void @g(i32 0) ret void }";
+  const std::string stores = "define i8 @f(ptr %p, ptr %q) { store i8 1, ptr %p store i8 2, ptr %q "
+                             "%v = load i8, ptr %p ret i8 %v }";
+  for (const auto& [text, from, to] : std::initializer_list<std::array<std::string, 3>>{
+           {calls, "void @g", "fastcc void @g"},
+           {calls, "@g(i32", "@g(i32 inreg"},
+           {stores, "ret i8 %v", "ret i8 1"},
+           {stores, "store i8 2", "store i8 3"},
+           {stores, "(ptr %p", "(ptr noalias %p"},
+           {stores, "(ptr %p", "(ptr readonly %p"},
+           {stores, "i8, ptr %p ret i8 %v }", "i8, ptr %p, !novel !0 ret i8 %v } !0 = !{}"},
+           {"define i1 @f(ptr %p) { %c = icmp eq ptr %p, null ret i1 %c }", "(ptr", "(ptr nonnull"},
+           {"define i8 @f(ptr %p) { %q = getelementptr i8, ptr %p, i64 500 %v = load i8, ptr %q "
+            "ret i8 %v }",
+            "ret i8 %v", "ret i8 0"},
+           {"define i8 @f() { %v = or i8 undef, 1 ret i8 %v }", "ret i8 %v", "ret i8 2"}}) {
+    EXPECT_THAT(verdictOnEdit(text, from, from), says("proved")) << text;
+    EXPECT_THAT(verdictOnEdit(text, from, to), testing::Not(says("proved"))) << to;
+  }
+}
+
+TEST(Refinement, APromiseOfTheLeftSideIsAssumed) {
+  EXPECT_THAT(verdictOnEdit("define i1 @f(ptr nonnull %p) { %c = icmp eq ptr %p, null ret i1 %c }",
+                            "ret i1 %c", "ret i1 false"),
+              says("proved"));
+  EXPECT_THAT(verdictOnEdit("define i8 @f(ptr noalias %p, ptr %q) { store i8 1, ptr %p store i8 2, "
+                            "ptr %q %v = load i8, ptr %p ret i8 %v }",
+                            "ret i8 %v", "ret i8 1"),
+              says("proved"));
+  EXPECT_THAT(verdictOnEdit("define void @f() { unreachable }", "unreachable", "ret void"),
+              says("unknown", "undefined"));
+}
+
 TEST(Refinement, PoisonAndUndefAreNoValues) {
   Source wraps = cpp("use(unsigned(n) + 1);");
   EXPECT_THAT(verdictOn(wraps, ir("%m = add i32 %n, 1 call void @use(i32 %m) ret void")),

@@ -204,7 +204,8 @@ Failure::Cause causeOf(llvm::StringRef refusal) {
     return Failure::Cause::ConflictingLinkage;
   static const llvm::Regex limit(
       "exceed(s|ed) [a-z ]*(max|limit)|hit maximum|too (large|many "
-      "(levels|nested|elements)|deep|long|complex)|-f[a-z-]*(depth|limit|steps)");
+      "(levels|nested|elements)|deep|long|complex)|-f[a-z-]*(depth|limit|steps)|"
+      "[0-9]e[+-][0-9]+.* is not a constant expression");
   static const llvm::Regex assertion(
       "static.assert(ion)? failed|size.* negative|negative size|narrowing conversion of .-1");
   llvm::StringRef message = refusal.split("error: ").second;

@@ -65,6 +65,7 @@ void Runner::stepLifecycle() {
   if (side->phase == Phase::AfterEntry &&
       interface.code.surroundings.at(entry.function).hasHiddenState) {
 
+    side->phase = Phase::Idle;
     halt = {Halt::Kind::Idle};
     return;
   }

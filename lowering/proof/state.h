@@ -232,7 +232,7 @@ struct ExitHandler {
   bool operator==(const ExitHandler&) const = default;
 };
 
-enum class Phase : uint32_t { Starting, InEntry, AfterEntry, Reentering, Leaving, Exiting };
+enum class Phase : uint32_t { Starting, InEntry, AfterEntry, Idle, Reentering, Leaving, Exiting };
 
 struct Control {
   Phase phase = Phase::Starting;

@@ -124,6 +124,10 @@ void FunctionTranslator::initializeList(const Target& target,
   Operand array = place(node->getSubExpr(), target.extension);
   const ConstantArrayType* type =
       module.context.getAsConstantArrayType(node->getSubExpr()->getType());
+  if (array.kind == Operand::Kind::Slot && !isLibraryCode &&
+      type->getElementType().isConstantStorage(module.context, true, false) &&
+      !module.classToDestroy(type->getElementType()))
+    out.perform(core::Primitive::Protect, {array});
   auto field = node->getType()->getAsCXXRecordDecl()->field_begin();
   out.store(Type::Ptr, out.offset(target.address, module.offsetOf(*field)), array);
   Operand second = out.offset(target.address, module.offsetOf(*++field));

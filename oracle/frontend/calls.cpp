@@ -32,11 +32,15 @@ Operand FunctionTranslator::call(const CallExpr* node, std::optional<Operand> re
     if (std::optional<Operand> result = callBuiltin(node, direct))
       return *result;
   if (const auto* pseudo = dyn_cast<CXXPseudoDestructorExpr>(node->getCallee()->IgnoreParens())) {
-    if (!pseudo->isArrow() && !pseudo->getBase()->isGLValue())
+    if (!pseudo->isArrow() && !pseudo->getBase()->isGLValue()) {
       discard(pseudo->getBase());
-    else
-      endLifetime(pseudo->isArrow() ? value(pseudo->getBase()) : place(pseudo->getBase()),
-                  pseudo->getDestroyedType());
+      return {};
+    }
+    // [basic.life], as P0593 has it.
+    Operand object = pseudo->isArrow() ? value(pseudo->getBase()) : place(pseudo->getBase());
+    if (!isLibraryCode && !pseudo->getDestroyedType().isConstQualified())
+      forget(object, pseudo->getDestroyedType());
+    endLifetime(object, pseudo->getDestroyedType());
     return {};
   }
   Operand result;

@@ -118,12 +118,11 @@ private:
     // The profile fixes the first, and the second depends on the file that it names.
     if (!name.starts_with("__") || name == "__cpp_exceptions" || name == "__has_include")
       return;
-    if (startsWithAny(name, {"__DATE__", "__TIME", "__BASE_FILE__"}))
-      assume(name, token.getLocation(), Assumption::Kind::Unmodelled);
-    else if (startsWithAny(name, {"__has_", "__is_"}))
+    if (startsWithAny(name, {"__has_", "__is_"}))
       assume(name, token.getLocation(), Assumption::Kind::Untestable);
-    else if (!isSwapping && startsWithAny(name, {"__GNU", "__clang", "__llvm", "__VERSION__",
-                                                 "__OPTIMIZE", "__NO_INLINE__", "__cpp_"}))
+    else if (startsWithAny(name, {"__DATE__", "__TIME", "__BASE_FILE__"}) ||
+             (!isSwapping && startsWithAny(name, {"__GNU", "__clang", "__llvm", "__VERSION__",
+                                                  "__OPTIMIZE", "__NO_INLINE__", "__cpp_"})))
       assume(name, token.getLocation(), Assumption::Kind::Unmodelled);
   }
 

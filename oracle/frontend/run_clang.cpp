@@ -36,6 +36,7 @@ std::vector<std::string> commandFor(const Source& source, const Profile& profile
       "-fsyntax-only",
       "-pedantic",
       "-Wgcc-compat",
+      "-Wreserved-identifier",
       "-Wc++20-compat",
       "-Wno-strict-prototypes",
       "-Wno-newline-eof",

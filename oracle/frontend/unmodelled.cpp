@@ -1,5 +1,6 @@
 #include "oracle/frontend/unmodelled.h"
 
+#include "oracle/frontend/latitude.h"
 #include "oracle/frontend/run_clang.h"
 
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
@@ -150,7 +151,7 @@ public:
       finder.found.push_back({{"an assembler name"}});
     else if (!isHarmlessAttribute(name))
       finder.found.push_back({{fmt::format("the attribute '{}'", name.str())}, owner});
-    else if (isa<AlwaysInlineAttr, FlattenAttr, MustTailAttr>(attribute))
+    else if (!attribute->isStandardAttributeSyntax() || attribute->hasScope())
       finder.mayBeRefused = fmt::format("the attribute '{}'", name.str());
     return true;
   }
@@ -171,6 +172,13 @@ public:
             node) &&
         llvm::any_of(node->children(), isPackedMember))
       finder.found.push_back({{"a reference to a packed member"}, owner});
+    if (std::optional<std::string> what = latitudeIn(*node, ast.context))
+      finder.found.push_back({{*what}, owner});
+    return true;
+  }
+  bool VisitDecl(Decl* declaration) override {
+    if (std::optional<std::string> what = latitudeIn(*declaration))
+      finder.found.push_back({{*what}, owner});
     return true;
   }
 
@@ -215,7 +223,8 @@ void UnmodelledFinder::noteWarning(const Diagnostic& warning) {
     if (!isHarmless)
       found.push_back({{fmt::format("the attribute '{}'", name.str())},
                        pastAttributes(warning.getSourceManager(), location)});
-  } else if (group == "gcc-compat" || warning.getID() == diag::warn_cxx20_keyword) {
+  } else if (group == "gcc-compat" || group == "reserved-identifier" ||
+             warning.getID() == diag::warn_cxx20_keyword) {
     mayBeRefused = message.str();
   } else if (ids.isExtensionDiag(warning.getID()) && !isHarmlessExtension(group)) {
     found.push_back({{fmt::format("an extension ({})", message.str().str())}, location});

@@ -293,7 +293,9 @@ private:
              "another overload of " + code.program.callees[CalleeId{item.id}].name + " is called");
       diagnosis.settled = false;
     } else if (isExtra) {
-      report(Symptom::Extra, Rule::Evaluation, "something runs that is not due");
+      report(Symptom::Extra, Rule::Evaluation,
+             item.kind == EventKind::Output ? "there is output that is not due"
+                                            : "something runs that is not due");
     } else if (underWay != expected.spans.rend() && event.kind == EventKind::Output) {
       blame(Symptom::WrongCourse, *underWay, ruleOf(*underWay));
     } else {
@@ -447,7 +449,8 @@ private:
     if (mayLackUnreachedHandler())
       return Rule::UnreachedHandler;
     for (const Span& span : expected.spans)
-      if (!isExplained && basisOf(span) >= Basis::OpenTiming)
+      if (!isExplained && basisOf(span) >= Basis::OpenTiming &&
+          (ruleOf(span) != Rule::CalleeParameter || !runsInItsPlace(span)))
         return ruleOf(span);
     // One whose time is open may also have run, though this path ends before it is due.
     std::vector<machine::Point> unrun = expected.neverRun;
@@ -460,6 +463,23 @@ private:
         return rule;
     bool isMoved = diagnosis.symptom == Symptom::Late || diagnosis.symptom == Symptom::Early;
     return isMoved && !isExplained ? openOrderAtDivergence() : std::nullopt;
+  }
+
+  /// Whether the traces part only inside this cleanup, and no other parameter ends beside it.
+  bool runsInItsPlace(const Span& span) const {
+    size_t rest = expected.events.size() - span.end;
+    auto isBeside = [&](const Span& other) {
+      return &other != &span && other.rule == span.rule && other.begin <= span.end &&
+             span.begin <= other.end;
+    };
+    if (divergence.event <= span.begin || divergence.event >= span.end ||
+        divergence.item + rest > observed.size() || llvm::any_of(expected.spans, isBeside))
+      return false;
+    return llvm::all_of(llvm::seq(rest), [&](size_t index) {
+      const Trace::Item& item = observed[observed.size() - rest + index];
+      return item.kind == expected.events[span.end + index].kind &&
+             item.id == expected.events[span.end + index].id;
+    });
   }
 
   /// Whether the run terminates at a throw whose unwinding was to end the program anyway.

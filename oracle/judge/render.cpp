@@ -218,7 +218,9 @@ private:
       value += cells(params[0].shape);
     result.tokens.push_back(value.empty() ? "returns" : fmt::format("returns({})", value));
     for (GlobalId id : code.observedGlobals)
-      if (std::string values = cells(program.globals[id].shape); !values.empty())
+      if (std::string values = cells(program.globals[id].shape);
+          !values.empty() && (!program.globals[id].name.starts_with("*thrown ") ||
+                              llvm::is_contained(reachOf(program, entry).globals, id)))
         result.tokens.push_back(program.globals[id].name + "=" + values);
   }
 

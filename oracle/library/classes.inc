@@ -73,20 +73,33 @@ __cow_string::__cow_string(const char* __text, size_t __size) {
   _M_p = __copy;
 }
 __cow_string::__cow_string(const __cow_string& __other) noexcept : _M_p(__other._M_p) {
-  ++((ptrdiff_t*)_M_p)[-1];
+  if (_M_p)
+    ++((ptrdiff_t*)_M_p)[-1];
 }
 __cow_string::~__cow_string() {
-  if (--((ptrdiff_t*)_M_p)[-1] == 0)
+  if (_M_p && --((ptrdiff_t*)_M_p)[-1] == 0)
     ::operator delete((ptrdiff_t*)_M_p - 3);
+}
+
+// [lib.types.movedfrom]
+static void __leave(__cow_string& __moved) {
+  if (__moved._M_p)
+    --((ptrdiff_t*)__moved._M_p)[-1];
+  __moved._M_p = nullptr;
+}
+static const char* __textOf(const __cow_string& __message) {
+  if (!__message._M_p)
+    __unwindle_unsupported("the text of an exception that was moved from");
+  return __message._M_p;
 }
 
 #define __UNWINDLE_ERROR(_Error)                                                                   \
   _Error::_Error(const char* __text) : _M_msg(__text, __builtin_strlen(__text)) {}                 \
   _Error::_Error(const string& __text) : _M_msg(__text.data(), __text.size()) {}                   \
   _Error::_Error(const _Error& __other) noexcept : _M_msg(__other._M_msg) {}                       \
-  _Error::_Error(_Error&& __other) noexcept : _M_msg(__other._M_msg) {}                            \
+  _Error::_Error(_Error&& __other) noexcept : _M_msg(__other._M_msg) { __leave(__other._M_msg); }  \
   _Error::~_Error() noexcept {}                                                                    \
-  const char* _Error::what() const noexcept { return _M_msg._M_p; }
+  const char* _Error::what() const noexcept { return __textOf(_M_msg); }
 __UNWINDLE_ERROR(logic_error)
 __UNWINDLE_ERROR(runtime_error)
 

@@ -117,7 +117,8 @@ void requireComparable(Pointer left, Pointer right, const Memory& memory) {
   };
   if (meets(left, right) || meets(right, left))
     unsupported("a comparison of the end of one object with the start of another");
-  if (left.space() == Space::Constant && right.space() == Space::Constant &&
+  // [intro.object]: literals may, and the arrays of initialiser lists.
+  if (memory.blockOf(left).readOnly && memory.blockOf(right).readOnly &&
       memory.peek(left, Type::U8) && memory.peek(left, Type::U8) == memory.peek(right, Type::U8))
     unsupported("a comparison of the addresses of constants that may share storage");
 }

@@ -74,7 +74,7 @@ private:
   }
 
   Piece conversion() {
-    std::string flags = takeAnyOf("-+ #0").str();
+    llvm::StringRef flags = takeAnyOf("-+ #0");
     int width = number();
     int precision = rest.consume_front(".") ? number() : -1;
     std::string length = takeAnyOf("hljzt").str();
@@ -82,7 +82,7 @@ private:
     rest = rest.substr(1);
 
     auto render = [&](auto value) {
-      std::string specification = "%" + flags + "*.*" + length + letter;
+      std::string specification = "%" + flags.str() + "*.*" + length + letter;
       std::string text(std::snprintf(nullptr, 0, specification.c_str(), width, precision, value),
                        0);
       std::snprintf(text.data(), text.size() + 1, specification.c_str(), width, precision, value);
@@ -93,6 +93,12 @@ private:
     bool isWasm = isWebAssembly(platform);
     if (isWasm && !isOneOf("diuoxXcs"))
       unsupported("the printf conversion '%" + letter + "' on WebAssembly");
+    if ((flags.contains('0') && isOneOf("csp")) || (flags.contains('#') && isOneOf("diucsp")))
+      undefined("a flag of printf that does not fit its conversion");
+    // Their libraries get these wrong, which is not for a compiler to answer.
+    memory.hasUsedUnspecified |=
+        isWindows && (length == "hh" || flags.contains('#') ||
+                      (flags.contains('0') && precision >= 0 && isOneOf("diuoxX")));
     if (isOneOf("diuoxX")) {
       if (length == "l" ? isWindows || isWasm : isWasm && (length == "z" || length == "t"))
         length.clear();

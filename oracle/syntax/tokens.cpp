@@ -23,8 +23,11 @@ Lexed::Lexed(std::string given) : text(std::move(given)) {
       comments.push_back(range);
       continue;
     }
-    if (std::exchange(startsLine, false) && (inDirective = token.is(clang::tok::hash)))
-      directives.push_back(range);
+    if (std::exchange(startsLine, false)) {
+      inDirective = token.is(clang::tok::hash);
+      if (inDirective)
+        directives.push_back(range);
+    }
     if (inDirective)
       directives.back().end = range.end;
     else

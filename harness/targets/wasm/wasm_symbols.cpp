@@ -111,6 +111,7 @@ private:
 
   llvm::Function* declare(const std::string& symbol, const Flat& flat) {
     std::vector<llvm::Type*> types;
+    types.reserve(flat.parameters.size());
     for (const WasmParameter& parameter : flat.parameters)
       types.push_back(reference::typeFor(parameter.type, context));
     auto* type = llvm::FunctionType::get(reference::typeFor(flat.result, context), types, false);

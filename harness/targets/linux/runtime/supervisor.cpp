@@ -6,7 +6,6 @@
 #include "harness/targets/linux/runtime/library.h"
 #include "harness/targets/runtime/state.h"
 
-#include <csetjmp>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -70,7 +69,7 @@ struct Worker {
   Saved threadData;
   size_t segmentCount;
   std::span<const char> segments[segmentLimit];
-  jmp_buf nextPath;
+  void* nextPath[5]; ///< The C library's `setjmp` is not linked, if the case calls it.
   unsigned idleTicks[2];
   /// The addresses that the stack would have, but for a limit of this machine.
   uintptr_t lackedStackStart;
@@ -190,7 +189,7 @@ void supervise();
 
 /// Each path starts the program and ends it, as the C library would.
 [[noreturn]] void runPathsInOneProcess() {
-  if (_setjmp(worker->nextPath) != 0) {
+  if (__builtin_setjmp(worker->nextPath) != 0) {
     worker->data.restore();
     worker->threadData.restore();
     if (setUnexpected)
@@ -300,7 +299,7 @@ void endPath(Ending ending, uint64_t detail) {
   recordEnd(ending, detail);
   if (state->mustExit || state->shared->run == state->plan->runs.count)
     _exit(EXIT_SUCCESS);
-  _longjmp(worker->nextPath, 1);
+  __builtin_longjmp(worker->nextPath, 1);
 }
 
 } // namespace unwindle::runtime
