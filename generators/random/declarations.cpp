@@ -229,7 +229,7 @@ Expression lockingGuard(Body& body, Site site) {
 Expression owningGuard(Body& body, Site site) {
   body.spend(1);
   const std::string value = valueOf(body, site, {Type::Number});
-  return fmt::format("{} {}{{unsigned({})}}", body.random.pick({"Box", "Buffer"}),
+  return fmt::format("{} {}{{unsigned({})}}", body.unit.uses(New, 70) ? "Box" : "Buffer",
                      body.freshName("k"), value);
 }
 

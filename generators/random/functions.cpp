@@ -166,16 +166,18 @@ std::string supportFor(Unit& unit) {
        "struct Lock {\n  Mutex* held;\n"
        "  explicit Lock(Mutex& m) : held(&m) { lock(held); }\n  ~Lock() { unlock(held); }\n};\n"
        "void keep(const unsigned*) noexcept;\n"
-       "struct Box {\n  unsigned* p;\n"
-       "  explicit Box(unsigned n) : p(new unsigned(n)) { keep(p); }\n  ~Box() { delete p; }\n};\n"
-       "struct Buffer {\n  unsigned* p;\n"
-       "  explicit Buffer(unsigned n) : p(new unsigned[2]{n, n}) { keep(p); }\n"
-       "  ~Buffer() { delete[] p; }\n};\n"},
+       "struct Buffer {\n  unsigned* p = static_cast<unsigned*>(__builtin_calloc(1, 4));\n"
+       "  explicit Buffer(unsigned n) { if (p) *p = n, keep(p); }\n"
+       "  ~Buffer() { __builtin_free(p); }\n};\n"},
   };
   std::string text;
   for (const auto& [users, piece] : pieces)
     if (unit.features.hasAny(users))
       text += piece;
+  if (unit.features.hasAll({Guards, New}))
+    text += "struct Box {\n  unsigned* p;\n"
+            "  explicit Box(unsigned n) : p(new unsigned(n)) { keep(p); }\n  ~Box() { delete p; "
+            "}\n};\n";
   return text;
 }
 

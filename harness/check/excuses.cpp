@@ -82,7 +82,7 @@ Excuse Excuses::forRefusal(const Failure& failure) const {
     return unmodelledIn(translated) ? excuseFor(*unmodelledIn(translated)) : forAnyBlame();
   if (testCase.inputForm.isLowered())
     return "the IR is that of LLVM 22, and it may not read that";
-  if (translated.extension)
+  if (translated.extension && failure.cause != Failure::Cause::Assembler)
     return "the case is not standard C++ (" + *translated.extension + ")";
   for (const Assumption& assumption : translated.assumptions)
     if (assumption.kind == Assumption::Kind::Untestable)

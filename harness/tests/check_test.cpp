@@ -185,7 +185,7 @@ TEST(Check, APathThatHangsIsNeverAPass) {
 TEST(Check, SeesCleanupsThatMakeNoEvent) {
   std::vector<Result> leak = checkMarked("new int;");
   ASSERT_THAT(verdictsOf(leak), ElementsAre("miscompiled", "agrees"));
-  EXPECT_EQ(leak[0].differences[0].summary, "storage from operator new is never freed");
+  EXPECT_EQ(leak[0].differences[0].summary, "storage from the heap is never freed");
   EXPECT_EQ(checkMarked("int* p = new int; delete p; delete p;")[0].differences.at(0).summary,
             "storage is freed twice");
   EXPECT_THAT(checkMarked("asm volatile(\"incq %rbx\");")[0].differences.at(0).summary,

@@ -133,7 +133,7 @@ TEST_F(Coroutines, GeneratedOnesAreJudgedOnEachTarget) {
     system::Outcome outcome = shell(
         std::string("unwindle gen --with coroutines --without all --functions 4 --seed ") + seed +
         " > case.cpp && unwindle check case.cpp --paths 64 -c 'clang++-22 -O2' -c 'clang++-22 "
-        "--target=x86_64-pc-windows-msvc' -c 'clang++-22 --target=x86_64-w64-windows-gnu'");
+        "--target=x86_64-pc-windows-msvc' -c 'clang++-22 -O2 --target=x86_64-w64-windows-gnu'");
     EXPECT_THAT(read("case.cpp"), HasSubstr("co_await"));
     EXPECT_EQ(outcome.code, 0) << outcome.output;
   }

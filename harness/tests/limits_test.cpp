@@ -56,7 +56,7 @@ TEST_F(Limits, OfAPathLeaveTheEntryUnsettled) {
 }
 
 TEST_F(Limits, OfANativeRunBlameNoCompiler) {
-  expectRefusal("void f() { for (int i = 0; i < 300; ++i) delete[] new char[10000000]; }", 3,
+  expectRefusal("void f(int&) { for (int i = 0; i < 300; ++i) delete[] new char[10000000]; }", 3,
                 "ran out of memory");
   auto recursion = [](const char* local, int depth) {
     return fmt::format("static void r(int k) {{ {}; b[0] = 1; if (k) r(k - 1); }}\n"

@@ -37,7 +37,7 @@ const Fault faults[] = {
     {"global", "void f() { level = 70; work(); level = 1; }", "level = 70;", "",
      "when work is called"},
     {"escaped", "void g(int*) noexcept; void f() { int n = 1; g(&n); n = 2; tick(); }", "n = 2;",
-     "", "holds 1, and not 2"},
+     "", "and not 2, when tick is called"},
     {"identity", "struct M; void open(M*); void f(M& a, M& b) { open(&a); }", "open(&a)",
      "open(&b)", ""},
     {"member", "struct S { int* p; ~S(); }; void f(int& a, int& b) { S s{&a}; }", "{&a}", "{&b}",

@@ -38,6 +38,11 @@ void expectProved(const std::string& flags, const std::string& text) {
   EXPECT_EQ(exitCodeFor(proofs), records::ExitCode::Right) << render::describe(proofs);
 }
 
+TEST(Prove, APromiseNeedsToHoldOnlyWhereTheCaseIsDefined) {
+  expectProved("-O2",
+               "int f(int n) { return n + 1; } void use(int); void g(int n) { use(n * 2); }");
+}
+
 class ProveOnEachTarget : public testing::TestWithParam<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Clang, ProveOnEachTarget,
                          testing::Values("-O0", "-O2", "-O0" + msvc, "-O2" + msvc));

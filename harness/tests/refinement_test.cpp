@@ -97,15 +97,16 @@ std::string verdictOnEdit(std::string text, const std::string& from, const std::
 TEST(Refinement, BetweenModulesNoChangeOfMeaningIsProved) {
   const std::string calls =
       "declare void @g(i32) define void @f(i32 %n) { call void @g(i32 0) ret void }";
-  const std::string stores = "define i8 @f(ptr %p, ptr %q) { store i8 1, ptr %p store i8 2, ptr %q "
-                             "%v = load i8, ptr %p ret i8 %v }";
+  const std::string stores =
+      "define i8 @f(ptr %p, ptr %q) { store i8 2, ptr %q %v = load i8, ptr %p ret i8 %v }";
   for (const auto& [text, from, to] : std::initializer_list<std::array<std::string, 3>>{
            {calls, "void @g", "fastcc void @g"},
            {calls, "@g(i32", "@g(i32 inreg"},
-           {stores, "ret i8 %v", "ret i8 1"},
+           {stores, "store i8 2, ptr %q %v = load i8, ptr %p",
+            "%v = load i8, ptr %p store i8 2, ptr %q"},
            {stores, "store i8 2", "store i8 3"},
            {stores, "(ptr %p", "(ptr noalias %p"},
-           {stores, "(ptr %p", "(ptr readonly %p"},
+           {stores, ", ptr %q)", ", ptr readonly %q)"},
            {stores, "i8, ptr %p ret i8 %v }", "i8, ptr %p, !novel !0 ret i8 %v } !0 = !{}"},
            {"define i1 @f(ptr %p) { %c = icmp eq ptr %p, null ret i1 %c }", "(ptr", "(ptr nonnull"},
            {"define i8 @f(ptr %p) { %q = getelementptr i8, ptr %p, i64 500 %v = load i8, ptr %q "

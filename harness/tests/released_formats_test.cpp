@@ -96,7 +96,7 @@ TEST_F(Released, AnExportIsJudgedAsItWas) {
 }
 
 TEST_F(Released, CoreTextMeansWhatItDid) {
-  EXPECT_EQ(shell("unwindle lower case.core").output, read("case.core"));
+  EXPECT_EQ(shell("unwindle lower case.core").output, "core 2" + read("case.core").substr(6));
   EXPECT_THAT(shell("unwindle check case.core -c clang++-22").output,
               AllOf(HasSubstr("f agrees on clang++-22 (5 paths, exhausted)"),
                     HasSubstr("g agrees on clang++-22 (4 paths, exhausted)")));

@@ -55,7 +55,7 @@ __declspec(dllimport) void fromLibrary(int);
 Eight passes(Three t, float f, Eight e, Big b, double d, Eight last) {
   return eight(d, e, f, big(b), 2.5, three(t), last);
 }
-Made makes(int n) { slot("name") += imported; fromLibrary(n); return made(small(n)); }
+Made makes(int n) { n += imported; slot("name") += n; fromLibrary(n); return made(small(n)); }
 void dispatches(Second& any, Shared& shared) {
   Second* own = new Both;
   note(own->second(1).b + any.second(2).a);

@@ -33,6 +33,8 @@ struct Failure {
     ReservedName,
     Limit,
     FailedAssertion,
+    Assembler, ///< It refuses the compiler's own unwind directives.
+
     FullDisk,
     InvalidModule
   };

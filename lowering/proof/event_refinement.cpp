@@ -234,6 +234,10 @@ bool EventRefinement::hasSameMemory(const Halt& halt) {
 std::string EventRefinement::doubtAbout(const Halt& left, const Halt& right) {
   if (!left.doubt.empty() || !right.doubt.empty())
     return left.doubt.empty() ? right.doubt : left.doubt;
+  for (auto [broken, name] : right.promises)
+    if (!pathContext.solver.excludes(smt::Query::ValueIsUndefined, pathContext.state->facts,
+                                     broken))
+      return std::string("the IR promises ") + name + " of a value, and that is not proved";
   auto isTwin = [&](const Access& one, const Access& other) {
     const Value* bound = pathContext.state->pairs.find({Kind::Binding, one.block});
     return other.block == (bound ? Place::of(terms[bound->bits].value).block : one.block);

@@ -23,6 +23,7 @@ Halt Runner::run() {
   deallocations.clear();
   accesses.clear();
   doubtOfRun.clear();
+  promisesOfRun.clear();
   if (which == Side::Right)
     pathContext.failedAllocation.reset();
   try {
@@ -53,6 +54,7 @@ Halt Runner::run() {
   halt->deallocations = std::move(deallocations);
   halt->accesses = std::move(accesses);
   halt->doubt = std::move(doubtOfRun);
+  halt->promises = std::move(promisesOfRun);
   return std::move(*halt);
 }
 

@@ -34,6 +34,12 @@ struct Deallocation {
   uint64_t alignment;
 };
 
+/// What the IR says of a value. It must hold wherever the case is defined.
+struct ValuePromise {
+  Term broken;
+  const char* name;
+};
+
 /// Why a side has stopped.
 struct Halt {
   enum class Kind : uint8_t {
@@ -59,6 +65,7 @@ struct Halt {
   std::vector<Access> accesses = {}; ///< Only between two modules.
   /// Why the run proves nothing, though it may refute.
   std::string doubt = {};
+  std::vector<ValuePromise> promises = {};
 
   bool isEnd() const { return kind == Kind::Event && event == core::EventKind::End; }
 };
@@ -303,6 +310,7 @@ protected:
   SideState* side = nullptr;
   std::optional<Halt> halt;
   std::string doubtOfRun;
+  std::vector<ValuePromise> promisesOfRun;
   std::vector<Access> accesses;
   // In this run.
   uint32_t allocations = 0;

@@ -322,6 +322,8 @@ Code::Code(const Program& program) : program(program) {
     keyHashes.add(hashText(callee.key.c_str()));
   for (const Entry& entry : program.entries)
     surroundings.try_emplace(entry.function, surroundingsOf(program, entry));
+  if (program.startup)
+    surroundings.try_emplace(*program.startup);
   replacesHeap = performs(program, Primitive::WasAllocatedAs);
   for (GlobalId id : program.globals.ids()) {
     if (program.globals[id].callee)

@@ -108,7 +108,7 @@ struct Code {
   core::Table<core::CalleeId, uint64_t> keyHashes;
   std::vector<core::GlobalId> decidedGlobals;
   std::vector<core::GlobalId> observedGlobals;
-  std::map<core::FunctionId, core::Surroundings> surroundings; ///< Of each entry.
+  std::map<core::FunctionId, core::Surroundings> surroundings; ///< Of each entry, and of start-up.
   bool replacesHeap = false;
 };
 

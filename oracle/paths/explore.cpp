@@ -129,7 +129,7 @@ private:
 
     if (status == Status::Finished) {
       reached.add(callsOfRun.getArrayRef());
-      hasEndedPath |= !isCut;
+      hasEndedPath |= !isCut && !isProvoked;
       // What was kept for the sake of a comparison may not have been reached.
       if (current.soughtOutcome)
         std::erase_if(current.path.overrides, [&](const Override& given) {

@@ -82,7 +82,7 @@ TEST(Explore, LeavesOutAnUndefinedPathThatHidesNothing) {
 }
 
 TEST(Explore, DoesNotPassCallsThatOnlyUndefinedPathsLeadTo) {
-  Loaded loaded("struct P { P(); int* p; }; void note(int); void f() { P p; note(*p.p); }");
+  Loaded loaded("void note(int); void f() { int* p = nullptr; note(0); note(*p); }");
   paths::Exploration exploration = paths::explore(loaded.code, loaded.entry);
   EXPECT_FALSE(exploration.paths.empty());
   ASSERT_TRUE(exploration.stopReason);
@@ -90,7 +90,7 @@ TEST(Explore, DoesNotPassCallsThatOnlyUndefinedPathsLeadTo) {
 }
 
 TEST(Explore, ListsTheCallsThatNoPathReaches) {
-  Loaded loaded("bool on; void a();\nvoid f() {\n  a();\n  if (on)\n    a();\n}");
+  Loaded loaded("static bool on; void a();\nvoid f() {\n  a();\n  if (on)\n    a();\n}");
   EXPECT_THAT(paths::explore(loaded.code, loaded.entry).unreachedLines, ElementsAre(5));
 }
 

@@ -89,7 +89,7 @@ public:
 
   Decision decide(const machine::Question& question, const machine::Machine& /*state*/) override {
     Decision decision = path.decide(code, question.callee, question.nth);
-    if (building && !decision.throws())
+    if (building && !decision.throws() && question.kind == machine::Question::Kind::Call)
       count(*building, 1);
     return decision;
   }
@@ -99,7 +99,7 @@ public:
 
 private:
   void count(Value address, int change) {
-    if (machine::Pointer{address}.space() != machine::Space::Stack)
+    if (KnownObject::isIn(address) || machine::Pointer{address}.space() != machine::Space::Stack)
       return;
     int balance = balances[address] += change;
     EXPECT_TRUE(balance == 0 || balance == 1) << "an object is built or destroyed twice";

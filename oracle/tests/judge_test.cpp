@@ -35,9 +35,11 @@ public:
     Trace observed;
     for (char byte : output)
       observed.add(EventKind::Output, byte);
-    if (ending == Ending::Exit)
+    if (ending == Ending::Exit) {
+      observed.addMemory(std::array<uint64_t, 1>{});
       observed.add(EventKind::LeakReport, 0,
                    std::array<uint64_t, core::indexOf(core::LeakReport::Count)>{});
+    }
     observed.add(EventKind::End, core::indexOf(ending),
                  std::array<uint64_t, 1>{ending == Ending::Crash ? 11U : 0U});
     paths::Path path;
@@ -216,6 +218,7 @@ judgeWithAddresses(const std::function<uint64_t(size_t index, uint64_t address)>
     std::vector<uint64_t> changed(words.begin(), words.end());
     if (permitted[index].kind == EventKind::Call)
       changed[0] = change(index, changed[0]);
+    observed.addMemory(permitted.memoryOf(permitted[index]));
     observed.add(permitted[index].kind, permitted[index].id, changed);
   }
   Habits habits;

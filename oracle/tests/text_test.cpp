@@ -44,7 +44,7 @@ std::string replaced(llvm::StringRef text, llvm::StringRef from, const std::stri
 }
 
 // Stored files depend on every spelling here.
-const std::string everything = R"(core 1
+const std::string everything = R"(core 2
 
 callee errno
 callee "S::S" name "S"
@@ -221,9 +221,9 @@ TEST(CoreText, IgnoresWhatEditorsAdd) {
 TEST(CoreText, NeedsAVersionThatItKnows) {
   for (const char* text : {"", "stub @f()", "#include <new>", "core", "core 0", "core 1.5", "\xff"})
     EXPECT_EQ(errorIn(text),
-              "t.core:1:1: a core file must start with its format version, the line 'core 1'");
-  EXPECT_EQ(errorIn("\ncore 2\n<new syntax>"),
-            "t.core:2:1: this file has format version 2, and this release reads up to version 1: "
+              "t.core:1:1: a core file must start with its format version, the line 'core 2'");
+  EXPECT_EQ(errorIn("\ncore 3\n<new syntax>"),
+            "t.core:2:1: this file has format version 3, and this release reads up to version 2: "
             "it needs a newer unwindle");
   EXPECT_THAT(errorIn("core 99999999999999999999999"), HasSubstr("needs a newer unwindle"));
 }

@@ -103,6 +103,10 @@ void* allocateZeroed(size_t count, size_t size) {
 void deallocate(void* block, HeapCall call) {
   Allocation* allocation = find(block);
   if (!allocation || allocation->isReleased) {
+    // What an undefined global points to is no block of ours.
+    for (uint32_t index = 0; state && index < state->namedCount; ++index)
+      if (state->named[index].start == reinterpret_cast<uintptr_t>(block))
+        state->named[index].freedBy = call;
     if (!state || (!isInImage(block) && state->watchedCount == 0))
       freeBlock(block);
     return;

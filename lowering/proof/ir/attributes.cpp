@@ -13,11 +13,9 @@ using llvm::Attribute;
 bool IrRunner::isAssumed(Term broken, const char* promise) {
   if (assumesPromises())
     return true;
-  if (broken != Term::False &&
-      (terms[broken].hasAddress ||
-       !pathContext.solver.excludes(smt::Query::ValueIsUndefined, pathContext.state->facts,
-                                    terms.withAnyForUndef(broken))))
-    doubtOfRun = std::string("the IR promises ") + promise + " of a value, and that is not proved";
+  if (broken != Term::False)
+    promisesOfRun.push_back(
+        {terms[broken].hasAddress ? Term::True : terms.withAnyForUndef(broken), promise});
   return false;
 }
 
