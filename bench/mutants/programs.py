@@ -70,6 +70,6 @@ def program(dice: random.Random, functions: int) -> str:
     return INTERFACE + "".join(
         f"namespace own{index}_ {{{GUARDS}"
         f'extern "C" unsigned own{index}_f(unsigned* p, unsigned* q, unsigned n) {{\n'
-        f"unsigned x = n;\n{statements(dice, 5, 2)}\nreturn x;\n}}\n}}\n"
+        f"if (!p || !q) return 0;\nunsigned x = n;\n{statements(dice, 5, 2)}\nreturn x;\n}}\n}}\n"
         for index in range(functions)
     )

@@ -111,6 +111,15 @@ TEST(Memory, TheVariantOfADestructorAndTheSizeOfADeallocationShow) {
                 HasSubstr(report));
 }
 
+TEST(Memory, AWrongValueInAParameterThatEndsOnTimeIsFirm) {
+  const std::string text = R"(extern "C" int printf(const char*, ...);
+    struct [[clang::trivial_abi]] P { int n; ~P() { printf("ends %d\n", n); } };
+    void take(P p) { p.n = 12; }
+    int main() { P own{1}; take(own); })";
+  EXPECT_THAT(verdictsOf(checkWith(rewriting("= 12", "= 345").command(), text)),
+              ElementsAre("miscompiled"));
+}
+
 TEST(Memory, AnOptimiserKeepsItsFreedoms) {
   const std::string text = prelude + R"(
     int omitted() { Tick t; int* p = new int(3); int n = *p; delete p; return n; }

@@ -102,6 +102,8 @@ TEST(Refinement, BetweenModulesNoChangeOfMeaningIsProved) {
   for (const auto& [text, from, to] : std::initializer_list<std::array<std::string, 3>>{
            {calls, "void @g", "fastcc void @g"},
            {calls, "@g(i32", "@g(i32 inreg"},
+           {"declare void @free(ptr) define void @f() { call void @free(ptr null) ret void }",
+            "call void", "call fastcc void"},
            {stores, "store i8 2, ptr %q %v = load i8, ptr %p",
             "%v = load i8, ptr %p store i8 2, ptr %q"},
            {stores, "store i8 2", "store i8 3"},

@@ -465,21 +465,35 @@ private:
     return isMoved && !isExplained ? openOrderAtDivergence() : std::nullopt;
   }
 
-  /// Whether the traces part only inside this cleanup, and no other parameter ends beside it.
+  /// Whether the run began this cleanup on time, with no other parameter ending beside it, and the
+  /// traces part only inside it or inside the end of a later variable.
   bool runsInItsPlace(const Span& span) const {
-    size_t rest = expected.events.size() - span.end;
     auto isBeside = [&](const Span& other) {
-      return &other != &span && other.rule == span.rule && other.begin <= span.end &&
+      return &other != &span && ruleOf(other) == ruleOf(span) && other.begin <= span.end &&
              span.begin <= other.end;
     };
-    if (divergence.event <= span.begin || divergence.event >= span.end ||
-        divergence.item + rest > observed.size() || llvm::any_of(expected.spans, isBeside))
-      return false;
-    return llvm::all_of(llvm::seq(rest), [&](size_t index) {
-      const Trace::Item& item = observed[observed.size() - rest + index];
-      return item.kind == expected.events[span.end + index].kind &&
-             item.id == expected.events[span.end + index].id;
-    });
+    return span.begin != span.end && span.begin < divergence.event &&
+           llvm::none_of(expected.spans, isBeside) &&
+           llvm::any_of(
+               expected.spans,
+               [&](const Span& other) {
+                 return (&other == &span || ruleOf(other) == Rule::ScopeExit) &&
+                        other.begin >= span.begin && partsOnlyIn(other);
+               });
+  }
+
+  bool partsOnlyIn(const Span& span) const {
+    size_t rest = expected.events.size() - span.end;
+    return span.begin < divergence.event && divergence.event < span.end &&
+           divergence.item + rest <= observed.size() &&
+           llvm::all_of(
+               llvm::seq(rest),
+               [&](size_t index) {
+                 const Trace::Item& item = observed[observed.size() - rest + index];
+                 const machine::Event& event = expected.events[span.end + index];
+                 return item.kind == event.kind &&
+                        item.id == (event.kind == EventKind::Output ? event.id & 0xff : event.id);
+               });
   }
 
   /// Whether the run terminates at a throw whose unwinding was to end the program anyway.

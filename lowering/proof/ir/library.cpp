@@ -47,6 +47,8 @@ std::optional<HeapFunction> heapFunctionNamed(StringRef name) {
 } // namespace
 
 void IrRunner::callLibrary(const llvm::CallBase& call, StringRef name) {
+  if (call.getCallingConv() != llvm::CallingConv::C)
+    unsupported("a call of " + llvm::demangle(name) + " by another convention");
   llvm::SmallVector<Value, 4> arguments;
   for (const llvm::Value* argument : call.args())
     arguments.append(lanesOf(argument));
