@@ -108,7 +108,8 @@ def try_program(folder: Path, seed: int, misses: Path | None, counts: Counter[st
         found = outputs(folder, "mutant.ll", level)
         if not found:
             continue
-        checked = verdicts(folder, "check", "case.cpp", "-c", f"{folder}/cc {level} -fuse-ld=lld")
+        check = ["check", "case.cpp", "-c", f"{folder}/cc {level} -fuse-ld=lld"]
+        checked = verdicts(folder, *check)
         proved = verdicts(folder, "prove", "case.cpp", "mutant.ll", "--timeout", "2")
         for index, change in enumerate(changes):
             name = f"own{index}_f"
@@ -116,6 +117,8 @@ def try_program(folder: Path, seed: int, misses: Path | None, counts: Counter[st
             if found[index] == truth[index] or unchanged[name] != "agrees":
                 counts["same output" if unchanged[name] == "agrees" else "not agreed before"] += 1
                 continue
+            if checked[name] == "inconclusive":  # Another mutant may have wrecked the run.
+                checked |= verdicts(folder, *check, "--entry", f"own{index}_::{name}")
             counts.update(["differ", f"check: {checked[name]}", f"prove: {proved[name]}"])
             if checked[name] != "miscompiled" or proved[name] == "proved":
                 print(f"{seed}-{turn} {level} {name}: {checked[name]}, {proved[name]}{change}")

@@ -97,11 +97,18 @@ std::string verdictOnEdit(std::string text, const std::string& from, const std::
 TEST(Refinement, BetweenModulesNoChangeOfMeaningIsProved) {
   const std::string calls =
       "declare void @g(i32) define void @f(i32 %n) { call void @g(i32 0) ret void }";
+  const std::string variable =
+      "@v = global i32 0 define i32 @f() { %v = load i32, ptr @v ret i32 %v }";
   const std::string stores =
       "define i8 @f(ptr %p, ptr %q) { store i8 2, ptr %q %v = load i8, ptr %p ret i8 %v }";
   for (const auto& [text, from, to] : std::initializer_list<std::array<std::string, 3>>{
            {calls, "void @g", "fastcc void @g"},
            {calls, "@g(i32", "@g(i32 inreg"},
+           {variable, "ret i32 %v", "ret i32 0"},
+           {variable, "global i32 0", "global i32 1"},
+           {"declare void @g(ptr) define void @f(ptr %p) { store i8 0, ptr %p call void @g(ptr %p) "
+            "ret void }",
+            "ret void", "load i8, ptr %p ret void"},
            {"declare void @free(ptr) define void @f() { call void @free(ptr null) ret void }",
             "call void", "call fastcc void"},
            {stores, "store i8 2, ptr %q %v = load i8, ptr %p",
@@ -118,6 +125,11 @@ TEST(Refinement, BetweenModulesNoChangeOfMeaningIsProved) {
     EXPECT_THAT(verdictOnEdit(text, from, from), says("proved")) << text;
     EXPECT_THAT(verdictOnEdit(text, from, to), testing::Not(says("proved"))) << to;
   }
+}
+
+TEST(Refinement, ACaseGivesNoGroundsForAPromiseAboutMemory) {
+  EXPECT_THAT(verdictOn(cpp("work();"), ir("call void @work() memory(read) ret void")),
+              says("unknown", "promises memory(read)"));
 }
 
 TEST(Refinement, APromiseOfTheLeftSideIsAssumed) {

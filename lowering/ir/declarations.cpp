@@ -79,6 +79,20 @@ bool canCrossNatively(const llvm::Function& function) {
          });
 }
 
+bool holdsPointer(const llvm::Type* type) {
+  return type->isPointerTy() || llvm::any_of(type->subtypes(), holdsPointer);
+}
+
+/// As text. It is empty for a variable that has pointers, or whose module may start it or is whole.
+std::string initialNumbersOf(const llvm::GlobalVariable& variable) {
+  const llvm::Module& module = *variable.getParent();
+  std::string text;
+  if (variable.hasInitializer() && !holdsPointer(variable.getValueType()) &&
+      !module.getFunction("main") && !module.getNamedGlobal("llvm.global_ctors"))
+    llvm::raw_string_ostream(text) << *variable.getInitializer();
+  return text;
+}
+
 /// Gives each type the name and the information that a native throw needs, if there is any.
 void provideTypes(core::Program& program, const llvm::Module& module) {
   bool isMsvc = hasMicrosoftAbi(program.platform);
@@ -234,12 +248,22 @@ private:
   void addVariable(const llvm::GlobalVariable& variable) {
     std::string symbol = variable.getName().str();
     uint64_t size = variable.getDataLayout().getTypeAllocSize(variable.getValueType());
-    if (size > core::maxObjectSize || !symbols.insert(symbol).second)
+    if (size > core::maxObjectSize)
       return;
+    if (!symbols.insert(symbol).second) {
+      // Otherwise a change to its initial value would not show.
+      if (auto first = initialValues.find(symbol);
+          first != initialValues.end() && first->second != initialNumbersOf(variable))
+        std::ranges::find(program.globals, symbol, &core::Global::symbol)->callee.reset();
+      return;
+    }
     core::Global global{symbol, llvm::demangle(symbol), core::Provider::Case,
                         static_cast<uint32_t>(size)};
     global.shape = shapeOf(size);
-    if (variable.isDeclaration())
+    // Another file may have stored to it before the entry is called.
+    if (std::string numbers = initialNumbersOf(variable); !isNative && !numbers.empty())
+      initialValues[symbol] = numbers;
+    if (variable.isDeclaration() || initialValues.contains(symbol))
       global.callee = addCallee(symbol);
     program.globals.add(std::move(global));
   }
@@ -336,6 +360,7 @@ private:
   bool hasTypedAccesses = false;
   core::Program program;
   llvm::StringSet<> symbols;
+  llvm::StringMap<std::string> initialValues;
   std::map<std::string, uint64_t> sizes;
   std::map<std::string, core::TypeId> types;
   llvm::StringMap<std::string> bases;

@@ -247,6 +247,13 @@ std::string EventRefinement::doubtAbout(const Halt& left, const Halt& right) {
         llvm::none_of(left.accesses,
                       [&](const Access& own) { return writes(own) && own.block == access.block; }))
       return "the right side writes through a pointer from outside that the left side only reads";
+  for (const Access& access : right.accesses)
+    if (spaceOf(access.block) == Space::Environment &&
+        !pathContext.state->right.cells.find({Kind::Size, access.block, 2}) &&
+        !llvm::is_contained(llvm::map_range(left.accesses, std::mem_fn(&Access::block)),
+                            access.block))
+      return "only the right side reads through a pointer from outside, which a call may have "
+             "freed";
   for (const Access& access : left.accesses)
     if (access.kind == Access::Kind::Copy && llvm::any_of(right.accesses, [&](const Access& other) {
           return isTwin(access, other) && other.kind == Access::Kind::Read;

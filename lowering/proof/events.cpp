@@ -185,6 +185,8 @@ Value Runner::supply(const Parameter& param, PathContext::Decision& decision) {
     made.use = Allocation::Use::Returned;
   if (interface.isOfIr() && param.kind != ParameterKind::Object) {
     side->cells.set({Kind::Size, object.block, 1}, {decision.unknown(1, 64)});
+    if (param.kind != ParameterKind::Pointer)
+      side->cells.set({Kind::Size, object.block, 2}, number(1, 1));
     if (!pathContext.isConcrete())
       side->cells.set({Kind::Size, object.block}, {terms.resize(decision.unknown(2, 32), 64)});
   }

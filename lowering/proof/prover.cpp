@@ -25,6 +25,8 @@ public:
     strategy.options.preferred = preferences;
     if (const llvm::Module* module = task.left.irModule())
       doubts = doubtsBetween(*module, task.right.irModule(), task.interface, task.entry);
+    else if (const llvm::Module* right = task.right.irModule(); right && !task.isStage)
+      doubts.ofProof = unprovedPromiseOf(*right, task.interface, task.entry);
     // A closed case has one path, which generalising can only lose.
     strategy.joins = !task.entry.isMain;
     if (task.entry.isMain)

@@ -35,6 +35,8 @@ struct Task {
   const core::Entry& entry;
   double seconds;
   bool keepsObligations = false;
+  /// The right side is one stage of a compiler, and the next will act on its promises.
+  bool isStage = false;
 };
 
 /// What has been learnt of one compiler's use of latitude. It only saves attempts.

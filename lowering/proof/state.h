@@ -61,12 +61,13 @@ enum class Kind : uint8_t {
   Registered, ///< A frame's depth, and the site of a cleanup. A flag.
   Started,    ///< A stack block whose lifetime has begun. A flag.
   Memory,     ///< A block, and an offset.
-  Size,       ///< A block on the heap. At index 1, its address, if the low bits of that are open.
-  Carried,    ///< The value of the exit with this index.
-  Argument,   ///< Of the entry.
-  Kept,       ///< A `Kept`.
-  Binding,    ///< A left block. It holds the address at which the right side has shown it.
-  Occupant,   ///< The place of a left object that is built. It holds the right side's address.
+  Size, ///< A block on the heap. At index 1, its address, if the low bits of that are open. Index 2
+        ///< marks one that is promised to last.
+  Carried,  ///< The value of the exit with this index.
+  Argument, ///< Of the entry.
+  Kept,     ///< A `Kept`.
+  Binding,  ///< A left block. It holds the address at which the right side has shown it.
+  Occupant, ///< The place of a left object that is built. It holds the right side's address.
   /// The place of a left cell that the environment can reach, and a `WatchedCell`. It holds the
   /// mask.
   Watched,

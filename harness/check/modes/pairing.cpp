@@ -86,9 +86,9 @@ void Pairing::settle(size_t index, proof::Program& left, proof::Program& right,
     return;
   }
   double start = proof::threadSeconds();
-  proof::Conclusion conclusion =
-      proof::prove({interface, left, right, entry, options.seconds, !options.smtFolder.empty()},
-                   engine, preferences);
+  proof::Conclusion conclusion = proof::prove(
+      {interface, left, right, entry, options.seconds, !options.smtFolder.empty(), !stage.empty()},
+      engine, preferences);
   proof.seconds += proof::threadSeconds() - start;
   proof.cutPoints += conclusion.cutPoints;
   proof.queries += conclusion.queries;

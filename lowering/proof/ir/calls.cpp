@@ -70,7 +70,11 @@ void IrRunner::callFromCode(const llvm::CallBase& call, Block function) {
   const auto* callee = llvm::cast_or_null<llvm::Function>(own.symbols.lookup(function));
   if (callee && !callee->isDeclaration()) {
     if (callee->getFunctionType() != call.getFunctionType() ||
-        callee->getCallingConv() != call.getCallingConv())
+        callee->getCallingConv() != call.getCallingConv() ||
+        llvm::any_of(callee->args(), [&](const llvm::Argument& each) {
+          return each.hasByValAttr() !=
+                 call.getAttributes().hasParamAttr(each.getArgNo(), llvm::Attribute::ByVal);
+        }))
       unsupported("a call of a function as one of another type");
     llvm::SmallVector<Value, 8> arguments;
     for (unsigned index = 0; index < call.arg_size(); ++index)
@@ -127,7 +131,7 @@ void IrRunner::callStub(const llvm::CallBase& call, Block function, int64_t adju
     unsigned position = passed.empty() ? 0 : passed.back()->getOperandNo();
     llvm::Type* type = next()->getType();
     Lanes lanes = argumentOf(call, position);
-    if (lanes.size() != 1 ||
+    if (lanes.size() != 1 || (isInMemory && param.kind != ParameterKind::Object) ||
         (param.kind != ParameterKind::Hidden &&
          (terms.widthOf(lanes[0].bits) != widthOf(param) || !isOfClass(type, param))))
       refuse(callee.symbol);

@@ -47,7 +47,7 @@ std::optional<HeapFunction> heapFunctionNamed(StringRef name) {
 } // namespace
 
 void IrRunner::callLibrary(const llvm::CallBase& call, StringRef name) {
-  if (call.getCallingConv() != llvm::CallingConv::C)
+  if (call.getCallingConv() != llvm::CallingConv::C || call.hasByValArgument())
     unsupported("a call of " + llvm::demangle(name) + " by another convention");
   llvm::SmallVector<Value, 4> arguments;
   for (const llvm::Value* argument : call.args())

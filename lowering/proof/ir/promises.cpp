@@ -40,6 +40,8 @@ public:
   std::set<std::string> assumed;
   /// Those that depend on this side's own code.
   std::set<std::string> owed;
+  /// One that nothing in C++ gives grounds for.
+  std::string groundless;
   /// One that a path of ours may break.
   std::string fragile;
   /// Something whose meaning the interpreter has only in part.
@@ -72,6 +74,10 @@ private:
   }
 
   void add(Treatment treatment, std::string text, bool isOwed) {
+    if (groundless.empty() && !text.starts_with("dead_on_return") &&
+        (treatment == Treatment::Promise || text.starts_with("noalias on p") ||
+         text.starts_with("noalias on a call, for p")))
+      groundless = text;
     if (treatment == Treatment::Promise && fragile.empty())
       fragile = text;
     if (treatment == Treatment::Promise || treatment == Treatment::Kept)
@@ -81,8 +87,12 @@ private:
   void addFunction(const llvm::Function& function) {
     if (llvm::is_contained({"bcmp", "memcmp", "strcmp", "strncmp"}, function.getName()))
       fragile = "the magnitude of " + nameOf(function);
-    if (isRuntime(&function))
+    if (isRuntime(&function)) {
+      if (!function.isIntrinsic() && function.getReturnType()->isVoidTy() &&
+          function.onlyReadsMemory())
+        fragile = "the promise that " + nameOf(function) + " does nothing";
       return;
+    }
     std::string convention;
     llvm::raw_string_ostream(convention)
         << *function.getFunctionType() << " " << function.getCallingConv();
@@ -130,6 +140,11 @@ private:
     else if (isa<llvm::LoadInst, llvm::StoreInst>(instruction) &&
              llvm::getLoadStoreType(&instruction)->isStructTy())
       fragile = "the padding of a structure that is loaded or stored whole";
+    else if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction);
+             store && !isa<llvm::AllocaInst>(store->getPointerOperand()) &&
+             !instruction.getDataLayout().typeSizeEqualsStoreSize(
+                 store->getValueOperand()->getType()))
+      fragile = "the padding of a number that does not fill its bytes";
     llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>> attached;
     instruction.getAllMetadataOtherThanDebugLoc(attached);
     for (auto [kind, node] : attached) {
@@ -151,6 +166,8 @@ private:
         plain && plain->isTailCall() && !isEvidentTailCall(*plain))
       add(Treatment::Promise, "tail on a call of " + nameOf(called), true);
     if (isRuntime(callee)) {
+      if (!callee->isIntrinsic() && call.getAttributes().hasFnAttr(llvm::Attribute::Memory))
+        add(Treatment::Promise, "its use of memory on a call of " + nameOf(called), true);
       allocations += call.getType()->isPointerTy() && !callee->isIntrinsic() &&
                              !callee->getName().starts_with("__cxa")
                          ? 1
@@ -173,6 +190,10 @@ private:
   llvm::SetVector<const llvm::Constant*> reached;
 };
 
+std::string notProved(const std::string& promise) {
+  return "the right side promises " + promise + ", and that is not proved";
+}
+
 std::string whyNotComparable(const Survey& left, const Survey& right) {
   for (const auto& [name, convention] : right.conventions)
     if (auto other = left.conventions.find(name);
@@ -183,6 +204,13 @@ std::string whyNotComparable(const Survey& left, const Survey& right) {
 }
 
 } // namespace
+
+std::string unprovedPromiseOf(const llvm::Module& module, const Interface& interface,
+                              const core::Entry& entry) {
+  std::string promise =
+      Survey(module, interface, interface.program.functions[entry.function].symbol).groundless;
+  return promise.empty() ? "" : notProved(promise);
+}
 
 Doubts doubtsBetween(const llvm::Module& left, const llvm::Module* right,
                      const Interface& interface, const core::Entry& entry) {
@@ -201,8 +229,7 @@ Doubts doubtsBetween(const llvm::Module& left, const llvm::Module* right,
   std::set<std::string> added = target.owed;
   std::ranges::set_difference(target.assumed, source.assumed, std::inserter(added, added.end()));
   if (!added.empty())
-    doubts.ofProof =
-        fmt::format("the right side promises {}, and that is not proved", *added.begin());
+    doubts.ofProof = notProved(*added.begin());
   return doubts;
 }
 

@@ -23,4 +23,8 @@ struct Doubts {
 Doubts doubtsBetween(const llvm::Module& left, const llvm::Module* right,
                      const Interface& interface, const core::Entry& entry);
 
+/// Why a module is not proved against a case, which promises nothing. It is empty if it may be.
+std::string unprovedPromiseOf(const llvm::Module& module, const Interface& interface,
+                              const core::Entry& entry);
+
 } // namespace unwindle::proof
