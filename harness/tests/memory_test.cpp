@@ -120,6 +120,13 @@ TEST(Memory, AWrongValueInAParameterThatEndsOnTimeIsFirm) {
               ElementsAre("miscompiled"));
 }
 
+TEST(Memory, ALeakMayBeThatOfTheWholeDestructor) {
+  const std::string text = "void keep(int*) noexcept; struct Box { int* p; ~Box() { delete p; } };"
+                           "void f() { Box box{new int(1)}; keep(box.p); }";
+  EXPECT_THAT(render::describe(checkWith(rewriting("delete p;", "").command(), text)),
+              HasSubstr("'box' is never destroyed, or else the storage"));
+}
+
 TEST(Memory, AnOptimiserKeepsItsFreedoms) {
   const std::string text = prelude + R"(
     int omitted() { Tick t; int* p = new int(3); int n = *p; delete p; return n; }
@@ -135,7 +142,16 @@ TEST(Memory, AnOptimiserKeepsItsFreedoms) {
     void look(const int*) noexcept;
     int constant(int n) { const int c = n; look(&c); tick(); return c; }
     int types(int* a, float* b) { if (!a || !b) return 0; *a = 1; *b = 2; return *a; }
-    void walled() noexcept { Undo u{level, 0}; level = 1; work(); })";
+    void walled() noexcept { Undo u{level, 0}; level = 1; work(); }
+    void see(int*) noexcept; int pick() noexcept;
+    struct Copied { int v; Copied(const Copied&); };
+    void parameter(Copied c) { see(&c.v); c.v = 2; }
+    void skipped() { { goto in; int n; in: n = 2; see(&n); n = 3; } tick(); }
+    struct Pooled { int v; static void operator delete(void* p) { tick(); ::operator delete(p); } };
+    void deleted() { auto* p = new Pooled{1}; see(&p->v); p->v = 2; delete p; }
+    inline int shown(int&& n) { see(&n); n = 2; return 1; }
+    struct Members { int a = shown(1), b = pick(); };
+    void memberTemporary() { Members m{}; tick(); })";
   for (const char* command : {"g++-12 -O2", "clang++-22 -O2"})
     for (const records::Result& result : checkWith(command, text))
       EXPECT_EQ(nameOf(result.verdict), "agrees") << render::describe({&result, 1});
@@ -151,6 +167,22 @@ TEST(Memory, APathThatNeedsARicherEnvironmentIsNeitherExhaustedNorProved) {
     Source source{"case.cpp", text};
     EXPECT_NE(nameOf(check::proveRefinement(source, source).at(0).verdict), "proved") << text;
   }
+}
+
+TEST(Memory, NoProofOverlooksABlockThatIsReturnedOrAVariableThatEntriesShare) {
+  auto verdictOn = [](const std::string& left, const std::string& right) {
+    return nameOf(check::proveRefinement({"left.cpp", left}, {"right.cpp", right}).at(0).verdict);
+  };
+  const std::string right = "long* f() { return new long[2]{1}; }";
+  EXPECT_EQ(verdictOn(right, right), "proved");
+  EXPECT_NE(verdictOn(right, "long* f() { return new long[2]{3}; }"), "proved");
+  EXPECT_NE(verdictOn("char* f() { return new char[9]; }", "char* f() { return new char[8]; }"),
+            "proved");
+  EXPECT_NE(verdictOn("char* f() { return new char[1]; }", "char* f() { return new char; }"),
+            "proved");
+  EXPECT_EQ(verdictOn("static int n; void set() { n = 1; } int get() { return n; }",
+                      "static int n; void set() {} int get() { return n; }"),
+            "bounded");
 }
 
 TEST(Memory, NoPathWritesToWhatIsConstant) {

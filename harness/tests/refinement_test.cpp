@@ -104,6 +104,14 @@ TEST(Refinement, BetweenModulesNoChangeOfMeaningIsProved) {
   for (const auto& [text, from, to] : std::initializer_list<std::array<std::string, 3>>{
            {calls, "void @g", "fastcc void @g"},
            {calls, "@g(i32", "@g(i32 inreg"},
+           {calls, "%n) {", "%n) prologue i8 195 {"},
+           {variable, "= global", "= thread_local global"},
+           {"declare void @_ZdlPvm(ptr, i64) define void @f(ptr %p) { call void @_ZdlPvm(ptr %p, "
+            "i64 4) ret void }",
+            "i64 4", "i64 8"},
+           {"declare void @g(ptr) define void @f() { %a = alloca i64 call void @g(ptr %a) ret void "
+            "}",
+            "alloca i64", "alloca i8"},
            {variable, "ret i32 %v", "ret i32 0"},
            {variable, "global i32 0", "global i32 1"},
            {"declare void @g(ptr) define void @f(ptr %p) { store i8 0, ptr %p call void @g(ptr %p) "
@@ -118,7 +126,8 @@ TEST(Refinement, BetweenModulesNoChangeOfMeaningIsProved) {
            {stores, ", ptr %q)", ", ptr readonly %q)"},
            {stores, "i8, ptr %p ret i8 %v }", "i8, ptr %p, !novel !0 ret i8 %v } !0 = !{}"},
            {"define i1 @f(ptr %p) { %c = icmp eq ptr %p, null ret i1 %c }", "(ptr", "(ptr nonnull"},
-           {"define i8 @f(ptr %p) { %q = getelementptr i8, ptr %p, i64 500 %v = load i8, ptr %q "
+           {"define i8 @f(ptr nonnull %p) { %q = getelementptr i8, ptr %p, i64 12 %v = load i8, "
+            "ptr %q "
             "ret i8 %v }",
             "ret i8 %v", "ret i8 0"},
            {"define i8 @f() { %v = or i8 undef, 1 ret i8 %v }", "ret i8 %v", "ret i8 2"}}) {

@@ -88,7 +88,8 @@ void overwriteSharedMemory(PathContext& pathContext, Runner& left, Runner& right
 
 } // namespace
 
-std::vector<std::pair<Block, Place>> sharedBlocks(PathContext& pathContext) {
+std::vector<std::pair<Block, Place>> sharedBlocks(PathContext& pathContext,
+                                                  llvm::function_ref<bool(Block)> isAlso) {
   std::vector<std::pair<Block, Place>> blocks;
   for (core::GlobalId id : pathContext.interface.code.observedGlobals) {
     Block block = blockIn(Space::Global, indexOf(id));
@@ -98,7 +99,8 @@ std::vector<std::pair<Block, Place>> sharedBlocks(PathContext& pathContext) {
       pathContext.state->pairs.between({Kind::Binding, 0}, {Kind::Occupant, 0});
   for (const Cell& cell : std::vector(bindings.begin(), bindings.end()))
     if (Block block{cell.key.owner()};
-        (pathContext.interface.isBetweenModules() || spaceOf(block) == Space::Environment) &&
+        (pathContext.interface.isBetweenModules() || spaceOf(block) == Space::Environment ||
+         (isAlso && isAlso(block))) &&
         !pathContext.decide(cell.value.poison))
       blocks.emplace_back(block, Place::of(pathContext.terms[cell.value.bits].value));
   return blocks;

@@ -7,7 +7,8 @@
 namespace unwindle::proof {
 
 /// The left side's blocks that the environment may reach, and where the right side has each.
-std::vector<std::pair<Block, Place>> sharedBlocks(PathContext& pathContext);
+std::vector<std::pair<Block, Place>> sharedBlocks(PathContext& pathContext,
+                                                  llvm::function_ref<bool(Block)> isAlso = {});
 
 /// A cell that the environment can reach, as each side has it.
 struct Watch {

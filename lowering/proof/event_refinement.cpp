@@ -68,6 +68,7 @@ bool EventRefinement::isTaken(Block left, Place right) {
 
 // The first sight of a left block fixes where it is on the right, and every later one must agree.
 bool EventRefinement::isSameObject(Place left, Place right) {
+  shown.insert(left.block);
   Place base = right + -left.offset;
   if (pathContext.interface.isNamed(left.block))
     return base.block == left.block && base.offset == 0;
@@ -143,6 +144,18 @@ bool EventRefinement::matchesUndef(Term expected, Term observed, Term matters) {
                                                                terms.both(observed, fixed)))));
 }
 
+// Whoever is given a block may use all of it, and free it in the way that it was allocated.
+bool EventRefinement::hasSameStorage(Block block, Place twin) {
+  if (spaceOf(block) != Space::Stack && spaceOf(block) != Space::Heap)
+    return true;
+  Runner::Storage due = source.storageOf(block);
+  Runner::Storage made = target.storageOf(twin.block);
+  return (due.family == core::HeapFamily::None || due.family == made.family) &&
+         excludes(Query::ValuesDiffer,
+                  terms.binary(Op::UnsignedLess, made.size,
+                               terms.binary(Op::Add, due.size, terms.constant(64, twin.offset))));
+}
+
 bool EventRefinement::hasSameContents(Block block, Place twin) {
   if (std::optional<std::string> name =
           pathContext.interface.isNamed(block) ? std::nullopt : source.foreignNameOf(block))
@@ -154,10 +167,10 @@ bool EventRefinement::hasSameContents(Block block, Place twin) {
     return true;
   if (spaceOf(twin.block) == Space::Function || !target.contentsOf(twin.block))
     return pieces->empty();
-  return llvm::all_of(*pieces, [&](const Cell& piece) {
-    return isSameValue(piece.value, target.contentsAt(twin + piece.key.index(),
-                                                      terms.widthOf(piece.value.bits) / 8));
-  });
+  return hasSameStorage(block, twin) && llvm::all_of(*pieces, [&](const Cell& piece) {
+           return isSameValue(piece.value, target.contentsAt(twin + piece.key.index(),
+                                                             terms.widthOf(piece.value.bits) / 8));
+         });
 }
 
 bool EventRefinement::isSameValue(Value left, Value right, core::Type type) {
@@ -217,9 +230,15 @@ bool EventRefinement::hasSameMemory(const Halt& halt) {
       if (useOf(*side, each.block) == Allocation::Use::Shown &&
           (!useOf(state.left, each.block) || !useOf(state.right, each.block)))
         return false;
+  auto isHandedOver = [&](Block block) {
+    auto found = std::ranges::find(state.left.heap, block, &Allocation::block);
+    return isLast && !halt.isEnd() && pathContext.interface.program.showsMemory &&
+           shown.contains(block) && found != state.left.heap.end() &&
+           familyOf(static_cast<core::Origin>(found->origin)) != core::HeapFamily::None;
+  };
   llvm::SmallDenseSet<Block> compared;
   for (size_t before = 1; std::exchange(before, compared.size()) != compared.size();)
-    for (auto [block, twin] : sharedBlocks(pathContext)) {
+    for (auto [block, twin] : sharedBlocks(pathContext, isHandedOver)) {
       std::optional<Allocation::Use> use = useOf(state.left, block);
       bool isHidden =
           use == Allocation::Use::Private || (use == Allocation::Use::Returned && isCall);
@@ -290,6 +309,7 @@ bool EventRefinement::tracks(judge::Lifetime lifetime, Place left, Value right) 
 }
 
 bool EventRefinement::holds(const Halt& left, const Halt& right) {
+  shown.clear();
   differsInMemory = false;
   if (left.kind != right.kind || left.kind == Halt::Kind::Fault || left.event != right.event ||
       left.id != right.id || left.words.size() != right.words.size() ||

@@ -2,6 +2,7 @@
 
 #include "lowering/proof/runner.h"
 #include "oracle/judge/matcher.h"
+#include <llvm/ADT/DenseSet.h>
 
 namespace unwindle::proof {
 
@@ -28,6 +29,7 @@ private:
 
   bool matchesUndef(Term expected, Term observed, Term matters);
   bool hasSameMemory(const Halt& halt);
+  bool hasSameStorage(Block block, Place twin);
   bool hasSameContents(Block block, Place twin);
   bool isSameValue(Value left, Value right, core::Type type = core::Type::U64);
   bool hasSameWatches();
@@ -39,6 +41,7 @@ private:
   Runner& target;
   Terms& terms;
   core::Table<core::CalleeId, judge::Lifetime> lifetimes;
+  llvm::SmallDenseSet<Block> shown; ///< By the event that is being compared.
 };
 
 } // namespace unwindle::proof

@@ -65,7 +65,7 @@ void Runner::deallocate(Value pointer, Origin origin, Term size, uint64_t alignm
   if (!allocation || place.offset != 0 || (allocation->origin != indexOf(origin) && !isSupplied))
     machine::undefined("freeing storage that was not allocated in the matching way");
   size = size == Term::None ? terms.constant(64, 0) : size;
-  if (isSupplied && interface.program.showsMemory) {
+  if (isSupplied && (interface.program.showsMemory || interface.isBetweenModules())) {
     deallocations.push_back({place.block, familyOf(origin), size, alignment});
     for (auto& [known, freedBy] : lists.named)
       if (known.word() == identities.lookup(place.block))
@@ -73,7 +73,7 @@ void Runner::deallocate(Value pointer, Origin origin, Term size, uint64_t alignm
   } else if (isCounted(*allocation)) {
     count(Kept::Allocations, -1);
     count(Kept::ShownAllocations, allocation->use == Allocation::Use::Shown ? -1 : 0);
-    if (interface.program.showsMemory &&
+    if ((interface.program.showsMemory || interface.isBetweenModules()) &&
         (alignment != allocation->alignment ||
          !pathContext.decide(terms.either(terms.equal(size, 0), terms.equal(size, whole)))))
       side->wrongFrees = 1;

@@ -18,6 +18,26 @@ constexpr unsigned greatEffort = 20 * smt::Solver::usualEffort;
 // A path cannot say what an exception holds, so several seeds are tried for that.
 constexpr unsigned seedCount = 6;
 
+/// A variable that no event shows, that this entry stores to, and that another entry can reach.
+std::optional<core::GlobalId> privateChannelOf(const core::Program& program,
+                                               const core::Entry& entry) {
+  std::optional<core::GlobalId> channel;
+  for (core::FunctionId function : core::reachOf(program, entry).functions)
+    forEachStatement(program.functions[function].body, [&](const core::Statement& statement) {
+      const auto* store = std::get_if<core::Store>(&statement.node);
+      if (channel || !store || store->address.kind != core::Operand::Kind::Global)
+        return;
+      core::GlobalId id{store->address.id};
+      if (!program.globals[id].shape && program.globals[id].provider == core::Provider::Case &&
+          llvm::any_of(program.entries, [&](const core::Entry& other) {
+            return other.function != entry.function &&
+                   llvm::is_contained(core::reachOf(program, other).globals, id);
+          }))
+        channel = id;
+    });
+  return channel;
+}
+
 class Prover {
 public:
   Prover(const Task& task, smt::Engine& engine, Preferences& preferences)
@@ -124,6 +144,11 @@ private:
       strategy.bounds.rounds = 2;
       return true;
     }
+    if (const core::Program& program = task.interface.program;
+        program.showsMemory && !task.entry.isMain)
+      if (std::optional<core::GlobalId> channel = privateChannelOf(program, task.entry))
+        return conclude(Verdict::Bounded,
+                        "no other entry reads " + program.globals[*channel].name + " afterwards");
     if (!outcome.sawUndefined)
       return conclude(Verdict::Proved);
     if (!outcome.sawDefined)

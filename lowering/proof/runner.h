@@ -107,6 +107,11 @@ public:
   // shared_memory.cpp
   /// The pieces that a block holds. None if it is not live.
   std::optional<std::vector<Cell>> contentsOf(Block block);
+  struct Storage {
+    Term size;
+    core::HeapFamily family;
+  };
+  Storage storageOf(Block block);
   Value contentsAt(Place place, unsigned size);
   /// Zero unless the block is live and can be written.
   uint64_t writableSizeOf(Block block);

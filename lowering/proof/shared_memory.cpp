@@ -16,6 +16,13 @@ std::optional<std::vector<Cell>> Runner::contentsOf(Block block) {
   return std::vector(pieces.begin(), pieces.end());
 }
 
+Runner::Storage Runner::storageOf(Block block) {
+  attach();
+  const Allocation* allocation = allocationOf(block);
+  return {sizeOf(block), allocation ? familyOf(static_cast<core::Origin>(allocation->origin))
+                                    : core::HeapFamily::None};
+}
+
 Value Runner::contentsAt(Place place, unsigned size) {
   attach();
   return place.offset < 0 ? Value{terms.undef(8 * size)} : read(place, size);

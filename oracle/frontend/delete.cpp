@@ -33,6 +33,8 @@ void FunctionBuilder::deleteObject(const FunctionDecl* deallocator, Operand obje
   destroyAndFree(deallocator, object, constant(module.sizeOf(type)), type, [&] {
     if (module.classToDestroy(type))
       destroy(object, type);
+    else if (isObservable(deallocator))
+      forget(object, type);
   });
 }
 

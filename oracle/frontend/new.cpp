@@ -121,6 +121,10 @@ void FunctionTranslator::allocate(Allocation& allocation) {
 
 void FunctionTranslator::claimStorage(Allocation& allocation) {
   out.assign(allocation.object, out.offset(allocation.storage, allocation.cookie));
+  // [basic.life], as CWG2721 has it: what was there ends before the initialiser is evaluated.
+  if (const FunctionDecl* allocator = allocation.node->getOperatorNew();
+      allocator->isReservedGlobalPlacementOperator() || isObservable(allocator))
+    out.perform(core::Primitive::EndLifetime, {allocation.storage, allocation.size});
   if (allocation.cookie != 0) {
     uint64_t perElement = module.elementsIn(allocation.node->getAllocatedType());
     Operand count =

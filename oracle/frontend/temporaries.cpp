@@ -29,6 +29,8 @@ Operand FunctionTranslator::materialize(const Expr* initializer, const Extension
   Lifetime lifetime = extension.value_or(full.temporaries);
   Operand object = newStorage(type, "temporary", lifetime.owner);
   initialize({object, extension}, initializer);
+  if (describe(lifetime.rule).basis >= core::Basis::OpenTiming)
+    endLifetime(object, type);
   bool isImmediate = false;
   for (const Expr* inner = initializer; inner && !isImmediate; inner = unwrap(inner))
     isImmediate = isa<ConstantExpr>(inner);

@@ -151,10 +151,24 @@ private:
     // A coroutine that is never freed would explain any other leak too, so it comes last.
     for (bool isOfState : {false, true})
       for (const Span& span : llvm::reverse(expected.spans))
-        if (span.begin == span.end && span.begin <= result.event && !isSolved() &&
+        if (span.begin == span.end && span.begin <= result.event &&
+            (!isSolved() || enclosesRepair(span)) &&
             (span.rule == Rule::CoroutineState) == isOfState && expected.steps < silentStepLimit &&
             tried++ < silentLimit)
-          keepIfWhole(dropping(span));
+          if (Repair repair = dropping(span); repair.explained == observed.size()) {
+            if (isSolved())
+              result.repairs.insert(result.repairs.begin(), repair);
+            else
+              keep(repair);
+          }
+  }
+
+  /// A destructor that is lost looks the same as the loss of the one thing that it does.
+  bool enclosesRepair(const Span& span) const {
+    const Span* inner = result.repairs[0].span;
+    return inner && inner->begin == inner->end && inner->begin == span.begin &&
+           inner->stack.size() > span.stack.size() && span.rule != Rule::CoroutineState &&
+           std::equal(span.stack.begin(), span.stack.end() - 1, inner->stack.begin());
   }
 
   void tryOtherChanges() {

@@ -324,6 +324,14 @@ Code::Code(const Program& program) : program(program) {
     surroundings.try_emplace(entry.function, surroundingsOf(program, entry));
   if (program.startup)
     surroundings.try_emplace(*program.startup);
+  for (FunctionId id : program.functions.ids()) {
+    bool jumps = false;
+    forEachStatement(program.functions[id].body, [&](const Statement& statement) {
+      jumps |= std::holds_alternative<Goto>(statement.node);
+      if (const auto* live = std::get_if<Live>(&statement.node); live && jumps)
+        bodies[id].skippableSlots.push_back(live->slot);
+    });
+  }
   replacesHeap = performs(program, Primitive::WasAllocatedAs);
   for (GlobalId id : program.globals.ids()) {
     if (program.globals[id].callee)

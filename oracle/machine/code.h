@@ -92,6 +92,8 @@ struct Code {
     Point start;
     /// Outside its range a register holds nothing that will be read.
     std::vector<Range> registerRanges;
+    /// Those whose `live` a jump may skip.
+    std::vector<core::SlotId> skippableSlots = {};
   };
 
   const core::Program& program;

@@ -9,7 +9,7 @@ namespace unwindle::machine {
 using namespace core;
 
 void Machine::execute(const Live& node, const Instruction& /*instruction*/) {
-  memory.renewSlot(frame().firstBlock + indexOf(node.slot));
+  memory.renewSlot(frame().firstBlock + indexOf(node.slot), /*begins=*/true);
   cleanups.push_back(frame().point);
   advance();
 }
@@ -91,7 +91,7 @@ bool Machine::runNextCleanup(Point target) {
       continue;
     const auto& node = at(site).statement->node;
     if (const auto* live = std::get_if<Live>(&node)) {
-      memory.renewSlot(frame().firstBlock + indexOf(live->slot));
+      memory.renewSlot(frame().firstBlock + indexOf(live->slot), /*begins=*/false);
       cleanups.erase(cleanups.begin() + index);
       continue;
     }

@@ -208,16 +208,18 @@ uint32_t Memory::allocateFrame(const core::Table<core::SlotId, core::Slot>& slot
 
 void Memory::releaseFrame(uint32_t firstBlock, const core::Table<core::SlotId, core::Slot>& slots) {
   for (uint32_t index = 0; index < slots.size(); ++index)
-    renewSlot(firstBlock + index);
+    renewSlot(firstBlock + index, /*begins=*/false);
   freedFrames.emplace_back(firstBlock - firstHeapSlot, &slots);
 }
 
-void Memory::renewSlot(uint32_t block) {
+void Memory::renewSlot(uint32_t block, bool begins) {
   Area& area = block < firstHeapSlot ? stack : heap;
   Block& renewed = area.blocks[block % firstHeapSlot];
   area.clear(renewed);
   nextGeneration(renewed);
-  renewed.readOnly = renewed.mayHaveEnded = renewed.hasMadeUpNull = false;
+  renewed.readOnly = renewed.hasMadeUpNull = false;
+  // A jump past its declaration may use it all the same, and then nothing tells when it ends.
+  renewed.mayHaveEnded = !begins;
 }
 
 const Memory::Area& Memory::areaOf(Pointer pointer) const {
@@ -265,7 +267,9 @@ void Memory::setReadOnly(Pointer pointer, bool readOnly) {
 }
 
 void Memory::noteEnding(Pointer start, uint64_t size) {
-  if (const Block& block = blockOf(start); block.origin == Origin::Automatic && block.size == size)
+  if (const Block& block = blockOf(start);
+      (block.origin == Origin::Automatic || block.origin == Origin::Environment) &&
+      block.size == size)
     (start.space() == Space::Stack ? stack : heap).blocks[start.block()].mayHaveEnded = true;
 }
 

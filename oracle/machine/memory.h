@@ -38,7 +38,7 @@ public:
     bool shownToEnvironment = false;
     /// A global before its turn. What becomes of a write to it is unspecified too.
     bool isEarly = false;
-    /// The lifetime of the whole automatic object may have ended, and its storage with it.
+    /// The lifetime of the whole object may have ended, and its storage with it.
     bool mayHaveEnded = false;
     /// The environment has put null in a pointer, where another might have put an address.
     bool hasMadeUpNull = false;
@@ -64,7 +64,7 @@ public:
                                                heap.blocks[block - firstHeapSlot].generation);
   }
   /// Every pointer to the slot now dangles, and its bytes are indeterminate.
-  void renewSlot(uint32_t block);
+  void renewSlot(uint32_t block, bool begins);
 
   Value load(Pointer address, core::Type type) const;
   /// Nothing, where a load would fault on the contents.

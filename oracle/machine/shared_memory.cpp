@@ -60,7 +60,7 @@ uint64_t Machine::showWindow(Event& event, Window window, bool isReturn) {
          (isReturn && each.sight == Watch::Sight::Rebuilt)) &&
         memory.holds(each.address, sizeOn(program().platform, each.cell->type)))
       if (const Memory::Block& block = memory.blockOf(each.address);
-          block.origin != Origin::Automatic || !(hidesAutomatic || block.mayHaveEnded)) {
+          !block.mayHaveEnded && (block.origin != Origin::Automatic || !hidesAutomatic)) {
         word = cellWord(each.address, each.cell->type);
         if (each.isWritable && !block.readOnly && word.kind == Word::Kind::Number &&
             position < window.writableSize())

@@ -218,6 +218,8 @@ void Machine::enter(FunctionId function, llvm::ArrayRef<Value> arguments, Caller
   pushFrame(function, code->bodies[function].start,
             callee.resumable ? memory.allocateFrame(callee.slots) : memory.pushFrame(callee.slots),
             caller);
+  for (SlotId slot : code->bodies[function].skippableSlots)
+    memory.renewSlot(frame().firstBlock + indexOf(slot), /*begins=*/false);
   std::ranges::copy(arguments, registers.begin() + frame().firstRegister);
 }
 

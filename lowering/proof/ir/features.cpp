@@ -122,6 +122,8 @@ Treatment treatmentOfBundle(StringRef name) {
 std::optional<std::string> refusalOf(const llvm::Function& function) {
   if (function.getDataLayout().isBigEndian())
     return "a big-endian layout";
+  if (function.hasPrologueData() || function.hasPrefixData())
+    return "data before the code of a function";
   if (function.isInterposable())
     return "a function that another file may replace";
   if (std::optional<std::string> refusal = refusalOf(function.getAttributes()))

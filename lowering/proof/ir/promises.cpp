@@ -10,6 +10,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Operator.h>
 #include <map>
 #include <set>
 
@@ -48,6 +50,8 @@ public:
   std::string inexact;
   std::map<std::string, std::string> conventions;
   size_t allocations = 0;
+  /// A variable that no event shows, and that may carry something to the next call.
+  std::string hiddenState;
 
 private:
   void reach(const llvm::Value* value) {
@@ -101,6 +105,8 @@ private:
         Treatment treatment = treatmentOfAttribute(proof::nameOf(attribute));
         if (treatment == Treatment::Convention)
           convention += fmt::format(" {}:{}", index, proof::nameOf(attribute).str());
+        if (attribute.hasAttribute(llvm::Attribute::ByVal))
+          convention += fmt::format(":{}", function.getParamAlign(index - 1).valueOrOne().value());
         if ((treatment != Treatment::Promise && treatment != Treatment::Kept) ||
             isEvidentAt(index, attribute, function))
           continue;
@@ -133,6 +139,12 @@ private:
           constant && constant->getOpcode() == llvm::Instruction::IntToPtr)
         inexact = "inttoptr";
     }
+    if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction))
+      if (const auto* variable =
+              dyn_cast<llvm::GlobalVariable>(llvm::getUnderlyingObject(store->getPointerOperand()));
+          variable && !variable->hasExternalLinkage() &&
+          llvm::any_of(variable->users(), llvm::IsaPred<llvm::LoadInst, llvm::GEPOperator>))
+        hiddenState = nameOf(*variable);
     if (isa<llvm::IntToPtrInst>(instruction))
       inexact = "inttoptr";
     else if (instruction.isVolatile())
@@ -165,6 +177,12 @@ private:
     if (const auto* plain = dyn_cast<llvm::CallInst>(&call);
         plain && plain->isTailCall() && !isEvidentTailCall(*plain))
       add(Treatment::Promise, "tail on a call of " + nameOf(called), true);
+    for (unsigned index = 0; index < call.arg_size(); ++index)
+      if (call.isByValArgument(index))
+        add(Treatment::Kept,
+            fmt::format("align {} for {}", call.getParamAlign(index).valueOrOne().value(),
+                        placeOf(index + 1, called)),
+            false);
     if (isRuntime(callee)) {
       if (!callee->isIntrinsic() && call.getAttributes().hasFnAttr(llvm::Attribute::Memory))
         add(Treatment::Promise, "its use of memory on a call of " + nameOf(called), true);
@@ -192,6 +210,28 @@ private:
 
 std::string notProved(const std::string& promise) {
   return "the right side promises " + promise + ", and that is not proved";
+}
+
+/// What the rest of a program could tell apart, though no call of an entry shows it.
+std::string whyNotInterchangeable(const llvm::Module& left, const llvm::Module& right) {
+  if (left.getModuleInlineAsm() != right.getModuleInlineAsm())
+    return "the two modules have different assembly";
+  for (const llvm::GlobalObject& own : left.global_objects()) {
+    const auto* other =
+        llvm::dyn_cast_or_null<llvm::GlobalObject>(right.getNamedValue(own.getName()));
+    if (!other || own.isDeclaration())
+      continue;
+    const auto* variable = dyn_cast<llvm::GlobalVariable>(&own);
+    bool isMerged = variable && other->hasGlobalUnnamedAddr() && !own.hasGlobalUnnamedAddr() &&
+                    !llvm::all_of(own.users(), llvm::IsaPred<llvm::LoadInst>);
+    if (isMerged || own.getLinkage() != other->getLinkage() ||
+        own.isThreadLocal() != other->isThreadLocal() ||
+        (variable &&
+         other->getPointerAlignment(right.getDataLayout()) < variable->getAlign().valueOrOne()))
+      return "the two sides define " + llvm::demangle(own.getName()) +
+             " with different linkage, storage or alignment";
+  }
+  return "";
 }
 
 std::string whyNotComparable(const Survey& left, const Survey& right) {
@@ -230,6 +270,10 @@ Doubts doubtsBetween(const llvm::Module& left, const llvm::Module* right,
   std::ranges::set_difference(target.assumed, source.assumed, std::inserter(added, added.end()));
   if (!added.empty())
     doubts.ofProof = notProved(*added.begin());
+  else if (!source.hiddenState.empty() && !entry.isMain)
+    doubts.ofProof = "a later call may depend on what this one leaves in " + source.hiddenState;
+  else
+    doubts.ofProof = whyNotInterchangeable(left, *right);
   return doubts;
 }
 
