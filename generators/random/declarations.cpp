@@ -215,7 +215,7 @@ Expression restoringGuard(Body& body, Site site) {
   const std::string value = valueOf(body, site, {Type::Number});
   const Variable* local = body.random.percent(50) ? body.pickWritable({Type::Number}) : nullptr;
   return fmt::format("Restore {}{{{}, unsigned({})}}", body.freshName("k"),
-                     local ? local->text : "depth", value);
+                     local && local->origin != Variable::Indirect ? local->text : "depth", value);
 }
 
 Expression lockingGuard(Body& body, Site site) {

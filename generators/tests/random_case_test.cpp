@@ -71,8 +71,8 @@ TEST(RandomCase, DependsOnTheSeedAlone) {
 // Changing a production changes these. Take new values only if a GCC build and a Clang build agree:
 // they differ when one expression of the generator draws twice.
 TEST(RandomCase, IsTheSameOnEveryMachine) {
-  EXPECT_EQ(fingerprint(manyCases({})), 10410386879430981991U);
-  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 4924957676058575747U);
+  EXPECT_EQ(fingerprint(manyCases({})), 8563769911447318541U);
+  EXPECT_EQ(fingerprint(manyCases({.exceptions = false})), 18102653294516643973U);
 }
 
 TEST(RandomCase, HasTheEntriesAskedFor) {

@@ -95,6 +95,8 @@ Excuse Excuses::forRefusal(const Failure& failure) const {
     // [intro.compliance.general]
   case Failure::Cause::Limit: return "that is one of its limits";
   case Failure::Cause::FailedAssertion: return "a constant may rightly have another value for it";
+  case Failure::Cause::NoDiagnosticRequired:
+    return "the case may be ill-formed in a way that needs no diagnostic";
   case Failure::Cause::ReservedName: return "it may lack an extension";
   default: break;
   }

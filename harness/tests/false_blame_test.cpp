@@ -153,6 +153,9 @@ TEST(Fairness, WhatCompilersMayEvaluateDifferentlyIsNotJudged) {
                              "<initializer_list>\nint next(); void note(long);";
   for (const char* text :
        {"void f() { int n = 2; typedef int Row[(next(), n)]; }",
+        "struct A {}; struct B { A A; }; void f() {}",
+        "struct R { int a[8]; }; static R make(R* q) { R r{}; q->a[1] = 9; note(r.a[1]); return r; "
+        "} void f() { R x = make(&x); note(x.a[1]); }",
         "struct S; extern S s; struct S { int v; S(); }; S::S() { v = 1; s.v = 2; note(v); } S s; "
         "int main() {}",
         "void f() { std::runtime_error a(\"x\"); auto b = std::move(a); note(*a.what()); }",
@@ -162,6 +165,18 @@ TEST(Fairness, WhatCompilersMayEvaluateDifferentlyIsNotJudged) {
     EXPECT_THAT(verdictsOf(checkWith("g++-12 -O2", prefix + text)),
                 testing::Each(testing::AnyOf("unsupported", "inconclusive")))
         << text;
+}
+
+TEST(Fairness, InCTheValueOfAnAssignmentMayBeReadBack) {
+  driver::Compiler compiler("gcc-12");
+  Source source{"case.c", "int g; int* where(void); void f(void) { *where() = g = 3; }"};
+  EXPECT_THAT(verdictsOf(check::check(source, {&compiler, 1})), ElementsAre("inconclusive"));
+}
+
+TEST(Fairness, AnExactProductExcusesNothing) {
+  const std::string text = "void show(double); void f(int n) { show(n * 0.5 + 1.0); }";
+  EXPECT_THAT(verdictsOf(checkWith(rewriting("1.0", "2.0").command(), text)),
+              ElementsAre("miscompiled"));
 }
 
 TEST(Fairness, AFreestandingMainIsUnsupported) {

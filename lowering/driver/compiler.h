@@ -33,6 +33,8 @@ struct Failure {
     ReservedName,
     Limit,
     FailedAssertion,
+    NoDiagnosticRequired, ///< A fault of the case that Clang need not report.
+
     Assembler, ///< It refuses the compiler's own unwind directives.
 
     FullDisk,

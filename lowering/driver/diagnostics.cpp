@@ -213,6 +213,8 @@ Failure::Cause causeOf(llvm::StringRef refusal) {
     return Failure::Cause::Limit;
   if (assertion.match(message))
     return Failure::Cause::FailedAssertion;
+  if (message.contains("changes meaning of") || message.contains("-Wtemplate-body"))
+    return Failure::Cause::NoDiagnosticRequired;
   if (message.contains(".seh_") || message.contains(".cfi_"))
     return Failure::Cause::Assembler;
   return message.contains("__") ? Failure::Cause::ReservedName : Failure::Cause::Other;

@@ -49,7 +49,13 @@ bool isFloatingProduct(const Expr* operand) {
   if (const auto* sign = dyn_cast<UnaryOperator>(operand))
     return isFloatingProduct(sign->getSubExpr());
   const auto* product = dyn_cast<BinaryOperator>(operand);
-  return product && product->getOpcode() == BO_Mul && product->getType()->isRealFloatingType();
+  auto isPowerOfTwo = [](const Stmt* factor) {
+    const auto* literal = dyn_cast<FloatingLiteral>(cast<Expr>(factor)->IgnoreParenImpCasts());
+    return literal && std::abs(literal->getValue().getExactLog2Abs() / 2) <= 4;
+  };
+  // A product with a small power of two needs no rounding.
+  return product && product->getOpcode() == BO_Mul && product->getType()->isRealFloatingType() &&
+         llvm::none_of(product->children(), isPowerOfTwo);
 }
 
 /// One that Clang folds, since no model stands for it.

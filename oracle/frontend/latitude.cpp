@@ -24,16 +24,34 @@ const VarDecl* variableOf(const Stmt& node) {
   return reference ? dyn_cast<VarDecl>(reference->getDecl()->getCanonicalDecl()) : nullptr;
 }
 
-/// Whether a constructor that the case defines is given a pointer or reference that comes from
-/// this.
+/// Whether what builds an object is given a pointer or reference that comes from this source.
 bool handsOver(const Expr* initializer, llvm::function_ref<bool(const Stmt&)> isSource) {
-  const auto* call =
-      dyn_cast_or_null<CXXConstructExpr>(initializer ? initializer->IgnoreImplicit() : nullptr);
+  auto isHandle = [&](const Expr* argument) {
+    return (argument->isGLValue() || argument->getType()->isPointerType()) &&
+           hasPart(argument, isSource);
+  };
+  initializer = initializer ? initializer->IgnoreImplicit() : nullptr;
+  if (const auto* call = dyn_cast_or_null<CallExpr>(initializer))
+    return call->isPRValue() && call->getType()->isRecordType() &&
+           llvm::any_of(call->arguments(), isHandle);
+  const auto* call = dyn_cast_or_null<CXXConstructExpr>(initializer);
   return call && call->getConstructor()->isDefined() && call->getConstructor()->isUserProvided() &&
-         llvm::any_of(call->arguments(), [&](const Expr* argument) {
-           return (argument->isGLValue() || argument->getType()->isPointerType()) &&
-                  hasPart(argument, isSource);
-         });
+         llvm::any_of(call->arguments(), isHandle);
+}
+
+/// C11 6.5.16 lets the value of an assignment be read back, and a call may come between.
+bool hasCallBesideAssignment(const Stmt& node) {
+  const auto* binary = dyn_cast<BinaryOperator>(&node);
+  if (!isa<CallExpr, ArraySubscriptExpr>(node) &&
+      (!binary || binary->isCommaOp() || binary->isLogicalOp()))
+    return false;
+  return llvm::any_of(node.children(), [&](const Stmt* operand) {
+    const auto* assignment = dyn_cast<BinaryOperator>(cast<Expr>(operand)->IgnoreParenCasts());
+    return assignment && assignment->isAssignmentOp() &&
+           llvm::any_of(node.children(), [&](const Stmt* other) {
+             return other != operand && hasPart(other, llvm::IsaPred<CallExpr>);
+           });
+  });
 }
 
 bool reachesItsObject(const CXXConstructorDecl& constructor) {
@@ -74,6 +92,8 @@ std::optional<std::string> latitudeIn(const Stmt& node, const ASTContext& contex
       llvm::any_of(call->arguments(),
                    [&](const Expr* argument) { return argument->HasSideEffects(context); }))
     return "an operand that a builtin does not evaluate";
+  if (!context.getLangOpts().CPlusPlus && hasCallBesideAssignment(node))
+    return "when the value of an assignment is read";
   if (const auto* made = dyn_cast<CXXNewExpr>(&node))
     for (const Expr* place : made->placement_arguments())
       if (made->getOperatorNew() && made->getOperatorNew()->isReservedGlobalPlacementOperator() &&
