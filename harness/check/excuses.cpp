@@ -97,6 +97,8 @@ Excuse Excuses::forRefusal(const Failure& failure) const {
   case Failure::Cause::FailedAssertion: return "a constant may rightly have another value for it";
   case Failure::Cause::NoDiagnosticRequired:
     return "the case may be ill-formed in a way that needs no diagnostic";
+  // [temp.inst]
+  case Failure::Cause::Deduction: return "it may instantiate a template that Clang 22 does not";
   case Failure::Cause::ReservedName: return "it may lack an extension";
   default: break;
   }

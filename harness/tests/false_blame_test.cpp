@@ -179,6 +179,14 @@ TEST(Fairness, AnExactProductExcusesNothing) {
               ElementsAre("miscompiled"));
 }
 
+TEST(Fairness, WhatOnlySomeReleasesEvaluateOrInstantiateIsNotRejected) {
+  for (const char* text :
+       {"constexpr int n = __builtin_abs(-1); int f() { return n; }",
+        "template <class T> struct A { using type = typename T::absent; }; void g(int); "
+        "template <class T, class = typename A<T>::type> void g(T); void f() { g(1); }"})
+    EXPECT_THAT(verdictsOf(checkWith("clang++-19", text)), ElementsAre("inconclusive")) << text;
+}
+
 TEST(Fairness, AFreestandingMainIsUnsupported) {
   EXPECT_THAT(verdictsOf(checkWith("g++-12 -ffreestanding", "int main() {}")),
               ElementsAre("unsupported"));

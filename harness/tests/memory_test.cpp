@@ -157,8 +157,36 @@ TEST(Memory, AnOptimiserKeepsItsFreedoms) {
       EXPECT_EQ(nameOf(result.verdict), "agrees") << render::describe({&result, 1});
 }
 
+TEST(Memory, APromiseIsNotReadWhileTheParametersEnd) {
+  const std::string text = R"(// flags: -std=c++20
+    #include <coroutine>
+    void see(int*) noexcept; void tick() noexcept;
+    struct P { ~P() { tick(); } };
+    struct Task {
+      struct promise_type {
+        int n = 1;
+        Task get_return_object() { return {*this}; }
+        std::suspend_always initial_suspend() { return {}; }
+        std::suspend_always final_suspend() noexcept { return {}; }
+        void return_void() {}
+        void unhandled_exception() {}
+      }& promise;
+    };
+    static Task run(P p) { (void)p; co_return; }
+    void f() {
+      Task task = run({});
+      see(&task.promise.n);
+      task.promise.n = 70;
+      std::coroutine_handle<Task::promise_type>::from_promise(task.promise).destroy();
+    })";
+  EXPECT_THAT(verdictsOf(checkWith(rewriting("task.promise.n = 70;", "").command(), text)),
+              ElementsAre("agrees"));
+}
+
 TEST(Memory, APathThatNeedsARicherEnvironmentIsNeitherExhaustedNorProved) {
   for (const char* text : {"int f(int* p, bool far) { return p ? p[far ? 9 : 0] : 0; }",
+                           "void g(int*); void f(bool end) { int a[2]{}; g(a + (end ? 2 : 0)); }",
+                           "void g(int*); const int c = 1; void f(bool b) { if (b) g((int*)&c); }",
                            "struct N { N* next; }; int f(N& n) { return n.next ? 1 : 0; }"}) {
     records::Result result = checkWith("clang++-22", text).at(0);
     EXPECT_EQ(nameOf(result.verdict), "agrees");

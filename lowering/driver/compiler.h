@@ -34,6 +34,7 @@ struct Failure {
     Limit,
     FailedAssertion,
     NoDiagnosticRequired, ///< A fault of the case that Clang need not report.
+    Deduction,            ///< It arose while a candidate of overload resolution was tried.
 
     Assembler, ///< It refuses the compiler's own unwind directives.
 

@@ -277,9 +277,14 @@ Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
       !first([](const Line& line) {
          return line.severity == "note" && line.text.starts_with("constexpr evaluation ");
        }).empty();
-  if (!refusal.empty())
-    return {llvm::StringRef(outcome.errors).contains("#error") ? Kind::Lacks : Kind::Rejected,
-            refusal, details, isLimitInNote ? Failure::Cause::Limit : causeOf(refusal)};
+  if (!refusal.empty()) {
+    llvm::StringRef errors = outcome.errors;
+    Failure::Cause cause = isLimitInNote ? Failure::Cause::Limit : causeOf(refusal);
+    if (cause == Failure::Cause::Other &&
+        (errors.contains("while substituting deduced") || errors.contains("by substitution of")))
+      cause = Failure::Cause::Deduction;
+    return {errors.contains("#error") ? Kind::Lacks : Kind::Rejected, refusal, details, cause};
+  }
   std::string complaint = first([](const Line& line) { return line.isError(); });
   if (complaint.empty() && !lines.empty())
     complaint = fmt::format("it exited with status {}: {}", outcome.code,

@@ -126,6 +126,8 @@ void Runner::showStub() {
     if (isWatched(param.kind) && param.shape && !stub.isOfHeap())
       watch(argument, *param.shape, param.writable, watchedBytes(param.kind));
     bool isWritten = param.kind == ParameterKind::Built || param.writable;
+    if (param.writable && !hasUndef() && placeOf(argument).block != Block::None)
+      requireRoom(placeOf(argument), interface.program.shapes[*param.shape].size);
     // Checked now, so that the response cannot fail.
     if (isWritten && placeOf(argument).block != Block::None)
       for (const core::Cell& cell : interface.program.shapes[*param.shape].cells)

@@ -87,6 +87,13 @@ void Runner::requireInside(Place place, uint64_t size) {
   stepOutside(place.block, "access outside an object");
 }
 
+void Runner::requireRoom(Place place, uint64_t size) {
+  if (pathContext.decide(terms.binary(Op::UnsignedLess, sizeOf(place.block),
+                                      terms.constant(64, place.offset + size))) ||
+      (spaceOf(place.block) == Space::Global && describeGlobal(place.block).isReadOnly))
+    machine::beyondEnvironment();
+}
+
 void Runner::stepOutside(Block block, const char* how) {
   if (!hasUndef() && spaceOf(block) == Space::Environment &&
       allocationOf(block)->origin == indexOf(core::Origin::Environment))

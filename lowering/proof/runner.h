@@ -194,6 +194,8 @@ protected:
                     llvm::function_ref<Block(const core::Operand&)> blockOf);
 
   void requireInside(Place place, uint64_t size);
+  /// Leaves out a path on which only the environment's own write would be undefined.
+  void requireRoom(Place place, uint64_t size);
   [[noreturn]] void stepOutside(Block block, const char* how);
   /// IR does not say how much lies behind a pointer from outside.
   bool hasUnknownBounds(Block block);

@@ -324,6 +324,8 @@ void FunctionTranslator::destroyState() {
       out.branch(isSet(layout.hasPromise), [&] {
         if (module.classToDestroy(promise))
           destroy(out.offset(handle, layout.promise), promise);
+        else
+          endLifetime(out.offset(handle, layout.promise), promise);
       });
     });
   });

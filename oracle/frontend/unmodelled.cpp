@@ -187,6 +187,17 @@ public:
     return true;
   }
 
+  // Releases differ in which of these a constant may call.
+  bool VisitDeclRefExpr(DeclRefExpr* node) override {
+    const auto* callee = dyn_cast<FunctionDecl>(node->getDecl());
+    if (unsigned builtin = callee ? callee->getBuiltinID() : 0;
+        builtin != 0 && ast.context.BuiltinInfo.isConstantEvaluated(builtin) &&
+        callee->getNameAsString().starts_with("__builtin_") &&
+        isInCase(ast.context.getSourceManager(), node->getLocation()))
+      finder.mayBeRefused = "a built-in function";
+    return true;
+  }
+
   bool VisitAsmStmt(AsmStmt* /*node*/) override {
     finder.mayBeRefused = "inline assembly";
     return true;

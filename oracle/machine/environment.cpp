@@ -172,7 +172,13 @@ Value Machine::supply(const Parameter& param, CalleeId callee, const Decision& d
 /// What a call that returns has done to an argument.
 void Machine::affect(const Parameter& param, Pointer object, const Decision& decision,
                      uint32_t index) {
-  if (param.kind == ParameterKind::Built || (param.writable && !object.isNull()))
+  bool fills = param.writable && !object.isNull();
+  // A pointer past the end, or to a constant, is fine for a function that does not write.
+  if (fills && memory.isLive(object) &&
+      (!memory.holds(object, program().shapes[*param.shape].size) ||
+       memory.blockOf(object).readOnly))
+    beyondEnvironment();
+  if (param.kind == ParameterKind::Built || fills)
     build(object, *param.shape, decision, firstNumberOf(index));
 }
 
