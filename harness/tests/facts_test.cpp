@@ -92,6 +92,12 @@ TEST(Facts, OneThatIsDeniedExcusesOnlyTheEntriesThatUseIt) {
               ElementsAre("inconclusive", "miscompiled"));
 }
 
+TEST(Facts, ACallocThatOverflowsFails) {
+  const std::string text =
+      "void keep(void*); bool f() { void* p = __builtin_calloc(-1, 4); keep(p); return p; }";
+  EXPECT_THAT(verdictsOf(checkWith("g++-12", text)), ElementsAre("agrees"));
+}
+
 TEST(Facts, ALimitAFailedAssertionOrAQuestionForClangIsNoRejection) {
   for (const char* text :
        {"template <int N> struct D { static const int v = D<N - 1>::v + 1; };"

@@ -28,6 +28,7 @@ void __unwindle_unsupported(const char* what);
 void CORE(copy_bytes)(void*, const void*, size_t);
 void CORE(move_bytes)(void*, const void*, size_t);
 void CORE(fill_bytes)(void*, int, size_t);
+void CORE(unspecify_bytes)(void*, size_t);
 int CORE(compare_bytes)(const void*, const void*, size_t);
 int CORE(compare_strings)(const char*, const char*, size_t);
 void* CORE(find_byte)(const void*, int, size_t);
@@ -108,8 +109,12 @@ DEFINE(const char*, strstr)(const char* text, const char* part) {
 // <stdlib.h>
 DEFINE(void*, malloc)(size_t size) { return CORE(allocate)(size, __UNWINDLE_FROM_MALLOC); }
 DEFINE(void*, calloc)(size_t count, size_t size) {
-  if (size != 0 && count > UNLIMITED / size) // It fails, unless the optimiser leaves it out.
-    __unwindle_unsupported("calloc with a size that overflows");
+  if (size != 0 && count > UNLIMITED / size) {
+    // It fails, unless the optimiser leaves the call out.
+    void* failed = 0;
+    CORE(unspecify_bytes)(&failed, sizeof failed);
+    return failed;
+  }
   void* block = MODEL(malloc)(count * size);
   return block ? MODEL(memset)(block, 0, count * size) : block;
 }

@@ -29,8 +29,8 @@ public:
       : interface(interface) {
     module.getMDKindNames(kinds);
     reach(module.getNamedValue(entry));
-    for (size_t next = 0; next != reached.size();
-         ++next) // NOLINT(modernize-loop-convert): it grows.
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows.
+    for (size_t next = 0; next != reached.size(); ++next)
       if (const auto* function = dyn_cast<llvm::Function>(reached[next]))
         addFunction(*function);
       else
