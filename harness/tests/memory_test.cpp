@@ -47,6 +47,8 @@ const Fault faults[] = {
      "another form"},
     {"malloc", "void f() { void* p = malloc(4); keep(p); free(p); }", "free(p);", "",
      "never freed"},
+    {"calloc", "void f() { int* p = (int*)__builtin_calloc(2, 4); if (p) note(p[1]); free(p); }",
+     "note(p[1])", "note(1)", ""},
     {"freed", "void f() { int* p = new int(3); keep(p); note(*p); delete p; }",
      "note(*p); delete p;", "delete p; note(*p);", ""},
     {"write", "void g(int*) noexcept; void f() { int n = 1; g(&n); int m = n; tick(); note(n); }",
@@ -181,6 +183,16 @@ TEST(Memory, APromiseIsNotReadWhileTheParametersEnd) {
     })";
   EXPECT_THAT(verdictsOf(checkWith(rewriting("task.promise.n = 70;", "").command(), text)),
               ElementsAre("agrees"));
+}
+
+TEST(Memory, AResultInRegistersMayBeBuiltElsewhere) {
+  const std::string type =
+      "struct [[clang::trivial_abi]] T { int n; T(); T(T&&); ~T(); }; void work();";
+  driver::Compiler compiler("clang++-22 -O2");
+  Source source{"case.cpp", type + "T f() { T t; work(); t.n = 70; return t; }"};
+  EXPECT_EQ(nameOf(check::prove(source, {&compiler, 1}).at(0).verdict), "proved");
+  Source wrong{"wrong.cpp", type + "T f() { T t; work(); return t; }"};
+  EXPECT_EQ(nameOf(check::proveRefinement(source, wrong).at(0).verdict), "refuted");
 }
 
 TEST(Memory, APathThatNeedsARicherEnvironmentIsNeitherExhaustedNorProved) {

@@ -37,7 +37,9 @@ void supplyArguments(PathContext& pathContext, const core::Entry& entry,
     Block block = pathContext.state->unusedEnvironmentBlock();
     for (Runner* runner : runners)
       runner->reserveResult(block);
-    pairIfMade(pathContext, block);
+    // [class.temporary] lets a movable one be built elsewhere.
+    if (!pathContext.interface.program.shapes[*entry.signature.result.shape].movable)
+      pairIfMade(pathContext, block);
   }
   for (auto [index, callee] : llvm::enumerate(entry.arguments)) {
     PathContext::Decision decision(pathContext, callee);

@@ -3,6 +3,8 @@
 
 #include "lowering/proof/ir/ir_runner.h"
 
+#include "oracle/core/validate.h"
+
 #include <llvm/Demangle/Demangle.h>
 
 namespace unwindle::proof {
@@ -14,7 +16,7 @@ using machine::unsupported;
 
 namespace {
 
-/// For a replaceable global `operator new` or `delete`, or for `malloc` and `free`.
+/// For a replaceable global `operator new` or `delete`, or for `malloc`, `calloc` and `free`.
 struct HeapFunction {
   Origin origin;
   bool allocates;
@@ -23,8 +25,8 @@ struct HeapFunction {
 };
 
 std::optional<HeapFunction> heapFunctionNamed(StringRef name) {
-  if (name == "malloc" || name == "free")
-    return HeapFunction{Origin::Malloc, name == "malloc"};
+  if (name == "malloc" || name == "calloc" || name == "free")
+    return HeapFunction{Origin::Malloc, name != "free"};
   static constexpr std::pair<const char*, HeapFunction> forms[] = {
       {"_Znwm", {Origin::New, true}},        {"_Znwy", {Origin::New, true}},
       {"_Znam", {Origin::NewArray, true}},   {"_Znay", {Origin::NewArray, true}},
@@ -80,6 +82,14 @@ bool IrRunner::callHeap(StringRef name, Values arguments) {
     deallocate(arguments[0], function->origin, function->isSized ? sizeAt(1) : Term::None,
                alignment);
     resume({});
+  } else if (name == "calloc") {
+    uint64_t size = llvm::SaturatingMultiply(sizeFrom(arguments[0]), sizeFrom(arguments[1]));
+    if (size >= core::maxObjectSize)
+      unsupported("a calloc of so much");
+    Value block = *allocateOrFail(terms.constant(64, size), Origin::Malloc, 0, false);
+    if (placeOf(block).block != Block::None)
+      fillBytes(locate(block, size, true), size, number(8, 0));
+    resume(block);
   } else if (std::optional<Value> block = allocateOrFail(sizeAt(0), function->origin, alignment,
                                                          !name.contains("nothrow_t"))) {
     resume(*block);
