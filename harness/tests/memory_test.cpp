@@ -195,6 +195,13 @@ TEST(Memory, AResultInRegistersMayBeBuiltElsewhere) {
   EXPECT_EQ(nameOf(check::proveRefinement(source, wrong).at(0).verdict), "refuted");
 }
 
+TEST(Memory, AVariableThatTheEnvironmentKnowsKeepsItsValueAfterItsLastUse) {
+  driver::Compiler compiler("clang++-22 -O2");
+  Source source{"case.cpp",
+                prelude + "void g(int&); void f() { int n = 1; g(n); Tick(); work(); }"};
+  EXPECT_EQ(nameOf(check::prove(source, {&compiler, 1}).at(0).verdict), "proved");
+}
+
 TEST(Memory, APathThatNeedsARicherEnvironmentIsNeitherExhaustedNorProved) {
   for (const char* text : {"int f(int* p, bool far) { return p ? p[far ? 9 : 0] : 0; }",
                            "void g(int*); void f(bool end) { int a[2]{}; g(a + (end ? 2 : 0)); }",

@@ -101,13 +101,14 @@ void IrRunner::forgetDeadRegisters() {
     return cell.key.kind() == Kind::Register && isBody(cell.key.owner()) &&
            !liveIn(cell.key.owner()).test(cell.key.index() / laneLimit);
   });
-  // Nothing can read a slot that no later instruction names and no pointer leads to.
+  // Nothing can read a slot that no later instruction names, no pointer leads to, and the
+  // environment no longer knows.
   std::optional<llvm::SmallVector<Block, 16>> referenced;
   auto isUnreachable = [&](Block block) {
     if (spaceOf(block) != Space::Stack || !isBody(depthOf(block)))
       return false;
     const Body::Slot& slot = bodyOf(side->frames[depthOf(block)]).slots[slotOf(block)];
-    if (slot.escapes || liveIn(depthOf(block)).test(slot.number))
+    if (slot.escapes || liveIn(depthOf(block)).test(slot.number) || hasEscaped(block))
       return false;
     if (!referenced)
       referenced = referencedBlocks();
