@@ -17,6 +17,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Errno.h>
 #include <poll.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -113,6 +114,8 @@ int becomeChild(const char* program, char** arguments, char** variables, std::ar
   limit(RLIMIT_FSIZE, limits.fileSize);
   limit(RLIMIT_STACK, stackSize);
   limit(RLIMIT_CORE, 0);
+  if (command.hasFixedAddresses)
+    personality(ADDR_NO_RANDOMIZE);
   if (command.sandbox)
     command.sandbox->execute(program, arguments, variables);
   else

@@ -27,6 +27,7 @@ struct Command {
   std::string workingFolder = {};
   std::vector<std::string> variables = {}; ///< Each is NAME=VALUE.
   bool isCleanup = false;                  ///< It runs even after `interrupt`.
+  bool hasFixedAddresses = false; ///< As far as the system lets us turn their randomisation off.
   const Sandbox* sandbox = nullptr;
 };
 

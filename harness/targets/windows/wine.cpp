@@ -66,7 +66,9 @@ system::Command Wine::command(std::vector<std::string> arguments, const std::str
           .variables = {"WINEPREFIX=" + prefix, "WINEARCH=win64", "WINEDEBUG=-all",
                         "LC_ALL=C.UTF-8", "DISPLAY=", "WAYLAND_DISPLAY=", "WINESERVER=" + server,
                         "WINEDLLOVERRIDES=winedbg.exe,winemenubuilder.exe,mscoree,mshtml=d;" +
-                            overrides}};
+                            overrides},
+          // A heap at a random address may cover Windows' shared page, and then Wine cannot start.
+          .hasFixedAddresses = true};
 }
 
 system::Outcome Wine::runServer(const std::string& prefix, const char* flag) const {
