@@ -195,6 +195,18 @@ TEST(Memory, AResultInRegistersMayBeBuiltElsewhere) {
   EXPECT_EQ(nameOf(check::proveRefinement(source, wrong).at(0).verdict), "refuted");
 }
 
+TEST(Memory, AResultInRegistersIsWatchedOnceItsAddressIsShown) {
+  const std::string text = prelude +
+                           "struct P { int n; }; void see(int*) noexcept;"
+                           "P f() { P p{1}; see(&p.n); p.n = 70; tick(); p.n = 3; return p; }";
+  auto verdictOn = [&](const std::string& command) {
+    driver::Compiler compiler(command);
+    return nameOf(check::prove({"case.cpp", text}, {&compiler, 1}).at(0).verdict);
+  };
+  EXPECT_EQ(verdictOn("clang++-22 -O2"), "proved");
+  EXPECT_EQ(verdictOn(rewriting("p.n = 70;", "").command()), "refuted");
+}
+
 TEST(Memory, AVariableThatTheEnvironmentKnowsKeepsItsValueAfterItsLastUse) {
   driver::Compiler compiler("clang++-22 -O2");
   Source source{"case.cpp",

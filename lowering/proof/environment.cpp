@@ -38,7 +38,7 @@ void supplyArguments(PathContext& pathContext, const core::Entry& entry,
     for (Runner* runner : runners)
       runner->reserveResult(block);
     // [class.temporary] lets a movable one be built elsewhere.
-    if (!pathContext.interface.program.shapes[*entry.signature.result.shape].movable)
+    if (!pathContext.interface.hasMovableResult(entry))
       pairIfMade(pathContext, block);
   }
   for (auto [index, callee] : llvm::enumerate(entry.arguments)) {

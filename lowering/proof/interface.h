@@ -34,6 +34,10 @@ public:
   const core::Global* globalAt(Block block) const;
   /// Whether both sides must mean this very block when they show its address.
   bool isNamed(Block block) const;
+  bool hasMovableResult(const core::Entry& entry) const {
+    const core::Parameter& result = entry.signature.result;
+    return result.kind == core::ParameterKind::Object && program.shapes[*result.shape].movable;
+  }
 
   std::optional<core::TypeId> typeWithInfo(llvm::StringRef symbol) const;
   /// The type of a handler. Faults unless the environment has been told to try it.

@@ -29,8 +29,16 @@ void Runner::reserveResult(Block block) {
   Value object = pointerTo({allocate(size, core::Origin::Environment, block)});
   side->cells.set({Kind::Kept, Kept::Result}, object);
   side->cells.set({Kind::Argument, 0}, object);
-  if (!interface.program.shapes[*entry.signature.result.shape].movable)
+  if (!interface.hasMovableResult(entry))
     name(block, {core::KnownObject::result, 1});
+}
+
+void Runner::releaseResult() {
+  // A movable one may have lain in the right side's frame, which is gone. The event shows its
+  // value.
+  if (which == Side::Left && interface.hasMovableResult(entry))
+    pathContext.state->pairs.eraseAll(Kind::Watched, placeOf(kept(Kept::Result)).block);
+  side->cells.erase({Kind::Kept, Kept::Result});
 }
 
 void Runner::decideArgument(uint32_t index, PathContext::Decision& decision) {
@@ -104,7 +112,7 @@ void Runner::entryReturned(Value result) {
   for (core::GlobalId id : interface.code.observedGlobals)
     showCells(words, interface.program.globals[id].shape,
               pointerTo({blockIn(Space::Global, indexOf(id))}));
-  side->cells.erase({Kind::Kept, Kept::Result});
+  releaseResult();
   emit(EventKind::Return, 0, std::move(words));
   showMemoryAtEnd();
 }
@@ -114,7 +122,7 @@ void Runner::entryThrew() {
   popFrame();
   side->phase = Phase::AfterEntry;
   side->cells.set({Kind::Kept, Kept::ExitStatus}, number(32, 0));
-  side->cells.erase({Kind::Kept, Kept::Result});
+  releaseResult();
   Block object = side->inFlight.back();
   side->inFlight.pop_back();
   Exception exception = exceptionAt(object);

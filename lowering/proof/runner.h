@@ -266,6 +266,7 @@ protected:
   void stepLifecycle();
   void entryReturned(Value result);
   void entryThrew();
+  void releaseResult();
   void reportLeaks();
   void exitProgram(Value status);
   void atExit(Value function, ExitHandler::Scope scope, Value argument = {});

@@ -22,12 +22,6 @@ void Runner::watch(Value object, core::ShapeId shape, bool isWritable, uint32_t 
       terms[object.bits].op == Op::Address ? Place::of(terms[object.bits].value) : Place{};
   bool isKept = !pathContext.isConcrete() && which == Side::Left && start.block != Block::None &&
                 isLive(start.block) && spaceOf(start.block) != Space::Function && start.offset >= 0;
-  // A movable result may lie elsewhere on the right, and be gone when the entry returns.
-  if (const core::Parameter& result = entry.signature.result;
-      isKept && result.kind == core::ParameterKind::Object &&
-      interface.program.shapes[*result.shape].movable)
-    if (const Value* slot = side->cells.find({Kind::Kept, Kept::Result}))
-      isKept = placeOf(*slot).block != start.block;
   for (const core::Cell& cell : interface.program.shapes[shape].cells) {
     if (!isShown(cell.fill, true) || cell.offset >= size)
       continue;
