@@ -197,7 +197,12 @@ std::string withoutColours(llvm::StringRef text) {
   return plain;
 }
 
-Failure::Cause causeOf(llvm::StringRef refusal) {
+Failure::Cause causeOf(llvm::StringRef refusal, llvm::ArrayRef<Line> lines) {
+  // Clang says only in a note why an expression is no constant.
+  if (llvm::any_of(lines, [](const Line& line) {
+        return line.severity == "note" && line.text.starts_with("constexpr evaluation ");
+      }))
+    return Failure::Cause::Limit;
   if (refusal.contains("' file not found") || refusal.contains("No such file"))
     return Failure::Cause::MissingHeader;
   if (refusal.contains("conflicting declaration") && refusal.contains("linkage"))
@@ -217,7 +222,13 @@ Failure::Cause causeOf(llvm::StringRef refusal) {
     return Failure::Cause::NoDiagnosticRequired;
   if (message.contains(".seh_") || message.contains(".cfi_"))
     return Failure::Cause::Assembler;
-  return message.contains("__") ? Failure::Cause::ReservedName : Failure::Cause::Other;
+  if (message.contains("__"))
+    return Failure::Cause::ReservedName;
+  bool isInDeduction = llvm::any_of(lines, [](const Line& line) {
+    return line.whole.contains("while substituting deduced") ||
+           line.whole.contains("by substitution of");
+  });
+  return isInDeduction ? Failure::Cause::Deduction : Failure::Cause::Other;
 }
 
 Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
@@ -272,19 +283,9 @@ Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
     return {Kind::Crashed, fmt::format("it died of SIG{}", sigabbrev_np(signal)), details};
   if (std::string line = first(lacksFeature); !line.empty())
     return {Kind::Lacks, line, details};
-  // Clang says only in a note why an expression is no constant.
-  bool isLimitInNote =
-      !first([](const Line& line) {
-         return line.severity == "note" && line.text.starts_with("constexpr evaluation ");
-       }).empty();
-  if (!refusal.empty()) {
-    llvm::StringRef errors = outcome.errors;
-    Failure::Cause cause = isLimitInNote ? Failure::Cause::Limit : causeOf(refusal);
-    if (cause == Failure::Cause::Other &&
-        (errors.contains("while substituting deduced") || errors.contains("by substitution of")))
-      cause = Failure::Cause::Deduction;
-    return {errors.contains("#error") ? Kind::Lacks : Kind::Rejected, refusal, details, cause};
-  }
+  if (!refusal.empty())
+    return {llvm::StringRef(outcome.errors).contains("#error") ? Kind::Lacks : Kind::Rejected,
+            refusal, details, causeOf(refusal, lines)};
   std::string complaint = first([](const Line& line) { return line.isError(); });
   if (complaint.empty() && !lines.empty())
     complaint = fmt::format("it exited with status {}: {}", outcome.code,

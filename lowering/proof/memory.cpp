@@ -74,13 +74,16 @@ bool Runner::hasUnknownBounds(Block block) {
   return interface.isOfIr() && side->cells.find({Kind::Size, block, 1});
 }
 
+bool Runner::passesEnd(Place place, uint64_t size) {
+  return pathContext.decide(
+      terms.binary(Op::UnsignedLess, sizeOf(place.block), terms.constant(64, place.offset + size)));
+}
+
 void Runner::requireInside(Place place, uint64_t size) {
-  Term whole = sizeOf(place.block);
+  sizeOf(place.block); // Storage that has ended is the first fault.
   if (hasUnknownBounds(place.block) && place.offset < 0)
     unsupported("memory before what a pointer from outside points to");
-  if (place.offset >= 0 && size <= core::maxObjectSize &&
-      !pathContext.decide(
-          terms.binary(Op::UnsignedLess, whole, terms.constant(64, place.offset + size))))
+  if (place.offset >= 0 && size <= core::maxObjectSize && !passesEnd(place, size))
     return;
   if (hasUnknownBounds(place.block) && pathContext.isConcrete())
     unsupported("memory far behind a pointer from outside");
@@ -88,8 +91,7 @@ void Runner::requireInside(Place place, uint64_t size) {
 }
 
 void Runner::requireRoom(Place place, uint64_t size) {
-  if (pathContext.decide(terms.binary(Op::UnsignedLess, sizeOf(place.block),
-                                      terms.constant(64, place.offset + size))) ||
+  if (passesEnd(place, size) ||
       (spaceOf(place.block) == Space::Global && describeGlobal(place.block).isReadOnly))
     machine::beyondEnvironment();
 }

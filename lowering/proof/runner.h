@@ -193,6 +193,7 @@ protected:
   void writeImageOf(const core::Global& global, Block block, Cells& cells,
                     llvm::function_ref<Block(const core::Operand&)> blockOf);
 
+  bool passesEnd(Place place, uint64_t size);
   void requireInside(Place place, uint64_t size);
   /// Leaves out a path on which only the environment's own write would be undefined.
   void requireRoom(Place place, uint64_t size);

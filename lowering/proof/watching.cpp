@@ -27,9 +27,7 @@ void Runner::watch(Value object, core::ShapeId shape, bool isWritable, uint32_t 
       continue;
     if (pathContext.isConcrete() && lists.watched.size() < core::watchedLimit)
       lists.watched.emplace_back(start + cell.offset, &cell);
-    if (!isKept || pathContext.decide(terms.binary(
-                       Op::UnsignedLess, sizeOf(start.block),
-                       terms.constant(64, start.offset + cell.offset + core::sizeOf(cell.type)))))
+    if (!isKept || passesEnd(start + cell.offset, core::sizeOf(cell.type)))
       continue;
     WatchedCell watched{isWritable && cell.fill == core::Fill::Decided && !cell.isConstant,
                         indexOf(cell.type), static_cast<uint32_t>(start.offset + cell.offset)};
