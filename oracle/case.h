@@ -64,6 +64,8 @@ struct Case {
   /// Something in it that is not standard C++, so that a compiler may refuse it.
   std::optional<std::string> extension;
   std::vector<Assumption> assumptions;
+  /// The first and last line of each templated function that nothing instantiates.
+  std::vector<std::pair<uint32_t, uint32_t>> unusedTemplates;
   /// The headers that it includes, without the system's.
   std::vector<std::string> ownHeaders;
   /// The initialisers of its globals are left out, and a native run must leave them out too.

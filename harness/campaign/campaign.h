@@ -26,7 +26,7 @@ records::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> 
 
 struct ReportOptions {
   /// Beside those of the latest run.
-  KnownBugs known = {};
+  known::Bugs known = {};
   /// Another campaign's folder, to compare with in place of the previous run.
   std::optional<std::string> previous = {};
 };

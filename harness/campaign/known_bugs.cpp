@@ -1,14 +1,13 @@
 #include "harness/campaign/known_bugs.h"
 
-#include "harness/campaign/settings.h"
 #include "harness/triage/identity/signature.h"
 
 namespace unwindle::campaign {
 
 constexpr size_t partsUpToSymptom = 4;
 
-bool KnownBug::describes(const std::string& signature, bool isRefined) const {
-  return llvm::any_of(signatures, [&](const std::string& pattern) {
+bool describes(const known::Bug& bug, const std::string& signature, bool isRefined) {
+  return llvm::any_of(bug.signatures, [&](const std::string& pattern) {
     // A flaky crash is never reduced, so it is not the bug that its reduction might have shown.
     if (isRefined || signature.ends_with(triage::flakySuffix))
       return triage::matches(pattern, signature);
@@ -21,17 +20,10 @@ bool KnownBug::describes(const std::string& signature, bool isRefined) const {
   });
 }
 
-bool KnownBug::excuses(const std::string& compiler, unsigned majorVersion) const {
+bool excuses(const known::Bug& bug, const std::string& compiler, unsigned majorVersion) {
   auto names = [&](const std::string& pattern) { return triage::matches(pattern, compiler); };
-  return (compilers.empty() || llvm::any_of(compilers, names)) &&
-         (!fixedIn || majorVersion < *fixedIn);
-}
-
-KnownBugs shippedBugs() {
-  const char* text =
-#include "harness/campaign/shipped_bugs.inc"
-      ;
-  return parseSettings({"the shipped list of known bugs", text}).known;
+  return (bug.compilers.empty() || llvm::any_of(bug.compilers, names)) &&
+         (!bug.fixedIn || majorVersion < *bug.fixedIn);
 }
 
 } // namespace unwindle::campaign

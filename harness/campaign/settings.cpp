@@ -2,11 +2,13 @@
 
 #include "generators/exhaustive/nestings.h"
 #include "harness/campaign/toml_table.h"
+#include "lowering/system/files.h"
 #include "oracle/input_error.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
 #include <toml++/toml.h>
 
 #include <sstream>
@@ -29,14 +31,38 @@ void readCompiler(Table& table, std::vector<NamedCompiler>& compilers) {
   compilers.push_back(std::move(compiler));
 }
 
-void readKnownBug(Table& table, KnownBug& bug) {
+/// A path is taken from the folder of the file that names it.
+void readCaseOf(Table& table, known::Bug& bug, const std::string& listPath) {
+  Source reproducer;
+  table.text("case", reproducer.path);
+  table.text("source", reproducer.text);
+  if (reproducer.path.empty() && reproducer.text.empty())
+    return;
+  try {
+    if (reproducer.text.empty())
+      reproducer =
+          system::readSource(std::filesystem::path(listPath).parent_path() / reproducer.path);
+  } catch (const InputError& error) {
+    table.require(false, error.what());
+  }
+  bug.name = nameOfCase(reproducer.text);
+  bug.cases = {{reproducer.path.empty() ? "case.cpp" : reproducer.path, reproducer.text}};
+}
+
+void readKnownBug(Table& table, known::Bug& bug, const std::string& listPath) {
+  readCaseOf(table, bug, listPath);
+  table.text("fails_as", bug.failsAs);
+  table.text("model", bug.derivedModel);
   table.texts("signature", bug.signatures);
   table.text("title", bug.title);
   table.text("tracker", bug.tracker);
   table.texts("compilers", bug.compilers);
   table.number("fixed_in", bug.fixedIn, 1000);
   table.flag("may_return", bug.mayReturn);
-  table.require(!bug.signatures.empty(), "a known bug needs a 'signature'");
+  table.require(!bug.signatures.empty() || !bug.cases.empty(),
+                "a known bug needs a 'case' or a 'signature'");
+  table.require(!bug.cases.empty() || (bug.failsAs.empty() && bug.derivedModel.empty()),
+                "'fails_as' and 'model' need a 'case'");
 }
 
 void readSources(Table& table, Sources& sources) {
@@ -47,7 +73,7 @@ void readSources(Table& table, Sources& sources) {
   table.require(std::ranges::max(sources.shares) != 0, "some generator must have a share");
 }
 
-void readSettings(Table& top, Settings& settings) {
+void readSettings(Table& top, Settings& settings, const std::string& path) {
   int64_t format = formatVersion;
   top.number("format", format, INT32_MAX);
   top.require(format == formatVersion,
@@ -80,7 +106,8 @@ void readSettings(Table& top, Settings& settings) {
     table.number("reductions", settings.reductions, 1000);
     table.number("jobs", settings.jobs, 4096);
   });
-  top.tables("known", [&](Table& table) { readKnownBug(table, settings.known.emplace_back()); });
+  top.tables("known",
+             [&](Table& table) { readKnownBug(table, settings.known.emplace_back(), path); });
 }
 
 } // namespace
@@ -110,7 +137,7 @@ Settings parseSettings(const Source& file) {
   Settings settings;
   try {
     Table::read(file.path, toml::parse(file.text),
-                [&](Table& top) { readSettings(top, settings); });
+                [&](Table& top) { readSettings(top, settings, file.path); });
   } catch (const toml::parse_error& error) {
     throw InputError(
         fmt::format("{}:{}: {}", file.path, error.source().begin.line, error.description()));
@@ -118,19 +145,41 @@ Settings parseSettings(const Source& file) {
   return settings;
 }
 
-std::string printKnownBugs(const KnownBugs& bugs) {
+known::Bugs Settings::allKnown() const {
+  known::Bugs all = usesShippedBugs ? known::shippedBugs() : known::Bugs();
+  llvm::append_range(all, known);
+  return all;
+}
+
+std::string nameOfCase(std::string_view text) {
+  return fmt::format("{:016x}", llvm::xxh3_64bits(text));
+}
+
+std::string printKnownBugs(const Settings& settings) {
+  return fmt::format("shipped_known_bugs = {}\n", settings.usesShippedBugs) +
+         printKnownBugs(settings.known);
+}
+
+std::string printKnownBugs(const known::Bugs& bugs) {
   auto listOf = [](const std::vector<std::string>& texts) {
     toml::array list;
     list.insert(list.end(), texts.begin(), texts.end());
     return list;
   };
   std::ostringstream text;
-  for (const KnownBug& bug : bugs) {
-    toml::table table{{"signature", listOf(bug.signatures)}};
-    if (!bug.title.empty())
-      table.insert("title", bug.title);
-    if (!bug.tracker.empty())
-      table.insert("tracker", bug.tracker);
+  for (const known::Bug& bug : bugs) {
+    toml::table table;
+    Source reproducer = bug.cases.empty() ? Source() : bug.cases[0];
+    for (auto [key, value] : {std::pair("title", bug.title),
+                              {"tracker", bug.tracker},
+                              {"case", reproducer.path},
+                              {"source", reproducer.text},
+                              {"fails_as", bug.failsAs},
+                              {"model", bug.derivedModel}})
+      if (!value.empty())
+        table.insert(key, value);
+    if (!bug.signatures.empty())
+      table.insert("signature", listOf(bug.signatures));
     if (!bug.compilers.empty())
       table.insert("compilers", listOf(bug.compilers));
     if (bug.fixedIn)
@@ -138,7 +187,9 @@ std::string printKnownBugs(const KnownBugs& bugs) {
     if (bug.mayReturn)
       table.insert("may_return", true);
     text << "\n[[known]]\n"
-         << toml::toml_formatter(table, toml::format_flags::indent_array_elements) << "\n";
+         << toml::toml_formatter(table, toml::format_flags::indent_array_elements |
+                                            toml::format_flags::allow_multi_line_strings)
+         << "\n";
   }
   return text.str();
 }

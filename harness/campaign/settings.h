@@ -58,8 +58,11 @@ struct Settings {
   unsigned reductions = 3;
   std::optional<unsigned> jobs;
 
-  KnownBugs known;
+  known::Bugs known;
   bool usesShippedBugs = true;
+
+  /// The shipped ones, if they are used, and the user's.
+  known::Bugs allKnown() const;
 
   std::optional<Seconds> timeLimit() const {
     // With its overtime, a comparison takes two minutes.
@@ -79,7 +82,11 @@ void nameFeatures(random::CaseOptions& cases, const std::vector<std::string>& wi
                   const std::vector<std::string>& without);
 
 /// As `[[known]]` tables.
-std::string printKnownBugs(const KnownBugs& bugs);
+std::string printKnownBugs(const known::Bugs& bugs);
+/// Settings that give the same known bugs, and read no other file.
+std::string printKnownBugs(const Settings& settings);
+/// That of a user's entry with this case.
+std::string nameOfCase(std::string_view text);
 
 /// Reads such as "30s", "10m" or "8h". Throws `InputError`.
 Seconds parseDuration(std::string_view text);

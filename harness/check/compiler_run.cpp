@@ -155,20 +155,40 @@ void CompilerRun::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber
   if (!canTrustRuntime(progress, judgement.hazards))
     return;
   ++progress.result.paths;
+  const core::Entry& function = testCase.entries[entry].entry;
+  bool isRight = judgement.outcome == Judgement::Outcome::Right;
+  auto [bugs, startsAsKnown] = findKnownBugs(function, path, judgement);
+  if (options.observe)
+    options.observe({testCase, function, path, observed, isRight, !bugs.empty()});
   if (options.recordsPaths) {
-    judge::Rendering shown = judge::render(testCase.code, testCase.entries[entry].entry, path,
-                                           observed, judge::Detail::Calls);
+    judge::Rendering shown =
+        judge::render(testCase.code, function, path, observed, judge::Detail::Calls);
     progress.result.records[paths::printPath(path, testCase.code.program)] = {
-        judgement.outcome == Judgement::Outcome::Right, llvm::hash_combine_range(shown.tokens)};
+        isRight, llvm::hash_combine_range(shown.tokens), !bugs.empty()};
   }
-  if (judgement.outcome == Judgement::Outcome::Right)
+  if (isRight)
     return;
   ++progress.result.wrongPaths;
   // A needless second throw shortens a trace, but disguises its fault.
-  size_t length = (path.overrides.size() * core::callLimit) + observed.size();
-  auto [known, isNew] = progress.suspects.try_emplace(judgement.symptom);
-  if (isNew || length < known->second.length)
-    known->second = {&path, length, options.skipsRerun ? observed : judge::Trace()};
+  std::pair rank(startsAsKnown || !bugs.empty(),
+                 (path.overrides.size() * core::callLimit) + observed.size());
+  uint64_t key = judgement.symptom;
+  for (const records::ListedBug& bug : bugs)
+    key = core::mix(key, core::hashText(bug.name.c_str()));
+  auto [kept, isNew] = progress.suspects.try_emplace(key);
+  if (isNew || rank < kept->second.rank)
+    kept->second = {&path, rank, options.skipsRerun ? observed : judge::Trace()};
+}
+
+Explainer::Explanation CompilerRun::findKnownBugs(const core::Entry& entry, const paths::Path& path,
+                                                  const Judgement& judgement) {
+  // The models are of front ends, which the reference lowering goes around.
+  if (!options.known || judgement.outcome != Judgement::Outcome::Wrong ||
+      testCase.inputForm.isLowered())
+    return {};
+  if (!explainer)
+    explainer.emplace(*options.known, testCase, compiler, build.toolchain.majorVersion);
+  return explainer->explain(entry, path, observed, judgement);
 }
 
 void CompilerRun::confirmSuspects(judge::Judge& judge) {
@@ -177,9 +197,8 @@ void CompilerRun::confirmSuspects(judge::Judge& judge) {
   std::vector<judge::Trace> seen;
   for (auto [position, progress] : llvm::enumerate(entries)) {
     auto suspects = llvm::to_vector(llvm::make_second_range(progress.suspects));
-    std::ranges::sort(suspects, {}, [](const Suspect& suspect) {
-      return std::pair(suspect.length, suspect.path);
-    });
+    std::ranges::sort(suspects, {},
+                      [](const Suspect& suspect) { return std::pair(suspect.rank, suspect.path); });
     for (const Suspect& suspect : llvm::ArrayRef(suspects).take_front(suspectsPerEntry)) {
       runs.push_back({testCase.entries[position].index, suspect.path});
       owners.push_back(position);
@@ -218,6 +237,10 @@ void CompilerRun::confirmSuspects(judge::Judge& judge) {
       difference.summary = fmt::format("Cranelift ({}) is at fault, and not the compiler: {}",
                                        *configuration, difference.summary);
       difference.engine = *configuration;
+    } else {
+      auto [bugs, startsAsKnown] = findKnownBugs(entry, *run.path, judgement);
+      difference.known = std::move(bugs);
+      difference.startsAsKnown = startsAsKnown;
     }
     if (options.recordsPaths ||
         llvm::none_of(result.differences, [&](const records::Difference& other) {

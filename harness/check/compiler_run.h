@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/check/excuses.h"
+#include "harness/check/known_bugs.h"
 #include "harness/targets/build.h"
 #include "harness/targets/symbols.h"
 #include "oracle/judge/judge.h"
@@ -26,7 +27,7 @@ public:
 private:
   struct Suspect {
     const paths::Path* path;
-    size_t length;
+    std::pair<bool, size_t> rank; ///< The least is the most telling.
     judge::Trace trace;
   };
   struct Progress {
@@ -34,7 +35,7 @@ private:
     bool runs = false;
     std::optional<paths::StopReason> stopReason;
     std::string assumption; ///< One of the compiler's, under which a path was wrong.
-    /// The shortest wrong trace for each symptom.
+    /// The shortest wrong trace for each symptom, with each set of known bugs.
     std::map<uint64_t, Suspect> suspects;
   };
 
@@ -43,6 +44,8 @@ private:
   /// False, with a stop reason, if the runtime gets one of these wrong.
   bool canTrustRuntime(Progress& progress, machine::Hazards hazards) const;
   std::optional<driver::Failure> runAllBut(const std::map<uint32_t, driver::Failure>& failures);
+  Explainer::Explanation findKnownBugs(const core::Entry& entry, const paths::Path& path,
+                                       const judge::Judgement& judgement);
   void confirmSuspects(judge::Judge& judge);
   static void settle(Progress& progress);
   Excuse excuseFor(const ExploredCase::ExploredEntry& explored);
@@ -56,6 +59,7 @@ private:
   std::optional<targets::TraceReader> traces;
   judge::Trace observed;
   judge::Habits habits;
+  std::optional<Explainer> explainer;
   std::optional<targets::Symbols> symbols;
 };
 

@@ -51,7 +51,7 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
                                        const judge::Diagnosis& diagnosis,
                                        const std::string& compiler) {
   const machine::Code& code = testCase.code;
-  judge::Trace permitted = diagnosis.expected.trace(&observed);
+  judge::Trace permitted = diagnosis.expected.trace(&observed, diagnosis.divergence);
   Detail detail = std::max(judge::detailFor(code, permitted), judge::detailFor(code, observed));
   auto render = [&](const judge::Trace& trace) {
     return judge::render(code, entry, path, trace, detail);

@@ -87,6 +87,10 @@ Excuse Excuses::forRefusal(const Failure& failure) const {
   for (const Assumption& assumption : translated.assumptions)
     if (assumption.kind == Assumption::Kind::Untestable)
       return excuseFor(assumption);
+  // [temp.res.general]
+  for (auto [first, last] : translated.unusedTemplates)
+    if (failure.line != 0 && first <= failure.line && failure.line <= last)
+      return "a template that is never instantiated may have no valid specialisation";
   switch (failure.cause) {
   case Failure::Cause::MissingHeader: return "it lacks a header";
   // [using.linkage] leaves it to the library which linkage its C functions have.

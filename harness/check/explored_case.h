@@ -2,6 +2,7 @@
 
 #include "oracle/case.h"
 #include "oracle/input_error.h"
+#include "oracle/judge/trace.h"
 #include "oracle/paths/explore.h"
 #include "reports/records/result.h"
 
@@ -21,6 +22,19 @@ struct InputForm {
 
 struct NothingToRun : InputError {
   using InputError::InputError;
+};
+
+class KnownBugs;
+struct ExploredCase;
+
+/// One trace, as the judge has found it.
+struct JudgedPath {
+  const ExploredCase& testCase;
+  const core::Entry& entry;
+  const paths::Path& path;
+  const judge::Trace& observed;
+  bool isRight;
+  bool isKnown;
 };
 
 /// Which entries and paths of a case to try.
@@ -47,6 +61,10 @@ struct CheckOptions {
   bool explores = true;
   /// Many cases with the same headers will follow.
   bool keepsHeaders = false;
+  /// Their models name the bugs behind wrong traces.
+  std::shared_ptr<const KnownBugs> known = {};
+  /// May be empty.
+  std::function<void(const JudgedPath&)> observe = {};
 };
 
 /// The oracle's work on a case, which every compiler of one profile shares.

@@ -1,3 +1,4 @@
+#include "harness/campaign/accept.h"
 #include "harness/campaign/campaign.h"
 #include "harness/cli/embedding.h"
 #include "oracle/input_error.h"
@@ -7,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <unistd.h>
 
 namespace unwindle::cli {
@@ -110,6 +112,35 @@ ExitCode report(const Arguments& arguments) {
   return present(campaign::publishCampaign(
                      folder, {settingsFor(arguments).known, arguments.campaign.previous}),
                  folder, arguments);
+}
+
+ExitCode accept(const Arguments& arguments) {
+  const std::string& folder = arguments.files[0];
+  std::string path =
+      arguments.output.value_or(arguments.campaign.settingsFile.value_or(usualSettingsFile));
+  Arguments listing = arguments;
+  listing.campaign.knownFiles.push_back(path);
+  requireOwnKnownFiles(listing, folder);
+  Source list{path, ""};
+  if (std::filesystem::exists(path))
+    list = system::readSource(path);
+  campaign::Settings settings = settingsFor(arguments);
+  if (arguments.output)
+    llvm::append_range(settings.known, campaign::parseSettings(list).known);
+  known::Bugs accepted = campaign::acceptFindings(folder, settings);
+  if (!accepted.empty()) {
+    std::string tables = campaign::printKnownBugs(accepted);
+    // A file with `known = [...]` can take no table.
+    campaign::parseSettings({path, list.text + tables});
+    if (!(std::ofstream(path, std::ios::app) << tables << std::flush))
+      throw InputError("cannot write to '" + path + "'");
+  }
+  for (const known::Bug& bug : accepted)
+    show(render::printable(fmt::format("accepted {}: {}", bug.failsAs, bug.title)) + "\n");
+  show(render::printable(
+           fmt::format("{} added to {}", render::counted(accepted.size(), "known bug"), path)) +
+       "\n");
+  return ExitCode::Right;
 }
 
 ExitCode merge(const Arguments& arguments) {

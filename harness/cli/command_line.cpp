@@ -227,6 +227,12 @@ private:
     reporting.add_option("--since", campaign.previous,
                          "Compare with the campaign in this folder, not with the previous run");
 
+    CLI::App& accepting = add("accept", "List a campaign's new findings as known bugs", accept);
+    addFile(accepting, "DIR", "A campaign's folder");
+    addSettings(accepting);
+    accepting.add_option("-o,--output", arguments.output,
+                         "The file that the entries are added to (default: the file of settings)");
+
     CLI::App& merging = add("merge", "Add the shards of a campaign to one folder", merge);
     merging.add_option("SHARD", arguments.files, "Campaigns' folders")->required();
     addSettings(merging);

@@ -97,6 +97,7 @@ int checkForTool(const Arguments& arguments);
 // campaign_commands.cpp
 records::ExitCode fuzz(const Arguments& arguments);
 records::ExitCode report(const Arguments& arguments);
+records::ExitCode accept(const Arguments& arguments);
 records::ExitCode merge(const Arguments& arguments);
 
 } // namespace unwindle::cli

@@ -2,6 +2,7 @@
 
 #include "harness/check/check.h"
 #include "harness/check/crashes.h"
+#include "harness/check/known_bugs.h"
 #include "harness/check/modes/export.h"
 #include "harness/check/modes/prove.h"
 #include "harness/check/modes/sweep.h"
@@ -79,9 +80,11 @@ std::vector<records::Result> checkAll(std::span<const Source> sources,
                                       std::span<const driver::Compiler> compilers,
                                       const check::CheckOptions& checkOptions, unsigned jobs) {
   std::vector<std::vector<records::Result>> byFile(sources.size());
+  check::CheckOptions naming = checkOptions;
+  naming.known = std::make_shared<check::KnownBugs>(known::shippedBugs());
   unsigned jobsPerFile = std::max<size_t>(jobs / sources.size(), 1);
   system::inParallel(sources.size(), jobs, [&](size_t index) {
-    byFile[index] = check::check(sources[index], compilers, checkOptions, jobsPerFile);
+    byFile[index] = check::check(sources[index], compilers, naming, jobsPerFile);
   });
   std::vector<records::Result> results;
   for (const std::vector<records::Result>& some : byFile)

@@ -149,7 +149,7 @@ TEST_F(Campaign, ACrashWhoseSignatureIsRefinedIsNotFlaky) {
   EXPECT_THAT(finding.getString("signature")->str(), HasSubstr("/unknown+try"));
 }
 
-TEST_F(Campaign, AFindingThatIsListedBeforeItsReductionStaysKnown) {
+TEST_F(Campaign, AFindingThatIsAcceptedBeforeItsReductionStaysKnown) {
   FakeCompiler compiler(R"(grep -q 'try {' "$source" && kill -SEGV $$)");
   write("unwindle.toml", "[budget]\nreductions = 1\n");
   std::string fuzz = "unwindle fuzz --seed 1 --functions 2 --statements 12 --without all --with "
@@ -157,10 +157,12 @@ TEST_F(Campaign, AFindingThatIsListedBeforeItsReductionStaysKnown) {
                      compiler.command();
   ASSERT_EQ(shell(fuzz + " -o first").code, 1);
   campaign::Database(folder / "first", campaign::Database::Access::Read)
-      .exec(
-          "UPDATE specimens SET state = 'waiting', signature = 'clang/linux/crash/signal/unknown'");
+      .exec("UPDATE specimens SET state = 'waiting', source = original, signature = "
+            "'clang/linux/crash/signal/unknown'");
   ASSERT_EQ(shell("unwindle report first").code, 1);
-  Object second = json(shell(fuzz + " -o second --known first/new-bugs.toml --json"));
+  ASSERT_THAT(shell("unwindle accept first").output,
+              HasSubstr("1 known bug added to unwindle.toml"));
+  Object second = json(shell(fuzz + " -o second --json"));
   EXPECT_EQ(findingsIn(second).at(0).getString("status"), "known");
 }
 
@@ -280,8 +282,10 @@ TEST_F(Campaign, ABugThatIsFixedInThisReleaseDoesNotPutOffAReduction) {
   for (unsigned fixedIn : {12, 13}) {
     campaign::Settings settings;
     settings.folder = folder / std::to_string(fixedIn);
+    settings.known.emplace_back().signatures = {"gcc/*"};
+    settings.known[0].fixedIn = fixedIn;
     campaign::Store store(settings);
-    campaign::Store::Run run = store.beginRun(1, {{.signatures = {"gcc/*"}, .fixedIn = fixedIn}});
+    campaign::Store::Run run = store.beginRun(1);
     campaign::JobSummary summary{.occurrences = {{7, {&compilerBuild}, {"gcc/linux/fault"}}}};
     store.record(run, 1, {&summary, 1});
     EXPECT_EQ(store.tasks(builds, llvm::DenseMap<campaign::Key, unsigned>()).at(0).mayBeKnown,

@@ -42,11 +42,6 @@ TEST(Deduplication, FindingsThatHoldOneSmallerFaultAreOne) {
               ElementsAre("gcc/linux/a/extra/b/any", "gcc/linux/a/missing/long-name/jump"));
 }
 
-TEST(Deduplication, APlainerFormLacksOneConstructAtMost) {
-  EXPECT_THAT(campaign::plainerFormsOf(reduced("a+new+try", "b")),
-              ElementsAre("gcc/linux/b", "gcc/linux/a+try", "gcc/linux/a+new"));
-}
-
 TEST(Deduplication, ANewFindingNeverHidesBehindAKnownOne) {
   Finding known = reduced("a/extra/b/any");
   known.status = Status::Known;
@@ -67,21 +62,12 @@ TEST(Deduplication, OneKnownBugIsOneFindingOnAllCompilers) {
   EXPECT_EQ(findings[0].standings.at(1).state, records::Standing::State::Fails);
 }
 
-TEST(Deduplication, AConstructTellsCausesApartUnlessTheExitIsRare) {
-  EXPECT_THAT(familySizesOf({reduced("a/late/b/scope-end"), reduced("a/late/b/scope-end+loop")}),
-              ElementsAre(1, 1));
-  EXPECT_THAT(familySizesOf({reduced("a/missing/b/temporary-throws"),
-                             reduced("a/missing/b/temporary-throws+lambda"),
-                             reduced("c/missing/b/temporary-throws+lambda")}),
-              ElementsAre(2, 1));
-}
-
-TEST(Deduplication, ARareConstructJoinsWhatNeedsIt) {
-  EXPECT_THAT(
-      familySizesOf({reduced("a/late/b/scope-end+elvis"), reduced("c/extra/d/any+array+elvis"),
-                     reduced("a/missing/b/temporary-throws+elvis"),
-                     reduced("e/late/b/jump+elvis", "e/late/b/jump")}),
-      ElementsAre(2, 1, 1));
+TEST(Deduplication, OnlyWhatWasMeasuredJoinsNewFindings) {
+  std::vector findings{reduced("a/missing/b/exception"), reduced("a/missing/b/exception+loop")};
+  EXPECT_THAT(familySizesOf(findings), ElementsAre(1, 1));
+  for (Finding& finding : findings)
+    finding.blame->model = "a is lost";
+  EXPECT_THAT(familySizesOf(findings), ElementsAre(2));
 }
 
 TEST(Deduplication, NoSignatureIsLostAndTheExitStatusStays) {

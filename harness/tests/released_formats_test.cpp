@@ -85,8 +85,8 @@ TEST_F(Released, SettingsKeepTheirMeaning) {
   EXPECT_EQ(std::tie(settings.functions, settings.cases.functions, settings.cases.statements,
                      settings.paths, settings.reductions, settings.jobs, settings.usesShippedBugs),
             std::tuple(12U, 2U, 6U, 32U, 1U, 2U, false));
-  EXPECT_TRUE(settings.known.at(0).excuses("release", 29));
-  EXPECT_FALSE(settings.known[0].excuses("release", 30));
+  EXPECT_TRUE(campaign::excuses(settings.known.at(0), "release", 29));
+  EXPECT_FALSE(campaign::excuses(settings.known[0], "release", 30));
 }
 
 TEST_F(Released, AnExportIsJudgedAsItWas) {

@@ -47,6 +47,7 @@ struct Failure {
   Cause cause = Cause::Other;
   /// The configuration of an engine that crashed on a valid module.
   std::string engine = {};
+  uint32_t line = 0; ///< That a rejection names.
 };
 
 /// A compiler command with the flags of one case.

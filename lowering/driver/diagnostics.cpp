@@ -283,9 +283,15 @@ Failure readFailure(system::Outcome outcome, llvm::StringRef source) {
     return {Kind::Crashed, fmt::format("it died of SIG{}", sigabbrev_np(signal)), details};
   if (std::string line = first(lacksFeature); !line.empty())
     return {Kind::Lacks, line, details};
-  if (!refusal.empty())
-    return {llvm::StringRef(outcome.errors).contains("#error") ? Kind::Lacks : Kind::Rejected,
-            refusal, details, causeOf(refusal, lines)};
+  // Clang shows the directive only in the line that it quotes.
+  static const llvm::Regex errorDirective(R"((^|^ *[0-9]+ \||error:)[ \t]*#[ \t]*error)",
+                                          llvm::Regex::Newline);
+  if (!refusal.empty()) {
+    Failure failure{errorDirective.match(outcome.errors) ? Kind::Lacks : Kind::Rejected, refusal,
+                    details, causeOf(refusal, lines)};
+    llvm::to_integer(capture(refusal, "[:(]([0-9]+)[:,][0-9]+\\)?: "), failure.line, 10);
+    return failure;
+  }
   std::string complaint = first([](const Line& line) { return line.isError(); });
   if (complaint.empty() && !lines.empty())
     complaint = fmt::format("it exited with status {}: {}", outcome.code,

@@ -121,13 +121,8 @@ void Builder::live(SlotId slot, ScopeId owner) {
 CleanupId Builder::cleanup(RunsOn runsOn, ScopeId owner, Rule rule, ObjectName object, Emit body) {
   scopeIsOwner[indexOf(owner)] = true;
   CleanupId id{cleanupCount++};
-  add(Cleanup{id,
-              runsOn,
-              owner,
-              rule,
-              std::move(object.text),
-              block(body),
-              {object.kind.value_or(kindOf(rule)), provenance.constructs}});
+  add(Cleanup{id, runsOn, owner, rule, std::move(object.text), block(body)});
+  current->back().provenance.object = object.kind.value_or(kindOf(rule));
   return id;
 }
 

@@ -24,12 +24,14 @@ public:
 
   explicit Builder(Function& function) : function(function), current(&function.body) {}
 
-  /// Given to every statement that is added.
+  // Given to every statement that is added.
   Location location;
-  /// Given to every cleanup.
   Provenance provenance;
 
-  template <class Node> void add(Node node) { current->push_back({std::move(node), location}); }
+  template <class Node> void add(Node node) {
+    current->push_back({std::move(node), location, provenance});
+    provenance.olderLists = provenance.lists;
+  }
   void splice(Block block);
   /// What `emit` adds, apart from the current block.
   Block block(Emit emit);

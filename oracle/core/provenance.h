@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a cleanup comes from. It has no bearing on what a program means, and core text omits it.
+// Where a statement comes from. It has no bearing on what a program means, and core text omits it.
 
 #include "oracle/core/rules.h"
 
@@ -30,33 +30,21 @@ inline constexpr std::array<std::string_view, 12> objectNames{
     "storage", "exception", "finally",   "coroutine", "static",    "temporary"};
 ObjectKind kindOf(Rule rule);
 
-enum class SourceConstruct : uint8_t {
-  Conditional,
-  Elvis,
-  Logical,
-  Comma,
-  List,
-  InitializerList,
-  Lambda,
-  New,
-  Throw,
-  Await,
-  StatementExpression,
-  DefaultArgument,
-  DefaultMember,
-  Return,
-  Loop,
-  RangeFor,
-  Switch,
-  Try
-};
+/// See source_construct.h.
+enum class SourceConstruct : uint8_t;
 
 struct Provenance {
-  ObjectKind object = ObjectKind::None;
-  /// A bit for each construct that is around the registration, in its function.
-  uint32_t constructs = 0;
+  ObjectKind object = ObjectKind::None; ///< Of a cleanup.
+  /// How many lists and closures are being built around it.
+  uint16_t lists = 0;
+  /// How many of those were open when the statement before it was added.
+  uint16_t olderLists = 0;
+  /// A bit for each construct that is around it, in its function.
+  uint64_t constructs = 0;
 
-  void add(SourceConstruct construct) { constructs |= 1U << static_cast<unsigned>(construct); }
+  void add(SourceConstruct construct) {
+    constructs |= uint64_t{1} << static_cast<unsigned>(construct);
+  }
   bool isIn(SourceConstruct construct) const {
     return (constructs >> static_cast<unsigned>(construct) & 1) != 0;
   }

@@ -178,7 +178,6 @@ struct Cleanup {
   Rule rule;
   std::string object; ///< For reports: "'v'", "the temporary T(2)".
   Block body;
-  Provenance provenance = {};
   bool operator==(const Cleanup&) const;
 };
 
@@ -315,6 +314,7 @@ struct Statement {
                Goto, Return, Try, Guarded, Throw, Rethrow, Wall, Choose, Unordered, Rely, Stop>
       node;
   Location location = {};
+  Provenance provenance = {};
   bool operator==(const Statement&) const = default;
 };
 

@@ -1,6 +1,7 @@
 // [dcl.fct.def.coroutine]. A coroutine becomes three functions. The one that is called makes the
 // state and the returned object, a resumable one runs the body, and the third destroys the state.
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
 
 namespace unwindle::frontend {
@@ -355,6 +356,9 @@ void FunctionTranslator::translateCoroutineBody(GlobalDecl declaration) {
   const auto* definition = cast<FunctionDecl>(declaration.getDecl());
   At at(*this, definition->getLocation());
   const auto* node = cast<CoroutineBodyStmt>(definition->getBody());
+  out.provenance.add(core::SourceConstruct::Coroutine);
+  if (definition->isTemplateInstantiation())
+    out.provenance.add(core::SourceConstruct::Template);
   body = node->getBody();
   isLibraryCode = module.isInLibrary(definition);
   function.resumable = true;

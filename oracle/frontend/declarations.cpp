@@ -1,5 +1,6 @@
 // [stmt.dcl] and [class.copy.elision]: automatic variables, and returning one.
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
 
 namespace unwindle::frontend {
@@ -16,6 +17,10 @@ void FunctionTranslator::declare(const VarDecl* variable) {
   throwableVariables.push_back(variable);
 
   const auto* decomposition = dyn_cast<DecompositionDecl>(variable);
+  if (decomposition)
+    out.provenance.add(core::SourceConstruct::Binding);
+  if (variable == rangeVariable)
+    out.provenance.add(core::SourceConstruct::RangeInitializer);
   fullExpression([&] {
     if (variable == rangeVariable)
       full.temporaries = {blockScope, Rule::RangeTemporary};

@@ -2,6 +2,8 @@
 
 #include "oracle/frontend/function.h"
 
+#include "oracle/core/source_construct.h"
+
 namespace unwindle::frontend {
 
 namespace {
@@ -13,6 +15,12 @@ std::optional<core::SourceConstruct> constructOf(const Stmt* node) {
   if (const auto* binary = dyn_cast<BinaryOperator>(node);
       binary && (binary->isLogicalOp() || binary->isCommaOp()))
     return binary->isCommaOp() ? Comma : Logical;
+  if (const auto* binary = dyn_cast<BinaryOperator>(node); binary && binary->isPtrMemOp())
+    return MemberPointer;
+  if (const auto* cast = dyn_cast<ExplicitCastExpr>(node); cast && cast->isGLValue())
+    return ReferenceCast;
+  if (const auto* list = dyn_cast<InitListExpr>(node); list && list->isTransparent())
+    return std::nullopt;
   switch (node->getStmtClass()) {
   case Stmt::ConditionalOperatorClass: return Conditional;
   case Stmt::BinaryConditionalOperatorClass: return Elvis;
@@ -54,14 +62,20 @@ FunctionTranslator::At::At(FunctionTranslator& translator, SourceLocation locati
 FunctionTranslator::At::At(FunctionTranslator& translator, const Stmt* construct)
     : At(translator,
          isa<Expr>(construct) ? cast<Expr>(construct)->getExprLoc() : construct->getBeginLoc()) {
-  if (std::optional<core::SourceConstruct> known = constructOf(construct))
-    translator.out.provenance.add(*known);
+  using enum core::SourceConstruct;
+  core::Provenance& provenance = translator.out.provenance;
+  std::optional<core::SourceConstruct> known = constructOf(construct);
+  if (known)
+    provenance.add(*known);
+  provenance.lists += known == List || known == Lambda ? 1 : 0;
 }
 
 FunctionTranslator::At::~At() {
   if (std::uncaught_exceptions() > exceptionsBefore && translator.failedAt.line == 0)
     translator.failedAt = translator.out.location;
   translator.out.location = outer;
+  outerProvenance.olderLists =
+      std::min(translator.out.provenance.olderLists, outerProvenance.lists);
   translator.out.provenance = outerProvenance;
   --translator.depth;
 }
@@ -86,6 +100,8 @@ void FunctionTranslator::translate(GlobalDecl declaration) {
   current = declaration;
   const auto* definition = cast<FunctionDecl>(declaration.getDecl());
   At at(*this, definition->getLocation());
+  if (definition->isTemplateInstantiation())
+    out.provenance.add(core::SourceConstruct::Template);
   body = definition->getBody();
   isLibraryCode = module.isInLibrary(definition);
   if (const auto* destructor = dyn_cast<CXXDestructorDecl>(definition);

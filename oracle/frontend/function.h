@@ -49,7 +49,7 @@ private:
   class At {
   public:
     At(FunctionTranslator& translator, SourceLocation location);
-    /// The cleanups that arise meanwhile are told of the construct.
+    /// The statements that arise meanwhile are told of the construct.
     At(FunctionTranslator& translator, const Stmt* construct);
     At(const At&) = delete;
     At& operator=(const At&) = delete;

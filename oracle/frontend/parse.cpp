@@ -98,6 +98,7 @@ public:
     findings.unmodelled.search(*module);
     llvm::append_range(findings.assumed, findings.unmodelled.found);
     findings.translated = module->translate(std::move(findings.assumed));
+    findings.translated->unusedTemplates = unusedTemplatesIn(*module);
     findings.translated->standard = language.CPlusPlus23 || language.C23 ? 2023
                                     : language.CPlusPlus20               ? 2020
                                                                          : 2017;

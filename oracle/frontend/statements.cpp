@@ -1,5 +1,6 @@
 // [stmt]
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
 #include "oracle/frontend/overloads.h"
 
@@ -114,6 +115,8 @@ void FunctionTranslator::substatement(const Stmt* node) {
 Operand FunctionTranslator::condition(const DeclStmt* declaration, const Expr* test, bool asBool) {
   if (declaration && isa<DecompositionDecl>(declaration->getSingleDecl()))
     unsupported("a structured binding as a condition");
+  llvm::SaveAndRestore outer(out.provenance);
+  out.provenance.add(core::SourceConstruct::Condition);
   statement(declaration);
   Operand result;
   fullExpression([&] { result = asBool ? truth(test) : value(test); });

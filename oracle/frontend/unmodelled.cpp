@@ -209,7 +209,41 @@ private:
   SourceLocation owner;
 };
 
+class TemplateSearch final : public DynamicRecursiveASTVisitor {
+public:
+  explicit TemplateSearch(const Ast& ast) : ast(ast) { ShouldVisitTemplateInstantiations = true; }
+
+  bool TraverseDecl(Decl* declaration) override {
+    return !declaration || ast.isInLibrary(declaration) ||
+           DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+  bool VisitFunctionDecl(FunctionDecl* function) override {
+    if (function->doesThisDeclarationHaveABody() && function->isTemplated())
+      patterns.push_back(function);
+    else if (function->doesThisDeclarationHaveABody())
+      used.insert(function->getTemplateInstantiationPattern());
+    return true;
+  }
+
+  std::vector<const FunctionDecl*> patterns;
+  llvm::DenseSet<const FunctionDecl*> used;
+
+private:
+  const Ast& ast;
+};
+
 } // namespace
+
+std::vector<std::pair<uint32_t, uint32_t>> unusedTemplatesIn(const Ast& ast) {
+  TemplateSearch search(ast);
+  search.TraverseAST(ast.context);
+  std::vector<std::pair<uint32_t, uint32_t>> lines;
+  for (const FunctionDecl* pattern : search.patterns)
+    if (!search.used.contains(pattern))
+      lines.emplace_back(ast.locationOf(pattern->getBeginLoc()).line,
+                         ast.locationOf(pattern->getEndLoc()).line);
+  return lines;
+}
 
 void UnmodelledFinder::watch(Preprocessor& preprocessor) {
   preprocessor.addPPCallbacks(std::make_unique<PragmaWatch>(preprocessor, found));

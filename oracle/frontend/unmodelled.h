@@ -22,4 +22,7 @@ public:
   std::optional<std::string> mayBeRefused;
 };
 
+/// See `Case::unusedTemplates`.
+std::vector<std::pair<uint32_t, uint32_t>> unusedTemplatesIn(const Ast& ast);
+
 } // namespace unwindle::frontend

@@ -18,7 +18,7 @@ public:
     result.object =
         isReturnedVariable() ? "returned-variable" : objectNames[indexOf(kindOf(diagnosis.rule))];
     if (diagnosis.site)
-      result.provenance = nodeAt<Cleanup>(*diagnosis.site)->provenance;
+      result.provenance = code.instructions[*diagnosis.site].statement->provenance;
     result.exit = diagnosis.span ? exitOf(*diagnosis.span) : exitAtDivergence();
     if (diagnosis.isAmbiguous)
       result.exit = "unclear";

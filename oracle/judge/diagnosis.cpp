@@ -364,7 +364,10 @@ private:
     auto leakReport = [&](Rule rule, const char* summary) {
       report(Symptom::Residue, rule, summary);
     };
-    uint64_t mostAllocations = due(LeakReport::Allocations) >> 32;
+    uint64_t allocations = observed.wordsOf(item)[indexOf(LeakReport::Allocations)];
+    bool areCounted =
+        event.kind == EventKind::LeakReport &&
+        event.words[indexOf(LeakReport::Allocations)].kind == machine::Word::Kind::Between;
     if (differs(LeakReport::BadExceptionFrees))
       report(Symptom::Extra, Rule::ExceptionStorage,
              "an exception is freed after it was thrown, or twice");
@@ -379,10 +382,12 @@ private:
                  "the guard of a static variable is not given back exactly once");
     else if (differs(LeakReport::ClobberedRegisters))
       leakReport(Rule::Evaluation, "the stack pointer or a callee-saved register is not restored");
-    else if (observed.wordsOf(item)[indexOf(LeakReport::Allocations)] > mostAllocations)
+    else if (areCounted && allocations > due(LeakReport::Allocations) >> 32)
       leakReport(Rule::NewStorage, "storage from the heap is never freed");
-    else
+    else if (areCounted && allocations < static_cast<uint32_t>(due(LeakReport::Allocations)))
       leakReport(Rule::NewStorage, "storage from the heap is freed while it is in use");
+    else
+      diagnosis.isChecked = false;
     if (!isAlarm(item))
       diagnosis.locationNote = "found when this entry ended";
     else if (differs(LeakReport::BadExceptionFrees))

@@ -80,16 +80,23 @@ private:
 
 } // namespace
 
-Trace Execution::trace(const Trace* beside) const {
+Trace Execution::trace(const Trace* beside, size_t agreed) const {
   Trace trace;
-  for (const machine::Event& event : events) {
+  std::map<uint64_t, uint64_t> addresses;
+  for (auto [position, event] : llvm::enumerate(events)) {
     llvm::SmallVector<uint64_t> words;
     const Trace::Item* twin =
         beside && trace.size() < beside->size() ? &(*beside)[trace.size()] : nullptr;
     bool hasTwin = twin && twin->kind == event.kind && twin->id == event.id &&
                    twin->wordCount == event.words.size();
     for (const machine::Word& word : event.words) {
-      if (word.kind == machine::Word::Kind::Anything && hasTwin)
+      machine::Pointer object{word.value};
+      bool isAddress = word.kind == machine::Word::Kind::Address;
+      if (isAddress && hasTwin && position < agreed)
+        addresses[object.base().bits] = beside->wordsOf(*twin)[words.size()] - object.offset();
+      if (isAddress && addresses.contains(object.base().bits))
+        words.push_back(addresses[object.base().bits] + object.offset());
+      else if (word.kind == machine::Word::Kind::Anything && hasTwin)
         words.push_back(beside->wordsOf(*twin)[words.size()]);
       else if (word.kind == machine::Word::Kind::SameSign)
         words.push_back(numberLike(word.value, hasTwin ? beside->wordsOf(*twin)[words.size()] : 0));

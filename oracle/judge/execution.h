@@ -43,8 +43,9 @@ struct Execution {
   std::vector<Mark<core::Location>> raises;
 
   /// The events as a native run would give them, with the machine's own addresses.
-  /// A word that may be anything is taken from `beside`, where that has the same event.
-  Trace trace(const Trace* beside = nullptr) const;
+  /// A word that may be anything is taken from `beside`, where that has the same event. So is the
+  /// address of each object in the first `agreed` events, since a compiler may reuse one.
+  Trace trace(const Trace* beside = nullptr, size_t agreed = 0) const;
 };
 
 /// Takes `choices` first, and follows them and `habits` after that. With `dropped`, it is no longer

@@ -150,7 +150,8 @@ private:
       return notJudged({Status::Impossible, "no execution of the case is possible", {}});
     Judgement judgement{.outcome = Judgement::Outcome::Wrong,
                         .sawOverlap = deadEnds[0].overlap,
-                        .hazards = hazards};
+                        .hazards = hazards,
+                        .followed = deadEnds[0].position};
     for (const DeadEnd& end : deadEnds) {
       Choices& choices = judgement.nearest.emplace_back();
       for (uint32_t pick = end.lastPick; pick != none; pick = picks[pick].previous)

@@ -50,6 +50,7 @@ struct Judgement {
   uint64_t symptom = 0;
   /// What the executions that followed a wrong trace for a while depend on.
   machine::Hazards hazards = 0;
+  size_t followed = 0; ///< How many items of a wrong trace the nearest execution has too.
 };
 
 /// Why the item says nothing about what the native run would have done next, if it does not.

@@ -8,7 +8,7 @@ from unwindle.checking import check, prove
 from unwindle.errors import Error, InputError, MissingLibraryError, NotSettledError
 from unwindle.findings import Campaign, Finding, Progress, Variant
 from unwindle.paths import Path
-from unwindle.results import Difference, Proof, Result, Results
+from unwindle.results import Difference, KnownBug, Proof, Result, Results
 from unwindle.traces import Trace, Traces
 from unwindle.triage import Blame, blame, bug_report, reduce
 
@@ -21,6 +21,7 @@ __all__ = [
     "Error",
     "Finding",
     "InputError",
+    "KnownBug",
     "MissingLibraryError",
     "NotSettledError",
     "Path",

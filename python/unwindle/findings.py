@@ -51,6 +51,8 @@ class Finding:
     variants: tuple[Variant, ...] = ()
     title: str = ""
     tracker: str = ""
+    matched_by: str = ""
+    """What gave it those: "model", "reproducer" or "pattern"."""
     _text: str = field(compare=False)
 
     @classmethod

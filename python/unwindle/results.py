@@ -16,6 +16,15 @@ Verdict: TypeAlias = Literal[
 ProofVerdict: TypeAlias = Literal["proved", "refuted", "bounded", "unknown", "unsupported"]
 
 
+@dataclass(frozen=True)
+class KnownBug:
+    """A listed bug whose model explains a trace."""
+
+    name: str
+    title: str
+    tracker: str
+
+
 @dataclass(frozen=True, repr=False)
 class Difference:
     """A trace that the oracle does not permit, beside the nearest one that it does."""
@@ -35,6 +44,12 @@ class Difference:
     replay: str
     rule_known: bool = True
     """If not, `rule` and `symptom` only serve to tell faults apart."""
+    known: tuple[KnownBug, ...] = ()
+    """The bugs that together explain the whole trace, if some do."""
+
+    @classmethod
+    def _from_json(cls, data: Json) -> Difference:
+        return build(cls, data, known=[build(KnownBug, each) for each in data["known"]])
 
     def __repr__(self) -> str:
         return f"<Difference {self.rule} [{self.path}]: {self.summary}>"
@@ -88,7 +103,7 @@ class _Judgement:
 
 
 def _differences(data: Json) -> list[Difference]:
-    return [build(Difference, each) for each in data["differences"]]
+    return [Difference._from_json(each) for each in data["differences"]]
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)

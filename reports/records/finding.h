@@ -22,6 +22,8 @@ struct Blame {
   std::vector<std::string> notSettled;
   /// In a campaign: the signature of a smaller fault that the case holds, if it holds one.
   std::string minimal = {};
+  /// In a campaign: the model that was derived from the case, if one holds for the whole compiler.
+  std::string model = {};
 };
 
 /// What a compiler's maintainers need to see a fault.
@@ -81,6 +83,8 @@ struct Finding {
   /// From the list of known bugs.
   std::string title;
   std::string tracker;
+  /// What gave it those: "model", "reproducer" or "pattern".
+  std::string matchedBy;
   std::vector<Standing> standings;
   uint64_t functionsBefore = 0; ///< How many the campaign had checked when it met this.
   std::optional<Blame> blame;

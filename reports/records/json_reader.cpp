@@ -37,6 +37,12 @@ template <class Record> Record parse(std::string_view json) {
 // LLVM finds these by their name.
 // NOLINTBEGIN(readability-identifier-naming)
 
+static bool fromJSON(const Value& value, ListedBug& bug, Path path) {
+  ObjectMapper from(value, path);
+  return from && from.map("name", bug.name) && from.map("title", bug.title) &&
+         from.map("tracker", bug.tracker);
+}
+
 static bool fromJSON(const Value& value, Difference& difference, Path path) {
   ObjectMapper from(value, path);
   std::string rule;
@@ -54,7 +60,8 @@ static bool fromJSON(const Value& value, Difference& difference, Path path) {
          from.map("source_line", difference.sourceLine) &&
          from.map("note", difference.locationNote) && from.map("path", difference.path) &&
          from.map("decisions", difference.decisions) && from.map("expected", difference.expected) &&
-         from.map("observed", difference.observed) && from.map("replay", difference.replay);
+         from.map("observed", difference.observed) && from.mapOptional("known", difference.known) &&
+         from.map("replay", difference.replay);
 }
 
 static bool fromJSON(const Value& value, Result& result, Path path) {
@@ -97,7 +104,8 @@ static bool fromJSON(const Value& value, Blame& blame, Path path) {
   return from && from.map("stage", blame.stage) && from.map("pass", blame.pass) &&
          from.map("evidence", blame.evidence) && from.map("lowest_level", blame.lowestLevel) &&
          from.map("failing", blame.failing) && from.map("right", blame.right) &&
-         from.map("not_settled", blame.notSettled) && from.mapOptional("plainest", blame.minimal);
+         from.map("not_settled", blame.notSettled) && from.mapOptional("plainest", blame.minimal) &&
+         from.mapOptional("model", blame.model);
 }
 
 static bool fromJSON(const Value& value, Reproducer& reproducer, Path path) {

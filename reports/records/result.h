@@ -24,6 +24,15 @@ bool blamesCompiler(Verdict verdict);
 
 enum class ExitCode : uint8_t { Right = 0, CompilerWrong = 1, BadInput = 2, NotSettled = 3 };
 
+/// A bug on the shipped list or on a user's.
+struct ListedBug {
+  std::string name; ///< Unique in a list.
+  std::string title = {};
+  std::string tracker = {};
+  bool isShipped = false;
+  bool operator==(const ListedBug&) const = default;
+};
+
 /// A native trace that the oracle does not permit.
 struct Difference {
   std::string summary;
@@ -51,8 +60,13 @@ struct Difference {
   std::string expectedOutput = {}; ///< Of a whole program, in the execution that `expected` shows.
   std::string engine = {};
 
+  /// The bugs whose models together explain the whole trace, if some do.
+  std::vector<ListedBug> known = {};
+  /// If none do: a model explains where it first goes wrong, and another fault comes later.
+  bool startsAsKnown = false;
+
   /// Equal for differences that are likely to have one cause.
-  auto cause() const { return std::tie(rule, symptom, object, exit, settled); }
+  auto cause() const { return std::tie(rule, symptom, object, exit, settled, known); }
 };
 
 /// How a compiler does on an entry, beside its baseline.
@@ -71,6 +85,7 @@ using Comparisons = std::map<Comparison::Change, uint64_t>;
 struct PathRecord {
   bool isRight;
   uint64_t traceHash;
+  bool isKnown = false; ///< Models explain it.
 };
 
 /// One entry under one compiler.

@@ -75,9 +75,10 @@ std::string overview(const records::Campaign& campaign) {
   for (const records::Build& build : campaign.builds)
     page += element("th", build.compiler);
   for (const records::Finding& finding : campaign.findings) {
-    page += fmt::format(R"(<tr><td>{}<td>{}<br>{}<td class="count">{})",
-                        badge(nameOf(finding.status)), escapeMarkup(headlineOf(finding)),
-                        linkTo(campaign, finding.signature), finding.count);
+    page +=
+        fmt::format(R"(<tr><td>{}<td>{}<br>{}<td class="count">{})", badge(nameOf(finding.status)),
+                    escapeMarkup(headlineOf(finding) + remarksOn(finding)),
+                    linkTo(campaign, finding.signature), finding.count);
     for (const records::Build& build : campaign.builds) {
       auto standing =
           std::ranges::find(finding.standings, build.compiler, &records::Standing::compiler);

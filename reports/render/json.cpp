@@ -15,6 +15,12 @@ Value toValue(std::string_view text) {
   return llvm::json::isUTF8(text) ? std::string(text) : llvm::json::fixUTF8(text);
 }
 
+Value toValue(const records::ListedBug& bug) {
+  return Object{{"name", toValue(bug.name)},
+                {"title", toValue(bug.title)},
+                {"tracker", toValue(bug.tracker)}};
+}
+
 Value toValue(const records::Difference& difference) {
   const core::RuleInfo& rule = core::describe(difference.rule);
   return Object{{"summary", toValue(difference.summary)},
@@ -33,6 +39,7 @@ Value toValue(const records::Difference& difference) {
                 {"decisions", toArray(difference.decisions)},
                 {"expected", toArray(difference.expected)},
                 {"observed", toArray(difference.observed)},
+                {"known", toArray(difference.known)},
                 {"replay", toValue(difference.replay)}};
 }
 

@@ -42,7 +42,8 @@ Value toValue(const records::Blame& blame) {
                 {"failing", toArray(blame.failing)},
                 {"right", toArray(blame.right)},
                 {"not_settled", toArray(blame.notSettled)},
-                {"plainest", toValue(blame.minimal)}};
+                {"plainest", toValue(blame.minimal)},
+                {"model", toValue(blame.model)}};
 }
 
 Value toValue(const records::Variant& variant) {
@@ -74,6 +75,8 @@ Value toValue(const records::Finding& finding) {
     object["title"] = toValue(finding.title);
   if (!finding.tracker.empty())
     object["tracker"] = toValue(finding.tracker);
+  if (!finding.matchedBy.empty())
+    object["matched_by"] = toValue(finding.matchedBy);
   if (finding.blame)
     object["blame"] = toValue(*finding.blame);
   if (finding.reproducer)

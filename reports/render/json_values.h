@@ -10,6 +10,7 @@ namespace unwindle::render {
 
 /// Bytes that are not UTF-8 are replaced.
 llvm::json::Value toValue(std::string_view text);
+llvm::json::Value toValue(const records::ListedBug& bug);
 llvm::json::Value toValue(const records::Difference& difference);
 llvm::json::Value toValue(const records::Result& result);
 llvm::json::Value toValue(const records::Build& build);

@@ -67,7 +67,8 @@ std::string toJUnit(const records::Campaign& campaign) {
           std::ranges::find(finding.standings, build.compiler, &records::Standing::compiler);
       if (standing == finding.standings.end())
         continue;
-      std::string why = fmt::format("{}: {}", nameOf(finding.status), headlineOf(finding));
+      std::string why =
+          fmt::format("{}: {}", nameOf(finding.status), headlineOf(finding) + remarksOn(finding));
       if (standing->state == records::Standing::State::Fixed ||
           standing->state == records::Standing::State::Right)
         suite.add(finding.signature);

@@ -19,7 +19,9 @@ std::string heading(const records::Finding& finding) {
   return printable(fmt::format("== {} {}: {}, on {}", nameOf(finding.status), finding.signature,
                                counted(finding.count, "function"),
                                fmt::join(finding.compilers, ", "))) +
-         "\n";
+         "\n" +
+         (finding.matchedBy.empty() ? ""
+                                    : "   " + printable(finding.title + remarksOn(finding)) + "\n");
 }
 
 } // namespace
@@ -35,6 +37,11 @@ std::string headlineOf(const records::Finding& finding) {
   return example.verdict == records::Verdict::CompilerCrash
              ? "the compiler crashes on a valid program"
              : "a valid program is rejected";
+}
+
+std::string remarksOn(const records::Finding& finding) {
+  return (finding.matchedBy.empty() ? "" : " (matched by " + finding.matchedBy + ")") +
+         (finding.isReduced ? "" : " (not reduced)");
 }
 
 std::string tallyOf(const records::Campaign& campaign) {
@@ -63,6 +70,8 @@ Facts factsOf(const records::Finding& finding) {
   Facts facts = finding.blame ? factsOf(*finding.blame) : Facts{};
   if (!finding.tracker.empty())
     facts.emplace_back("tracker", finding.tracker);
+  if (!finding.matchedBy.empty())
+    facts.emplace_back("listed", "matched by " + finding.matchedBy);
   for (const records::Standing& standing : finding.standings) {
     if (standing.lastGood)
       facts.emplace_back("last good", standing.compiler + " " + nameOf(*standing.lastGood));

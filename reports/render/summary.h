@@ -10,6 +10,8 @@ using Facts = std::vector<std::pair<std::string_view, std::string>>;
 /// The title of a known bug, or else what is wrong in a few words.
 std::string headlineOf(const records::Finding& finding);
 /// Such as "40 functions, 900 paths and 2 findings (1 new, 1 known) in 8 s".
+/// How it was matched to a known bug, and whether it is not reduced. Each comes after a space.
+std::string remarksOn(const records::Finding& finding);
 std::string tallyOf(const records::Campaign& campaign);
 
 Facts factsOf(const records::Blame& blame);

@@ -86,6 +86,8 @@ std::string describe(const records::Result& result, const records::Difference& d
                                        core::describe(difference.rule).basis == core::Basis::Firm);
   if (difference.isRuleKnown)
     row("rule", (isFirm ? "" : "unsettled: ") + citeRule(difference.rule));
+  for (const records::ListedBug& bug : difference.known)
+    row("known bug", bug.title + (bug.tracker.empty() ? "" : " (" + bug.tracker + ")"));
   row("ran on", result.ranOn);
   row("replay", difference.replay);
   return text;

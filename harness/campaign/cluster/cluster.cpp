@@ -21,7 +21,7 @@ public:
   RemoteExecutor(const Cluster& cluster, const Settings& settings, const CompilerBuilds& builds)
       : cluster(cluster), settings(settings), builds(builds) {
     Message terms(builds);
-    terms.put(settings.paths, settings.proves, builds.size());
+    terms.put(printKnownBugs(settings), settings.paths, settings.proves, builds.size());
     for (const CompilerBuild& each : builds)
       terms.put(each.name, each.compiler.command(),
                 each.compiler.baseline() ? each.compiler.baseline()->command() : "",
@@ -35,9 +35,8 @@ public:
   std::vector<JobResults> runJobs(std::span<const Job> shard) override {
     return ask<std::vector<JobResults>>(Request::RunJobs, std::vector(shard.begin(), shard.end()));
   }
-  triage::ReplayOutcome replay(const StoredFailure& failure,
-                               const CompilerBuild& compilerBuild) override {
-    return ask<triage::ReplayOutcome>(Request::Replay, failure, &compilerBuild);
+  triage::Replay replay(const StoredFailure& failure, const CompilerBuild& compilerBuild) override {
+    return ask<triage::Replay>(Request::Replay, failure, &compilerBuild);
   }
   ReducedFailure reduceFailure(const StoredFailure& failure, const CompilerBuild& compilerBuild,
                                std::optional<Seconds> allowance) override {
@@ -74,8 +73,7 @@ CompilerBuild matchingCompilerBuild(Message& terms) {
   return own;
 }
 
-std::string replyTo(Message request, const Settings& settings, const CompilerBuilds& builds) {
-  LocalExecutor executor(settings, builds);
+std::string replyTo(Message request, Executor& executor, const CompilerBuilds& builds) {
   Message reply(builds);
   auto kind = request.take<Request>();
   if (kind == Request::RunJobs)
@@ -101,18 +99,21 @@ std::unique_ptr<Executor> makeRemoteExecutor(const Cluster& cluster, const Setti
 struct Worker::State {
   Settings settings;
   CompilerBuilds builds;
+  std::optional<LocalExecutor> executor;
 };
 
 Worker::Worker(const std::string& terms) : state(std::make_shared<State>()) {
   Message given(state->builds, terms);
+  state->settings = parseSettings({"the known bugs", given.take<std::string>()});
   state->settings.paths = given.take<uint32_t>();
   state->settings.proves = given.take<bool>();
   for (auto count = given.take<size_t>(); count != 0; --count)
     state->builds.push_back(matchingCompilerBuild(given));
+  state->executor.emplace(state->settings, state->builds);
 }
 
 std::string Worker::serve(const std::string& request) const {
-  std::string reply = replyTo({state->builds, request}, state->settings, state->builds);
+  std::string reply = replyTo({state->builds, request}, *state->executor, state->builds);
   requireFreeSpace();
   if (llvm::any_of(state->builds, std::mem_fn(&CompilerBuild::wasReplaced)))
     throw InputError("one of its compilers has been replaced");

@@ -15,6 +15,7 @@ inline auto partsOf(triage::Fault& it) { return std::tie(it.signature, it.result
 inline auto partsOf(core::Location& it) { return std::tie(it.line, it.column); }
 inline auto partsOf(core::Situation& it) { return std::tie(it.cleanup, it.exit, it.construct); }
 inline auto partsOf(core::Provenance& it) { return std::tie(it.object, it.constructs); }
+inline auto partsOf(triage::Replay& it) { return std::tie(it.outcome, it.bugs); }
 inline auto partsOf(Job& it) { return std::tie(it.source, it.functions, it.compilerBuilds); }
 inline auto partsOf(JobResults& it) { return std::tie(it.runs, it.proofs); }
 inline auto partsOf(ReducedFailure& it) { return std::tie(it.failure, it.replays); }

@@ -132,7 +132,7 @@ private:
   }
 
   void replayOn(Lock& lock, const StoredFailure& failure, const CompilerBuild& compilerBuild) {
-    triage::ReplayOutcome outcome = triage::ReplayOutcome::NotSettled;
+    triage::Replay outcome;
     outside(lock, [&] { outcome = executor.replay(failure, compilerBuild); });
     store.recordReplay(failure.id, compilerBuild, outcome);
   }
@@ -313,14 +313,10 @@ void spendBudget(Settings settings, const CaseSource& caseSource, Store& store, 
 records::Campaign runCampaign(const Settings& settings, std::optional<uint64_t> seed,
                               const std::function<void(const Progress&)>& showProgress,
                               const Cluster* cluster) try {
-  KnownBugs known = settings.known;
-  // A regression is one, however like a known bug it looks.
-  if (settings.usesShippedBugs && !settings.hasBaseline())
-    llvm::append_range(known, shippedBugs());
   CaseSource caseSource(settings);
   CompilerBuilds builds = probeCompilers(settings);
   Store store(settings);
-  Store::Run run = store.beginRun(seed, known);
+  Store::Run run = store.beginRun(seed);
   if (settings.hasBaseline())
     caseSource.startWithCorpus(
         run.firstSeed, llvm::to_vector(llvm::map_range(builds, [](const CompilerBuild& each) {

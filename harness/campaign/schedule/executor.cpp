@@ -17,26 +17,30 @@ std::vector<JobResults> LocalExecutor::runJobs(std::span<const Job> shard) {
   std::vector<JobResults> allResults;
   allResults.reserve(shard.size());
   for (const Job& job : shard)
-    allResults.push_back(campaign::runJobs(job, settings));
+    allResults.push_back(campaign::runJobs(job, settings, known));
   return allResults;
 }
 
-triage::ReplayOutcome LocalExecutor::replay(const StoredFailure& failure,
-                                            const CompilerBuild& compilerBuild) {
-  return triage::replay(failure.fault, failure.source, compilerBuild.compiler);
+triage::Replay LocalExecutor::replay(const StoredFailure& failure,
+                                     const CompilerBuild& compilerBuild) {
+  return triage::identify(failure.fault, failure.source, compilerBuild.compiler, *known);
 }
 
 ReducedFailure LocalExecutor::reduceFailure(const StoredFailure& failure,
                                             const CompilerBuild& compilerBuild,
                                             std::optional<Seconds> allowance) {
-  ReducedFailure done{campaign::reduceFailure(failure, compilerBuild, settings, allowance)};
+  ReducedFailure done{campaign::reduceFailure(failure, compilerBuild, settings, known, allowance)};
   if (done.failure.state == StoredFailure::State::Waiting)
     return done;
   for (const CompilerBuild& other : builds)
-    if (&other == &compilerBuild && done.failure.state == StoredFailure::State::Reduced)
-      done.replays.emplace_back(&other, triage::ReplayOutcome::Fails);
-    else if (done.failure.fault.signature.starts_with(triage::signaturePrefixOf(other.compiler)))
-      done.replays.emplace_back(&other, replay(done.failure, other));
+    if (bool isOwn =
+            &other == &compilerBuild && done.failure.state == StoredFailure::State::Reduced;
+        isOwn ||
+        done.failure.fault.signature.starts_with(triage::signaturePrefixOf(other.compiler))) {
+      triage::Replay again = replay(done.failure, other);
+      again.outcome = isOwn ? triage::ReplayOutcome::Fails : again.outcome;
+      done.replays.emplace_back(&other, std::move(again));
+    }
   return done;
 }
 
@@ -44,7 +48,9 @@ Explanation LocalExecutor::explain(const StoredFailure& failure,
                                    const CompilerBuild& compilerBuild) {
   Explanation done{blame(failure.source, compilerBuild.compiler, failure.fault),
                    reproducerFor(failure.source, compilerBuild.compiler, failure.fault)};
-  done.blame.minimal = minimalFaultIn(failure.source, compilerBuild.compiler, failure.fault);
+  done.blame.minimal = minimalFaultIn(failure.source, compilerBuild.compiler, failure.fault,
+                                      {.checkOptions = {.known = known}});
+  done.blame.model = modelFor(failure.source, compilerBuild.compiler, *known);
   return done;
 }
 

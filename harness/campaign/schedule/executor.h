@@ -15,8 +15,8 @@ public:
   virtual unsigned seedsInShard() const = 0;
 
   virtual std::vector<JobResults> runJobs(std::span<const Job> shard) = 0;
-  virtual triage::ReplayOutcome replay(const StoredFailure& failure,
-                                       const CompilerBuild& compilerBuild) = 0;
+  virtual triage::Replay replay(const StoredFailure& failure,
+                                const CompilerBuild& compilerBuild) = 0;
   virtual ReducedFailure reduceFailure(const StoredFailure& failure,
                                        const CompilerBuild& compilerBuild,
                                        std::optional<Seconds> allowance) = 0;
@@ -32,8 +32,7 @@ public:
   unsigned size() override;
   unsigned seedsInShard() const override { return 1; }
   std::vector<JobResults> runJobs(std::span<const Job> shard) override;
-  triage::ReplayOutcome replay(const StoredFailure& failure,
-                               const CompilerBuild& compilerBuild) override;
+  triage::Replay replay(const StoredFailure& failure, const CompilerBuild& compilerBuild) override;
   ReducedFailure reduceFailure(const StoredFailure& failure, const CompilerBuild& compilerBuild,
                                std::optional<Seconds> allowance) override;
   Explanation explain(const StoredFailure& failure, const CompilerBuild& compilerBuild) override;
@@ -41,6 +40,7 @@ public:
 private:
   const Settings& settings;
   const CompilerBuilds& builds;
+  Known known = std::make_shared<check::KnownBugs>(settings.allKnown());
 };
 
 } // namespace unwindle::campaign

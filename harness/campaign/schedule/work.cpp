@@ -17,6 +17,7 @@ namespace {
 
 constexpr uintmax_t leastFreeSpace = 16 << 20;
 constexpr unsigned reductionEffort = 500;
+constexpr uint64_t controlCases = 3;
 constexpr unsigned rerunsOfReducedCase = 2;
 
 [[noreturn]] void refuseFullDisk() {
@@ -37,10 +38,11 @@ std::vector<Result> resultsOf(const CompilerBuild& compilerBuild, std::vector<Re
 
 /// A case that the oracle cannot read is our fault. It must not end the night, nor each resumption.
 std::vector<Result> checkOrExcuse(const Job& job, std::span<const driver::Compiler> compilers,
-                                  uint32_t paths) {
+                                  uint32_t paths, const Known& known) {
   std::string reason;
   try {
-    return check::check(job.source, compilers, {.budget = paths, .keepsHeaders = true});
+    return check::check(job.source, compilers,
+                        {.budget = paths, .keepsHeaders = true, .known = known});
   } catch (const InputError& error) {
     reason = error.what();
   } catch (const std::logic_error& error) {
@@ -72,17 +74,28 @@ void tally(std::span<const Result> results, JobSummary::Check& check) {
   }
 }
 
+std::string listedSignatureOf(const triage::Fault& fault, const std::string& bug) {
+  return triage::signaturePrefixIn(fault.signature) + "listed/" + bug;
+}
+
 /// A fault that needs -O2 has another cause than one that shows at -O0 too, and two releases may
 /// break one rule for different reasons. So neither shares a bucket with the other.
 void addOccurrence(std::vector<JobSummary::Occurrence>& occurrences,
-                   const CompilerBuild& compilerBuild, const Source& source, triage::Fault fault) {
+                   const CompilerBuild& compilerBuild, const Source& source, triage::Fault fault,
+                   const std::string& bug = "") {
+  if (!bug.empty())
+    fault.signature = listedSignatureOf(fault, bug);
   auto same = llvm::find_if(occurrences, [&](const JobSummary::Occurrence& other) {
     return other.fault.signature == fault.signature &&
            other.fault.result.entry == fault.result.entry &&
            other.compilers[0]->fingerprint == compilerBuild.fingerprint;
   });
   if (same == occurrences.end())
-    same = occurrences.insert(same, {keyOf(kindOf(fault, source)), {}, std::move(fault)});
+    same = occurrences.insert(
+        same,
+        {keyOf(bug.empty() ? kindOf(fault, source) : fault.signature), {}, std::move(fault), bug});
+  if (llvm::is_contained(same->compilers, &compilerBuild))
+    return;
   same->compilers.push_back(&compilerBuild);
   same->bucket = keyOf(fmt::format("{} {}", same->bucket, compilerBuild.id));
 }
@@ -122,13 +135,13 @@ unsigned entriesIn(const Source& source) {
   }
 }
 
-JobResults runJobs(const Job& job, const Settings& settings) {
+JobResults runJobs(const Job& job, const Settings& settings, const Known& known) {
   std::vector<driver::Compiler> compilers;
   for (const CompilerBuild* compilerBuild : job.compilerBuilds)
     if (std::ranges::count(compilers, compilerBuild->compiler.command(),
                            &driver::Compiler::command) == 0)
       compilers.push_back(compilerBuild->compiler);
-  JobResults done{checkOrExcuse(job, compilers, settings.paths)};
+  JobResults done{checkOrExcuse(job, compilers, settings.paths, known)};
   if (llvm::any_of(done.runs, std::mem_fn(&Result::lackedSpace)))
     refuseFullDisk();
   for (const driver::Compiler& compiler : compilers) {
@@ -166,20 +179,48 @@ JobSummary summarize(Job job, const JobResults& jobResults) {
         faults, triage::CheckOutcome(proofs, triage::Method::Prove, source, compilerBuild->compiler)
                     .faults);
     found.checks.back().programRanges = programRangesOf(given, results, proofs);
-    for (triage::Fault& fault : faults)
-      addOccurrence(found.occurrences, *compilerBuild, source, std::move(fault));
+    for (const triage::Fault& fault : faults)
+      if (fault.isKnown())
+        for (const records::ListedBug& bug : fault.result.differences[0].known)
+          addOccurrence(found.occurrences, *compilerBuild, source, fault, bug.name);
+      else
+        addOccurrence(found.occurrences, *compilerBuild, source, fault);
   }
   return found;
 }
 
+triage::ReduceOptions reduceOptions(const Settings& settings, const Known& known) {
+  return {.checkOptions = {.budget = settings.paths, .known = known},
+          .effort = reductionEffort,
+          .revisesGuesses = true};
+}
+
+std::string modelFor(const Source& reduced, const driver::Compiler& compiler,
+                     const check::KnownBugs& known) {
+  std::vector<Source> controls;
+  for (uint64_t seed = 0; seed < controlCases; ++seed)
+    controls.emplace_back(
+        "case.cpp", random::generateCase({.seed = seed, .exceptions = compiler.hasExceptions()}));
+  return known.generalize(reduced, compiler, controls);
+}
+
 StoredFailure reduceFailure(StoredFailure failure, const CompilerBuild& compilerBuild,
-                            const Settings& settings, std::optional<Seconds> allowance) {
-  triage::ReduceOptions options{
-      .checkOptions = {settings.paths}, .effort = reductionEffort, .revisesGuesses = true};
+                            const Settings& settings, const Known& known,
+                            std::optional<Seconds> allowance) {
+  const driver::Compiler& compiler = compilerBuild.compiler;
+  for (const known::Bug& bug : known->bugs) {
+    if (failure.fault.signature != listedSignatureOf(failure.fault, bug.name))
+      continue;
+    std::optional<triage::Fault> own = triage::faultOfModel(bug, compiler, failure.source, *known);
+    failure.state = own ? StoredFailure::State::Reduced : StoredFailure::State::Outdated;
+    if (own)
+      std::tie(failure.source, failure.fault.result) = std::tie(bug.cases[0], own->result);
+    return failure;
+  }
+  triage::ReduceOptions options = reduceOptions(settings, known);
   if (allowance)
     options.deadline = triage::Deadline::clock::now() +
                        std::chrono::duration_cast<triage::Deadline::duration>(*allowance);
-  const driver::Compiler& compiler = compilerBuild.compiler;
   std::optional<triage::Reduction> again = isolate(failure.source, compiler, failure.fault);
   auto asFlaky = [&] {
     failure.state = StoredFailure::State::Flaky;

@@ -3,7 +3,8 @@
 // The slow steps of a campaign. They touch no database, so any number can run at once, anywhere.
 
 #include "harness/campaign/store/claims.h"
-#include "harness/triage/identity/variants.h"
+#include "harness/triage/identity/reproducers.h"
+#include "harness/triage/reduce/reduce.h"
 #include "reports/records/finding.h"
 
 #include <set>
@@ -27,7 +28,8 @@ struct JobResults {
   std::vector<records::Result> runs;
   std::vector<records::Result> proofs = {};
 };
-JobResults runJobs(const Job& job, const Settings& settings);
+using Known = std::shared_ptr<const check::KnownBugs>;
+JobResults runJobs(const Job& job, const Settings& settings, const Known& known);
 
 /// What the builds made of one case.
 struct JobSummary {
@@ -46,7 +48,8 @@ struct JobSummary {
   struct Occurrence {
     Key bucket;
     std::vector<const CompilerBuild*> compilers;
-    triage::Fault fault; ///< Under the first of them.
+    triage::Fault fault;  ///< Under the first of them.
+    std::string bug = {}; ///< The name of the listed bug, if a model has shown it to be one.
   };
   Job job;
   std::vector<Check> checks = {};
@@ -73,15 +76,23 @@ struct StoredFailure {
   State state = State::Waiting;
 };
 
+/// A candidate that known bugs explain will not do.
+triage::ReduceOptions reduceOptions(const Settings& settings, const Known& known);
+/// See `KnownBugs::generalize`.
+std::string modelFor(const Source& reduced, const driver::Compiler& compiler,
+                     const check::KnownBugs& known);
+
 /// Runs a waiting stored failure again, and reduces it if the fault is still there. If the
-/// allowance runs out first, it goes on waiting, with the smallest case so far.
+/// allowance runs out first, it goes on waiting, with the smallest case so far. One that a model
+/// has explained gets the case of its bug.
 StoredFailure reduceFailure(StoredFailure failure, const CompilerBuild& compilerBuild,
-                            const Settings& settings, std::optional<Seconds> allowance);
+                            const Settings& settings, const Known& known,
+                            std::optional<Seconds> allowance);
 
 /// A stored failure after `reduceFailure`, and how each build of its family does on it.
 struct ReducedFailure {
   StoredFailure failure;
-  std::vector<std::pair<const CompilerBuild*, triage::ReplayOutcome>> replays = {};
+  std::vector<std::pair<const CompilerBuild*, triage::Replay>> replays = {};
 };
 
 struct Explanation {

@@ -55,6 +55,19 @@ std::string pathIn(const std::filesystem::path& folder, Database::Access access)
   return address + "?immutable=1";
 }
 
+/// Format 4 stored the shipped list, which was one of patterns, after the user's.
+std::string withoutShippedPatterns(llvm::StringRef list) {
+  constexpr size_t shippedEntries = 79;
+  llvm::StringRef own = list;
+  for (size_t count = 0; count < shippedEntries; ++count)
+    own = own.take_front(own.rfind("\n[[known]]\n"));
+  llvm::StringRef first = list.substr(own.size() + 1).split("\n[[known]]\n").first;
+  return first.contains("clang/*/unwinding/missing/*variable/temporary-throws*") &&
+                 list.count("\n[[known]]\n") >= shippedEntries
+             ? own.str()
+             : "shipped_known_bugs = false\n" + list.str();
+}
+
 } // namespace
 
 FileLock::FileLock(const std::filesystem::path& path, IfTaken ifTaken)
@@ -113,8 +126,12 @@ void Database::open(const std::filesystem::path& folder, Access access) {
     if (isNew)
       exec(schema::tables);
     exec(fmt::format(schema::shardTables, writes ? "" : "TEMP"));
-    if (!isNew)
+    if (!isNew) {
       exec(schema::fillFromFormat4);
+      for (auto row = query("SELECT id, known FROM shards"); row.executeStep();)
+        change("UPDATE shards SET known = ? WHERE id = ?",
+               withoutShippedPatterns(row.getColumn(1).getText()), row.getColumn(0).getString());
+    }
     if (!isNew && writes)
       exec(schema::dropFromFormat4);
     if (writes)

@@ -1,7 +1,5 @@
 #include "harness/campaign/store/deduplication.h"
 
-#include "harness/triage/identity/signature.h"
-
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -16,30 +14,6 @@ llvm::StringRef minimalOf(const Finding& finding) {
                                                           : finding.signature;
 }
 
-/// So few bugs have such a signature that what a case needs beside it is most likely left over.
-bool isTelling(llvm::StringRef coarse) {
-  return coarse.ends_with("-throws") || coarse.ends_with("/destroy") ||
-         coarse.contains("/rejected/") ||
-         (coarse.contains("/crash/in-") && coarse.ends_with("/unknown"));
-}
-
-bool needsNoLessThan(llvm::StringRef signature, llvm::StringRef plainer) {
-  return llvm::all_of(llvm::split(plainer, '+'), [&](llvm::StringRef part) {
-    return llvm::is_contained(llvm::split(signature, '+'), part);
-  });
-}
-
-/// One bug in such a construct breaks any rule that its result meets.
-bool shareRareConstruct(llvm::StringRef signature, llvm::StringRef other) {
-  auto saysLittle = [](llvm::StringRef each) {
-    return !isTelling(triage::unrefined(each)) && !each.contains("/crash/");
-  };
-  return saysLittle(signature) && saysLittle(other) &&
-         llvm::any_of(
-             std::array{"+elvis", "+consteval", "+computed-length", "+destroying-delete"},
-             [&](const char* need) { return signature.contains(need) && other.contains(need); });
-}
-
 bool isVariantOf(const Finding& finding, const Finding& other) {
   if (std::tie(finding.status, finding.title, finding.tracker) !=
       std::tie(other.status, other.title, other.tracker))
@@ -49,9 +23,8 @@ bool isVariantOf(const Finding& finding, const Finding& other) {
   if (!finding.isReduced || !other.isReduced || finding.compilers != other.compilers)
     return false;
   return minimalOf(finding) == minimalOf(other) || minimalOf(finding) == other.signature ||
-         shareRareConstruct(minimalOf(finding), minimalOf(other)) ||
-         (isTelling(triage::unrefined(minimalOf(finding))) &&
-          needsNoLessThan(minimalOf(finding), minimalOf(other)));
+         (finding.blame && other.blame && !finding.blame->model.empty() &&
+          finding.blame->model == other.blame->model);
 }
 
 void absorb(Finding& head, const Finding& variant) {
@@ -69,14 +42,6 @@ void absorb(Finding& head, const Finding& variant) {
 }
 
 } // namespace
-
-std::vector<std::string> plainerFormsOf(const Finding& finding) {
-  std::vector<std::string> forms{minimalOf(finding).str()};
-  const std::string& signature = finding.signature;
-  for (size_t at = signature.find('+'); at != std::string::npos; at = signature.find('+', at + 1))
-    forms.push_back(std::string(signature).erase(at, signature.find('+', at + 1) - at));
-  return forms;
-}
 
 void deduplicate(std::vector<Finding>& findings) {
   llvm::IntEqClasses kin(findings.size());

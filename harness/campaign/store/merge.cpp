@@ -78,6 +78,11 @@ REPLACE INTO merged.specimens SELECT s.* FROM main.specimens s LEFT JOIN merged.
 INSERT INTO merged.replays SELECT * FROM main.replays WHERE true
   ON CONFLICT DO UPDATE SET outcome = min(outcome, excluded.outcome);
 
+-- No match comes before any.
+INSERT INTO merged.matches SELECT * FROM matches WHERE true ON CONFLICT DO UPDATE SET
+  (bugs, list) = (excluded.bugs, excluded.list) WHERE (excluded.bugs, excluded.list) < (bugs, list);
+INSERT OR IGNORE INTO merged.spares SELECT * FROM spares;
+
 INSERT OR IGNORE INTO merged.sightings SELECT * FROM main.sightings;
 INSERT OR IGNORE INTO merged.features SELECT * FROM main.features;
 INSERT OR IGNORE INTO merged.stretches SELECT * FROM main.stretches;

@@ -1,8 +1,9 @@
 // Works out findings, counts and standings from a campaign's rows.
 
 #include "harness/campaign/campaign.h"
-#include "harness/campaign/store/deduplication.h"
+
 #include "harness/campaign/store/history.h"
+#include "harness/triage/identity/signature.h"
 #include "reports/records/json_reader.h"
 #include "reports/render/json.h"
 
@@ -33,7 +34,7 @@ struct BuildRow {
 
 /// A run of `fuzz` that the folder is judged by.
 struct Shard {
-  KnownBugs known;
+  known::Bugs known;
   std::set<Key> builds = {};
   std::set<Key> buckets = {}; ///< Only once it has been merged.
 };
@@ -48,11 +49,13 @@ struct Evidence {
   std::set<Key> right;
   std::set<Key> unsure;
   std::set<Key> buckets;
+  /// By build: the listed bugs that its failures are. An empty name stands for one that is none.
+  std::map<Key, std::set<std::string>> matches;
 };
 
 class Overview {
 public:
-  Overview(Database& database, KnownBugs given) : database(database), given(std::move(given)) {}
+  Overview(Database& database, known::Bugs given) : database(database), given(std::move(given)) {}
 
   records::Campaign read() {
     database.keepBriefs();
@@ -62,6 +65,7 @@ public:
     readStoredFailures();
     countOccurrences();
     readReplays();
+    readMatches();
     for (auto& [signature, each] : evidence)
       if (each.finding.count != 0)
         campaign.findings.push_back(conclude(each));
@@ -95,7 +99,7 @@ private:
          row.executeStep();) {
       Shard& shard = shards.emplace_back(given);
       llvm::append_range(shard.known,
-                         parseSettings({"the stored known bugs", row.getColumn(2)}).known);
+                         parseSettings({"the stored known bugs", row.getColumn(2)}).allKnown());
       std::string id = row.getColumn(0);
       for (auto [table, keys] :
            {std::pair("SELECT bucket FROM shard_buckets WHERE shard = ?", &shard.buckets),
@@ -109,7 +113,7 @@ private:
            database.number("SELECT count(*) FROM live_tallies WHERE shard = ?", id) != 0);
     }
     for (const Shard& shard : shards)
-      llvm::append_range(known, llvm::make_pointer_range(shard.known));
+      llvm::append_range(listed, llvm::make_pointer_range(shard.known));
   }
 
   void readBuilds() {
@@ -189,13 +193,18 @@ private:
   /// An occurrence that was not itself reduced goes with most of those in its bucket that were.
   void countOccurrences() {
     std::map<Key, Evidence*> usual;
-    std::string unexplained = fmt::format(
-        "SELECT bucket, signature FROM briefs s WHERE {} ORDER BY id", isUnexplainedStoredFailure);
-    for (auto row = database.query(unexplained.c_str()); row.executeStep();)
+    std::string unexplained =
+        fmt::format("SELECT bucket, signature FROM briefs s WHERE {} AND NOT is_listed ORDER BY id",
+                    isUnexplainedStoredFailure);
+    std::set<Key> untriaged;
+    for (auto row = database.query(unexplained.c_str()); row.executeStep();) {
       usual.emplace(row.getColumn(0).getInt64(), &evidence[row.getColumn(1).getString()]);
+      untriaged.insert(row.getColumn(0).getInt64());
+    }
     for (auto row =
              database.query("SELECT bucket, signature FROM briefs GROUP BY bucket, signature "
-                            "ORDER BY sum(state = 'reduced') DESC, sum(state <> 'waiting') "
+                            "ORDER BY sum(state <> 'waiting' AND NOT is_listed) = 0, sum(state = "
+                            "'reduced') DESC, sum(state <> 'waiting') "
                             "DESC, length(signature), signature");
          row.executeStep();)
       usual.emplace(row.getColumn(0).getInt64(), &evidence[row.getColumn(1).getString()]);
@@ -225,6 +234,8 @@ private:
       each.finding.count += std::exchange(each.lastFunction, function) != function ? 1 : 0;
       each.failing.insert(row.getColumn(3).getInt64());
       each.buckets.insert(bucket);
+      if (failure == own.end() && untriaged.contains(bucket))
+        each.matches[row.getColumn(3).getInt64()].emplace();
     }
   }
 
@@ -239,6 +250,32 @@ private:
                             : each.unsure)
           .insert(row.getColumn(1).getInt64());
     }
+  }
+
+  /// A listed case that is a stored one needs no further experiment.
+  void readMatches() {
+    for (auto row = database.query(
+             "SELECT signature, t.build, bugs, iif(state = 'waiting', '', source) FROM (SELECT "
+             "specimen, build FROM matches UNION "
+             "SELECT specimen, build FROM replays WHERE outcome = 'fails') t LEFT JOIN matches "
+             "USING (specimen, build) JOIN specimens ON id = specimen");
+         row.executeStep();) {
+      std::set<std::string>& names =
+          evidence[row.getColumn(0).getString()].matches[row.getColumn(1).getInt64()];
+      std::string bugs = row.getColumn(2);
+      if (const known::Bug* same = named(nameOfCase(row.getColumn(3).getString()));
+          same && bugs.empty() &&
+          (same->failsAs.empty() ||
+           triage::unrefined(same->failsAs) == triage::unrefined(row.getColumn(0).getText())))
+        bugs = same->name;
+      for (llvm::StringRef name : llvm::split(bugs, ' '))
+        names.emplace(name);
+    }
+  }
+
+  const known::Bug* named(const std::string& name) const {
+    auto found = std::ranges::find(listed, name, &known::Bug::name);
+    return name.empty() || found == listed.end() ? nullptr : *found;
   }
 
   /// Follows one name through its builds.
@@ -299,11 +336,20 @@ private:
     std::vector<const Shard*> judges = shardsThatJudge(each, present);
     auto allExcuse = [&](bool hasReturned) {
       return !judges.empty() && llvm::all_of(judges, [&](const Shard* shard) {
-        return llvm::any_of(shard->known, [&](const KnownBug& bug) {
-          return (bug.mayReturn || !hasReturned) &&
-                 bug.describes(each.finding.signature, each.finding.isReduced) &&
-                 bug.excuses(standing.compiler, present.majorVersion);
-        });
+        auto lists = [&](llvm::function_ref<bool(const known::Bug&)> isIt) {
+          return llvm::any_of(shard->known, [&](const known::Bug& bug) {
+            return (bug.mayReturn || !hasReturned) && isIt(bug) &&
+                   excuses(bug, standing.compiler, present.majorVersion);
+          });
+        };
+        auto listsByName = [&](const std::string& name) {
+          return !name.empty() && lists([&](const known::Bug& bug) { return bug.name == name; });
+        };
+        auto matched = each.matches.find(present.id);
+        return (matched != each.matches.end() && llvm::all_of(matched->second, listsByName)) ||
+               lists([&](const known::Bug& bug) {
+                 return describes(bug, each.finding.signature, each.finding.isReduced);
+               });
       });
     };
     bool isExcused = allExcuse(/*hasReturned=*/false);
@@ -320,15 +366,15 @@ private:
     return standing.state == State::NotSettled ? Status::NotSettled : Status::New;
   }
 
-  /// Of those that describe it, the first that excuses the most builds that fail.
-  const KnownBug* entryFor(const Evidence& each, const std::string& signature) const {
-    const KnownBug* best = nullptr;
+  /// Of those whose patterns match, the first that excuses the most builds that fail.
+  const known::Bug* entryWithPatternFor(const Evidence& each) const {
+    const known::Bug* best = nullptr;
     ptrdiff_t most = -1;
-    for (const KnownBug& bug : llvm::make_pointee_range(known)) {
-      if (!bug.describes(signature, each.finding.isReduced))
+    for (const known::Bug& bug : llvm::make_pointee_range(listed)) {
+      if (!describes(bug, each.finding.signature, each.finding.isReduced))
         continue;
       ptrdiff_t excused = llvm::count_if(builds, [&](const BuildRow& row) {
-        return each.failing.contains(row.id) && bug.excuses(row.build.compiler, row.majorVersion);
+        return each.failing.contains(row.id) && excuses(bug, row.build.compiler, row.majorVersion);
       });
       if (excused > most)
         std::tie(best, most) = std::pair(&bug, excused);
@@ -336,18 +382,35 @@ private:
     return best;
   }
 
-  /// A new finding is not excused by the entry that it resembles, but is joined to others that do.
+  /// Those that it is on the latest build of each compiler that has failed it.
+  std::vector<const known::Bug*> bugsOf(const Evidence& each) const {
+    std::set<std::string> compilers;
+    std::set<std::string> names;
+    for (const BuildRow& row : llvm::reverse(builds))
+      if (each.failing.contains(row.id) && compilers.insert(row.build.compiler).second) {
+        if (!each.matches.contains(row.id))
+          return {};
+        names.merge(std::set(each.matches.at(row.id)));
+      }
+    std::vector<const known::Bug*> bugs;
+    for (const std::string& name : names)
+      bugs.push_back(named(name));
+    return llvm::is_contained(bugs, nullptr) ? decltype(bugs)() : bugs;
+  }
+
   void name(Evidence& each) const {
     Finding& finding = each.finding;
-    bool isNew = finding.status == Status::New;
-    const KnownBug* bug = entryFor(each, finding.signature);
-    if (!bug && isNew && finding.isReduced)
-      for (const std::string& plainer : plainerFormsOf(finding))
-        bug = bug ? bug : entryFor(each, plainer);
-    if (!bug)
-      return;
-    finding.title = isNew && !bug->title.empty() ? "Like a known bug: " + bug->title : bug->title;
-    finding.tracker = bug->tracker;
+    std::vector<const known::Bug*> bugs = bugsOf(each);
+    if (!bugs.empty()) {
+      finding.matchedBy = finding.signature.ends_with(bugs[0]->name) ? "model" : "reproducer";
+    } else if (const known::Bug* bug = entryWithPatternFor(each)) {
+      finding.matchedBy = "pattern";
+      bugs = {bug};
+    }
+    for (const known::Bug* bug : bugs)
+      for (auto [text, part] :
+           {std::pair(&finding.title, &bug->title), {&finding.tracker, &bug->tracker}})
+        *text += (text->empty() || part->empty() ? "" : "; ") + *part;
   }
 
   Finding conclude(Evidence& each) {
@@ -373,9 +436,9 @@ private:
   }
 
   Database& database;
-  KnownBugs given;
+  known::Bugs given;
   std::vector<Shard> shards;
-  std::vector<const KnownBug*> known; ///< Of all shards. They give titles, and excuse nothing.
+  std::vector<const known::Bug*> listed; ///< Of all shards. They give titles, and excuse nothing.
   records::Campaign campaign;
   int64_t latestRun = 0;
   std::vector<BuildRow> builds;

@@ -1,5 +1,6 @@
 // The plain files of a campaign. All of them can be made again from its database.
 
+#include "harness/campaign/accept.h"
 #include "harness/campaign/campaign.h"
 #include "harness/campaign/store/database.h"
 #include "harness/campaign/store/deduplication.h"
@@ -69,16 +70,13 @@ void removeStale(const path& root, const Files& files, Database& database) {
 }
 
 std::string listNewBugs(const records::Campaign& campaign) {
-  KnownBugs bugs;
-  for (const records::Finding& finding : campaign.findings) {
-    if (finding.status != records::Finding::Status::New)
-      continue;
-    KnownBug& bug = bugs.emplace_back(finding.signatures(), render::headlineOf(finding));
-    // Or the next run would reduce it, and then call it new again.
-    if (!finding.isReduced)
-      bug.signatures.push_back(finding.signature + "+*");
-  }
-  return "# To list a finding as known, copy its table to unwindle.toml.\n" + printKnownBugs(bugs);
+  known::Bugs bugs;
+  for (const records::Finding& finding : campaign.findings)
+    if (finding.status == records::Finding::Status::New && finding.isReduced)
+      bugs.push_back(entryFor(finding));
+  return "# To list a reduced finding as known, copy its table to unwindle.toml.\n"
+         "# `unwindle accept` lists them all, and those that are not reduced yet.\n" +
+         printKnownBugs(bugs);
 }
 
 } // namespace
@@ -98,10 +96,10 @@ records::Campaign publishCampaign(const std::string& folder, const ReportOptions
   }
   // A test keeps its name from night to night, so there each signature stands alone.
   files[root / "junit.xml"] = render::toJUnit(campaign);
+  files[root / "new-bugs.toml"] = listNewBugs(campaign);
   deduplicate(campaign.findings);
   files[root / "report.json"] = render::toJson(campaign);
   files[root / "report.html"] = render::toHtml(campaign);
-  files[root / "new-bugs.toml"] = listNewBugs(campaign);
   for (const auto& [name, contents] : files) {
     std::filesystem::create_directories(name.parent_path());
     // A reader never sees half a file.

@@ -64,6 +64,12 @@ CREATE {0} TABLE tallies (shard TEXT, build INTEGER, results INTEGER NOT NULL DE
   generated INTEGER NOT NULL DEFAULT 0, unsettled INTEGER NOT NULL DEFAULT 0,
   disputed INTEGER NOT NULL DEFAULT 0, paths INTEGER NOT NULL DEFAULT 0,
   file TEXT, source TEXT, result TEXT, PRIMARY KEY (shard, build));
+-- The listed bugs that a specimen is on a build, by experiment: their names, with spaces between.
+-- `list` is the key of the list that it was held to.
+CREATE {0} TABLE matches (specimen INTEGER, build INTEGER, list INTEGER NOT NULL, bugs TEXT NOT NULL,
+  PRIMARY KEY (specimen, build));
+-- Specimens past the first few of their bucket. They are reduced only if those are listed bugs.
+CREATE {0} TABLE spares (specimen INTEGER PRIMARY KEY);
 -- The buckets that a merged shard had. Only its own list of known bugs can excuse them.
 CREATE {0} TABLE shard_buckets (shard TEXT, bucket INTEGER, PRIMARY KEY (shard, bucket));
 )sql";
@@ -110,7 +116,8 @@ CREATE TEMP VIEW live_tallies AS SELECT t.*, name, finished FROM tallies t
 constexpr const char* briefs = R"sql(
 CREATE TEMP VIEW briefly AS SELECT id, bucket, case_id, entry, compiler, signature, state,
     length(source) AS size, instr(source, '<coroutine>') > 0 AS is_coroutine,
-    blame IS NOT NULL AS is_explained
+    blame IS NOT NULL AS is_explained,
+    coalesce((SELECT min(bugs <> '') FROM matches WHERE specimen = id), 0) AS is_listed
   FROM specimens;
 CREATE TEMP TABLE briefs AS SELECT * FROM briefly;
 CREATE UNIQUE INDEX briefs_by_id ON briefs (id);
@@ -121,12 +128,16 @@ END;
 CREATE TEMP TRIGGER brief_changed AFTER UPDATE ON specimens BEGIN
   REPLACE INTO briefs SELECT * FROM briefly WHERE id = new.id;
 END;
+CREATE TEMP TRIGGER brief_matched AFTER INSERT ON matches BEGIN
+  REPLACE INTO briefs SELECT * FROM briefly WHERE id = new.specimen;
+END;
 -- The specimens, those that stand best for a signature first.
 CREATE TEMP VIEW ranked AS SELECT *,
-    row_number() OVER (PARTITION BY signature ORDER BY state <> 'reduced', state <> 'outdated',
+    row_number() OVER (PARTITION BY signature
+                       ORDER BY is_listed, state <> 'reduced', state <> 'outdated',
                        size, id) AS rank,
-    row_number() OVER (PARTITION BY signature, compiler ORDER BY state <> 'reduced',
-                       state = 'waiting', size, id) AS rank_for_compiler
+    row_number() OVER (PARTITION BY signature, compiler
+                       ORDER BY state = 'waiting', is_listed, state <> 'reduced', size, id) AS rank_for_compiler
   FROM briefs;
 )sql";
 

@@ -37,6 +37,13 @@ std::string ruleAndSymptomOf(llvm::StringRef signature) {
   return llvm::join(llvm::ArrayRef(parts).take_front(4), "/");
 }
 
+Key keyOfList(const Settings& settings) {
+  std::string text = printKnownBugs(settings);
+  for (const known::Bug& bug : settings.allKnown())
+    text += fmt::format(" {} {}", bug.name, bug.cases.size());
+  return keyOf(text);
+}
+
 /// A new finding is explained at once: that is quick, and may show it to be a variant of another.
 int stageOf(const Store::TriageTask& task) {
   switch (task.kind) {
@@ -51,11 +58,11 @@ int stageOf(const Store::TriageTask& task) {
 
 Store::Store(const Settings& settings)
     : settings(settings), lock(claim(settings.folder)),
-      database(settings.folder, Database::Access::Write) {
+      database(settings.folder, Database::Access::Write), list(keyOfList(settings)) {
   database.keepBriefs();
 }
 
-Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known) {
+Store::Run Store::beginRun(std::optional<uint64_t> seed) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
   SQLite::Statement last = database.query("SELECT id, first_seed, next_seed, functions, seconds, "
                                           "finished FROM runs ORDER BY id DESC LIMIT 1");
@@ -88,8 +95,7 @@ Store::Run Store::beginRun(std::optional<uint64_t> seed, const KnownBugs& known)
         shard);
   database.exec("UPDATE shards SET is_current = 0, known = ''; DELETE FROM shard_buckets");
   database.change("INSERT INTO shards VALUES (?, 1, ?, 0, ?)", shard, run.spent.count(),
-                  printKnownBugs(known));
-  knownBugs = known;
+                  printKnownBugs(settings));
   transaction.commit();
   return run;
 }
@@ -161,7 +167,7 @@ void Store::record(const Run& run, uint64_t seed, const JobSummary& summary) {
   for (const JobSummary::Check& check : summary.checks)
     record(id, summary.job, check);
 
-  // The functions of one case share its classes, so one stored failure from each case is enough.
+  // The functions of one case share its classes, so one from each case is enough for a sample.
   std::map<Key, const JobSummary::Occurrence*> shortest;
   std::vector<JobSummary::Occurrence> occurrences = summary.occurrences;
   for (JobSummary::Occurrence& occurrence : occurrences)
@@ -174,11 +180,23 @@ void Store::record(const Run& run, uint64_t seed, const JobSummary& summary) {
         !best || lengthOf(occurrence.fault) < lengthOf(best->fault))
       best = &occurrence;
   }
-  for (auto [bucket, occurrence] : shortest)
-    if (isSampled(database.number("SELECT count(DISTINCT case_id) FROM sightings WHERE bucket = ?",
-                                  bucket),
-                  settings.reductions))
-      keep(source, id, *occurrence);
+  for (const JobSummary::Occurrence& occurrence : occurrences) {
+    Key bucket = occurrence.bucket;
+    if (!occurrence.bug.empty()) {
+      if (database.number("SELECT 1 FROM briefs WHERE bucket = ?", bucket) == 0)
+        keep(source, id, occurrence, false);
+    } else if (&occurrence == shortest[bucket] &&
+               isSampled(
+                   database.number("SELECT count(DISTINCT case_id) FROM sightings WHERE bucket = ?",
+                                   bucket),
+                   settings.reductions)) {
+      keep(source, id, occurrence, false);
+    } else if (database.number(
+                   "SELECT 1 FROM briefs WHERE bucket = ? AND state <> 'waiting' AND NOT is_listed",
+                   bucket) == 0) {
+      keep(source, id, occurrence, true);
+    }
+  }
 }
 
 void Store::record(Key caseId, const Job& job, const JobSummary::Check& check) {
@@ -207,12 +225,20 @@ void Store::record(Key caseId, const Job& job, const JobSummary::Check& check) {
                     check.build);
 }
 
-void Store::keep(const Source& source, Key caseId, const JobSummary::Occurrence& occurrence) {
-  const auto& [bucket, compilers, fault] = occurrence;
-  database.change("INSERT OR IGNORE INTO specimens VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, "
+void Store::keep(const Source& source, Key caseId, const JobSummary::Occurrence& occurrence,
+                 bool isSpare) {
+  const auto& [bucket, compilers, fault, bug] = occurrence;
+  Key id = keyOf(fmt::format("{} {} {}", bucket, caseId, fault.result.entry));
+  if (database.number("SELECT 1 FROM briefs WHERE id = ?", id) != 0)
+    return;
+  if (isSpare)
+    database.change("INSERT INTO spares VALUES (?)", id);
+  if (!bug.empty())
+    for (const CompilerBuild* compilerBuild : compilers)
+      database.change("REPLACE INTO matches VALUES (?, ?, ?, ?)", id, compilerBuild->id, list, bug);
+  database.change("INSERT INTO specimens VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?9, "
                   "?10, ?11, ?12, NULL, NULL)",
-                  keyOf(fmt::format("{} {} {}", bucket, caseId, fault.result.entry)), bucket,
-                  caseId, fault.result.entry, compilers[0]->id, compilers[0]->name,
+                  id, bucket, caseId, fault.result.entry, compilers[0]->id, compilers[0]->name,
                   fault.method == triage::Method::Prove ? 1 : 0, source.path, source.text,
                   render::toJson(fault.result), fault.signature,
                   fault.result.isFlaky ? "flaky" : "waiting");
@@ -222,10 +248,10 @@ bool Store::mayBeKnown(const std::string& signature, bool isRefined,
                        const CompilerBuild& compilerBuild) {
   auto [answer, isNew] = knownSignatures.try_emplace({signature, isRefined, compilerBuild.id});
   if (isNew)
-    answer->second = llvm::any_of(knownBugs, [&](const KnownBug& bug) {
-      return bug.describes(signature, isRefined) &&
-             bug.excuses(compilerBuild.name,
-                         triage::toolchainOf({}, compilerBuild.compiler).majorVersion);
+    answer->second = llvm::any_of(settings.known, [&](const known::Bug& bug) {
+      return describes(bug, signature, isRefined) &&
+             excuses(bug, compilerBuild.name,
+                     triage::toolchainOf({}, compilerBuild.compiler).majorVersion);
     });
   return answer->second;
 }
@@ -255,14 +281,24 @@ std::vector<Store::TriageTask> Store::tasks(const CompilerBuilds& builds,
                 "'waiting' AND instr(signature, ?) = 1 AND id NOT IN (SELECT specimen "
                 "FROM replays WHERE build = ?)",
                 triage::signaturePrefixOf(compilerBuild.compiler), compilerBuild.id));
+  // What has failed is held to each new list of known bugs.
+  for (const CompilerBuild& compilerBuild : builds)
+    collect(
+        TriageTask::Kind::Replay, compilerBuild,
+        database.query("SELECT id, 1, signature, 0 FROM briefs JOIN replays r ON r.specimen = id "
+                       "LEFT JOIN matches m USING (specimen, build) WHERE build = ? AND "
+                       "outcome = 'fails' AND state <> 'flaky' AND m.list IS NOT ?",
+                       compilerBuild.id, list));
   // A coroutine takes twice as long to reduce, so other stored failures go first.
   const std::string waiting = fmt::format(R"sql(
-    SELECT id, unexplained AND turn = 1, signature,
+    SELECT id, is_urgent, signature,
            (SELECT count(*) FROM sightings WHERE bucket = kind) / iif(is_coroutine, 2.0, 1)
-    FROM (SELECT s.id, bucket AS kind, signature, compiler, is_coroutine, {} AS unexplained,
-                 row_number() OVER (PARTITION BY bucket ORDER BY is_coroutine, position) AS turn
+    FROM (SELECT s.id, bucket AS kind, signature, compiler, is_coroutine, {} AND (
+                   row_number() OVER (PARTITION BY bucket ORDER BY s.id IN spares, is_coroutine,
+                                      position, s.id) = 1 OR
+                   EXISTS (SELECT 1 FROM briefs WHERE bucket = s.bucket AND is_listed)) AS is_urgent
           FROM briefs s JOIN cases c ON c.id = case_id WHERE state = 'waiting')
-    WHERE compiler = ?)sql",
+    WHERE compiler = ? AND (is_urgent OR id NOT IN spares))sql",
                                           isUnexplainedStoredFailure);
   for (const CompilerBuild& compilerBuild : builds)
     collect(TriageTask::Kind::Reduce, compilerBuild,
@@ -271,7 +307,8 @@ std::vector<Store::TriageTask> Store::tasks(const CompilerBuilds& builds,
     collect(TriageTask::Kind::Explain, compilerBuild,
             database.query(
                 "SELECT id, 1, signature, 0 FROM ranked WHERE rank = 1 AND state = 'reduced' AND "
-                "NOT is_explained AND id IN (SELECT specimen FROM replays WHERE build = ? AND "
+                "NOT is_explained AND NOT is_listed AND id IN (SELECT specimen FROM replays WHERE "
+                "build = ? AND "
                 "outcome = 'fails') AND compiler = ?",
                 compilerBuild.id, compilerBuild.name));
   // Each kind of fault is reduced once before any is reduced twice. Unknown kinds come first, and
@@ -302,20 +339,29 @@ StoredFailure Store::failure(Key id) {
 }
 
 void Store::recordReplay(Key failure, const CompilerBuild& compilerBuild,
-                         triage::ReplayOutcome outcome) {
-  database.change("INSERT OR REPLACE INTO replays VALUES (?, ?, ?)", failure, compilerBuild.id,
-                  outcomeNames[static_cast<size_t>(outcome)]);
+                         const triage::Replay& replay) {
+  SQLite::Savepoint both(database, "replay");
+  // A build that has failed a case once has the fault, whatever it does on another try.
+  database.change("INSERT INTO replays VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET outcome = "
+                  "excluded.outcome WHERE outcome <> 'fails'",
+                  failure, compilerBuild.id, outcomeNames[static_cast<size_t>(replay.outcome)]);
+  if (database.number("SELECT outcome = 'fails' FROM replays WHERE specimen = ? AND build = ?",
+                      failure, compilerBuild.id) != 0)
+    database.change("REPLACE INTO matches VALUES (?, ?, ?, ?)", failure, compilerBuild.id, list,
+                    llvm::join(replay.bugs, " "));
+  both.release();
 }
 
 void Store::recordReduction(
     const StoredFailure& failure,
-    std::span<const std::pair<const CompilerBuild*, triage::ReplayOutcome>> replays) {
+    std::span<const std::pair<const CompilerBuild*, triage::Replay>> replays) {
   SQLite::Transaction transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
-  database.change(
-      "UPDATE specimens SET source = ?, result = ?, signature = ?, state = ? WHERE id = ?",
-      failure.source.text, render::toJson(failure.fault.result), failure.fault.signature,
-      stateNames[static_cast<size_t>(failure.state)], failure.id);
-  for (auto [compilerBuild, outcome] : replays)
+  database.change("UPDATE specimens SET file = ?, source = ?, result = ?, signature = ?, state = ? "
+                  "WHERE id = ?",
+                  failure.source.path, failure.source.text, render::toJson(failure.fault.result),
+                  failure.fault.signature, stateNames[static_cast<size_t>(failure.state)],
+                  failure.id);
+  for (const auto& [compilerBuild, outcome] : replays)
     recordReplay(failure.id, *compilerBuild, outcome);
   transaction.commit();
 }

@@ -27,15 +27,15 @@ public:
     const CompilerBuild* compilerBuild;
     /// For a study: it is the next of a bucket that no reduction has explained yet.
     bool isFirstOfItsKind = true;
-    bool mayBeKnown = false;
-    int similarReduced = 0; ///< Specimens with its rule and symptom that have been reduced.
-    double worth = 0;       ///< The occurrences in its bucket, for the time that it will take.
+    bool mayBeKnown = false; ///< By a user's pattern.
+    int similarReduced = 0;  ///< Specimens with its rule and symptom that have been reduced.
+    double worth = 0;        ///< The occurrences in its bucket, for the time that it will take.
   };
 
   explicit Store(const Settings& settings);
 
   /// Goes on with an unfinished run, unless `seed` names another.
-  Run beginRun(std::optional<uint64_t> seed, const KnownBugs& known);
+  Run beginRun(std::optional<uint64_t> seed);
   void registerBuilds(const Run& run, const CompilerBuilds& builds);
   void noteProgress(const Run& run, bool isFinished);
 
@@ -51,10 +51,9 @@ public:
   std::vector<TriageTask> tasks(const CompilerBuilds& builds,
                                 const llvm::DenseMap<Key, unsigned>& turns);
   StoredFailure failure(Key id);
-  void recordReplay(Key failure, const CompilerBuild& compilerBuild, triage::ReplayOutcome outcome);
-  void
-  recordReduction(const StoredFailure& failure,
-                  std::span<const std::pair<const CompilerBuild*, triage::ReplayOutcome>> replays);
+  void recordReplay(Key failure, const CompilerBuild& compilerBuild, const triage::Replay& replay);
+  void recordReduction(const StoredFailure& failure,
+                       std::span<const std::pair<const CompilerBuild*, triage::Replay>> replays);
   void recordExplanation(Key failure, const records::Blame& blame,
                          const records::Reproducer& reproducer);
 
@@ -65,12 +64,13 @@ private:
   bool mayBeKnown(const std::string& signature, bool isRefined, const CompilerBuild& compilerBuild);
   void record(const Run& run, uint64_t seed, const JobSummary& summary);
   void record(Key caseId, const Job& job, const JobSummary::Check& check);
-  void keep(const Source& source, Key caseId, const JobSummary::Occurrence& occurrence);
+  void keep(const Source& source, Key caseId, const JobSummary::Occurrence& occurrence,
+            bool isSpare);
 
   const Settings& settings;
   FileLock lock;
   Database database;
-  KnownBugs knownBugs;
+  Key list;          ///< Of the known bugs.
   std::string shard; ///< The id of the run among those of all folders.
   std::map<std::tuple<std::string, bool, Key>, bool> knownSignatures;
   uint64_t horizon = 0; ///< How many cases `steering` has learnt from.

@@ -80,11 +80,17 @@ public:
         !faults.empty()) {
       for (Difference& fault : faults)
         fault.replay += " --baseline " + driver::quoteForShell(baseline.command());
+      // A regression is one, whatever bug it brings back.
+      for (Difference& fault : faults)
+        if (llvm::any_of(fault.known, [](const records::ListedBug& bug) { return bug.isShipped; }))
+          fault.known.clear();
       after.differences = std::move(faults);
       return Change::Regressed;
     }
     if (after.verdict == Verdict::Miscompiled)
-      return before.verdict == Verdict::Miscompiled ? Change::WrongInBoth : Change::NotSettled;
+      return before.verdict == Verdict::Miscompiled && isWitnessed(after, before, baseline)
+                 ? Change::WrongInBoth
+                 : Change::NotSettled;
     if (after.verdict == Verdict::Agrees && records::blamesCompiler(before.verdict))
       return hasRefused(before) || !faultsOnlyIn(before, baseline, after, compiler).empty()
                  ? Change::Fixed
@@ -103,6 +109,19 @@ public:
   }
 
 private:
+  /// Whether the baseline gives each wrong trace too, unless known bugs explain it. An old bug
+  /// might otherwise hide a new one on its own path.
+  bool isWitnessed(const Result& after, const Result& before, const Compiler& baseline) const {
+    return llvm::all_of(after.records, [&](const auto& each) {
+      const auto& [path, own] = each;
+      auto old = before.records.find(path);
+      return own.isRight || own.isKnown ||
+             (old != before.records.end() ? old->second
+                                          : rerun(after, baseline, path).records[path])
+                     .traceHash == own.traceHash;
+    });
+  }
+
   Result rerun(const Result& like, const Compiler& compiler, const std::string& path) const try {
     CheckOptions one = checkOptions;
     one.entries = {like.entry};

@@ -22,6 +22,10 @@ struct Fault {
   bool isLike(const Fault& other) const;
   /// Whether both are wrong traces on the same way out, whatever rules they break.
   bool isNear(const Fault& other) const;
+  /// Whether models explain it.
+  bool isKnown() const {
+    return !result.differences.empty() && !result.differences[0].known.empty();
+  }
   /// The entry, and the path if there is one.
   check::CheckOptions checkOptions() const;
 };

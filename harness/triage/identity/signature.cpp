@@ -63,6 +63,10 @@ std::string signaturePrefixOf(const driver::Compiler& compiler, const Source& so
                                                     : compiler.targetName());
 }
 
+std::string signaturePrefixIn(llvm::StringRef signature) {
+  return signature.take_front(signature.find('/', signature.find('/') + 1) + 1).str();
+}
+
 std::string signatureOf(const records::Result& result, const std::string& prefix) {
   if (result.verdict == Verdict::CompilerCrash)
     return prefix + crashSignatureOf(result) + (result.isFlaky ? flakySuffix : "");

@@ -13,6 +13,8 @@ constexpr const char* flakySuffix = "+flaky";
 /// FAMILY/TARGET/. A case may name a target if the command does not.
 std::string signaturePrefixOf(const driver::Compiler& compiler, const Source& source = {});
 
+std::string signaturePrefixIn(llvm::StringRef signature);
+
 /// The result must blame the compiler. Only its first difference counts.
 std::string signatureOf(const records::Result& result, const std::string& prefix);
 

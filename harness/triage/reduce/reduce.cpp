@@ -42,13 +42,15 @@ void noteOtherPaths(Reduction& start, const driver::Compiler& compiler,
   for (const Result& whole : checked.results)
     std::tie(known.undefinedPaths, known.reason) = std::tie(whole.undefinedPaths, whole.reason);
   std::optional<Fault> same = checked.findLike(start.fault);
+  known.differences[0].startsAsKnown = same && same->result.differences[0].startsAsKnown;
   known.differences[0].pathNumber =
       same ? same->result.differences[0].pathNumber : checkOptions.budget;
 }
 
 /// The fault on a path with no needless decision. A second throw or a failed allocation may only
 /// disguise a fault, so the symptom may change here, though the place may not.
-Fault onMinimalPath(const Source& source, const driver::Compiler& compiler, Fault fault) {
+Fault onMinimalPath(const Source& source, const driver::Compiler& compiler, Fault fault,
+                    const ReduceOptions& options) {
   if (fault.result.differences.empty() || fault.method != Method::Run || source.isIr() ||
       llvm::count(fault.result.differences[0].path, '#') <
           (isVague(fault.result.differences[0]) ? 1 : 2))
@@ -58,9 +60,10 @@ Fault onMinimalPath(const Source& source, const driver::Compiler& compiler, Faul
   auto attempt = [&](const paths::Path& plainer) {
     check::CheckOptions checkOptions{.entries = {fault.result.entry},
                                      .path = paths::printPath(plainer, program),
-                                     .mayHaveUnusedDecisions = true};
+                                     .mayHaveUnusedDecisions = true,
+                                     .known = options.checkOptions.known};
     for (Fault& found : CheckOutcome(Method::Run, source, compiler, checkOptions).faults)
-      if (isAtSamePlace(found.result, fault.result.differences[0])) {
+      if (!found.isKnown() && isAtSamePlace(found.result, fault.result.differences[0])) {
         fault = std::move(found);
         path = plainer;
       }
@@ -133,7 +136,7 @@ Reduction reduceAsRead(Reduction best, const driver::Compiler& compiler,
              options.effort);
   };
   if (!options.checkOptions.path) {
-    best.fault = onMinimalPath(best.source, compiler, best.fault);
+    best.fault = onMinimalPath(best.source, compiler, best.fault, options);
     noteOtherPaths(best, compiler, options.checkOptions);
   }
   bool mayRevise = options.revisesGuesses && isGuess(best.fault) && !needsOptimiser(best, compiler);
@@ -210,14 +213,15 @@ Reduction reduce(const Source& source, const driver::Compiler& compiler, const F
 }
 
 std::string minimalFaultIn(const Source& reduced, const driver::Compiler& compiler,
-                           const Fault& fault) {
+                           const Fault& fault, const ReduceOptions& options) {
   constexpr unsigned effort = 40;
   if (fault.result.differences.empty() || fault.method != Method::Run ||
       llvm::StringRef(fault.signature).contains("+optimised"))
     return "";
   Reduction best{reduced, fault};
   shrink(reduced, profileOf(reduced, compiler), {fault.result.location},
-         SameFaultTest(compiler, best, {}, SameFaultTest::Tolerance::Always).interesting(), effort);
+         SameFaultTest(compiler, best, options, SameFaultTest::Tolerance::Always).interesting(),
+         effort);
   return best.source.text == reduced.text ? ""
                                           : refinedSignatureOf(best.fault, best.source, compiler);
 }

@@ -35,6 +35,6 @@ Reduction reduce(const Source& source, const driver::Compiler& compiler, const F
 /// The signature of the smallest fault on the same way out that a reduced case still holds. Its
 /// cause is most likely the same. Empty where that says nothing.
 std::string minimalFaultIn(const Source& reduced, const driver::Compiler& compiler,
-                           const Fault& fault);
+                           const Fault& fault, const ReduceOptions& options = {});
 
 } // namespace unwindle::triage

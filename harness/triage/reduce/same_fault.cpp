@@ -100,7 +100,8 @@ std::optional<Hints> SameFaultTest::consider(const Source& candidate) {
   if (faults.empty() || (options.accepts && !options.accepts(candidate)))
     return std::nullopt;
   Fault chosen = *std::ranges::max_element(faults, {}, [&](const Fault& each) {
-    return std::pair(isPlainerFormOf(each, best.fault), each.isLike(best.fault));
+    return std::tuple(each.result.differences.empty() || !each.result.differences[0].startsAsKnown,
+                      isPlainerFormOf(each, best.fault), each.isLike(best.fault));
   });
   best = {candidate, std::move(chosen)};
   return hintsOf(best.fault.result);
@@ -118,7 +119,11 @@ check::CheckOptions SameFaultTest::screening() const {
 
 bool SameFaultTest::willDo(const Fault& found) const {
   const Fault& wanted = best.fault;
+  // Its rule and symptom are then those of the known bug, which a smaller case may lose.
+  bool isDisguised =
+      !wanted.result.differences.empty() && wanted.result.differences[0].startsAsKnown;
   return found.isLike(wanted) || isPlainerFormOf(found, wanted) ||
+         (isDisguised && !found.result.differences.empty()) ||
          (tolerance != Tolerance::None && found.isNear(wanted) &&
           (tolerance == Tolerance::Always || wanted.result.differences[0].isGuess));
 }
@@ -134,7 +139,7 @@ std::vector<Fault> SameFaultTest::faultsOf(const Source& source,
           ? crashOf(source)
           : CheckOutcome(best.fault.method, source, compiler, checkOptions).faults;
   std::erase_if(faults, [&](const Fault& fault) {
-    return !willDo(fault) || !isAsSound(fault.result, original);
+    return fault.isKnown() || !willDo(fault) || !isAsSound(fault.result, original);
   });
   return faults;
 } catch (const InputError&) {

@@ -1,0 +1,90 @@
+#include "harness/known/shared_models.h"
+
+namespace unwindle::known {
+
+using namespace core;
+
+namespace {
+
+/// Unwinding misses the cleanup from where the flag is set to the end of its initialiser.
+Register loseInInitializer(Editor& editor, Site cleanup) {
+  Register flag = editor.newFlag();
+  editor.before(cleanup, Editor::set(flag, false));
+  editor.after(editor.initializerOf(cleanup), Editor::set(flag, false));
+  editor.lose(cleanup, RunsOn::Unwinding, flag);
+  return flag;
+}
+
+/// Calls `each` with the cleanup of a variable, and the `return` statements that spare it.
+void forEachReturnedVariable(Editor& editor,
+                             llvm::function_ref<void(Site, llvm::ArrayRef<Site>)> each) {
+  for (Site cleanup : editor.cleanups(Rule::ScopeExit)) {
+    std::vector<Site> returns;
+    for (Site site : editor.restOf(editor.ownerOf(cleanup), cleanup))
+      if (as<Return>(site) && as<Return>(site)->spared == cleanupAt(cleanup).id)
+        returns.push_back(site);
+    if (!returns.empty())
+      each(cleanup, returns);
+  }
+}
+
+Site scopeAround(const Editor& editor, Site site) {
+  Site parent = editor.parentOf(site);
+  return as<Scope>(parent) ? parent : scopeAround(editor, parent);
+}
+
+} // namespace
+
+void loseWhileTemporariesEnd(Editor& editor, Site cleanup) {
+  if (Site initializer = editor.initializerOf(cleanup);
+      initializer && llvm::any_of(editor.inside(initializer), [&](Site site) {
+        return editor.mayThrow(site) && editor.isInCleanup(site);
+      }))
+    editor.atEndOf(initializer, Editor::set(loseInInitializer(editor, cleanup), true));
+}
+
+void loseAfterItsList(Editor& editor, Site cleanup) {
+  Site initializer = editor.initializerOf(cleanup);
+  if (!initializer)
+    return;
+  std::optional<Register> flag;
+  bool hasEnded = false;
+  for (Site site : editor.restOf(initializer, cleanup)) {
+    hasEnded |= site->provenance.olderLists < cleanup->provenance.lists;
+    if (!hasEnded || editor.isInCleanup(site) || !(editor.mayThrow(site) || as<Perform>(site)))
+      continue;
+    flag = flag ? flag : loseInInitializer(editor, cleanup);
+    editor.before(site, Editor::set(*flag, true));
+  }
+}
+
+void loseReturnedVariable(Editor& editor) {
+  forEachReturnedVariable(editor, [&](Site cleanup, llvm::ArrayRef<Site> returns) {
+    Register isReturning = editor.newFlag();
+    editor.before(cleanup, Editor::set(isReturning, false));
+    editor.lose(cleanup, RunsOn::Normal, isReturning);
+    for (Site exit : returns) {
+      editor.before(exit, Editor::set(isReturning, true));
+      editor.before(exit, editor.newCleanup(RunsOn::Unwinding, scopeAround(editor, exit),
+                                            {Editor::set(isReturning, false)}));
+    }
+  });
+}
+
+void loseAfterAbandonedReturn(Editor& editor) {
+  forEachReturnedVariable(editor, [&](Site cleanup, llvm::ArrayRef<Site> returns) {
+    Register wasAbandoned = editor.newFlag();
+    editor.before(cleanup, Editor::set(wasAbandoned, false));
+    editor.lose(cleanup, RunsOn::Normal, wasAbandoned);
+    for (Site exit : returns)
+      editor.before(exit, editor.newCleanup(RunsOn::Unwinding, scopeAround(editor, exit),
+                                            {Editor::set(wasAbandoned, true)}));
+  });
+}
+
+void keepAbandonedStaticTemporary(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::AbandonedStaticTemporary))
+    editor.lose(cleanup, RunsOn::Unwinding);
+}
+
+} // namespace unwindle::known
