@@ -17,10 +17,16 @@ namespace {
 
 constexpr uint32_t pathsOfControl = 64;
 
-bool isAccepted(const Judgement& judgement, bool mayCorrupt) {
+/// Once a bug has changed the course of a path, its decisions may fall on calls that they do not
+/// fit. The judge leaves out the rest of such a path for any program.
+bool isAccepted(const Judgement& judgement) {
   return judgement.outcome == Judgement::Outcome::Right ||
-         (mayCorrupt && judgement.stopReason &&
-          judgement.stopReason->status == machine::Status::Undefined);
+         (judgement.stopReason && judgement.stopReason->isUnspecified);
+}
+
+bool isUndefined(const Judgement& judgement) {
+  return judgement.stopReason && judgement.stopReason->status == machine::Status::Undefined &&
+         !judgement.stopReason->isUnspecified;
 }
 
 /// Holds some models to the traces of one case.
@@ -52,7 +58,8 @@ public:
         if (judged.isRight)
           isRefuted[index] = judgement.outcome == Judgement::Outcome::Wrong;
         else
-          explained[index] += isAccepted(judgement, candidate.corrupts) ? 1 : 0;
+          explained[index] +=
+              isAccepted(judgement) || (candidate.corrupts && isUndefined(judgement)) ? 1 : 0;
       }
     };
     try {
@@ -171,15 +178,23 @@ Explainer::Explanation Explainer::explain(const core::Entry& entry, const paths:
     triggered.reset(mended);
     lastFound.clear();
   }
+  const judge::Trace::Item& end = observed[observed.size() - 1];
+  bool hasCrashed =
+      end.kind == core::EventKind::End && end.id == core::indexOf(core::Ending::Crash);
   bool getsFurther = false;
-  auto explains = [&](const ModelSet& models) {
+  auto explains = [&](ModelSet models) {
+    for (size_t index = 0; index < models.size(); ++index)
+      models[index] = models[index] && (hasCrashed || !bugs[index]->alwaysCrashes);
     if (models.none())
       return false;
     Judgement again = program->judge(models, entry, path, observed);
     getsFurther = again.followed > judgement.followed;
+    // Undefined behaviour counts only if it comes of a bug that corrupts.
+    if (isUndefined(again))
+      return models.anyCommon(corrupting) &&
+             !isUndefined(program->judge(models.reset(corrupting), entry, path, observed));
     // What is left may be a difference that blames nobody.
-    return isAccepted(again, models.anyCommon(corrupting)) ||
-           (getsFurther && program->isDisputed(again, entry, path, observed));
+    return isAccepted(again) || (getsFurther && program->isDisputed(again, entry, path, observed));
   };
   while (lastFound.count() != 1 || !explains(lastFound)) {
     ModelSet needed = triggered;

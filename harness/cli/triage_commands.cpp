@@ -1,4 +1,5 @@
 #include "harness/check/difference.h"
+#include "harness/check/known_bugs.h"
 #include "harness/cli/embedding.h"
 #include "harness/triage/blame/blame.h"
 #include "harness/triage/blame/reproducer.h"
@@ -60,15 +61,19 @@ ExitCode reduce(const Arguments& arguments) {
       llvm::any_of(driver::filesReadFor(source, compiler), isOutput))
     throw InputError(output +
                      ": the output may not be a file that the compiler reads for the case");
-  triage::Fault fault =
-      triage::requireFault(source, compiler, arguments.checkOptions(), arguments.signature);
+  // A new fault goes first, and must not turn into a known one as its case shrinks.
+  check::CheckOptions options = arguments.checkOptions();
+  options.known = std::make_shared<check::KnownBugs>(known::shippedBugs());
+  triage::Fault fault = triage::requireFault(source, compiler, options, arguments.signature);
+  if (fault.isKnown())
+    options.known.reset();
   replaceFile(output, source.text);
   auto keep = [&](const Source& best) {
     replaceFile(output, best.text);
     show(fmt::format("the best case so far has {} bytes\n", best.text.size()), stderr);
   };
-  auto [reduced, kept, isFinished] = triage::reduce(
-      source, compiler, fault, {.checkOptions = arguments.checkOptions(), .keep = keep});
+  auto [reduced, kept, isFinished] =
+      triage::reduce(source, compiler, fault, {.checkOptions = options, .keep = keep});
   check::relocate(kept.result, output);
   reduced.path = output;
   records::Finding finding = findingOf(reduced, kept);

@@ -17,6 +17,7 @@ struct Bug : records::ListedBug {
   Model model = {};
   /// It destroys or frees an object that is still in use, and anything may follow that.
   bool corrupts = false;
+  bool alwaysCrashes = false;           ///< Only a crash may follow.
   std::string family = {};              ///< Only in the shipped list.
   std::optional<unsigned> fixedIn = {}; ///< The first major version that must be right.
 

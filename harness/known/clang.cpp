@@ -4,6 +4,9 @@
 
 #include "harness/known/shared_models.h"
 
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/SetVector.h>
+
 namespace unwindle::known {
 
 using namespace core;
@@ -32,29 +35,161 @@ void leakAfterList(Editor& editor) {
     loseAfterItsList(editor, cleanup);
 }
 
-/// Clang tests the flag of a withdrawn cleanup only if an exception could reach it before. One that
-/// is the newest needs no flag.
-void keepUnusedCleanup(Editor& editor, Site cleanup) {
-  for (Site cancel : editor.cancelsOf(cleanup)) {
-    bool isCovered = false;
-    bool isUsed = false;
-    for (Site site : editor.between(cleanup, cancel)) {
-      isCovered |= as<Cleanup>(site) || as<Live>(site);
-      isUsed |= editor.mayThrow(site) && !editor.isInCleanup(site);
+bool isConditional(Site site) {
+  return llvm::any_of(std::array{Conditional, Logical, Elvis},
+                      [&](SourceConstruct each) { return site->provenance.isIn(each); });
+}
+
+/// Clang clears the flag of a conditional cleanup only if an exception could reach it before its
+/// withdrawal, and needs none for the newest. When it optimises, the end of a temporary's storage
+/// is a cleanup too.
+template <class Newer> bool staysActive(const Editor& editor, Site cleanup, Site cancel) {
+  llvm::ArrayRef<Site> sites = editor.between(cleanup, cancel);
+  return llvm::any_of(sites, as<Newer>) && llvm::none_of(sites, [&](Site site) {
+           return editor.mayThrow(site) && !editor.isInCleanup(site);
+         });
+}
+
+template <class Newer> void freeFinishedNew(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::NewStorage))
+    for (Site cancel : editor.cancelsOf(cleanup))
+      // The test for a null pointer is a branch too.
+      if ((isConditional(cleanup) || as<If>(editor.parentOf(cleanup))) &&
+          staysActive<Newer>(editor, cleanup, cancel))
+        editor.keepForUnwinding(cleanup, cancel);
+}
+
+Statement corruption() { return {Stop{Stop::Kind::Undefined, "a known bug"}}; }
+
+template <class Newer> void freeThrownException(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::ExceptionStorage))
+    for (Site cancel : editor.cancelsOf(cleanup))
+      if (isConditional(cleanup) && staysActive<Newer>(editor, cleanup, cancel))
+        editor.after(cancel, editor.wrongly({corruption()}));
+}
+
+/// Newest first.
+Block runAll(Editor& editor, llvm::ArrayRef<Site> cleanups) {
+  Block steps;
+  for (Site cleanup : llvm::reverse(cleanups))
+    llvm::append_range(steps, editor.runNow(cleanup));
+  return steps;
+}
+
+/// The temporary that a default member initialiser binds ends with the next scope around it: the
+/// full-expression if Clang has given that one, and the block if not.
+void misplaceDefaultMemberTemporary(Editor& editor) {
+  llvm::MapVector<Site, std::vector<Site>> early;
+  for (Site cleanup : editor.cleanups(
+           {Rule::Temporary, Rule::ExtendedTemporary, Rule::PrvalueAggregateExtension})) {
+    if (!cleanup->provenance.isIn(DefaultMember) || !cleanup->provenance.isIn(List))
+      continue;
+    Site owner = editor.ownerOf(cleanup);
+    llvm::ArrayRef<Site> rest = editor.restOf(owner, cleanup);
+    const auto* afterList =
+        llvm::find_if(rest, [](Site site) { return site->provenance.lists == 0; });
+    if (cleanupAt(cleanup).rule == Rule::Temporary) {
+      editor.keepStorage(owner);
+      editor.after(cleanup, editor.wrongly(editor.moved(cleanup, editor.blockAround(owner))));
+    } else if (Site initializer = editor.initializerOf(cleanup)) {
+      editor.after(cleanup, editor.wrongly(editor.moved(cleanup, initializer)));
+    } else if (afterList != rest.end()) {
+      early[*afterList].push_back(cleanup);
     }
-    if (isCovered && !isUsed)
-      editor.keepForUnwinding(cleanup, cancel);
+  }
+  for (const auto& [site, cleanups] : early)
+    editor.before(site, editor.wrongly(runAll(editor, cleanups)));
+}
+
+void leakDefaultMemberClosure(Editor& editor) {
+  for (auto [previous, site] : llvm::zip(editor.all(), llvm::drop_begin(editor.all())))
+    if (as<Cleanup>(site) && cleanupAt(site).rule == Rule::DefaultMemberTemporary &&
+        previous->provenance.isIn(Lambda) && !site->provenance.isIn(Lambda))
+      editor.lose(site, RunsOn::Always);
+}
+
+void endRangeTemporariesOfTemplate(Editor& editor) {
+  std::vector<Site> temporaries;
+  for (Site site : editor.all()) {
+    if (site->provenance.isIn(Template) && site->provenance.isIn(RangeInitializer)) {
+      if (as<Cleanup>(site) && cleanupAt(site).rule == Rule::RangeTemporary)
+        temporaries.push_back(site);
+    } else if (!temporaries.empty()) {
+      editor.before(site, editor.wrongly(runAll(editor, std::exchange(temporaries, {}))));
+    }
   }
 }
 
-void freeFinishedNew(Editor& editor) {
-  for (Site cleanup : editor.cleanups(Rule::NewStorage))
-    keepUnusedCleanup(editor, cleanup);
+void endBindingTemporariesEarly(Editor& editor) {
+  llvm::SmallSetVector<Site, 4> scopes;
+  for (Site cleanup : editor.cleanups(Rule::BindingTemporary))
+    scopes.insert(editor.ownerOf(cleanup));
+  for (Site scope : scopes) {
+    const Block& body = as<Scope>(scope)->body;
+    auto firstGet =
+        llvm::find_if(body, [](const Statement& each) { return each.provenance.isIn(BindingGet); });
+    if (firstGet != body.end())
+      editor.before(&*firstGet, editor.wrongly(runAll(editor, editor.cleanupsOwnedBy(scope))));
+  }
 }
 
-void freeThrownException(Editor& editor) {
-  for (Site cleanup : editor.cleanups(Rule::ExceptionStorage))
-    keepUnusedCleanup(editor, cleanup);
+/// The parts of the function that runs a coroutine's body.
+struct CoroutineBody {
+  Site attempt;
+  Register hasBegun;
+};
+
+std::optional<CoroutineBody> coroutineBodyIn(const Editor& editor) {
+  const auto* attempt = llvm::find_if(editor.all(), as<core::Try>);
+  if (!editor.function.resumable || attempt == editor.all().end())
+    return std::nullopt;
+  // Its first statement clears that flag.
+  return {{*attempt, as<Compute>(editor.all()[0])->result}};
+}
+
+void endInitialAwaiterLate(Editor& editor) {
+  std::optional<CoroutineBody> body = coroutineBodyIn(editor);
+  Site initial = body ? &as<core::Try>(body->attempt)->body.at(0) : nullptr;
+  if (!initial || !as<Scope>(initial))
+    return;
+  for (Site cleanup : editor.cleanupsOwnedBy(initial)) {
+    Register isLate = editor.newFlag();
+    editor.keepStorage(initial);
+    editor.before(
+        body->attempt,
+        editor.newCleanup(RunsOn::All, editor.parentOf(body->attempt),
+                          {Editor::when(isLate, editor.copyOf(cleanupAt(cleanup).body))}));
+    Statement delay = editor.wrongly({{Cancel{cleanupAt(cleanup).id}}, Editor::set(isLate, true)});
+    editor.after(cleanup, editor.newCleanup(RunsOn::Unwinding, initial,
+                                            {Editor::when(body->hasBegun, {delay})}));
+  }
+}
+
+/// An exception from `unhandled_exception` marks the coroutine as being at its final await, which
+/// `destroy` then takes to have been built.
+void destroyUnbuiltFinalAwaiter(Editor& editor) {
+  std::optional<CoroutineBody> body = coroutineBodyIn(editor);
+  if (!body)
+    return;
+  Site block = editor.parentOf(body->attempt);
+  if (llvm::none_of(editor.restOf(editor.parentOf(block), block), [](Site site) {
+        return as<Cleanup>(site) && cleanupAt(site).rule == Rule::Temporary;
+      }))
+    return;
+  const Statement& setsDestroyer =
+      as<If>(&cleanupAt(editor.cleanupsOwnedBy(block).at(0)).body.at(0))->then.back();
+  Store spoils = *as<Store>(&setsDestroyer);
+  spoils.value = constant(0);
+  editor.after(&setsDestroyer, editor.wrongly({{spoils}}));
+}
+
+/// Without the optimiser, the pointer to the exception in flight is kept in the state.
+void readExceptionFromFreedState(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::CoroutineState))
+    if (const Block& body = cleanupAt(cleanup).body;
+        !editor.function.resumable && cleanupAt(cleanup).runsOn == RunsOn::Unwinding &&
+        as<If>(&body.back()))
+      editor.after(&as<If>(&body.back())->then.back(), editor.wrongly({corruption()}));
 }
 
 } // namespace
@@ -82,18 +217,143 @@ std::vector<Row> bugsOfClang() {
       {.name = "finished-new-is-freed",
        .title = "A finished new-expression is freed by a later throw",
        .cases = {"bugs/finished-new-is-freed.cpp"},
-       .model = freeFinishedNew,
+       .model = freeFinishedNew<Cleanup>,
        .corrupts = true},
       {.name = "exception-freed-in-flight",
        .title = "An exception that is thrown in a conditional is freed in flight",
        .cases = {"bugs/conditional-throw-frees-exception.cpp"},
-       .model = freeThrownException,
+       .model = freeThrownException<Cleanup>,
        .corrupts = true},
       {"abandoned-static-temporary",
        "A temporary of a static variable lasts until exit when the initialiser throws",
        {"bugs/abandoned-static-temporary.cpp"},
        keepAbandonedStaticTemporary,
        "CWG2257"},
+      {.name = "optimised-new-is-freed",
+       .title = "A finished new-expression is freed by a later throw",
+       .cases = {"bugs/optimised-conditional-frees-storage.cpp"},
+       .model = freeFinishedNew<Live>,
+       .tracker = "corpus/bugs/finished-new-is-freed.cpp",
+       .corrupts = true},
+      {.name = "optimised-exception-is-freed",
+       .title = "An exception that is thrown in a conditional is freed in flight",
+       .cases = {"bugs/optimised-conditional-frees-storage.cpp"},
+       .model = freeThrownException<Live>,
+       .tracker = "corpus/bugs/conditional-throw-frees-exception.cpp",
+       .corrupts = true},
+      {"default-member-temporary",
+       "A temporary of a default member initialiser ends at the wrong time",
+       {"bugs/default-member-init-ref-temp-late.cpp"},
+       misplaceDefaultMemberTemporary,
+       "llvm/llvm-project #85601",
+       0,
+       /*corrupts=*/true},
+      {"default-member-closure-leaks",
+       "A closure that a default member initialiser makes is never destroyed",
+       {"bugs/default-member-init-lambda-capture.cpp"},
+       leakDefaultMemberClosure,
+       "llvm/llvm-project #196469"},
+      {"range-temporary-in-template",
+       "In a template, a temporary of a range initialiser ends before the loop",
+       {"bugs/range-for-in-template.cpp"},
+       endRangeTemporariesOfTemplate,
+       "llvm/llvm-project #165182",
+       23,
+       /*corrupts=*/true},
+      {"binding-temporary",
+       "A temporary of a structured binding ends before its calls of get",
+       {"bugs/structured-binding-temp-order.cpp"},
+       endBindingTemporariesEarly,
+       "CWG2867",
+       0,
+       /*corrupts=*/true},
+      {"initial-awaiter",
+       "The initial awaiter is destroyed after unhandled_exception",
+       {"coroutines/initial-awaiter-outlives-handler.cpp"},
+       endInitialAwaiterLate},
+      {.name = "final-awaiter",
+       .title = "A final awaiter that was never built is destroyed",
+       .cases = {"coroutines/final-awaiter-never-built.cpp"},
+       .model = destroyUnbuiltFinalAwaiter,
+       .tracker = "llvm/llvm-project #57339",
+       .corrupts = true},
+      {.name = "exception-in-freed-state",
+       .title = "An exception is read from the state of a coroutine after that is freed",
+       .cases = {"coroutines/exception-read-from-freed-state.cpp"},
+       .model = readExceptionFromFreedState,
+       .corrupts = true,
+       .alwaysCrashes = true},
+      {"range-beside-consteval",
+       "A temporary of a range initialiser with a consteval call is destroyed twice",
+       {"bugs/range-temporary-beside-consteval.cpp"}},
+      {"range-default-argument",
+       "The default argument of an array's element outlives it in a range initialiser",
+       {"bugs/range-array-default-argument-leaks.cpp"}},
+      {"filter-reads-indirect-parameter",
+       "A filter that reads an indirect parameter crashes the compiler",
+       {"windows/filter-reads-indirect-parameter.cpp"},
+       nullptr,
+       "llvm/llvm-project #180648",
+       23},
+      {"unwind-v2",
+       "Unwind information v2 with a __finally crashes the compiler",
+       {"windows/unwind-v2-with-finally.cpp"},
+       nullptr,
+       "llvm/llvm-project #196138",
+       23},
+      {"outliner",
+       "The machine outliner breaks the prologue of a funclet",
+       {"windows/outliner-with-funclets.cpp"},
+       nullptr,
+       "llvm/llvm-project #213862"},
+      {"wasm-handler-in-loop",
+       "A coroutine with a handler in a loop gives WebAssembly that is not valid, or a crash",
+       {"wasm/await-in-loop-with-handler.cpp", "wasm/handler-jumps-back-over-await.cpp"},
+       nullptr,
+       "llvm/llvm-project #217723"},
+      {"variant-member-destructor",
+       "The destructor of a variant member is not emitted",
+       {"bugs/anonymous-union-member-ctor-throws.cpp"},
+       nullptr,
+       "llvm/llvm-project #93251",
+       22},
+      {"finally-before-try",
+       "A __finally block runs for a call made before its __try",
+       {"windows/call-just-before-try-is-inside-it.cpp"},
+       nullptr,
+       "",
+       22},
+      {"finally-runs-twice",
+       "A __finally block runs twice",
+       {"windows/collided-unwind.c"},
+       nullptr,
+       "",
+       22},
+      {"cleanup-beside-consteval",
+       "A cleanup beside a consteval call runs at the wrong time",
+       {"bugs/consteval-call-drops-cleanup.cpp"},
+       nullptr,
+       "llvm/llvm-project #60709",
+       19},
+      {"finished-array-is-destroyed",
+       "A finished array from new is destroyed by a later throw",
+       {"combined/open-array-new-and-closure.cpp"},
+       nullptr,
+       "",
+       19},
+      {"conditional-parameter",
+       "A parameter is destroyed twice when a conditional call throws",
+       {"bugs/trivial-abi-conditional-call-throws.cpp",
+        "windows/conditional-call-destroys-argument-twice.cpp"},
+       nullptr,
+       "llvm/llvm-project #60112",
+       19},
+      {"destroyed-mid-initialiser",
+       "Destroying a coroutine in the middle of an initialiser leaks what is finished",
+       {"coroutines/destroy-mid-array-init.cpp", "coroutines/trivial-abi-argument.cpp"},
+       nullptr,
+       "llvm/llvm-project #63818, #88478",
+       19},
   };
 }
 

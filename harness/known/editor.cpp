@@ -84,6 +84,19 @@ Site Editor::initializerOf(Site cleanup) const {
   return outermost;
 }
 
+Site Editor::blockAround(Site site) {
+  Site parent = parentOf(site);
+  if (parent && as<Scope>(parent))
+    return parent;
+  auto holdsSite = [&](const Block* block) {
+    return llvm::is_contained(llvm::make_pointer_range(*block), site);
+  };
+  std::vector<const Block*> blocks = parent ? blocksOf(*parent) : std::vector{&function.body};
+  return &addedScopes
+              .try_emplace(*llvm::find_if(blocks, holdsSite), Statement{Scope{ScopeId{nextId++}}})
+              .first->second;
+}
+
 bool Editor::isInCleanup(Site site) const {
   Site parent = parentOf(site);
   return parent && (as<Cleanup>(parent) || isInCleanup(parent));
@@ -195,8 +208,13 @@ Register Editor::isPending(Site cleanup) {
 
 void Editor::keepStorage(Site scope) {
   for (Site site : inside(scope))
-    if (const auto* live = as<Live>(site); live && live->owner == as<Scope>(scope)->id)
+    if (const auto* live = as<Live>(site); live && live->owner == as<Scope>(scope)->id) {
       edits[site].isRemoved = true;
+      // The compiler may still reuse it from then on.
+      Perform end{
+          {}, Primitive::EndLifetime, {live->slot, constant(function.slots[live->slot].size)}};
+      after(site, newCleanup(RunsOn::Always, scope, {{end}}));
+    }
 }
 
 Block Editor::moved(Site cleanup, Site scope) {
@@ -229,6 +247,8 @@ void Editor::apply(const Block& original, Block& copy) {
     llvm::append_range(result, own.after);
   }
   copy = std::move(result);
+  if (auto added = addedScopes.find(&original); added != addedScopes.end())
+    copy = {{Scope{as<Scope>(&added->second)->id, std::move(copy)}}};
 }
 
 void Editor::applyTo(Function& copy) {

@@ -10,6 +10,8 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include <map>
+
 namespace unwindle::known {
 
 using Site = const core::Statement*;
@@ -44,6 +46,8 @@ public:
   Site ownerOf(Site cleanup) const { return scopes.at(cleanupAt(cleanup).owner); }
   /// The full-expression in which a cleanup is registered, if the cleanup outlasts it. Else null.
   Site initializerOf(Site cleanup) const;
+  /// The scope that ends with the block which holds the statement. It is added if need be.
+  Site blockAround(Site site);
   /// Whether it is a part of the body of some cleanup.
   bool isInCleanup(Site site) const;
   /// Whether the statement itself may throw.
@@ -114,6 +118,7 @@ private:
   llvm::DenseMap<Site, Place> places;
   llvm::DenseMap<core::ScopeId, Site> scopes;
   llvm::DenseMap<Site, Edits> edits;
+  std::map<const core::Block*, core::Statement> addedScopes;
   uint32_t flagCount = 0;
   uint32_t nextId = 0; ///< Above those of all scopes, cleanups and labels.
 };

@@ -20,6 +20,7 @@ Bug bugOf(const Row& row, const char* family) {
   if (row.model)
     bug.model = row.model;
   bug.corrupts = row.corrupts;
+  bug.alwaysCrashes = row.alwaysCrashes;
   bug.isShipped = true;
   bug.family = family;
   if (row.fixedIn != 0)

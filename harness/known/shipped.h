@@ -15,6 +15,7 @@ struct Row {
   /// A release from this one on has been seen to be right, so there the bug would be a regression.
   unsigned fixedIn = 0;
   bool corrupts = false;
+  bool alwaysCrashes = false;
 };
 
 std::vector<Row> bugsOfClang();

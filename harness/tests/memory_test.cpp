@@ -195,6 +195,14 @@ TEST(Memory, AResultInRegistersMayBeBuiltElsewhere) {
   EXPECT_EQ(nameOf(check::proveRefinement(source, wrong).at(0).verdict), "refuted");
 }
 
+TEST(Memory, AResultInRegistersIsGoneWhenItsEntryIsCalledAgain) {
+  EXPECT_THAT(verdictsOf(checkWith("clang++-22", R"(
+    struct [[clang::trivial_abi]] T { int n; T(int); T(const T&); ~T(); };
+    void work(); void see(const T&);
+    T f() { static int calls; ++calls; work(); T t(1); see(t); return t; })")),
+              ElementsAre("agrees"));
+}
+
 TEST(Memory, AResultInRegistersIsWatchedOnceItsAddressIsShown) {
   const std::string text = prelude +
                            "struct P { int n; }; void see(int*) noexcept;"

@@ -26,6 +26,7 @@ enum class SourceConstruct : uint8_t {
   RangeFor,
   RangeInitializer,
   Binding,
+  BindingGet, ///< The initialiser of one name of a tuple-like binding.
   Condition,
   Switch,
   Try,

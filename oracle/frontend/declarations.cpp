@@ -30,8 +30,10 @@ void FunctionTranslator::declare(const VarDecl* variable) {
     // [dcl.struct.bind]
     if (decomposition)
       for (const BindingDecl* binding : decomposition->flat_bindings())
-        if (const VarDecl* holder = binding->getHoldingVar())
+        if (const VarDecl* holder = binding->getHoldingVar()) {
+          out.provenance.add(core::SourceConstruct::BindingGet);
           initializeVariable(holder);
+        }
   });
 }
 

@@ -98,6 +98,11 @@ std::pair<Window, uint64_t> Machine::showMemoryAtCall(Event& event, const Stub& 
 void Machine::showMemoryAtEnd(Event& event) {
   if (!program().showsMemory || !hasEntered || exitStatus)
     return;
+  // A result that travels in registers was built in the frame that has gone.
+  if (const Parameter& result = entry->signature.result; result.kind == ParameterKind::Object &&
+                                                         program().shapes[*result.shape].movable &&
+                                                         frames.empty())
+    conceal(entryResult, program().shapes[*result.shape].size, Watch::Sight::Ended);
   showWindow(event, Window::ofAll(watched.size()), event.kind == EventKind::Return);
   for (const NamedObject& object : named) {
     auto [family, size, alignment] = object.freedBy;
