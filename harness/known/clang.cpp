@@ -3,9 +3,7 @@
 #include "harness/known/shipped.h"
 
 #include "harness/known/shared_models.h"
-
-#include <llvm/ADT/MapVector.h>
-#include <llvm/ADT/SetVector.h>
+#include "oracle/core/walk.h"
 
 namespace unwindle::known {
 
@@ -68,37 +66,57 @@ template <class Newer> void freeThrownException(Editor& editor) {
         editor.after(cancel, editor.wrongly({corruption()}));
 }
 
-/// Newest first.
-Block runAll(Editor& editor, llvm::ArrayRef<Site> cleanups) {
-  Block steps;
-  for (Site cleanup : llvm::reverse(cleanups))
-    llvm::append_range(steps, editor.runNow(cleanup));
+Statement endOfStorage(const Editor& editor, SlotId slot) {
+  return {Perform{{}, Primitive::EndLifetime, {slot, constant(editor.function.slots[slot].size)}}};
+}
+
+/// Runs a cleanup before its time, after which its storage may be reused.
+Block endNow(Editor& editor, Site cleanup) {
+  Block steps = editor.runNow(cleanup);
+  for (Site site : editor.inside(cleanup))
+    for (const Operand& operand : operandsOf(*site))
+      if (operand.kind == Operand::Kind::Slot)
+        steps.push_back(endOfStorage(editor, SlotId{operand.id}));
   return steps;
 }
 
-/// The temporary that a default member initialiser binds ends with the next scope around it: the
-/// full-expression if Clang has given that one, and the block if not.
+Block endAll(Editor& editor, llvm::ArrayRef<Site> cleanups) {
+  Block steps;
+  for (Site cleanup : llvm::reverse(cleanups))
+    llvm::append_range(steps, endNow(editor, cleanup));
+  return steps;
+}
+
+/// The temporary that a default member initialiser binds ends with the next scope that Clang has
+/// opened: that of another such initialiser, of the full-expression, or else of the block.
 void misplaceDefaultMemberTemporary(Editor& editor) {
-  llvm::MapVector<Site, std::vector<Site>> early;
-  for (Site cleanup : editor.cleanups(
-           {Rule::Temporary, Rule::ExtendedTemporary, Rule::PrvalueAggregateExtension})) {
+  std::vector<Site> cleanups = editor.cleanups({Rule::Temporary, Rule::ExtendedTemporary, Rule::PrvalueAggregateExtension});
+  for (Site cleanup : llvm::reverse(cleanups)) {
     if (!cleanup->provenance.isIn(DefaultMember) || !cleanup->provenance.isIn(List))
       continue;
     Site owner = editor.ownerOf(cleanup);
-    llvm::ArrayRef<Site> rest = editor.restOf(owner, cleanup);
-    const auto* afterList =
-        llvm::find_if(rest, [](Site site) { return site->provenance.lists == 0; });
     if (cleanupAt(cleanup).rule == Rule::Temporary) {
       editor.keepStorage(owner);
       editor.after(cleanup, editor.wrongly(editor.moved(cleanup, editor.blockAround(owner))));
     } else if (Site initializer = editor.initializerOf(cleanup)) {
-      editor.after(cleanup, editor.wrongly(editor.moved(cleanup, initializer)));
-    } else if (afterList != rest.end()) {
-      early[*afterList].push_back(cleanup);
+      Block steps = editor.moved(cleanup, initializer);
+      editor.after(cleanup, editor.wrongly(std::move(steps)));
+      editor.after(initializer, editor.wrongly(endNow(editor, cleanup)));
+    }
+    // If it throws then, what the list has built may not be registered yet.
+    auto endEarly = [&] {
+      Handler anything{{}, editor.newFlag(), {corruption()}};
+      return editor.wrongly({{core::Try{endNow(editor, cleanup), {anything}}}});
+    };
+    editor.after(cleanup, endEarly());
+    for (Site site : editor.restOf(owner, cleanup)) {
+      if (editor.isInCleanup(site) || site->provenance.olderLists >= cleanup->provenance.lists)
+        continue;
+      editor.before(site, endEarly());
+      if (site->provenance.lists == 0)
+        break;
     }
   }
-  for (const auto& [site, cleanups] : early)
-    editor.before(site, editor.wrongly(runAll(editor, cleanups)));
 }
 
 void leakDefaultMemberClosure(Editor& editor) {
@@ -115,21 +133,24 @@ void endRangeTemporariesOfTemplate(Editor& editor) {
       if (as<Cleanup>(site) && cleanupAt(site).rule == Rule::RangeTemporary)
         temporaries.push_back(site);
     } else if (!temporaries.empty()) {
-      editor.before(site, editor.wrongly(runAll(editor, std::exchange(temporaries, {}))));
+      editor.before(site, editor.wrongly(endAll(editor, std::exchange(temporaries, {}))));
     }
   }
 }
 
 void endBindingTemporariesEarly(Editor& editor) {
-  llvm::SmallSetVector<Site, 4> scopes;
-  for (Site cleanup : editor.cleanups(Rule::BindingTemporary))
-    scopes.insert(editor.ownerOf(cleanup));
-  for (Site scope : scopes) {
+  for (Site scope : editor.all()) {
+    if (!as<Scope>(scope) || !scope->provenance.isIn(Binding))
+      continue;
     const Block& body = as<Scope>(scope)->body;
-    auto firstGet =
-        llvm::find_if(body, [](const Statement& each) { return each.provenance.isIn(BindingGet); });
-    if (firstGet != body.end())
-      editor.before(&*firstGet, editor.wrongly(runAll(editor, editor.cleanupsOwnedBy(scope))));
+    auto firstGet = llvm::find_if(body, [](const Statement& each) { return each.provenance.isIn(BindingGet); });
+    if (firstGet == body.end())
+      continue;
+    Block steps = endAll(editor, editor.cleanupsOwnedBy(scope));
+    for (Site site : editor.inside(scope))
+      if (const auto* live = as<Live>(site); live && live->owner == as<Scope>(scope)->id)
+        steps.push_back(endOfStorage(editor, live->slot));
+    editor.before(&*firstGet, editor.wrongly(std::move(steps)));
   }
 }
 

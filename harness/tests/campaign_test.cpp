@@ -239,23 +239,6 @@ TEST_F(Campaign, SteersAlikeWithAnyNumberOfJobs) {
   EXPECT_GT(steered, 0);
 }
 
-TEST_F(Campaign, AFaultThatComesWithoutItsUsualFeatureGetsABucketOfItsOwn) {
-  campaign::Database database(folder.path(), campaign::Database::Access::Write);
-  auto caseWith = [](const std::string& names) {
-    return Source{"case.cpp", "// features: " + names + "\n"};
-  };
-  constexpr campaign::Key usual = 7;
-  for (int64_t id = 0; id < 3; ++id) {
-    EXPECT_EQ(bucketFor(database, usual, caseWith("goto")), usual) << "too few to tell";
-    database.change("INSERT INTO features VALUES (?, 'loops, unions')", id);
-    database.change("INSERT INTO sightings VALUES (?, ?, 'f', 1)", usual, id);
-  }
-  EXPECT_EQ(bucketFor(database, usual, caseWith("unions")), usual) << "loops are common";
-  EXPECT_NE(bucketFor(database, usual, caseWith("loops")), usual);
-  EXPECT_EQ(bucketFor(database, usual, caseWith("loops")),
-            bucketFor(database, usual, caseWith("goto")));
-}
-
 TEST_F(Campaign, AStoredFailureThatWasReducedToAnotherFaultDoesNotExplainItsBucket) {
   campaign::Database database(folder.path(), campaign::Database::Access::Write);
   database.keepBriefs();

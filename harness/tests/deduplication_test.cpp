@@ -1,6 +1,6 @@
 // One cause under one finding, whatever signatures it shows.
 
-#include "harness/campaign/cluster/wire.h"
+
 #include "harness/campaign/store/deduplication.h"
 #include "harness/triage/identity/signature.h"
 #include "harness/triage/reduce/reduce.h"
@@ -110,24 +110,10 @@ TEST(Deduplication, TwoSymptomsOfOneBugHoldTheSameMinimalFault) {
   EXPECT_THAT(minimal[0], testing::HasSubstr("+elvis"));
 }
 
-TEST(Deduplication, ARareConstructCountsOnlyOnALineOfTheFault) {
-  Source source{"case.cpp", "a ?: b;\nco_await c;\nd;\n"};
-  triage::Fault fault{"sign", {.differences = {{.landmarks = {{3, 1}}}}}};
-  EXPECT_EQ(kindOf(fault, source), "sign");
-  fault.result.differences[0].landmarks.push_back({2, 1});
-  EXPECT_EQ(kindOf(fault, source), "sign+coroutine");
-  fault.result.differences[0].landmarks = {{1, 3}};
-  EXPECT_EQ(kindOf(fault, source), "elvis");
-}
-
-TEST(Deduplication, AFaultFromAnotherMachineKeepsItsRareConstructs) {
-  campaign::CompilerBuilds builds;
-  triage::Fault fault{.result = {.verdict = records::Verdict::Miscompiled,
-                                 .differences = {{.landmarks = {{1, 3}}}}}};
-  std::string bytes = campaign::wire::Message(builds).put(fault).bytes();
-  EXPECT_EQ(
-      kindOf(campaign::wire::Message(builds, bytes).take<triage::Fault>(), {"case.cpp", "a ?: b;"}),
-      "elvis");
+TEST(Deduplication, TheMostDifferentNewFindingsComeFirst) {
+  std::vector findings{reduced("a/missing/b/jump"), reduced("a/missing/b/return"), reduced("c/extra/d/any")};
+  campaign::deduplicate(findings);
+  EXPECT_EQ(findings.at(1).signature, "gcc/linux/c/extra/d/any");
 }
 
 TEST(Deduplication, ACampaignRevisesAGuessAndReduceKeepsIt) {

@@ -17,8 +17,6 @@ public:
     note(result.landmarks, diagnosis.location);
     result.object =
         isReturnedVariable() ? "returned-variable" : objectNames[indexOf(kindOf(diagnosis.rule))];
-    if (diagnosis.site)
-      result.provenance = code.instructions[*diagnosis.site].statement->provenance;
     result.exit = diagnosis.span ? exitOf(*diagnosis.span) : exitAtDivergence();
     if (diagnosis.isAmbiguous)
       result.exit = "unclear";

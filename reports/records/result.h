@@ -54,7 +54,7 @@ struct Difference {
   std::vector<core::Location> callsMade = {};
   size_t pathNumber = 0;            ///< Among those that were explored.
   bool isGuess = false;             ///< Its rule and symptom may not be those of its cause.
-  core::Provenance provenance = {}; ///< Of the cleanup at fault.
+  
   /// If not, the rule and the symptom only serve to tell faults apart, and no report quotes them.
   bool isRuleKnown = true;
   std::string expectedOutput = {}; ///< Of a whole program, in the execution that `expected` shows.

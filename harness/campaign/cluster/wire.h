@@ -12,9 +12,7 @@ namespace unwindle::campaign::wire {
 /// The parts of each record that travel. One list serves to write and to read.
 inline auto partsOf(Source& it) { return std::tie(it.path, it.text); }
 inline auto partsOf(triage::Fault& it) { return std::tie(it.signature, it.result, it.method); }
-inline auto partsOf(core::Location& it) { return std::tie(it.line, it.column); }
 inline auto partsOf(core::Situation& it) { return std::tie(it.cleanup, it.exit, it.construct); }
-inline auto partsOf(core::Provenance& it) { return std::tie(it.object, it.constructs); }
 inline auto partsOf(triage::Replay& it) { return std::tie(it.outcome, it.bugs); }
 inline auto partsOf(Job& it) { return std::tie(it.source, it.functions, it.compilerBuilds); }
 inline auto partsOf(JobResults& it) { return std::tie(it.runs, it.proofs); }
@@ -108,10 +106,6 @@ private:
     pass(result.gotNoAnswer);
     pass(result.lackedSpace);
     pass(result.situations);
-    for (records::Difference& difference : result.differences) {
-      pass(difference.landmarks);
-      pass(difference.provenance);
-    }
   }
   void pass(records::Blame& blame) { passAsJson(blame, records::parseBlame); }
   void pass(records::Reproducer& reproducer) { passAsJson(reproducer, records::parseReproducer); }

@@ -81,7 +81,7 @@ std::string listedSignatureOf(const triage::Fault& fault, const std::string& bug
 /// A fault that needs -O2 has another cause than one that shows at -O0 too, and two releases may
 /// break one rule for different reasons. So neither shares a bucket with the other.
 void addOccurrence(std::vector<JobSummary::Occurrence>& occurrences,
-                   const CompilerBuild& compilerBuild, const Source& source, triage::Fault fault,
+                   const CompilerBuild& compilerBuild, triage::Fault fault,
                    const std::string& bug = "") {
   if (!bug.empty())
     fault.signature = listedSignatureOf(fault, bug);
@@ -93,7 +93,7 @@ void addOccurrence(std::vector<JobSummary::Occurrence>& occurrences,
   if (same == occurrences.end())
     same = occurrences.insert(
         same,
-        {keyOf(bug.empty() ? kindOf(fault, source) : fault.signature), {}, std::move(fault), bug});
+        {keyOf(fault.signature), {}, std::move(fault), bug});
   if (llvm::is_contained(same->compilers, &compilerBuild))
     return;
   same->compilers.push_back(&compilerBuild);
@@ -182,9 +182,9 @@ JobSummary summarize(Job job, const JobResults& jobResults) {
     for (const triage::Fault& fault : faults)
       if (fault.isKnown())
         for (const records::ListedBug& bug : fault.result.differences[0].known)
-          addOccurrence(found.occurrences, *compilerBuild, source, fault, bug.name);
+          addOccurrence(found.occurrences, *compilerBuild, fault, bug.name);
       else
-        addOccurrence(found.occurrences, *compilerBuild, source, fault);
+        addOccurrence(found.occurrences, *compilerBuild, fault);
   }
   return found;
 }

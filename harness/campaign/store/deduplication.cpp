@@ -3,6 +3,8 @@
 #include <llvm/ADT/IntEqClasses.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include <set>
+
 namespace unwindle::campaign {
 
 using records::Finding;
@@ -41,6 +43,37 @@ void absorb(Finding& head, const Finding& variant) {
   }
 }
 
+/// What has been measured of a finding.
+std::set<std::string> traitsOf(const Finding& finding) {
+  std::set<std::string> traits(finding.compilers.begin(), finding.compilers.end());
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::SplitString(finding.signature, parts, "/+");
+  for (llvm::StringRef part : parts)
+    traits.emplace(part);
+  if (const std::optional<records::Blame>& blame = finding.blame) {
+    traits.insert({blame->stage, blame->pass, blame->lowestLevel});
+    traits.insert(blame->failing.begin(), blame->failing.end());
+  }
+  return traits;
+}
+
+/// Each is the furthest from all before it, as in Chen et al., "Taming Compiler Fuzzers".
+void putMostDifferentFirst(std::span<Finding> findings) {
+  for (auto next = findings.begin(); next != findings.end(); ++next) {
+    auto distance = [&](const Finding& finding) {
+      size_t least = SIZE_MAX;
+      for (const Finding& shown : std::span(findings.begin(), next)) {
+        std::vector<std::string> differing;
+        std::ranges::set_symmetric_difference(traitsOf(finding), traitsOf(shown), std::back_inserter(differing));
+        least = std::min(least, differing.size());
+      }
+      return std::pair(finding.isReduced, least);
+    };
+    auto furthest = std::ranges::max_element(next, findings.end(), {}, distance);
+    std::rotate(next, furthest, furthest + 1);
+  }
+}
+
 } // namespace
 
 void deduplicate(std::vector<Finding>& findings) {
@@ -63,6 +96,10 @@ void deduplicate(std::vector<Finding>& findings) {
         absorb(head, each);
     findings.push_back(std::move(head));
   }
+  constexpr size_t mostOrdered = 30;
+  auto first = std::ranges::find(findings, Finding::Status::New, &Finding::status);
+  auto end = std::find_if(first, findings.end(), [](const Finding& each) { return each.status != Finding::Status::New; });
+  putMostDifferentFirst(std::span(first, std::min<size_t>(end - first, mostOrdered)));
 }
 
 } // namespace unwindle::campaign

@@ -1,10 +1,10 @@
 #include "harness/campaign/store/history.h"
 
-#include <fmt/format.h>
+
 #include <llvm/ADT/StringExtras.h>
 
 #include <bit>
-#include <cmath>
+
 
 namespace unwindle::campaign {
 
@@ -12,8 +12,6 @@ namespace {
 
 constexpr uint64_t casesBeforeSteering = 16;
 constexpr int64_t casesOfWornFault = 3;
-constexpr int64_t casesToCompare = 32;
-constexpr double mostChance = 0.02;
 
 /// From the first three columns. None for names that this release does not have.
 std::optional<core::Situation> situationIn(SQLite::Statement& row) {
@@ -67,25 +65,6 @@ records::Coverage readCoverage(Database& database) {
     if (std::optional<core::Situation> situation = situationIn(row))
       coverage[*situation] = std::min(row.getColumn(3).getUInt(), records::enoughCases);
   return coverage;
-}
-
-Key bucketFor(Database& database, Key usual, const Source& source) {
-  std::string_view names = random::featureNamesOf(source.text);
-  if (names.empty())
-    return usual;
-  std::vector<random::Features> others;
-  for (auto row = database.query("SELECT names FROM features WHERE case_id IN (SELECT DISTINCT "
-                                 "case_id FROM sightings WHERE bucket = ? LIMIT ?)",
-                                 usual, casesToCompare);
-       row.executeStep();)
-    others.push_back(featuresIn(row.getColumn(0).getString()));
-  random::Features own = featuresIn(names);
-  for (const random::FeatureInfo& info : random::allFeatures())
-    if (!own.has(info.feature) && others.size() >= casesOfWornFault &&
-        std::pow(info.percent / 100.0, others.size()) < mostChance &&
-        llvm::all_of(others, [&](random::Features each) { return each.has(info.feature); }))
-      return keyOf(fmt::format("{} without {}", usual, info.name));
-  return usual;
 }
 
 uint64_t horizonOf(uint64_t index) {

@@ -12,10 +12,6 @@ namespace unwindle::campaign {
 void recordHistory(Database& database, Key caseId, const JobSummary& summary);
 records::Coverage readCoverage(Database& database);
 
-/// A fault that always came with some rare feature, and now comes without it, most likely has a
-/// second cause. It then gets a bucket of its own, so that it is reduced too.
-Key bucketFor(Database& database, Key usual, const Source& source);
-
 /// How many of a run's first cases steer the one at this index. They are at most half of those
 /// before it, so that any number of jobs give the same cases and seldom wait.
 uint64_t horizonOf(uint64_t index);

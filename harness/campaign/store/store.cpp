@@ -169,9 +169,7 @@ void Store::record(const Run& run, uint64_t seed, const JobSummary& summary) {
 
   // The functions of one case share its classes, so one from each case is enough for a sample.
   std::map<Key, const JobSummary::Occurrence*> shortest;
-  std::vector<JobSummary::Occurrence> occurrences = summary.occurrences;
-  for (JobSummary::Occurrence& occurrence : occurrences)
-    occurrence.bucket = bucketFor(database, occurrence.bucket, source);
+  const std::vector<JobSummary::Occurrence>& occurrences = summary.occurrences;
   for (const JobSummary::Occurrence& occurrence : occurrences) {
     for (const CompilerBuild* compilerBuild : occurrence.compilers)
       database.change("INSERT OR IGNORE INTO sightings VALUES (?, ?, ?, ?)", occurrence.bucket, id,

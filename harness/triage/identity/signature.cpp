@@ -85,33 +85,6 @@ std::string signatureOf(const records::Result& result, const std::string& prefix
                      isAnyNormalExit ? "scope-end" : slugOf(difference.exit));
 }
 
-std::string kindOf(const Fault& fault, const Source& source) {
-  if (fault.result.differences.empty())
-    return fault.signature;
-  const records::Difference& difference = fault.result.differences[0];
-  std::string text;
-  for (uint32_t number = 0; llvm::StringRef line : llvm::split(source.text, '\n'))
-    if (std::ranges::count(difference.landmarks, ++number, &core::Location::line) != 0)
-      text += line;
-  llvm::StringRef lines = text;
-
-  bool suspends = lines.contains("co_await") || lines.contains("co_yield");
-  // One bug in its shared operand breaks any rule that the result meets.
-  if (lines.contains("?:"))
-    return suspends ? "elvis+coroutine" : "elvis";
-  static const llvm::Regex computedLength(R"(new [[:alnum:]<>]*\[[0-9]*[^]0-9])");
-  std::string kind = fault.signature;
-  // A computed length is on many a line, and so counts only where the signature says little.
-  for (auto [name, isThere] :
-       {std::pair("+member-pointer", lines.contains(".*")),
-        {"+computed-length", difference.object == "none" && computedLength.match(lines)},
-        {"+coroutine", suspends},
-        {"+lambda", difference.provenance.object == core::ObjectKind::Capture},
-        {"+array", difference.provenance.object == core::ObjectKind::ArrayPart}})
-    kind += isThere ? name : "";
-  return kind;
-}
-
 std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
                                const driver::Compiler& compiler) {
   // A crash whose function is known has said all that there is to say.

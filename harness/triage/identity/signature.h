@@ -18,10 +18,6 @@ std::string signaturePrefixIn(llvm::StringRef signature);
 /// The result must blame the compiler. Only its first difference counts.
 std::string signatureOf(const records::Result& result, const std::string& prefix);
 
-/// Equal for faults that most likely have one cause, as far as can be told before any reduction. It
-/// goes by the signature, and by rare constructs on the lines that the fault turns on.
-std::string kindOf(const Fault& fault, const Source& source);
-
 /// `fault` is that of `reduced`.
 std::string refinedSignatureOf(const Fault& fault, const Source& reduced,
                                const driver::Compiler& compiler);
