@@ -2,6 +2,9 @@
 
 #include "oracle/core/walk.h"
 
+#include <map>
+
+
 namespace unwindle::known {
 
 using namespace core;
@@ -99,6 +102,10 @@ bool Editor::mayThrow(Site site) const {
   return callee.stub ? callee.stub->mayThrow : !callee.body.empty() && !as<Wall>(&callee.body[0]);
 }
 
+bool Editor::mayThrowWhenRun(Site site) const {
+  return as<Cleanup>(site) && llvm::any_of(inside(site), [&](Site each) { return mayThrow(each); });
+}
+
 Register Editor::newFlag() { return Register(function.registers.size() + flagCount++); }
 
 Statement Editor::set(Register flag, bool value) {
@@ -161,6 +168,14 @@ Block Editor::copyOf(Block block) {
   return block;
 }
 
+Register Editor::wrongThroughout(Site site) {
+  Register flag = newFlag();
+  before(site, set(flag, false));
+  before(site, wrongly({set(flag, true)}));
+  after(site, set(flag, false));
+  return flag;
+}
+
 Register Editor::skip(Site site) {
   Register isSkipped = newFlag();
   before(site, set(isSkipped, false));
@@ -219,8 +234,10 @@ void Editor::apply(const Block& original, Block& copy) {
     for (auto [from, to] : llvm::zip_equal(blocksOf(old), blocksOf(statement)))
       apply(*from, *to);
     Edits own = std::move(edits[&old]);
-    if (!own.last.empty())
-      llvm::append_range(std::get<Scope>(statement.node).body, own.last);
+    if (auto* scope = std::get_if<Scope>(&statement.node)) {
+      scope->body.insert(scope->body.begin(), own.first.begin(), own.first.end());
+      llvm::append_range(scope->body, own.last);
+    }
     for (Register flag : own.skipFlags)
       statement = {If{flag, {}, {statement}}};
     llvm::append_range(result, own.before);

@@ -16,6 +16,9 @@ using Site = const core::Statement*;
 
 template <class Node> const Node* as(Site site) { return std::get_if<Node>(&site->node); }
 inline const core::Cleanup& cleanupAt(Site site) { return std::get<core::Cleanup>(site->node); }
+inline bool isIn(Site site, core::SourceConstruct construct) {
+  return site->provenance.isIn(construct);
+}
 
 /// Visits every statement at any depth.
 void forEachIn(core::Block& block, llvm::function_ref<void(core::Statement&)> visit);
@@ -48,6 +51,8 @@ public:
   bool isInCleanup(Site site) const;
   /// Whether the statement itself may throw.
   bool mayThrow(Site site) const;
+  /// Whether it is a cleanup whose body may throw.
+  bool mayThrowWhenRun(Site site) const;
 
   /// A register that is false when the function starts.
   core::Register newFlag();
@@ -61,11 +66,14 @@ public:
 
   void before(Site site, core::Statement added) { edits[site].before.push_back(std::move(added)); }
   void after(Site site, core::Statement added) { edits[site].after.push_back(std::move(added)); }
+  void atStartOf(Site scope, core::Statement added) { edits[scope].first.push_back(std::move(added)); }
   /// It runs when control falls off the end of a scope, before the cleanups.
   void atEndOf(Site scope, core::Statement added) { edits[scope].last.push_back(std::move(added)); }
   /// The statement is passed over if the flag is set.
   void unless(core::Register flag, Site site) { edits[site].skipFlags.push_back(flag); }
 
+  /// A flag that is wrongly set for all of the statement, so that several edits act together.
+  core::Register wrongThroughout(Site site);
   /// The statement is wrongly passed over. The flag says whether it was.
   core::Register skip(Site site);
   /// The cleanup is wrongly lost on these exits, while the flag is set if there is one.
@@ -100,6 +108,7 @@ private:
   struct Edits {
     core::Block before;
     core::Block after;
+    core::Block first;
     core::Block last;
     std::vector<core::Register> skipFlags;
     std::optional<core::Register> isPending;

@@ -15,7 +15,8 @@ Register loseInInitializer(Editor& editor, Site cleanup) {
   return flag;
 }
 
-/// Calls `each` with the cleanup of a variable, and the `return` statements that spare it.
+} // namespace
+
 void forEachReturnedVariable(Editor& editor,
                              llvm::function_ref<void(Site, llvm::ArrayRef<Site>)> each) {
   for (Site cleanup : editor.cleanups(Rule::ScopeExit)) {
@@ -32,8 +33,6 @@ Site scopeAround(const Editor& editor, Site site) {
   Site parent = editor.parentOf(site);
   return as<Scope>(parent) ? parent : scopeAround(editor, parent);
 }
-
-} // namespace
 
 void loseWhileTemporariesEnd(Editor& editor, Site cleanup) {
   if (Site initializer = editor.initializerOf(cleanup);

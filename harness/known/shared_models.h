@@ -6,6 +6,11 @@
 
 namespace unwindle::known {
 
+/// Calls `each` with the cleanup of a variable, and the `return` statements that spare it.
+void forEachReturnedVariable(Editor& editor,
+                             llvm::function_ref<void(Site, llvm::ArrayRef<Site>)> each);
+Site scopeAround(const Editor& editor, Site site);
+
 /// Unwinding misses the cleanup while the temporaries of its initialiser are destroyed.
 void loseWhileTemporariesEnd(Editor& editor, Site cleanup);
 /// Unwinding misses it from the end of the list that it arose in to the end of its initialiser.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include "oracle/core/provenance.h"
 
 namespace unwindle::core {
 
@@ -32,6 +32,22 @@ enum class SourceConstruct : uint8_t {
   // The function itself.
   Template,
   Coroutine,
+  // Shapes that the trigger of some known bug needs.
+  BindingPart,    ///< The call of `get` for one name of a structured binding.
+  MemberOfCast,   ///< The object of a member access, if it is cast to a reference.
+  ListAfterComma, ///< With the bare lists in it, but not with its other elements.
+  // These are said of one statement only.
+  ArrayObject,     ///< The cleanup of an array.
+  BareList,        ///< The cleanup of a member whose initialiser is braces with no type.
+  PartlyConstant,  ///< The same, if there is a constant in them.
+  ComputedElement, ///< The first statement of an element that is neither constant nor a bare list.
+  FilledArray,     ///< The cleanup of the finished part of an array whose list leaves some out.
+  NewArray, ///< That of the finished part of the array of a new-expression.
+  Matrix, ///< That of the finished part of an array of arrays.
 };
+
+inline void remove(Provenance& provenance, SourceConstruct construct) {
+  provenance.constructs &= ~(uint64_t{1} << static_cast<unsigned>(construct));
+}
 
 } // namespace unwindle::core

@@ -1,18 +1,50 @@
 // [dcl.init.aggr], [dcl.init.list] and [expr.prim.lambda.capture]: objects that are built piece by
 // piece. Each finished piece has a cleanup until the whole is complete.
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/departures.h"
 #include "oracle/frontend/function.h"
 
 namespace unwindle::frontend {
 
 using core::Operation;
+using core::SourceConstruct;
 
 namespace {
 
 std::string nameOfMember(const FieldDecl* field) {
   return field->getIdentifier() ? fmt::format("the member '{}'", field->getNameAsString())
                                 : "a member";
+}
+
+const InitListExpr* asBareList(const Expr* element) {
+  if (const auto* member = dyn_cast<CXXDefaultInitExpr>(element))
+    element = member->getExpr();
+  const auto* list = dyn_cast<InitListExpr>(element->IgnoreImplicit());
+  return list && !list->isTransparent() && !element->isGLValue() ? list : nullptr;
+}
+
+bool hasConstantPart(const Expr* element, const ASTContext& context) {
+  const InitListExpr* list = asBareList(element);
+  if (!list)
+    return !element->isGLValue() && element->isEvaluatable(context);
+  return !list->getType()->isArrayType() && llvm::any_of(list->inits(), [&](const Expr* inner) {
+    return hasConstantPart(inner, context);
+  });
+}
+
+/// Emits an element of a list, and says in the provenance what form it has.
+void emitElement(core::Builder& out, const Expr* element, const ASTContext& context,
+                 core::Builder::Emit initialize) {
+  llvm::SaveAndRestore outer(out.provenance.constructs);
+  if (!asBareList(element))
+    remove(out.provenance, SourceConstruct::ListAfterComma);
+  core::Block block = out.block(initialize);
+  if (!block.empty())
+    remove(block[0].provenance, SourceConstruct::ComputedElement);
+  if (!block.empty() && !asBareList(element) && !hasConstantPart(element, context))
+    block[0].provenance.add(SourceConstruct::ComputedElement);
+  out.splice(std::move(block));
 }
 
 } // namespace
@@ -36,8 +68,13 @@ void FunctionTranslator::initializeAggregate(const Target& target, QualType type
     Operand address = out.offset(target.address, offset);
     if (mayOverlap)
       noteOverlapping(element);
-    initializeMember(address, part, element, extension);
+    emitElement(out, element, module.context,
+                [&] { initializeMember(address, part, element, extension); });
     At at(*this, element->getBeginLoc());
+    if (asBareList(element))
+      out.provenance.add(SourceConstruct::BareList);
+    if (asBareList(element) && hasConstantPart(element, module.context))
+      out.provenance.add(SourceConstruct::PartlyConstant);
     if (auto cleanup =
             destroyLater(RunsOn::All, full.scope, Rule::AggregateElement, name, address, part))
       finished.push_back(*cleanup);
@@ -83,13 +120,21 @@ void FunctionTranslator::fillArray(const Target& target, QualType element, Opera
   int64_t size = module.sizeOf(element);
   core::Register done = out.copy(Type::U64, constant(0));
   std::optional<CleanupId> cleanup;
-  if (module.classToDestroy(element))
+  if (module.classToDestroy(element)) {
+    llvm::SaveAndRestore outer(out.provenance.constructs);
+    if (fill)
+      out.provenance.add(SourceConstruct::FilledArray);
+    if (element->isArrayType())
+      out.provenance.add(SourceConstruct::Matrix);
     cleanup = out.cleanup(RunsOn::All, full.scope, Rule::AggregateElement,
                           {"the finished part of the array", core::ObjectKind::ArrayPart},
                           [&] { destroyElements(target.address, element, done); });
+  }
+  remove(out.provenance, SourceConstruct::NewArray);
   for (auto [index, initializer] : llvm::enumerate(elements)) {
-    initialize({out.offset(target.address, static_cast<int64_t>(index) * size), target.extension},
-               initializer);
+    Operand address = out.offset(target.address, static_cast<int64_t>(index) * size);
+    emitElement(out, initializer, module.context,
+                [&] { initialize({address, target.extension}, initializer); });
     out.assign(done, constant(index + 1));
   }
   if (fill)

@@ -28,10 +28,12 @@ void FunctionTranslator::declare(const VarDecl* variable) {
       full.temporaries.rule = Rule::BindingTemporary;
     initializeVariable(variable);
     // [dcl.struct.bind]
-    if (decomposition)
-      for (const BindingDecl* binding : decomposition->flat_bindings())
-        if (const VarDecl* holder = binding->getHoldingVar())
-          initializeVariable(holder);
+    if (!decomposition)
+      return;
+    out.provenance.add(core::SourceConstruct::BindingPart);
+    for (const BindingDecl* binding : decomposition->flat_bindings())
+      if (const VarDecl* holder = binding->getHoldingVar())
+        initializeVariable(holder);
   });
 }
 

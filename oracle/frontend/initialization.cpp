@@ -1,5 +1,6 @@
 // [dcl.init]: a prvalue initialises its target directly.
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
 #include "oracle/frontend/overloads.h"
 
@@ -7,6 +8,17 @@ namespace unwindle::frontend {
 
 using core::Latitude;
 using core::Primitive;
+
+namespace {
+
+bool isTypedList(const Expr* expression) {
+  expression = expression->IgnoreImplicit()->IgnoreParens()->IgnoreImplicit();
+  if (const auto* cast = dyn_cast<CXXFunctionalCastExpr>(expression))
+    return isTypedList(cast->getSubExpr());
+  return isa<InitListExpr, CXXParenListInitExpr>(expression);
+}
+
+} // namespace
 
 void FunctionTranslator::initialize(const Target& target, const Expr* initializer) {
   At at(*this, initializer);
@@ -42,6 +54,8 @@ void FunctionTranslator::initializeComposite(const Target& target, const Expr* i
     });
   if (const auto* node = dyn_cast<BinaryOperator>(initializer); node && node->isCommaOp()) {
     discard(node->getLHS());
+    if (isTypedList(node->getRHS()) && node->getLHS()->HasSideEffects(module.context))
+      out.provenance.add(core::SourceConstruct::ListAfterComma);
     return initialize(target, node->getRHS());
   }
   if (const auto* node = dyn_cast<BinaryOperator>(initializer); node && node->getOpcode() == BO_Cmp)

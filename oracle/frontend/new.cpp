@@ -1,5 +1,6 @@
 // [expr.new]
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
 #include "oracle/machine/pointer.h"
 
@@ -194,6 +195,8 @@ void FunctionTranslator::initializeNewArray(const Allocation& allocation) {
   QualType element = allocation.node->getAllocatedType();
   if (!initializer)
     return;
+  llvm::SaveAndRestore outer(out.provenance.constructs);
+  out.provenance.add(core::SourceConstruct::NewArray);
   if (const auto* list = dyn_cast<InitListExpr>(initializer); list && !list->isStringLiteralInit())
     return initializeArray({allocation.object}, element, allocation.count, list->inits(),
                            list->getArrayFiller());

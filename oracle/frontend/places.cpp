@@ -1,5 +1,6 @@
 // Glvalues. An extension is passed down exactly the operands that [class.temporary] lists.
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
 
 namespace unwindle::frontend {
@@ -30,6 +31,15 @@ bool isUserConversion(const Expr* operand) {
       return operand->getStmtClass() == Stmt::CXXConstructExprClass;
     operand = llvm::cast<Expr>(*operand->child_begin());
   }
+}
+
+bool isCastToReference(const Expr* expression) {
+  expression = expression->IgnoreParenImpCasts();
+  if (const auto* comma = dyn_cast<BinaryOperator>(expression); comma && comma->isCommaOp())
+    return isCastToReference(comma->getRHS());
+  if (const auto* choice = dyn_cast<ConditionalOperator>(expression))
+    return isCastToReference(choice->getTrueExpr()) && isCastToReference(choice->getFalseExpr());
+  return isa<ExplicitCastExpr>(expression) && expression->isGLValue();
 }
 
 } // namespace
@@ -138,6 +148,8 @@ Operand FunctionTranslator::placeOfMember(const MemberExpr* node, const Extensio
     return placeOfName(node->getMemberDecl(), node->isNonOdrUse() == NOUR_Constant);
   }
   bool isReference = field->getType()->isReferenceType();
+  if (extension && isCastToReference(node->getBase()))
+    out.provenance.add(core::SourceConstruct::MemberOfCast);
   Operand object = node->isArrow() ? dereference(node->getBase())
                                    : place(node->getBase(), isReference ? Extension() : extension);
   Operand address = out.offset(object, module.offsetOf(field));

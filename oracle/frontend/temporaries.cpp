@@ -1,5 +1,6 @@
 // [class.temporary]
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
 
 namespace unwindle::frontend {
@@ -38,6 +39,8 @@ Operand FunctionTranslator::materialize(const Expr* initializer, const Extension
     lifetime.rule = Rule::ImmediateResult;
   if (module.classToDestroy(type)) {
     At at(*this, initializer->getBeginLoc());
+    if (type->isArrayType())
+      out.provenance.add(core::SourceConstruct::ArrayObject);
     destroyTemporary(object, type, lifetime, "the temporary " + module.describe(initializer));
   }
   return object;
@@ -91,6 +94,9 @@ std::optional<CleanupId> FunctionBuilder::destroyLater(RunsOn runsOn, ScopeId ow
                                                        QualType type) {
   if (type->isReferenceType() || !module.classToDestroy(type))
     return std::nullopt;
+  llvm::SaveAndRestore outer(out.provenance.constructs);
+  if (type->isArrayType())
+    out.provenance.add(core::SourceConstruct::ArrayObject);
   return out.cleanup(runsOn, owner, rule, std::move(name), [&] { destroy(object, type); });
 }
 

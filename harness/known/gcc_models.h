@@ -1,0 +1,26 @@
+#pragma once
+
+// The models of GCC's bugs. gcc.cpp gives each its title and its case.
+
+#include "harness/known/shared_models.h"
+
+namespace unwindle::known::gcc {
+
+// gcc_returns.cpp
+void destroyResultLate(Editor& editor);
+
+// gcc_temporaries.cpp
+void endExtendedBeforeVariable(Editor& editor);
+void repeatExtendedWhenTemporaryThrows(Editor& editor);
+void leakExtendedArray(Editor& editor);
+void repeatBoundTemporary(Editor& editor);
+void endCastTemporaryEarly(Editor& editor);
+
+// gcc_lists.cpp
+void flattenNestedLists(Editor& editor);
+void repeatFinishedRows(Editor& editor);
+void leakListAfterComma(Editor& editor);
+void leakNewInDefault(Editor& editor);
+void leakExceptionInDefault(Editor& editor);
+
+} // namespace unwindle::known::gcc
