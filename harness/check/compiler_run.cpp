@@ -170,8 +170,8 @@ void CompilerRun::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber
     return;
   ++progress.result.wrongPaths;
   // A needless second throw shortens a trace, but disguises its fault.
-  std::pair rank(startsAsKnown || !bugs.empty(),
-                 (path.overrides.size() * core::callLimit) + observed.size());
+  std::tuple rank(!bugs.empty(), startsAsKnown,
+                  (path.overrides.size() * core::callLimit) + observed.size());
   uint64_t key = judgement.symptom;
   for (const records::ListedBug& bug : bugs)
     key = core::mix(key, core::hashText(bug.name.c_str()));

@@ -27,7 +27,7 @@ public:
 private:
   struct Suspect {
     const paths::Path* path;
-    std::pair<bool, size_t> rank; ///< The least is the most telling.
+    std::tuple<bool, bool, size_t> rank; ///< The least is the most telling.
     judge::Trace trace;
   };
   struct Progress {

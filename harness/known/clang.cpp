@@ -90,7 +90,8 @@ Block endAll(Editor& editor, llvm::ArrayRef<Site> cleanups) {
 /// The temporary that a default member initialiser binds ends with the next scope that Clang has
 /// opened: that of another such initialiser, of the full-expression, or else of the block.
 void misplaceDefaultMemberTemporary(Editor& editor) {
-  std::vector<Site> cleanups = editor.cleanups({Rule::Temporary, Rule::ExtendedTemporary, Rule::PrvalueAggregateExtension});
+  std::vector<Site> cleanups =
+      editor.cleanups({Rule::Temporary, Rule::ExtendedTemporary, Rule::PrvalueAggregateExtension});
   for (Site cleanup : llvm::reverse(cleanups)) {
     if (!cleanup->provenance.isIn(DefaultMember) || !cleanup->provenance.isIn(List))
       continue;
@@ -130,8 +131,11 @@ void endRangeTemporariesOfTemplate(Editor& editor) {
   std::vector<Site> temporaries;
   for (Site site : editor.all()) {
     if (site->provenance.isIn(Template) && site->provenance.isIn(RangeInitializer)) {
-      if (as<Cleanup>(site) && cleanupAt(site).rule == Rule::RangeTemporary)
-        temporaries.push_back(site);
+      if (!as<Cleanup>(site) || cleanupAt(site).rule != Rule::RangeTemporary)
+        continue;
+      temporaries.push_back(site);
+      if (Site initializer = editor.initializerOf(site))
+        editor.after(site, editor.wrongly(editor.moved(site, initializer)));
     } else if (!temporaries.empty()) {
       editor.before(site, editor.wrongly(endAll(editor, std::exchange(temporaries, {}))));
     }
@@ -143,7 +147,8 @@ void endBindingTemporariesEarly(Editor& editor) {
     if (!as<Scope>(scope) || !scope->provenance.isIn(Binding))
       continue;
     const Block& body = as<Scope>(scope)->body;
-    auto firstGet = llvm::find_if(body, [](const Statement& each) { return each.provenance.isIn(BindingGet); });
+    auto firstGet = llvm::find_if(
+        body, [](const Statement& each) { return each.provenance.isIn(BindingPart); });
     if (firstGet == body.end())
       continue;
     Block steps = endAll(editor, editor.cleanupsOwnedBy(scope));
@@ -152,6 +157,16 @@ void endBindingTemporariesEarly(Editor& editor) {
         steps.push_back(endOfStorage(editor, live->slot));
     editor.before(&*firstGet, editor.wrongly(std::move(steps)));
   }
+}
+
+/// Clang asks for all the memory that there is, and goes on if it gets some.
+void allocateBadLength(Editor& editor) {
+  for (Site site : editor.all())
+    if (const auto* call = as<Call>(site);
+        call && call->callee.kind == Operand::Kind::Function && isIn(site, New) &&
+        llvm::StringRef(editor.program.functions[FunctionId{call->callee.id}].symbol)
+            .contains("throw_bad_length"))
+      editor.before(site, editor.wrongly({corruption()}));
 }
 
 /// The parts of the function that runs a coroutine's body.
@@ -304,6 +319,11 @@ std::vector<Row> bugsOfClang() {
        .model = readExceptionFromFreedState,
        .corrupts = true,
        .alwaysCrashes = true},
+      {.name = "bad-array-length",
+       .title = "An erroneous array length goes to the allocation function",
+       .cases = {"combined/array-new-bad-length.cpp"},
+       .model = allocateBadLength,
+       .corrupts = true},
       {"range-beside-consteval",
        "A temporary of a range initialiser with a consteval call is destroyed twice",
        {"bugs/range-temporary-beside-consteval.cpp"}},

@@ -4,7 +4,6 @@
 
 #include <map>
 
-
 namespace unwindle::known {
 
 using namespace core;
@@ -112,7 +111,18 @@ bool Editor::mayThrow(Site site) const {
   if (call->callee.kind != Operand::Kind::Function)
     return true;
   const Function& callee = program.functions[FunctionId{call->callee.id}];
-  return callee.stub ? callee.stub->mayThrow : !callee.body.empty() && !as<Wall>(&callee.body[0]);
+  if (callee.stub)
+    return callee.stub->mayThrow;
+  // A model of the library has no wall.
+  bool isPlain = callee.provider == Provider::Library;
+  forEachStatement(callee.body, [&](const Statement& each) {
+    const auto* action = as<Perform>(&each);
+    isPlain &= !as<Call>(&each) && !as<Throw>(&each) &&
+               !(action && llvm::is_contained({Primitive::Allocate, Primitive::AllocateAligned,
+                                               Primitive::RethrowException},
+                                              action->primitive));
+  });
+  return !isPlain && !callee.body.empty() && !as<Wall>(&callee.body[0]);
 }
 
 bool Editor::mayThrowWhenRun(Site site) const {

@@ -43,17 +43,21 @@ void loseWhileTemporariesEnd(Editor& editor, Site cleanup) {
 }
 
 void loseAfterItsList(Editor& editor, Site cleanup) {
-  Site initializer = editor.initializerOf(cleanup);
-  if (!initializer)
-    return;
   std::optional<Register> flag;
   bool hasEnded = false;
-  for (Site site : editor.restOf(initializer, cleanup)) {
+  for (Site site : editor.restOf(editor.ownerOf(cleanup), cleanup)) {
+    if (site->provenance.lists == 0 && !isIn(site, SourceConstruct::RangeInitializer))
+      break;
     hasEnded |= site->provenance.olderLists < cleanup->provenance.lists;
     if (!hasEnded || editor.isInCleanup(site) || !(editor.mayThrow(site) || as<Perform>(site)))
       continue;
-    flag = flag ? flag : loseInInitializer(editor, cleanup);
+    if (!flag) {
+      flag = editor.newFlag();
+      editor.before(cleanup, Editor::set(*flag, false));
+      editor.lose(cleanup, RunsOn::Unwinding, flag);
+    }
     editor.before(site, Editor::set(*flag, true));
+    editor.after(site, Editor::set(*flag, false));
   }
 }
 

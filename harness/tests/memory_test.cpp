@@ -203,6 +203,18 @@ TEST(Memory, AResultInRegistersIsGoneWhenItsEntryIsCalledAgain) {
               ElementsAre("agrees"));
 }
 
+TEST(Memory, AResultInRegistersIsGoneFromTheFrameThatBuiltIt) {
+  for (const char* command : {"clang++-22 -O0", "clang++-22 -O2"})
+    EXPECT_THAT(verdictsOf(checkWith(command, R"(
+      struct [[clang::trivial_abi]] A { int n; A(); A(const A&); };
+      void see(const A&); struct B { A a; B() { see(a); } };
+      struct Loud { ~Loud(); }; int work(); void take(const Loud&, B, int);
+      static B make() { return {}; }
+      void f() { take(Loud(), make(), work()); })")),
+                ElementsAre("agrees"))
+        << command;
+}
+
 TEST(Memory, AResultInRegistersIsWatchedOnceItsAddressIsShown) {
   const std::string text = prelude +
                            "struct P { int n; }; void see(int*) noexcept;"

@@ -26,7 +26,6 @@ enum class SourceConstruct : uint8_t {
   RangeFor,
   RangeInitializer,
   Binding,
-  BindingGet, ///< The initialiser of one name of a tuple-like binding.
   Condition,
   Switch,
   Try,
@@ -43,8 +42,8 @@ enum class SourceConstruct : uint8_t {
   PartlyConstant,  ///< The same, if there is a constant in them.
   ComputedElement, ///< The first statement of an element that is neither constant nor a bare list.
   FilledArray,     ///< The cleanup of the finished part of an array whose list leaves some out.
-  NewArray, ///< That of the finished part of the array of a new-expression.
-  Matrix, ///< That of the finished part of an array of arrays.
+  NewArray,        ///< That of the finished part of the array of a new-expression.
+  Matrix,          ///< That of the finished part of an array of arrays.
 };
 
 inline void remove(Provenance& provenance, SourceConstruct construct) {

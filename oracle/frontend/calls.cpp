@@ -272,17 +272,19 @@ Operand FunctionBuilder::invoke(Operand callee, QualType returned, Arguments pas
   // [class.temporary]: a result that travels in registers is built somewhere else first.
   bool travels = resultObject && Ast::isMovable(returned) &&
                  !(module.traits.calleeDestroysParameters && module.classToDestroy(returned));
+  Operand elsewhere = travels ? newStorage(returned, "result", full.scope) : Operand();
   if (resultObject)
-    passed.values.insert(
-        passed.values.begin(),
-        travels ? wayStation(*resultObject, returned, newStorage(returned, "result", full.scope))
-                : *resultObject);
+    passed.values.insert(passed.values.begin(),
+                         travels ? wayStation(*resultObject, returned, elsewhere) : *resultObject);
   Operand built = resultObject ? passed.values[0] : Operand();
   for (CleanupId cleanup : passed.handedOver)
     out.add(core::Cancel{cleanup});
   Operand result = out.call(module.resultOf(returned), callee, std::move(passed.values));
-  if (travels)
+  if (travels) {
     copyObject(*resultObject, built, returned);
+    // That place may have been in the callee's frame.
+    endLifetime(elsewhere, returned);
+  }
   return result;
 }
 
