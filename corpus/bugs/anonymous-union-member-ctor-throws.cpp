@@ -4,6 +4,7 @@
 // rule: constructed-subobject: [class.base.init], [except.ctor] an initialised variant member is destroyed when the constructor body throws.
 // expect: +1 -1 c7
 // shows-on: clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2 => "<link error>"
+// fails-as: clang/linux/rejected/the-link-fails
 // signature: clang/*/rejected/the-link-fails*
 // right-on: g++-9 -O0/-O2, g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char*, ...);

@@ -7,6 +7,7 @@
 // expect: +2 +1 -1 -2 c7
 // expect: +2 +1 -2 -1 c7
 // shows-on: clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2 => "+1 +2 -1 -2 -1 c7"
+// fails-as: clang/linux/callee-parameter/repeated/parameter/exception
 // signature: clang/*/callee-parameter/*+conditional*
 // right-on: g++-9 -O0/-O2, g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char*, ...);

@@ -5,6 +5,7 @@
 // trace: make [arg.more#1=1,Cell()#2=throw] Cell@1(1) Cell@2(2) Cell@3() Cell@4() throw ~Cell@3() ~Cell@2() ~Cell@1() escapes
 // trace: capture [Cell(const Cell &)#2=throw] Cell@1() Cell@2() Cell@3(@1) Cell@4(@2) throw ~Cell@3() ~Cell@2() ~Cell@1() escapes
 // shows-on: clang++-16 -O0/-O2 => "make"
+// fails-as: clang/linux/aggregate-element/extra/element/any
 // signature: clang/*/aggregate-element/extra/element/any*+new*
 
 struct Cell { Cell(); Cell(int); Cell(const Cell&); ~Cell(); };

@@ -4,6 +4,7 @@
 // rule: aggregate-element: [dcl.fct.def.coroutine], [dcl.init.list] elements built before the suspension are destroyed when the frame is destroyed.
 // expect: +1 +2 m1 -2 -1
 // shows-on: g++-16 -O0/-O2 => "m1"; clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2 => "+1 +2 m1"
+// fails-as: clang/linux/aggregate-element/missing/element/destroy gcc/linux/evaluation/wrong-course/none/any
 // signature: clang/linux/aggregate-element/missing/element/destroy+*coroutine*
 // right-on: g++-11 -O0/-O2, g++-12 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 #include <coroutine>

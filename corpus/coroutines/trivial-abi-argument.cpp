@@ -5,6 +5,7 @@
 // expect: +1 m1 -1
 // expect: m1
 // shows-on: clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2 => "+1 m1"
+// fails-as: clang/linux/callee-parameter/missing/parameter/destroy
 // signature: clang/linux/callee-parameter/missing/parameter/destroy+*coroutine*
 // right-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 #include <coroutine>

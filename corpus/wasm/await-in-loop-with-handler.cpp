@@ -4,6 +4,7 @@
 // rule: handler: [expr.await] a coroutine may be suspended inside a try block in a loop.
 // trace: f [Test::operator bool#1=0] Task::promise_type::get_return_object(@1) Test::operator bool(@2)=false returns
 // shows-on: clang++-22 -O0/-O2, clang++-23 -O0/-O2 => "f"
+// fails-as: clang/wasm32/rejected/its-WebAssembly-is-not-valid-type-mismatch-br_table-target-l
 #include <coroutine>
 struct Task {
   struct promise_type {

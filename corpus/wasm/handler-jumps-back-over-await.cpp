@@ -4,6 +4,7 @@
 // rule: handler: [except.handle] a handler may jump back to before a try block that awaits.
 // trace: f [Wait::await_ready#1=1] Task::promise_type::get_return_object(@1) wait(@2) Wait::await_ready(@3)=true Wait::await_resume(@3) ~T@2() returns
 // shows-on: clang++-22 -O0/-O2, clang++-23 -O0/-O2 => "f"
+// fails-as: clang/wasm32/crash/signal/runOnFunction-runOnFunction clang/wasm32/crash/signal/runOnMachineFunction-runOnFunction
 #include <coroutine>
 struct Task {
   struct promise_type {

@@ -4,6 +4,7 @@
 // rule: handler: [except.handle] a rethrow from an inner handler reaches the enclosing one, with or without alloca in the frame.
 // expect: +1 +2 -2 inner outer5 -1 end
 // shows-on: clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+1 +2 -2 inner inner inner ..."
+// fails-as: clang/msvc/evaluation/crash/none/any clang/msvc/handler/wrong-course/exception/any
 extern "C" int printf(const char *, ...);
 struct Obj {
   int id;

@@ -4,6 +4,7 @@
 // rule: finally: a __finally does not run for an exception raised before its __try was entered.
 // expect: raise handler end
 // shows-on: clang++-16 -O0/-O2, clang++-19 -O0/-O2 => "raise fin handler end"
+// fails-as: clang/msvc/finally/extra/finally/any
 // right-on: clang++-22 -O0/-O2
 extern "C" int printf(const char *, ...);
 extern "C" void RaiseException(unsigned, unsigned, unsigned, void *);

@@ -4,6 +4,7 @@
 // rule: finally: an exception from a __finally replaces the one being unwound, and that block does not run again.
 // expect: filter1 inner filter2 outer handler2
 // shows-on: clang++-16 -O2, clang++-19 -O2 => "filter1 inner filter2 outer outer handler2"
+// fails-as: clang/msvc/finally/repeated/finally/exception
 #include <stdio.h>
 #include <windows.h>
 

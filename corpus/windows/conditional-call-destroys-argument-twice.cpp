@@ -4,6 +4,7 @@
 // rule: parameter: [expr.call] an argument by value is destroyed once when the callee throws.
 // expect: +2 +1 -2 -1 caught end
 // shows-on: clang++-16 -O0/-O2 => "+2 +1 -2 -1 -2 caught end"
+// fails-as: clang/msvc/parameter/repeated/parameter/exception
 // right-on: clang++-19 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char *, ...);
 struct Obj {

@@ -4,6 +4,7 @@
 // rule: handler: a filter may read any parameter of its function, also one passed by hidden pointer.
 // expect: filter6 handler end
 // shows-on: clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => crash
+// fails-as: clang/msvc/crash/signal/clone-recoverAddrOfEscapedLocal
 extern "C" int printf(const char *, ...);
 extern "C" void RaiseException(unsigned, unsigned, unsigned, void *);
 

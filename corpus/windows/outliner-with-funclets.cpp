@@ -4,6 +4,7 @@
 // rule: unwinding: [except.ctor] outlining must keep the unwind information valid.
 // expect: +1 +2 +3 -3 -2 -1 +1 +2 +3 -3 -2 -1 end
 // shows-on: clang++-16 -O2, clang++-19 -O2, clang++-22 -O2 => rejected
+// fails-as: clang/msvc/rejected/seh_-directive-must-appear-within-an-active-frame clang/msvc/rejected/starting-epilogue-seh_startepilogue-before-prologue-has-ende
 extern "C" int printf(const char *, ...);
 volatile int limit = 4;
 struct Obj {

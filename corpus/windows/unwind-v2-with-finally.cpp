@@ -4,6 +4,7 @@
 // rule: finally: version 2 of the unwind information works for a function with a __finally.
 // expect: fin handler end
 // shows-on: clang++-22 -O0/-O2 => crash
+// fails-as: clang/msvc/crash/signal/evaluateAsRelocatableImpl-evaluateAsRelocatableImpl
 // lacking: clang++-16, clang++-19
 extern "C" int printf(const char *, ...);
 extern "C" void RaiseException(unsigned, unsigned, unsigned, void *);

@@ -15,7 +15,8 @@ using records::Finding;
 known::Bug entryFor(const Finding& finding) {
   known::Bug bug{{nameOfCase(finding.source), render::headlineOf(finding)}};
   bug.cases = {{finding.example.file.ends_with(".c") ? "case.c" : "case.cpp", finding.source}};
-  bug.failsAs = triage::signatureOf(finding.example, triage::signaturePrefixIn(finding.signature));
+  bug.failsAs = {
+      triage::signatureOf(finding.example, triage::signaturePrefixIn(finding.signature))};
   bug.derivedModel = finding.blame ? finding.blame->model : "";
   bug.mayReturn = finding.status == Finding::Status::Returned;
   return bug;

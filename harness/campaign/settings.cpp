@@ -51,7 +51,7 @@ void readCaseOf(Table& table, known::Bug& bug, const std::string& listPath) {
 
 void readKnownBug(Table& table, known::Bug& bug, const std::string& listPath) {
   readCaseOf(table, bug, listPath);
-  table.text("fails_as", bug.failsAs);
+  table.texts("fails_as", bug.failsAs);
   table.text("model", bug.derivedModel);
   table.texts("signature", bug.signatures);
   table.text("title", bug.title);
@@ -174,10 +174,12 @@ std::string printKnownBugs(const known::Bugs& bugs) {
                               {"tracker", bug.tracker},
                               {"case", reproducer.path},
                               {"source", reproducer.text},
-                              {"fails_as", bug.failsAs},
+
                               {"model", bug.derivedModel}})
       if (!value.empty())
         table.insert(key, value);
+    if (!bug.failsAs.empty())
+      table.insert("fails_as", listOf(bug.failsAs));
     if (!bug.signatures.empty())
       table.insert("signature", listOf(bug.signatures));
     if (!bug.compilers.empty())

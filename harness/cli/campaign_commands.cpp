@@ -136,7 +136,7 @@ ExitCode accept(const Arguments& arguments) {
       throw InputError("cannot write to '" + path + "'");
   }
   for (const known::Bug& bug : accepted)
-    show(render::printable(fmt::format("accepted {}: {}", bug.failsAs, bug.title)) + "\n");
+    show(render::printable(fmt::format("accepted {}: {}", bug.failsAs[0], bug.title)) + "\n");
   show(render::printable(
            fmt::format("{} added to {}", render::counted(accepted.size(), "known bug"), path)) +
        "\n");

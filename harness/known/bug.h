@@ -14,6 +14,8 @@ using Model = std::function<void(Editor&)>;
 struct Bug : records::ListedBug {
   /// It is known only on a build that fails one of these. A model goes by the first.
   std::vector<Source> cases = {};
+  /// The signatures with which those have been seen to fail. Only a user's list may have none.
+  std::vector<std::string> failsAs = {};
   Model model = {};
   /// It destroys or frees an object that is still in use, and anything may follow that.
   bool corrupts = false;
@@ -24,7 +26,6 @@ struct Bug : records::ListedBug {
   // Only in a user's list.
   std::vector<std::string> signatures = {}; ///< Patterns, which need no experiment.
   std::vector<std::string> compilers = {};  ///< Patterns of names. Empty means all.
-  std::string failsAs = {};                 ///< The signature that its case must show, if any.
   std::string derivedModel = {};            ///< See derived.h.
   bool mayReturn = false;
 

@@ -80,11 +80,12 @@ Block endNow(Editor& editor, Site cleanup) {
   return steps;
 }
 
+/// If one throws so early, what the initialiser has built may not be registered yet.
 Block endAll(Editor& editor, llvm::ArrayRef<Site> cleanups) {
   Block steps;
   for (Site cleanup : llvm::reverse(cleanups))
     llvm::append_range(steps, endNow(editor, cleanup));
-  return steps;
+  return {{core::Try{std::move(steps), {{{}, editor.newFlag(), {corruption()}}}}}};
 }
 
 /// The temporary that a default member initialiser binds ends with the next scope that Clang has
@@ -104,16 +105,11 @@ void misplaceDefaultMemberTemporary(Editor& editor) {
       editor.after(cleanup, editor.wrongly(std::move(steps)));
       editor.after(initializer, editor.wrongly(endNow(editor, cleanup)));
     }
-    // If it throws then, what the list has built may not be registered yet.
-    auto endEarly = [&] {
-      Handler anything{{}, editor.newFlag(), {corruption()}};
-      return editor.wrongly({{core::Try{endNow(editor, cleanup), {anything}}}});
-    };
-    editor.after(cleanup, endEarly());
+    editor.after(cleanup, editor.wrongly(endAll(editor, cleanup)));
     for (Site site : editor.restOf(owner, cleanup)) {
       if (editor.isInCleanup(site) || site->provenance.olderLists >= cleanup->provenance.lists)
         continue;
-      editor.before(site, endEarly());
+      editor.before(site, editor.wrongly(endAll(editor, cleanup)));
       if (site->provenance.lists == 0)
         break;
     }
@@ -347,6 +343,14 @@ std::vector<Row> bugsOfClang() {
        {"windows/outliner-with-funclets.cpp"},
        nullptr,
        "llvm/llvm-project #213862"},
+      {"value-across-handlers",
+       "A value is lost across two handlers",
+       {"windows/value-across-except-blocks.cpp"}},
+      {"alloca-and-handler",
+       "An exception from a handler goes wrong in a frame with alloca",
+       {"windows/alloca-then-rethrow.cpp"},
+       nullptr,
+       "llvm/llvm-project #60914"},
       {"wasm-handler-in-loop",
        "A coroutine with a handler in a loop gives WebAssembly that is not valid, or a crash",
        {"wasm/await-in-loop-with-handler.cpp", "wasm/handler-jumps-back-over-await.cpp"},

@@ -16,6 +16,21 @@ std::vector<Site> select(llvm::ArrayRef<Site> sites, llvm::function_ref<bool(Sit
   return found;
 }
 
+/// A model of a library function has no wall, even if the function is `noexcept`.
+bool libraryMayThrow(const Program& program, FunctionId function) {
+  return llvm::any_of(reachOf(program, {.function = function}).functions, [&](FunctionId id) {
+    bool throws = program.functions[id].stub.has_value();
+    forEachStatement(program.functions[id].body, [&](const Statement& each) {
+      const auto* action = as<Perform>(&each);
+      throws |= as<Throw>(&each) ||
+                (action && llvm::is_contained({Primitive::Allocate, Primitive::AllocateAligned,
+                                               Primitive::RethrowException},
+                                              action->primitive));
+    });
+    return throws;
+  });
+}
+
 } // namespace
 
 void forEachIn(Block& block, llvm::function_ref<void(Statement&)> visit) {
@@ -113,16 +128,9 @@ bool Editor::mayThrow(Site site) const {
   const Function& callee = program.functions[FunctionId{call->callee.id}];
   if (callee.stub)
     return callee.stub->mayThrow;
-  // A model of the library has no wall.
-  bool isPlain = callee.provider == Provider::Library;
-  forEachStatement(callee.body, [&](const Statement& each) {
-    const auto* action = as<Perform>(&each);
-    isPlain &= !as<Call>(&each) && !as<Throw>(&each) &&
-               !(action && llvm::is_contained({Primitive::Allocate, Primitive::AllocateAligned,
-                                               Primitive::RethrowException},
-                                              action->primitive));
-  });
-  return !isPlain && !callee.body.empty() && !as<Wall>(&callee.body[0]);
+  return !callee.body.empty() && !as<Wall>(&callee.body[0]) &&
+         (callee.provider != Provider::Library ||
+          libraryMayThrow(program, FunctionId{call->callee.id}));
 }
 
 bool Editor::mayThrowWhenRun(Site site) const {

@@ -3,6 +3,7 @@
 #include "generators/mutation/corpus.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 namespace unwindle::known {
 
@@ -16,6 +17,11 @@ Bug bugOf(const Row& row, const char* family) {
     if (found == mutation::shippedCorpus().end())
       throw std::logic_error(fmt::format("the corpus has no {}", name));
     bug.cases.push_back({name.ends_with(".c") ? "case.c" : "case.cpp", std::string(found->text)});
+    llvm::StringRef line =
+        llvm::StringRef(found->text).split("\n// fails-as: ").second.split('\n').first;
+    for (llvm::StringRef signature : llvm::split(line, ' '))
+      if (signature.starts_with(family))
+        bug.failsAs.emplace_back(signature);
   }
   if (row.model)
     bug.model = row.model;

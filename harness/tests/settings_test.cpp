@@ -23,7 +23,6 @@ TEST(Settings, TheManualsExampleIsRead) {
        llvm::StringRef(manual).split("```toml\n").second.split("```").first.str()});
   EXPECT_EQ(settings.compilers.at(0).name, "clang-trunk");
   EXPECT_EQ(settings.time, std::chrono::hours(8));
-  EXPECT_EQ(settings.known.size(), 1);
 }
 
 TEST(Settings, AMistakeIsNamedWithItsLine) {

@@ -23,14 +23,13 @@ private:
 
 /// Of a row `s` of `briefs`: it waits, and none in its bucket has been reduced and kept its
 /// signature. One that was reduced to another fault says nothing about the rest, unless a second
-/// came to the same. Nor does a listed bug, since each failure must be shown to be that.
-constexpr std::string_view isUnexplainedStoredFailure =
-    "s.state = 'waiting' AND NOT EXISTS (SELECT 1 FROM briefs o WHERE o.bucket = s.bucket AND "
-    "o.state <> 'waiting' AND NOT o.is_listed AND instr(o.signature || '+', s.signature || '+') = "
-    "1) AND NOT EXISTS "
-    "(SELECT 1 FROM briefs o WHERE o.bucket = s.bucket AND o.state = 'reduced' AND NOT o.is_listed "
-    "GROUP BY "
-    "o.signature HAVING count(*) > 1)";
+/// came to the same, or `s` is a spare. Nor does a listed bug: each failure must be shown to be
+/// that.
+constexpr std::string_view isUnexplainedStoredFailure = R"sql(
+  s.state = 'waiting' AND NOT EXISTS (
+    SELECT 1 FROM briefs o WHERE o.bucket = s.bucket AND o.state <> 'waiting' AND NOT o.is_listed
+    GROUP BY o.signature HAVING s.is_spare OR instr(o.signature || '+', s.signature || '+') = 1
+                                OR sum(o.state = 'reduced') > 1))sql";
 
 /// A campaign's database. Its tables are described in schema.h.
 class Database : public SQLite::Database {

@@ -3,7 +3,6 @@
 #include "harness/campaign/campaign.h"
 
 #include "harness/campaign/store/history.h"
-#include "harness/triage/identity/signature.h"
 #include "reports/records/json_reader.h"
 #include "reports/render/json.h"
 
@@ -264,9 +263,7 @@ private:
           evidence[row.getColumn(0).getString()].matches[row.getColumn(1).getInt64()];
       std::string bugs = row.getColumn(2);
       if (const known::Bug* same = named(nameOfCase(row.getColumn(3).getString()));
-          same && bugs.empty() &&
-          (same->failsAs.empty() ||
-           triage::unrefined(same->failsAs) == triage::unrefined(row.getColumn(0).getText())))
+          same && bugs.empty() && triage::mayFailAs(*same, row.getColumn(0).getText()))
         bugs = same->name;
       for (llvm::StringRef name : llvm::split(bugs, ' '))
         names.emplace(name);

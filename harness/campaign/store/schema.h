@@ -116,7 +116,7 @@ CREATE TEMP VIEW live_tallies AS SELECT t.*, name, finished FROM tallies t
 constexpr const char* briefs = R"sql(
 CREATE TEMP VIEW briefly AS SELECT id, bucket, case_id, entry, compiler, signature, state,
     length(source) AS size, instr(source, '<coroutine>') > 0 AS is_coroutine,
-    blame IS NOT NULL AS is_explained,
+    blame IS NOT NULL AS is_explained, id IN spares AS is_spare,
     coalesce((SELECT min(bugs <> '') FROM matches WHERE specimen = id), 0) AS is_listed
   FROM specimens;
 CREATE TEMP TABLE briefs AS SELECT * FROM briefly;

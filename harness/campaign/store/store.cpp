@@ -291,12 +291,12 @@ std::vector<Store::TriageTask> Store::tasks(const CompilerBuilds& builds,
   const std::string waiting = fmt::format(R"sql(
     SELECT id, is_urgent, signature,
            (SELECT count(*) FROM sightings WHERE bucket = kind) / iif(is_coroutine, 2.0, 1)
-    FROM (SELECT s.id, bucket AS kind, signature, compiler, is_coroutine, {} AND (
-                   row_number() OVER (PARTITION BY bucket ORDER BY s.id IN spares, is_coroutine,
-                                      position, s.id) = 1 OR
-                   EXISTS (SELECT 1 FROM briefs WHERE bucket = s.bucket AND is_listed)) AS is_urgent
+    FROM (SELECT s.id, bucket AS kind, signature, compiler, is_coroutine, is_spare, {} AND (
+                   EXISTS (SELECT 1 FROM briefs WHERE bucket = s.bucket AND is_listed) OR
+                   row_number() OVER (PARTITION BY bucket
+                                      ORDER BY is_spare, is_coroutine, position) = 1) AS is_urgent
           FROM briefs s JOIN cases c ON c.id = case_id WHERE state = 'waiting')
-    WHERE compiler = ? AND (is_urgent OR id NOT IN spares))sql",
+    WHERE compiler = ? AND (is_urgent OR NOT is_spare))sql",
                                           isUnexplainedStoredFailure);
   for (const CompilerBuild& compilerBuild : builds)
     collect(TriageTask::Kind::Reduce, compilerBuild,

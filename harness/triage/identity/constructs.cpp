@@ -93,17 +93,36 @@ std::set<std::string_view> constructsIn(const Tree& tree) {
   return constructs;
 }
 
-std::set<std::string_view> operationsIn(const Tree& tree) {
-  static constexpr std::array<std::string_view, 20> operations{
-      "?",      "&&",       "||",       "new",   "delete",   "throw",    "try",
-      "goto",   "for",      "while",    "if",    "switch",   "break",    "continue",
-      "static", "co_await", "co_yield", "__try", "__except", "__finally"};
+std::set<std::string_view> operationsIn(const Tree& tree, bool onlyInEntries) {
+  static constexpr std::array<std::string_view, 21> operations{"__builtin_alloca",
+                                                               "?",
+                                                               "&&",
+                                                               "||",
+                                                               "new",
+                                                               "delete",
+                                                               "throw",
+                                                               "try",
+                                                               "goto",
+                                                               "for",
+                                                               "while",
+                                                               "if",
+                                                               "switch",
+                                                               "break",
+                                                               "continue",
+                                                               "static",
+                                                               "co_await",
+                                                               "co_yield",
+                                                               "__try",
+                                                               "__except",
+                                                               "__finally"};
   std::set<std::string_view> found;
-  for (const Node& node : tree.nodes)
-    for (Range token : node.isEntry ? llvm::ArrayRef(tree.tokens) : llvm::ArrayRef<Range>())
-      if (const auto* known = llvm::find(operations, tree.at(token));
-          node.range.contains(token) && known != operations.end())
-        found.insert(*known);
+  for (Range token : tree.tokens)
+    if (const auto* known = llvm::find(operations, tree.at(token));
+        known != operations.end() &&
+        (!onlyInEntries || llvm::any_of(tree.nodes, [&](const Node& node) {
+          return node.isEntry && node.range.contains(token);
+        })))
+      found.insert(*known);
   return found;
 }
 

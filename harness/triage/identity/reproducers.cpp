@@ -4,10 +4,13 @@
 
 #include "harness/triage/identity/reproducers.h"
 
+#include "harness/triage/blame/blame.h"
 #include "harness/triage/identity/constructs.h"
 #include "harness/triage/identity/signature.h"
 #include "lowering/driver/diagnostics.h"
 #include "oracle/input_error.h"
+
+#include <llvm/ADT/StringExtras.h>
 
 namespace unwindle::triage {
 
@@ -29,12 +32,15 @@ bool isSameBug(const Fault& fault, const Source& reduced, const Fault& listed,
     return false;
   syntax::Tree found = syntax::read(reduced, profileOf(reduced, compiler));
   syntax::Tree wanted = syntax::read(reproducer, profileOf(reproducer, compiler));
-  if (!std::ranges::includes(operationsIn(found), operationsIn(wanted)))
+  if (!std::ranges::includes(operationsIn(found, false), operationsIn(wanted, true)))
     return false;
   if (fault.result.differences.empty() && namesItsPlace(fault.result))
     return std::ranges::includes(constructsIn(found), constructsIn(wanted));
-  return refinedSignatureOf(fault, reduced, compiler) ==
-         refinedSignatureOf(listed, reproducer, compiler);
+  std::string signature = refinedSignatureOf(fault, reduced, compiler);
+  // Any pass can give any symptom.
+  return signature == refinedSignatureOf(listed, reproducer, compiler) &&
+         (!llvm::is_contained(llvm::split(signature, '+'), "optimised") ||
+          blame(reduced, compiler, fault).pass == blame(reproducer, compiler, listed).pass);
 }
 
 std::vector<Fault> faultsOf(const known::Bug& bug, const Source& reproducer,
@@ -44,9 +50,7 @@ std::vector<Fault> faultsOf(const known::Bug& bug, const Source& reproducer,
       CheckOutcome(known.reproduce(bug, reproducer, compiler, beside).results, Method::Run,
                    reproducer, compiler)
           .faults;
-  std::erase_if(faults, [&](const Fault& each) {
-    return each.isKnown() || (!bug.failsAs.empty() && each.signature != unrefined(bug.failsAs));
-  });
+  std::erase_if(faults, std::mem_fn(&Fault::isKnown));
   return faults;
 }
 
@@ -54,7 +58,8 @@ const known::Bug* bugWithCaseLike(const Fault& fault, const Source& reduced,
                                   const Compiler& compiler, const check::KnownBugs& known) {
   unsigned majorVersion = toolchainOf(reduced, compiler).majorVersion;
   for (const known::Bug& bug : known.bugs) {
-    if (!bug.isFor(compiler.familyName(), majorVersion) || (compiler.baseline() && bug.isShipped))
+    if (!bug.isFor(compiler.familyName(), majorVersion) || (compiler.baseline() && bug.isShipped) ||
+        !mayFailAs(bug, fault.signature))
       continue;
     // What a model does not explain is not its bug, however like the model's case it looks.
     for (const Source& reproducer : llvm::drop_begin(bug.cases, bug.model ? 1 : 0))
@@ -66,6 +71,16 @@ const known::Bug* bugWithCaseLike(const Fault& fault, const Source& reduced,
 }
 
 } // namespace
+
+bool mayFailAs(const known::Bug& bug, std::string_view signature) {
+  // The functions of a crash differ between machines, and most bugs are those of any target.
+  auto wayOf = [](llvm::StringRef each) {
+    llvm::StringRef way = unrefined(each.drop_front(signaturePrefixIn(each).size()));
+    return way.starts_with("crash/") ? way.rsplit('/').first : way;
+  };
+  return (bug.failsAs.empty() && !bug.isShipped) ||
+         llvm::is_contained(llvm::map_range(bug.failsAs, wayOf), wayOf(signature));
+}
 
 Replay identify(const Fault& fault, const Source& reduced, const Compiler& compiler,
                 const check::KnownBugs& known) {

@@ -11,6 +11,9 @@ struct Replay {
   std::vector<std::string> bugs = {};
 };
 
+/// A listed case that fails in another way than it is known to shows a new bug.
+bool mayFailAs(const known::Bug& bug, std::string_view signature);
+
 /// Tries a reduced fault again, and holds it to the models and the cases of the listed bugs.
 Replay identify(const Fault& fault, const Source& reduced, const driver::Compiler& compiler,
                 const check::KnownBugs& known);
