@@ -176,6 +176,12 @@ Register Editor::wrongThroughout(Site site) {
   return flag;
 }
 
+void Editor::rewrite(Site scope, Block (*change)(const Block&)) {
+  Register flag = wrongThroughout(scope);
+  edits[scope].change = change;
+  edits[scope].isChanged = flag;
+}
+
 Register Editor::skip(Site site) {
   Register isSkipped = newFlag();
   before(site, set(isSkipped, false));
@@ -237,6 +243,8 @@ void Editor::apply(const Block& original, Block& copy) {
     if (auto* scope = std::get_if<Scope>(&statement.node)) {
       scope->body.insert(scope->body.begin(), own.first.begin(), own.first.end());
       llvm::append_range(scope->body, own.last);
+      if (own.change)
+        statement = {If{own.isChanged, copyOf({{Scope{scope->id, own.change(scope->body)}}}), {statement}}};
     }
     for (Register flag : own.skipFlags)
       statement = {If{flag, {}, {statement}}};

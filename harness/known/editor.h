@@ -72,6 +72,8 @@ public:
   /// The statement is passed over if the flag is set.
   void unless(core::Register flag, Site site) { edits[site].skipFlags.push_back(flag); }
 
+  /// The scope's body wrongly becomes what `change` makes of it, once the other edits are in it.
+  void rewrite(Site scope, core::Block (*change)(const core::Block&));
   /// A flag that is wrongly set for all of the statement, so that several edits act together.
   core::Register wrongThroughout(Site site);
   /// The statement is wrongly passed over. The flag says whether it was.
@@ -111,6 +113,8 @@ private:
     core::Block first;
     core::Block last;
     std::vector<core::Register> skipFlags;
+    core::Block (*change)(const core::Block&) = nullptr;
+    core::Register isChanged = {};
     std::optional<core::Register> isPending;
     bool isRemoved = false;
   };

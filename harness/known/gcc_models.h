@@ -15,6 +15,16 @@ void repeatExtendedWhenTemporaryThrows(Editor& editor);
 void leakExtendedArray(Editor& editor);
 void repeatBoundTemporary(Editor& editor);
 void endCastTemporaryEarly(Editor& editor);
+void endRangeArgumentsInTextOrder(Editor& editor);
+
+// gcc_coroutines.cpp
+void hoistAwaits(Editor& editor);
+void endTemporariesWithBranch(Editor& editor);
+void endTemporariesWithMember(Editor& editor);
+void leakAwaitedVariable(Editor& editor);
+void leakArrayBesideAwait(Editor& editor);
+void leakNewBesideAwait(Editor& editor);
+void leakExceptionBesideAwait(Editor& editor);
 
 // gcc_lists.cpp
 void flattenNestedLists(Editor& editor);

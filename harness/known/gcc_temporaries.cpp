@@ -4,6 +4,7 @@
 #include "harness/known/gcc_models.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
 
 namespace unwindle::known::gcc {
 
@@ -121,6 +122,21 @@ void endCastTemporaryEarly(Editor& editor) {
       editor.after(cleanup, editor.wrongly(editor.moved(cleanup, initializer)));
     else
       editor.after(cleanup, editor.wrongly(editor.runNow(cleanup)));
+}
+
+void endRangeArgumentsInTextOrder(Editor& editor) {
+  llvm::MapVector<Site, std::vector<Site>> byInitializer;
+  for (Site cleanup : editor.cleanups({Rule::RangeTemporary, Rule::Parameter}))
+    if (isIn(cleanup, RangeInitializer) && editor.initializerOf(cleanup))
+      byInitializer[editor.initializerOf(cleanup)].push_back(cleanup);
+  for (const auto& [initializer, cleanups] : byInitializer) {
+    if (cleanups.size() < 2 || llvm::none_of(editor.inside(initializer), as<Unordered>))
+      continue;
+    Block moves;
+    for (Site cleanup : cleanups)
+      llvm::append_range(moves, editor.moved(cleanup, editor.ownerOf(cleanup)));
+    editor.after(initializer, editor.wrongly(moves));
+  }
 }
 
 } // namespace unwindle::known::gcc

@@ -34,9 +34,17 @@ enum class SourceConstruct : uint8_t {
   Coroutine,
   // Shapes that the trigger of some known bug needs.
   BindingPart,    ///< The call of `get` for one name of a structured binding.
-  MemberOfCast,   ///< The object of a member access, if it is cast to a reference.
+  MemberOfCast,   ///< An object that is cast to a reference, of which a member or base is taken.
   ListAfterComma, ///< With the bare lists in it, but not with its other elements.
+  Temporary, ///< The initialiser of a temporary or a parameter.
+  /// In its full-expression or temporary, anything but a comma, a branch or a variable's list.
+  Operator,
+  Suspension, ///< The calls of `await_ready` and `await_suspend`.
   // These are said of one statement only.
+  StartOfTemporary, ///< An allocation counts as one.
+  EndOfTemporary,
+  EndOfLeftOperand, ///< Of a comma that is in no `Operator`.
+  EndOfMember, ///< Of a list that is in no `Operator`.
   ArrayObject,     ///< The cleanup of an array.
   BareList,        ///< The cleanup of a member whose initialiser is braces with no type.
   PartlyConstant,  ///< The same, if there is a constant in them.

@@ -1,9 +1,9 @@
 // [dcl.init.aggr], [dcl.init.list] and [expr.prim.lambda.capture]: objects that are built piece by
 // piece. Each finished piece has a cleanup until the whole is complete.
 
-#include "oracle/core/source_construct.h"
 #include "oracle/frontend/departures.h"
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 
 namespace unwindle::frontend {
 
@@ -68,8 +68,10 @@ void FunctionTranslator::initializeAggregate(const Target& target, QualType type
     Operand address = out.offset(target.address, offset);
     if (mayOverlap)
       noteOverlapping(element);
-    emitElement(out, element, module.context,
-                [&] { initializeMember(address, part, element, extension); });
+    emitElement(out, element, module.context, [&] {
+      emitStep(out, SourceConstruct::EndOfMember,
+               [&] { initializeMember(address, part, element, extension); });
+    });
     At at(*this, element->getBeginLoc());
     if (asBareList(element))
       out.provenance.add(SourceConstruct::BareList);

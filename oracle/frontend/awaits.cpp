@@ -1,6 +1,7 @@
 // [expr.await] and [coroutine.handle]. A state begins with the function that resumes it, which is
 // null at the final suspend point, and the one that destroys it.
 
+#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
 
 namespace unwindle::frontend {
@@ -26,7 +27,9 @@ const Expr* FunctionTranslator::await(const CoroutineSuspendExpr* node) {
     });
   Operand awaiter = place(node->getCommonExpr());
   evaluated[node->getOpaqueValue()] = awaiter;
+  out.provenance.add(core::SourceConstruct::Suspension);
   out.branch(truth(node->getReadyExpr()), [] {}, [&] { suspend(node, awaiter); });
+  remove(out.provenance, core::SourceConstruct::Suspension);
   if (isAwaitOf(coroutine.node->getInitSuspendStmt(), node))
     out.assign(coroutine.hasBegun, constant(1));
   return node->getResumeExpr();

@@ -1,6 +1,7 @@
 // [expr.call] and [over.match.oper]
 
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 
 namespace unwindle::frontend {
 
@@ -176,8 +177,13 @@ FunctionTranslator::Arguments FunctionTranslator::arguments(llvm::ArrayRef<const
   std::vector<std::function<void()>> parts;
   parts.reserve(expressions.size());
   for (size_t index = 0; index < expressions.size(); ++index)
-    parts.emplace_back(
-        [&, index] { passed.values[index] = argument(expressions[index], passed.handedOver); });
+    parts.emplace_back([&, index] {
+      const Expr* expression = expressions[index];
+      auto pass = [&] { passed.values[index] = argument(expression, passed.handedOver); };
+      if (expression->isGLValue() || !Ast::isComposite(expression->getType()))
+        return pass();
+      emitTemporary(out, pass);
+    });
   // Any order is permitted. The first is the one that the ABI has in mind.
   if (module.traits.calleeDestroysParameters && order != Order::LeftToRight)
     std::ranges::reverse(parts);

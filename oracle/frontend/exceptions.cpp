@@ -1,6 +1,7 @@
 // [except]
 
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 #include "oracle/frontend/overloads.h"
 
 namespace unwindle::frontend {
@@ -28,9 +29,10 @@ void FunctionTranslator::throwExpression(const CXXThrowExpr* node) {
   if (isDisputedMove(module.context, operand, Mover::Throw))
     out.add(core::Rely{Rule::DisputedOverload});
   QualType type = operand->getType();
-  core::Throw raise{module.thrownType(type),
-                    out.perform(Primitive::AllocateException, {constant(module.sizeOf(type))}),
-                    constant(0)};
+  core::Throw raise{module.thrownType(type), {}, constant(0)};
+  emitTemporary(out, [&] {
+    raise.object = out.perform(Primitive::AllocateException, {constant(module.sizeOf(type))});
+  });
   if (const CXXRecordDecl* record = module.classToDestroy(type)) {
     const CXXDestructorDecl* destructor = module.destructorOf(record);
     raise.destructor = module.function({destructor, Dtor_Complete});

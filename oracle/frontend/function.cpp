@@ -48,6 +48,18 @@ std::optional<core::SourceConstruct> constructOf(const Stmt* node) {
   }
 }
 
+/// Whether it only orders its operands, chooses among them or passes one on.
+bool onlySequences(const Expr* node, const core::Provenance& around) {
+  if (const auto* binary = dyn_cast<BinaryOperator>(node))
+    return binary->isCommaOp() || binary->isLogicalOp() || binary->getOpcode() == BO_Assign;
+  if (const auto* cast = dyn_cast<CastExpr>(node))
+    return llvm::is_contained({CK_ToVoid, CK_NoOp, CK_ConstructorConversion}, cast->getCastKind());
+  if (isa<InitListExpr>(node))
+    return node->getType()->isRecordType() && !around.isIn(core::SourceConstruct::Temporary);
+  return isa<ParenExpr, FullExpr, ConditionalOperator, CXXBindTemporaryExpr,
+             MaterializeTemporaryExpr>(node);
+}
+
 } // namespace
 
 FunctionTranslator::At::At(FunctionTranslator& translator, SourceLocation location)
@@ -67,6 +79,8 @@ FunctionTranslator::At::At(FunctionTranslator& translator, const Stmt* construct
   std::optional<core::SourceConstruct> known = constructOf(construct);
   if (known)
     provenance.add(*known);
+  if (const auto* node = dyn_cast<Expr>(construct); node && !onlySequences(node, provenance))
+    provenance.add(Operator);
   provenance.lists += known == List || known == Lambda ? 1 : 0;
 }
 

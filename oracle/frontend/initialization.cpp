@@ -1,7 +1,7 @@
 // [dcl.init]: a prvalue initialises its target directly.
 
-#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 #include "oracle/frontend/overloads.h"
 
 namespace unwindle::frontend {
@@ -53,7 +53,7 @@ void FunctionTranslator::initializeComposite(const Target& target, const Expr* i
       initialize({target.address, extensionOfArm(node, target.extension)}, arm);
     });
   if (const auto* node = dyn_cast<BinaryOperator>(initializer); node && node->isCommaOp()) {
-    discard(node->getLHS());
+    emitStep(out, core::SourceConstruct::EndOfLeftOperand, [&] { discard(node->getLHS()); });
     if (isTypedList(node->getRHS()) && node->getLHS()->HasSideEffects(module.context))
       out.provenance.add(core::SourceConstruct::ListAfterComma);
     return initialize(target, node->getRHS());

@@ -1,7 +1,7 @@
 // [expr.new]
 
-#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 #include "oracle/machine/pointer.h"
 
 namespace unwindle::frontend {
@@ -109,9 +109,15 @@ void FunctionTranslator::allocate(Allocation& allocation) {
   const FunctionDecl* allocator = allocation.node->getOperatorNew();
   std::vector<Operand> passed{out.convert(Type::U64, module.sizeType(), allocation.size)};
   llvm::append_range(passed, allocation.extraArguments);
-  out.assign(allocation.storage, allocator->isReservedGlobalPlacementOperator()
-                                     ? passed[1]
-                                     : callAllocator(allocator, passed));
+  auto obtain = [&] {
+    out.assign(allocation.storage, allocator->isReservedGlobalPlacementOperator()
+                                       ? passed[1]
+                                       : callAllocator(allocator, passed));
+  };
+  if (llvm::all_of(passed, [](Operand each) { return each.kind == Operand::Kind::Constant; }))
+    emitTemporary(out, obtain);
+  else
+    obtain();
   // [basic.stc.dynamic.allocation]: one that may throw tells of a failure only so.
   if (!allocation.node->shouldNullCheckAllocation() && isObservable(allocator))
     out.branch(out.isNull(allocation.storage), [&] {

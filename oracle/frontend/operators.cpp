@@ -1,6 +1,7 @@
 // The built-in operators: [expr.unary] to [expr.assign].
 
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 
 namespace unwindle::frontend {
 
@@ -65,7 +66,7 @@ Operand FunctionTranslator::addressOf(const UnaryOperator* node) {
 
 Operand FunctionTranslator::valueOfBinary(const BinaryOperator* node) {
   if (node->isCommaOp()) {
-    discard(node->getLHS());
+    emitStep(out, core::SourceConstruct::EndOfLeftOperand, [&] { discard(node->getLHS()); });
     return value(node->getRHS());
   }
   if (node->isAssignmentOp())

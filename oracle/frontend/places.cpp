@@ -1,7 +1,7 @@
 // Glvalues. An extension is passed down exactly the operands that [class.temporary] lists.
 
-#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 
 namespace unwindle::frontend {
 
@@ -167,7 +167,10 @@ Operand FunctionTranslator::placeOfCast(const CastExpr* node, Extension extensio
     requireSameKindOfObject(operand->getType(), node->getType());
     return place(operand, extension);
   case CK_DerivedToBase:
-  case CK_UncheckedDerivedToBase: return toBase(place(operand, extension), node);
+  case CK_UncheckedDerivedToBase:
+    if (extension && isCastToReference(operand))
+      out.provenance.add(core::SourceConstruct::MemberOfCast);
+    return toBase(place(operand, extension), node);
   case CK_BaseToDerived:
     return out.offset(place(operand, extension),
                       -staticOffsetOfPath(node, Ast::classBehind(node->getType())));
@@ -214,7 +217,7 @@ Operand FunctionTranslator::placeOfBinary(const BinaryOperator* node, const Exte
   if (node->isAssignmentOp())
     return assign(node);
   if (node->isCommaOp()) {
-    discard(node->getLHS());
+    emitStep(out, core::SourceConstruct::EndOfLeftOperand, [&] { discard(node->getLHS()); });
     return place(node->getRHS(), extension);
   }
   if (!node->isPtrMemOp())

@@ -1,7 +1,7 @@
 // [class.temporary]
 
-#include "oracle/core/source_construct.h"
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 
 namespace unwindle::frontend {
 
@@ -28,21 +28,22 @@ Operand FunctionTranslator::materialize(const Expr* initializer, const Extension
   if (extension && extension->staticVariable)
     return materializeStatic(initializer, *extension);
   Lifetime lifetime = extension.value_or(full.temporaries);
-  Operand object = newStorage(type, "temporary", lifetime.owner);
-  initialize({object, extension}, initializer);
-  if (describe(lifetime.rule).basis >= core::Basis::OpenTiming)
-    endLifetime(object, type);
-  bool isImmediate = false;
-  for (const Expr* inner = initializer; inner && !isImmediate; inner = unwrap(inner))
-    isImmediate = isa<ConstantExpr>(inner);
-  if (isImmediate)
-    lifetime.rule = Rule::ImmediateResult;
-  if (module.classToDestroy(type)) {
+  Operand object;
+  emitTemporary(out, [&] {
+    object = newStorage(type, "temporary", lifetime.owner);
+    initialize({object, extension}, initializer);
+    if (describe(lifetime.rule).basis >= core::Basis::OpenTiming)
+      endLifetime(object, type);
+    for (const Expr* inner = initializer; inner; inner = unwrap(inner))
+      if (isa<ConstantExpr>(inner))
+        lifetime.rule = Rule::ImmediateResult;
+    if (!module.classToDestroy(type))
+      return;
     At at(*this, initializer->getBeginLoc());
     if (type->isArrayType())
       out.provenance.add(core::SourceConstruct::ArrayObject);
     destroyTemporary(object, type, lifetime, "the temporary " + module.describe(initializer));
-  }
+  });
   return object;
 }
 
