@@ -14,6 +14,20 @@ namespace {
 
 constexpr unsigned awaitCost = 3;
 
+// GCC fails most functions that mix these with an await in one statement, in too many ways to know
+// them all. So most cases keep them apart.
+constexpr Features apartFromAwaits{Feature::Conditionals, Feature::RangeFor, Feature::Bindings,
+                                   Feature::References, Feature::InitializerLists};
+constexpr unsigned casesPerMixingCase = 16;
+
+bool mixesFreely(const Unit& unit) {
+  return unit.options.with.hasAny(apartFromAwaits) || unit.options.seed % casesPerMixingCase == 0;
+}
+
+bool mayAwaitHere(const Body& body) {
+  return body.mayAwait && (mixesFreely(body.unit) || !body.unit.features.hasAny(apartFromAwaits));
+}
+
 constexpr std::string_view driver = R"(void keep(int, void*) noexcept;
 static void drive(int tag, std::coroutine_handle<> h) {
   struct Owner {
@@ -206,8 +220,15 @@ void inventCoroutineLibrary(Unit& unit) {
     defineHelper(unit, Helper::Coroutine);
 }
 
+Features featuresOfNextStatement(Body& body) {
+  Features features = body.unit.features;
+  if (body.mayAwait && !mixesFreely(body.unit) && body.random.percent(60))
+    features.remove(apartFromAwaits);
+  return features;
+}
+
 Expression await(Body& body, Site site, Type result) {
-  if (!body.mayAwait)
+  if (!mayAwaitHere(body))
     return {};
   const std::optional<Lambda> callback =
       result.kind == Type::Void && body.unit.uses(Feature::Lambdas, 40) ? lambda(body, site, result)
@@ -223,7 +244,7 @@ Expression await(Body& body, Site site, Type result) {
 }
 
 Expression yield(Body& body, Site site) {
-  if (!body.mayAwait ||
+  if (!mayAwaitHere(body) ||
       (body.task->yielded.target && !admits(body, site, *body.task->yielded.target)))
     return {};
   body.spend(awaitCost);

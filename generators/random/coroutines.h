@@ -1,10 +1,13 @@
 #pragma once
 
-#include "generators/random/unit.h"
+#include "generators/random/body.h"
 
 namespace unwindle::random {
 
 /// Awaiters, tasks with their promises, and a few coroutines for the entries to await and drive.
 void inventCoroutineLibrary(Unit& unit);
+
+/// In a coroutine, it may be fewer than the case has, so that the statement can await.
+Features featuresOfNextStatement(Body& body);
 
 } // namespace unwindle::random

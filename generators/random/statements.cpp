@@ -2,8 +2,11 @@
 
 #include "generators/random/statements.h"
 
+#include "generators/random/coroutines.h"
+
 #include <algorithm>
 #include <fmt/format.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace unwindle::random {
 namespace {
@@ -134,6 +137,7 @@ void statements(Body& body, StatementContext place) {
       body.code.placeLabel();
     body.code.markReturnPoint();
     place.size = place.depth < deepestNesting ? end - body.code.statementCount() : 1;
+    const llvm::SaveAndRestore outer(body.unit.features, featuresOfNextStatement(body));
     if (!body.unit.options.structured || body.task || !structuredStatement(body, place))
       produce(productions, body, place);
   }

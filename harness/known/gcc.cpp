@@ -59,7 +59,7 @@ std::vector<Row> modelled() {
        {"coroutines/await-after-comma-starts-early.cpp"},
        hoistAwaits},
       {"awaiter-ends-with-branch",
-       "The temporaries of a branch with an await end before their full-expression",
+       "The temporaries of a branch end with it if their full-expression has an await",
        {"coroutines/awaiter-in-condition-ends-early.cpp"},
        endTemporariesWithBranch},
       {"awaiter-ends-with-member",

@@ -104,6 +104,9 @@ Block split(const Block& block) {
   return steps;
 }
 
+/// Each of those is a statement of its own.
+bool isCaptureOfVariable(Site site) { return isIn(site, Lambda) && !isIn(site, Temporary); }
+
 bool hasAwait(llvm::ArrayRef<Site> sites) {
   return llvm::any_of(sites, [](Site site) { return isIn(site, Suspension); });
 }
@@ -139,14 +142,14 @@ void loseBesideAwait(Editor& editor, Rule rule) {
 
 void hoistAwaits(Editor& editor) {
   for (Site scope : awaitingScopes(editor))
-    if (split(as<Scope>(scope)->body) != as<Scope>(scope)->body)
+    if (llvm::none_of(editor.inside(scope), isCaptureOfVariable) && split(as<Scope>(scope)->body) != as<Scope>(scope)->body)
       editor.rewrite(scope, split);
 }
 
 void endTemporariesWithBranch(Editor& editor) {
   for (Site scope : awaitingScopes(editor))
     for (Site site : editor.inside(scope))
-      if (isOutermostBranch(site) && hasAwait(editor.inside(site)))
+      if (isOutermostBranch(site))
         if (Block ending = endingOf(editor, scope, editor.inside(site)); !ending.empty())
           editor.after(site, editor.wrongly(ending));
 }

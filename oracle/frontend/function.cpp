@@ -48,14 +48,24 @@ std::optional<core::SourceConstruct> constructOf(const Stmt* node) {
   }
 }
 
+bool hasAwait(const Expr* expression) {
+  bool isFound = false;
+  forEachNode(expression, [&](const Stmt& node) { isFound |= isa<CoroutineSuspendExpr>(node); });
+  return isFound;
+}
+
 /// Whether it only orders its operands, chooses among them or passes one on.
-bool onlySequences(const Expr* node, const core::Provenance& around) {
+bool onlySequences(const Expr* node) {
   if (const auto* binary = dyn_cast<BinaryOperator>(node))
-    return binary->isCommaOp() || binary->isLogicalOp() || binary->getOpcode() == BO_Assign;
+    return binary->isCommaOp() || binary->getOpcode() == BO_Assign ||
+           (binary->isLogicalOp() && hasAwait(binary->getRHS()));
+  if (const auto* unary = dyn_cast<UnaryOperator>(node))
+    return unary->getOpcode() == UO_LNot && onlySequences(unary->getSubExpr()->IgnoreParens());
   if (const auto* cast = dyn_cast<CastExpr>(node))
-    return llvm::is_contained({CK_ToVoid, CK_NoOp, CK_ConstructorConversion}, cast->getCastKind());
+    return llvm::is_contained({CK_ToVoid, CK_NoOp, CK_ConstructorConversion, CK_IntegralCast, CK_LValueToRValue},
+                              cast->getCastKind());
   if (isa<InitListExpr>(node))
-    return node->getType()->isRecordType() && !around.isIn(core::SourceConstruct::Temporary);
+    return node->getType()->isRecordType();
   return isa<ParenExpr, FullExpr, ConditionalOperator, CXXBindTemporaryExpr,
              MaterializeTemporaryExpr>(node);
 }
@@ -79,7 +89,7 @@ FunctionTranslator::At::At(FunctionTranslator& translator, const Stmt* construct
   std::optional<core::SourceConstruct> known = constructOf(construct);
   if (known)
     provenance.add(*known);
-  if (const auto* node = dyn_cast<Expr>(construct); node && !onlySequences(node, provenance))
+  if (const auto* node = dyn_cast<Expr>(construct); node && provenance.isIn(Coroutine) && !onlySequences(node))
     provenance.add(Operator);
   provenance.lists += known == List || known == Lambda ? 1 : 0;
 }

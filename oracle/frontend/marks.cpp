@@ -15,7 +15,7 @@ void emitStep(core::Builder& out, core::SourceConstruct end, core::Builder::Emit
 
 void emitTemporary(core::Builder& out, core::Builder::Emit contents) {
   llvm::SaveAndRestore outer(out.provenance.constructs);
-  remove(out.provenance, Operator);
+  out.provenance.add(Operator);
   out.provenance.add(Temporary);
   core::Block block = out.block(contents);
   if (!block.back().provenance.isIn(EndOfTemporary)) {

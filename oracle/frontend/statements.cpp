@@ -8,6 +8,18 @@ namespace unwindle::frontend {
 
 using core::Operation;
 
+namespace {
+
+/// The test of a loop is an operand of the negation that ends the loop.
+Operand asLoopTest(core::Builder& out, bool isDeclared, llvm::function_ref<Operand()> test) {
+  llvm::SaveAndRestore outer(out.provenance.constructs);
+  if (!isDeclared)
+    out.provenance.add(core::SourceConstruct::Operator);
+  return test();
+}
+
+} // namespace
+
 void FunctionTranslator::statement(const Stmt* node) {
   if (!node)
     return;
@@ -191,7 +203,7 @@ void FunctionTranslator::loop(const Stmt* contents, const DeclStmt* declaration,
   out.add(core::Loop{out.block([&] {
     block([&] {
       if (test)
-        out.branch(condition(declaration, test), [] {}, [&] { out.add(core::Goto{end}); });
+        out.branch(asLoopTest(out, declaration, [&] { return condition(declaration, test); }), [] {}, [&] { out.add(core::Goto{end}); });
       iteration(contents, end, element);
       statement(increment);
     });
@@ -203,7 +215,7 @@ void FunctionTranslator::doStatement(const DoStmt* node) {
   core::LabelId end = out.newLabel();
   out.add(core::Loop{out.block([&] {
     iteration(node->getBody(), end, nullptr);
-    out.branch(condition(nullptr, node->getCond()), [] {}, [&] { out.add(core::Goto{end}); });
+    out.branch(asLoopTest(out, false, [&] { return condition(nullptr, node->getCond()); }), [] {}, [&] { out.add(core::Goto{end}); });
   })});
   out.add(core::Label{end});
 }
