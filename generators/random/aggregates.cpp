@@ -1,9 +1,11 @@
 // Aggregates and arrays, and the lists that initialise them.
 
 #include "generators/random/classes.h"
+#include "generators/random/coroutines.h"
 #include "generators/random/expressions.h"
 
 #include <fmt/format.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace unwindle::random {
 namespace {
@@ -54,6 +56,7 @@ const Class& inventAggregate(Unit& unit) {
 }
 
 std::string aggregateList(Body& body, Site site, bool mayUseParentheses) {
+  const llvm::SaveAndRestore outside(body.mayAwait, mayAwaitInList(body));
   Unit& unit = body.unit;
   const Class& type = *site.type;
   const bool isDesignated = type.bases.empty() && unit.uses(Feature::Designators, 50);
@@ -89,6 +92,7 @@ std::string aggregateList(Body& body, Site site, bool mayUseParentheses) {
 }
 
 std::string elementList(Body& body, Site site, unsigned length, bool mayOmitSome) {
+  const llvm::SaveAndRestore outside(body.mayAwait, mayAwaitInList(body));
   unsigned written = length;
   if (mayOmitSome && site.type->hasDefaultConstructor && body.random.percent(40))
     written = body.random.below(length);

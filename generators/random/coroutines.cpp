@@ -14,7 +14,7 @@ namespace {
 
 constexpr unsigned awaitCost = 3;
 
-// GCC fails most functions that mix these with an await in one statement, in too many ways to know
+// GCC fails most functions that mix an await with these or with a list, in too many ways to know
 // them all. So most cases keep them apart.
 constexpr Features apartFromAwaits{Feature::Conditionals, Feature::RangeFor, Feature::Bindings,
                                    Feature::References, Feature::InitializerLists};
@@ -219,6 +219,8 @@ void inventCoroutineLibrary(Unit& unit) {
   for (unsigned count = unit.random.between(1, 3); count > 0; --count)
     defineHelper(unit, Helper::Coroutine);
 }
+
+bool mayAwaitInList(const Body& body) { return body.mayAwait && mixesFreely(body.unit); }
 
 Features featuresOfNextStatement(Body& body) {
   Features features = body.unit.features;

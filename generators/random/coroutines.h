@@ -10,4 +10,7 @@ void inventCoroutineLibrary(Unit& unit);
 /// In a coroutine, it may be fewer than the case has, so that the statement can await.
 Features featuresOfNextStatement(Body& body);
 
+/// In most cases, no element of an aggregate, array or closure awaits.
+bool mayAwaitInList(const Body& body);
+
 } // namespace unwindle::random

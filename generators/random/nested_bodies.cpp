@@ -1,8 +1,10 @@
 // Expressions that hold statements: lambdas, and GNU's statement expressions.
 
+#include "generators/random/coroutines.h"
 #include "generators/random/statements.h"
 
 #include <fmt/format.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace unwindle::random {
 namespace {
@@ -11,6 +13,7 @@ namespace {
 constexpr unsigned mostCaptures = 2;
 
 std::string captures(Body& outer, Body& inner, Site site) {
+  const llvm::SaveAndRestore outside(outer.mayAwait, mayAwaitInList(outer));
   std::vector<std::string> items{"&"};
   for (unsigned count = outer.random.between(0, mostCaptures); count > 0; --count) {
     const Variable* copied = outer.random.pickIf(outer.variables, [&](const Variable& each) {

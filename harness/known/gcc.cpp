@@ -62,6 +62,10 @@ std::vector<Row> modelled() {
        "The temporaries of a branch end with it if their full-expression has an await",
        {"coroutines/awaiter-in-condition-ends-early.cpp"},
        endTemporariesWithBranch},
+      {"branch-temporary-leaks",
+       "A temporary of a branch beside an await leaks when another throws from its destructor",
+       {"coroutines/conditional-await-leaks-temporary.cpp"},
+       leakTemporariesOfBranch},
       {"awaiter-ends-with-member",
        "The temporaries of a member's initialiser with an await end before the next member",
        {"coroutines/awaiter-ends-with-member.cpp"},
@@ -90,8 +94,33 @@ std::vector<Row> modelled() {
   };
 }
 
+std::vector<Row> modelledInOlderReleases() {
+  return {
+      {"extended-temporary-leaks",
+       "An extended temporary leaks when the rest of its aggregate throws",
+       {"bugs/nested-list-extended-temporary-leaks.cpp"},
+       leakExtendedInList, "", 16},
+      {"finished-new-array-destroyed",
+       "A finished array from new is destroyed by a later throw",
+       {"bugs/array-new-then-throw.cpp"},
+       keepFinishedNewArray, "GCC Bugzilla PR117827", 16, true},
+      {"condition-ends-before-increment",
+       "The condition variable of a for loop ends before the increment",
+       {"bugs/for-condition-var-before-increment.cpp"},
+       endConditionBeforeIncrement, "GCC Bugzilla PR86769", 16, true},
+      {"binding-temporary-ends-early",
+       "A temporary of a structured binding ends before its calls of get",
+       {"bugs/structured-binding-temp-order.cpp"},
+       endBindingTemporaryEarly, "CWG2867", 16},
+  };
+}
+
 } // namespace
 
-std::vector<Row> bugsOfGcc() { return modelled(); }
+std::vector<Row> bugsOfGcc() {
+  std::vector<Row> rows = modelled();
+  llvm::append_range(rows, modelledInOlderReleases());
+  return rows;
+}
 
 } // namespace unwindle::known

@@ -122,11 +122,15 @@ llvm::SetVector<Site> awaitingScopes(const Editor& editor) {
   return scopes;
 }
 
+bool endsWith(const Editor& editor, Site site, Site scope) {
+  return as<Cleanup>(site) && isTemporary(cleanupAt(site).rule) && editor.ownerOf(site) == scope;
+}
+
 /// Statements that end the temporaries that arise at these sites, newest first.
 Block endingOf(Editor& editor, Site scope, llvm::ArrayRef<Site> sites) {
   Block steps;
   for (Site site : llvm::reverse(sites))
-    if (as<Cleanup>(site) && isTemporary(cleanupAt(site).rule) && editor.ownerOf(site) == scope)
+    if (endsWith(editor, site, scope))
       llvm::append_range(steps, editor.runNow(site));
   return steps;
 }
@@ -152,6 +156,22 @@ void endTemporariesWithBranch(Editor& editor) {
       if (isOutermostBranch(site))
         if (Block ending = endingOf(editor, scope, editor.inside(site)); !ending.empty())
           editor.after(site, editor.wrongly(ending));
+}
+
+void leakTemporariesOfBranch(Editor& editor) {
+  for (Site scope : awaitingScopes(editor))
+    for (Site branch : editor.inside(scope)) {
+      llvm::ArrayRef<Site> arms = editor.inside(branch);
+      if (!isOutermostBranch(branch) ||
+          llvm::none_of(arms, [&](Site site) { return editor.mayThrowWhenRun(site); }))
+        continue;
+      Block steps;
+      for (Site site : arms)
+        if (endsWith(editor, site, scope))
+          steps.push_back({Cancel{cleanupAt(site).id}});
+      llvm::append_range(steps, endingOf(editor, scope, arms));
+      editor.after(branch, editor.wrongly(steps));
+    }
 }
 
 void endTemporariesWithMember(Editor& editor) {

@@ -114,4 +114,10 @@ void leakExceptionInDefault(Editor& editor) {
       editor.lose(cleanup, RunsOn::Unwinding);
 }
 
+void keepFinishedNewArray(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::AggregateElement))
+    if (isIn(cleanup, NewArray) && !isInDefault(cleanup))
+      editor.keepForUnwinding(cleanup, editor.cancelsOf(cleanup)[0]);
+}
+
 } // namespace unwindle::known::gcc

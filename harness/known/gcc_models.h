@@ -14,12 +14,16 @@ void endExtendedBeforeVariable(Editor& editor);
 void repeatExtendedWhenTemporaryThrows(Editor& editor);
 void leakExtendedArray(Editor& editor);
 void repeatBoundTemporary(Editor& editor);
+void endBindingTemporaryEarly(Editor& editor);
+void leakExtendedInList(Editor& editor);
+void endConditionBeforeIncrement(Editor& editor);
 void endCastTemporaryEarly(Editor& editor);
 void endRangeArgumentsInTextOrder(Editor& editor);
 
 // gcc_coroutines.cpp
 void hoistAwaits(Editor& editor);
 void endTemporariesWithBranch(Editor& editor);
+void leakTemporariesOfBranch(Editor& editor);
 void endTemporariesWithMember(Editor& editor);
 void leakAwaitedVariable(Editor& editor);
 void leakArrayBesideAwait(Editor& editor);
@@ -30,6 +34,7 @@ void leakExceptionBesideAwait(Editor& editor);
 void flattenNestedLists(Editor& editor);
 void repeatFinishedRows(Editor& editor);
 void leakListAfterComma(Editor& editor);
+void keepFinishedNewArray(Editor& editor);
 void leakNewInDefault(Editor& editor);
 void leakExceptionInDefault(Editor& editor);
 

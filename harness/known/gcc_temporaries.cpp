@@ -34,6 +34,20 @@ std::vector<Site> outlasting(const Editor& editor, Site initializer, llvm::Array
   return found;
 }
 
+Site scopeOfInitializer(const Editor& editor, Site cleanup) {
+  Site initializer = editor.initializerOf(cleanup);
+  return initializer ? initializer : editor.ownerOf(cleanup);
+}
+
+llvm::ArrayRef<Site> restOfBinding(const Editor& editor, Site cleanup) {
+  Site owner = editor.ownerOf(cleanup);
+  bool hasParts = false;
+  return editor.restOf(owner, cleanup).take_while([&](Site site) {
+    bool hadParts = std::exchange(hasParts, isIn(site, BindingPart));
+    return isIn(site, Binding) && (hasParts || !hadParts);
+  });
+}
+
 /// The first guard is around each destructor of a temporary. The second is a temporary itself.
 void guardTwice(Editor& editor, Site initializer, llvm::ArrayRef<Site> extended) {
   Block steps;
@@ -92,36 +106,74 @@ void repeatBoundTemporary(Editor& editor) {
   for (Site cleanup : editor.cleanups(Rule::ExtendedTemporary)) {
     if (!isIn(cleanup, Binding) || isIn(cleanup, BindingPart))
       continue;
-    Site initializer = editor.initializerOf(cleanup);
-    Site scope = initializer ? initializer : editor.ownerOf(cleanup);
-    Register isInGet = editor.newFlag();
-    bool hasGet = false;
-    for (Site site : editor.restOf(scope, cleanup)) {
-      if (!isIn(site, Binding))
-        break;
+    for (Site site : restOfBinding(editor, cleanup)) {
       if (!isIn(site, BindingPart) || editor.isInCleanup(site) || !editor.mayThrow(site))
         continue;
-      hasGet = true;
-      editor.before(site, Editor::set(isInGet, true));
-      editor.after(site, Editor::set(isInGet, false));
+      Statement again = editor.wrongly(editor.copyOf(cleanupAt(cleanup).body));
+      Statement guard = editor.newCleanup(RunsOn::Unwinding, editor.ownerOf(cleanup),
+                                          {Editor::when(editor.isPending(cleanup), {again})});
+      editor.before(site, guard);
+      editor.after(site, {Cancel{cleanupAt(&guard).id}});
     }
-    if (!hasGet)
+  }
+}
+
+void endBindingTemporaryEarly(Editor& editor) {
+  llvm::MapVector<Site, Block> byFirstPart;
+  std::vector<Site> temporaries = editor.cleanups(Rule::BindingTemporary);
+  for (Site cleanup : llvm::reverse(temporaries)) {
+    llvm::ArrayRef<Site> rest = restOfBinding(editor, cleanup).drop_until(
+        [](Site site) { return isIn(site, BindingPart); });
+    if (!rest.empty() && !isIn(cleanup, BindingPart))
+      llvm::append_range(byFirstPart[rest[0]], editor.runNow(cleanup));
+  }
+  for (const auto& [part, ending] : byFirstPart)
+    editor.before(part, editor.wrongly(ending));
+}
+
+void leakExtendedInList(Editor& editor) {
+  for (Site cleanup : editor.cleanups(extendedRules)) {
+    Site initializer = editor.initializerOf(cleanup);
+    llvm::ArrayRef<Site> rest =
+        editor.restOf(scopeOfInitializer(editor, cleanup), cleanup).take_while([&](Site site) {
+          return initializer || site->provenance.olderLists != 0;
+        });
+    if (cleanup->provenance.lists == 0 || rest.empty())
       continue;
-    Statement again = editor.wrongly(editor.copyOf(cleanupAt(cleanup).body));
-    editor.before(cleanup, Editor::set(isInGet, false));
-    editor.before(cleanup,
-                  editor.newCleanup(RunsOn::Unwinding, editor.ownerOf(cleanup), {Editor::when(isInGet, {again})}));
+    Register isInList = editor.newFlag();
+    editor.before(cleanup, Editor::set(isInList, false));
+    editor.lose(cleanup, RunsOn::Unwinding, isInList);
+    for (Site site : rest)
+      if (editor.mayThrow(site) && !editor.isInCleanup(site)) {
+        editor.before(site, Editor::set(isInList, true));
+        editor.after(site, Editor::set(isInList, false));
+      }
+  }
+}
+
+void endConditionBeforeIncrement(Editor& editor) {
+  for (Site loop : editor.all()) {
+    if (!as<core::Loop>(loop) || editor.inside(loop).empty() || !as<Scope>(editor.inside(loop)[0]))
+      continue;
+    Site round = editor.inside(loop)[0];
+    Block ending;
+    std::vector<Site> cleanups = editor.cleanupsOwnedBy(round);
+    for (Site cleanup : llvm::reverse(cleanups))
+      if (isIn(cleanup, Condition))
+        llvm::append_range(ending, editor.runNow(cleanup));
+    // The increment follows the label of `continue`.
+    for (const Statement& each : llvm::drop_end(as<Scope>(round)->body))
+      if (as<Label>(&each) && each.location == loop->location && !ending.empty())
+        editor.after(&each, editor.wrongly(ending));
   }
 }
 
 void endCastTemporaryEarly(Editor& editor) {
   for (Site cleanup : editor.cleanups(extendedRules))
-    if (!isIn(cleanup, MemberOfCast) || isIn(cleanup, List))
-      continue;
-    else if (Site initializer = editor.initializerOf(cleanup))
-      editor.after(cleanup, editor.wrongly(editor.moved(cleanup, initializer)));
-    else
-      editor.after(cleanup, editor.wrongly(editor.runNow(cleanup)));
+    if (Site initializer = editor.initializerOf(cleanup);
+        isIn(cleanup, MemberOfCast) && (initializer || !isIn(cleanup, List)))
+      editor.after(cleanup, editor.wrongly(initializer ? editor.moved(cleanup, initializer)
+                                                       : editor.runNow(cleanup)));
 }
 
 void endRangeArgumentsInTextOrder(Editor& editor) {
