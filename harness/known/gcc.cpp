@@ -96,6 +96,14 @@ std::vector<Row> modelled() {
 
 std::vector<Row> modelledInOlderReleases() {
   return {
+      {"returned-variable-leaks",
+       "A returned variable leaks when a destructor throws during its return",
+       {"bugs/returned-variable-leaks.cpp"},
+       loseReturnedVariable, "GCC Bugzilla PR33799", 13},
+      {"result-in-try-destroyed-twice",
+       "The returned object is destroyed twice when a destructor throws in a try block",
+       {"bugs/result-in-try-destroyed-twice.cpp"},
+       destroyResultAtEachTry, "GCC Bugzilla PR33799", 16, true},
       {"extended-temporary-leaks",
        "An extended temporary leaks when the rest of its aggregate throws",
        {"bugs/nested-list-extended-temporary-leaks.cpp"},
@@ -120,6 +128,7 @@ std::vector<Row> modelledInOlderReleases() {
 std::vector<Row> bugsOfGcc() {
   std::vector<Row> rows = modelled();
   llvm::append_range(rows, modelledInOlderReleases());
+  llvm::append_range(rows, reproduced());
   return rows;
 }
 

@@ -3,11 +3,13 @@
 // The models of GCC's bugs. gcc.cpp gives each its title and its case.
 
 #include "harness/known/shared_models.h"
+#include "harness/known/shipped.h"
 
 namespace unwindle::known::gcc {
 
 // gcc_returns.cpp
 void destroyResultLate(Editor& editor);
+void destroyResultAtEachTry(Editor& editor);
 
 // gcc_temporaries.cpp
 void endExtendedBeforeVariable(Editor& editor);
@@ -37,5 +39,8 @@ void leakListAfterComma(Editor& editor);
 void keepFinishedNewArray(Editor& editor);
 void leakNewInDefault(Editor& editor);
 void leakExceptionInDefault(Editor& editor);
+
+/// The bugs that have no model, in gcc_reproducers.cpp.
+std::vector<Row> reproduced();
 
 } // namespace unwindle::known::gcc

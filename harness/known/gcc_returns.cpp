@@ -27,9 +27,10 @@ std::vector<Site> testsAround(const Editor& editor, Site site) {
 }
 
 /// If an exception leaves the scope with the flag set, the cleanup runs after all of the scope's.
-void runLast(Editor& editor, Site scope, Register flag, Site cleanup) {
+void runLast(Editor& editor, Site scope, Register flag, Site cleanup, bool clearsFlag) {
   Block body = editor.copyOf(cleanupAt(cleanup).body);
-  body.insert(body.begin(), Editor::set(flag, false));
+  if (clearsFlag)
+    body.insert(body.begin(), Editor::set(flag, false));
   Statement test = editor.newCleanup(RunsOn::Unwinding, scope, {Editor::when(flag, body)});
   Statement passed = editor.newCleanup(RunsOn::Normal, scope, {{Cancel{cleanupAt(&test).id}}});
   editor.atStartOf(scope, test);
@@ -37,10 +38,10 @@ void runLast(Editor& editor, Site scope, Register flag, Site cleanup) {
 }
 
 /// Statements that leave the cleanup to the next test of the flag.
-Statement postponed(Editor& editor, Site cleanup) {
+Statement postponed(Editor& editor, Site cleanup, bool clearsFlag = true) {
   Register flag = editor.newFlag();
   for (Site scope : testsAround(editor, cleanup))
-    runLast(editor, scope, flag, cleanup);
+    runLast(editor, scope, flag, cleanup, clearsFlag);
   return editor.wrongly({{Cancel{cleanupAt(cleanup).id}}, Editor::set(flag, true)});
 }
 
@@ -76,6 +77,13 @@ void destroyResultLate(Editor& editor) {
         Editor::when(whileReturning(editor, cleanup, returns), {postponed(editor, cleanup)});
     editor.after(cleanup, editor.newCleanup(RunsOn::Normal, editor.ownerOf(cleanup), {late}));
   });
+}
+
+void destroyResultAtEachTry(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::ReturnedObject))
+    if (followsThrowingCleanup(editor, cleanup) && testsAround(editor, cleanup).size() > 1)
+      editor.after(cleanup, editor.newCleanup(RunsOn::Unwinding, editor.ownerOf(cleanup),
+                                              {postponed(editor, cleanup, /*clearsFlag=*/false)}));
 }
 
 } // namespace unwindle::known::gcc

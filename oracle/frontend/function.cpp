@@ -64,10 +64,14 @@ bool onlySequences(const Expr* node) {
   if (const auto* cast = dyn_cast<CastExpr>(node))
     return llvm::is_contained({CK_ToVoid, CK_NoOp, CK_ConstructorConversion, CK_IntegralCast, CK_LValueToRValue},
                               cast->getCastKind());
-  if (isa<InitListExpr>(node))
-    return node->getType()->isRecordType();
   return isa<ParenExpr, FullExpr, ConditionalOperator, CXXBindTemporaryExpr,
              MaterializeTemporaryExpr>(node);
+}
+
+bool isListOfVariable(const Expr* node, const core::Provenance& around) {
+  using enum core::SourceConstruct;
+  return isa<InitListExpr>(node) && node->getType()->isRecordType() && !around.isIn(Comma) &&
+         !around.isIn(Conditional);
 }
 
 } // namespace
@@ -89,7 +93,7 @@ FunctionTranslator::At::At(FunctionTranslator& translator, const Stmt* construct
   std::optional<core::SourceConstruct> known = constructOf(construct);
   if (known)
     provenance.add(*known);
-  if (const auto* node = dyn_cast<Expr>(construct); node && provenance.isIn(Coroutine) && !onlySequences(node))
+  if (const auto* node = dyn_cast<Expr>(construct); node && provenance.isIn(Coroutine) && !onlySequences(node) && !isListOfVariable(node, provenance))
     provenance.add(Operator);
   provenance.lists += known == List || known == Lambda ? 1 : 0;
 }
