@@ -1,8 +1,7 @@
 // source: none
 // basis: firm
 // rule: extended-temporary: [except.ctor] an array that a reference extends is destroyed when a temporary of its initialiser throws from its destructor.
-// trace: f [~Throws#1=throw] corpus/bugs/extended-array-leaks.cpp:7:6: f (1 path, sampled)
-  T(1) ~Throws() throw ~T() escapes    [~Throws#1=throw]
+// trace: f [~Throws#1=throw] T(1) ~Throws() throw ~T() escapes
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "f"
 struct T { T(int); ~T(); };
 struct Throws { ~Throws() noexcept(false); };

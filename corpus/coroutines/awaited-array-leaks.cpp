@@ -2,8 +2,7 @@
 // flags: -std=c++20
 // basis: firm
 // rule: aggregate-element: [except.ctor] when an element of an array throws, the finished ones are destroyed, also after an await.
-// trace: f [T#2=throw] corpus/coroutines/awaited-array-leaks.cpp:18:6: f (1 path, sampled)
-  Value::await_resume(@1)=0 T@2(0) T@3(1) throw ~T@2() returns    [T#2=throw]
+// trace: f [T#2=throw] Value::await_resume(@1)=0 T@2(0) T@3(1) throw ~T@2() returns
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2 => "f"
 #include <coroutine>
 struct Task {

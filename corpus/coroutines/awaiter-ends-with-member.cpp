@@ -2,8 +2,7 @@
 // flags: -std=c++20
 // basis: firm
 // rule: temporary: [class.temporary] an awaiter in the initialiser of one member lasts until the whole aggregate is built.
-// trace: f [seed=0] corpus/coroutines/awaiter-ends-with-member.cpp:19:6: f (1 path, sampled)
-  Value::await_resume(@1)=0 make()=99 ~Value@1() returns    [seed=0]
+// trace: f [seed=0] Value::await_resume(@1)=0 make()=99 ~Value@1() returns
 // shows-on: g++-16 -O0/-O2 => "f"
 #include <coroutine>
 struct Task {

@@ -55,7 +55,7 @@ std::vector<Row> modelled() {
        {"bugs/range-parameters-in-order-of-construction.cpp"},
        endRangeArgumentsInTextOrder},
       {"await-runs-early",
-       "Awaits and temporaries run before the earlier parts of their list or expression",
+       "Awaits and temporaries run before the earlier parts of their list or expression, even in a branch that is not taken",
        {"coroutines/await-after-comma-starts-early.cpp"},
        hoistAwaits},
       {"awaiter-ends-with-branch",

@@ -17,7 +17,7 @@ std::vector<Row> inGcc16() {
       {"await-after-conditional-temporary", "An await after a conditional temporary crashes the compiler", {"coroutines/await-after-conditional-temporary.cpp"}},
       {"await-as-shared-operand", "An await as the shared operand of ?: crashes the compiler", {"coroutines/await-as-shared-operand.cpp"}},
       {"await-before-range-conditional", "An await before a conditional range crashes the compiler", {"coroutines/await-before-range-conditional.cpp"}},
-      {"branch-not-taken", "A coroutine does some of a branch of a conditional that is not taken", {"coroutines/await-in-branch-not-taken.cpp", "coroutines/throw-in-branch-not-taken.cpp", "coroutines/range-branch-never-built.cpp"}},
+      {"branch-not-taken", "A conditional range in a coroutine destroys the branch that was not taken", {"coroutines/range-branch-never-built.cpp"}},
       {"await-in-range", "An await in a range initialiser ends its temporaries early, or never", {"coroutines/range-awaiter-ends-early.cpp", "coroutines/awaited-range-argument-leaks.cpp"}},
   };
 }
@@ -26,6 +26,7 @@ std::vector<Row> lastSeenInGcc12() {
   return {
       {"returned-variable-jumped-over", "A returned variable leaks on a jump back past its declaration", {"bugs/nrvo-goto-backwards.cpp"}, nullptr, "GCC Bugzilla PR92407", 16},
       {"shared-operand-copied", "The shared operand of ?: is copied as bytes, and destroyed twice", {"bugs/gnu-elvis-class-operand.cpp"}, nullptr, "", 16},
+      {"member-pointer-does-not-extend", "A temporary is not extended through a pointer to a member", {"combined/extension-through-casts-and-conditionals.cpp"}, nullptr, "", 16},
       {"copy-through-cast", "A trivial copy through a cast is left out of a list", {"bugs/copy-through-cast-is-elided.cpp"}, nullptr, "", 16},
       {"array-after-comma", "An array member of an aggregate after a comma is destroyed twice", {"bugs/array-after-comma-destroyed-twice.cpp"}, nullptr, "", 16},
       {"copied-beside-await", "An object that is built beside an await is copied as bytes, and destroyed twice", {"coroutines/lambda-capture-in-await.cpp"}, nullptr, "GCC Bugzilla PR99576", 13},

@@ -34,9 +34,11 @@ std::vector<Site> outlasting(const Editor& editor, Site initializer, llvm::Array
   return found;
 }
 
-Site scopeOfInitializer(const Editor& editor, Site cleanup) {
-  Site initializer = editor.initializerOf(cleanup);
-  return initializer ? initializer : editor.ownerOf(cleanup);
+/// What follows the cleanup in the outermost list around it.
+llvm::ArrayRef<Site> restOfList(const Editor& editor, Site cleanup) {
+  return editor.restOf(editor.ownerOf(cleanup), cleanup).take_while([](Site site) {
+    return site->provenance.olderLists != 0;
+  });
 }
 
 llvm::ArrayRef<Site> restOfBinding(const Editor& editor, Site cleanup) {
@@ -134,10 +136,7 @@ void endBindingTemporaryEarly(Editor& editor) {
 void leakExtendedInList(Editor& editor) {
   for (Site cleanup : editor.cleanups(extendedRules)) {
     Site initializer = editor.initializerOf(cleanup);
-    llvm::ArrayRef<Site> rest =
-        editor.restOf(scopeOfInitializer(editor, cleanup), cleanup).take_while([&](Site site) {
-          return initializer || site->provenance.olderLists != 0;
-        });
+    llvm::ArrayRef<Site> rest = initializer ? editor.restOf(initializer, cleanup) : restOfList(editor, cleanup);
     if (cleanup->provenance.lists == 0 || rest.empty())
       continue;
     Register isInList = editor.newFlag();
@@ -170,10 +169,14 @@ void endConditionBeforeIncrement(Editor& editor) {
 
 void endCastTemporaryEarly(Editor& editor) {
   for (Site cleanup : editor.cleanups(extendedRules))
-    if (Site initializer = editor.initializerOf(cleanup);
-        isIn(cleanup, MemberOfCast) && (initializer || !isIn(cleanup, List)))
-      editor.after(cleanup, editor.wrongly(initializer ? editor.moved(cleanup, initializer)
-                                                       : editor.runNow(cleanup)));
+  {
+    if (!isIn(cleanup, MemberOfCast))
+      continue;
+    if (Site initializer = editor.initializerOf(cleanup))
+      editor.after(cleanup, editor.wrongly(editor.moved(cleanup, initializer)));
+    else if (llvm::none_of(restOfList(editor, cleanup), as<Call>))
+      editor.after(cleanup, editor.wrongly(editor.runNow(cleanup)));
+  }
 }
 
 void endRangeArgumentsInTextOrder(Editor& editor) {
