@@ -203,7 +203,8 @@ void leakArrayBesideAwait(Editor& editor) {
   for (Site scope : awaitingScopes(editor))
     for (Site site : editor.inside(scope))
       if (site->provenance.object == ObjectKind::ArrayPart &&
-          hasAwait(editor.between(site, editor.cancelsOf(site)[0])))
+          (isIn(site, InitializerList) || isIn(site, NewArray) ||
+           hasAwait(editor.between(site, editor.cancelsOf(site)[0]))))
         editor.lose(site, RunsOn::Unwinding);
 }
 

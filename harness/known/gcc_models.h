@@ -9,6 +9,7 @@ namespace unwindle::known::gcc {
 
 // gcc_returns.cpp
 void destroyResultLate(Editor& editor);
+void leakResultAfterLabel(Editor& editor);
 void destroyResultAtEachTry(Editor& editor);
 
 // gcc_temporaries.cpp
@@ -19,6 +20,7 @@ void repeatBoundTemporary(Editor& editor);
 void endBindingTemporaryEarly(Editor& editor);
 void leakExtendedInList(Editor& editor);
 void endConditionBeforeIncrement(Editor& editor);
+void copySharedOperandAsBytes(Editor& editor);
 void endCastTemporaryEarly(Editor& editor);
 void endRangeArgumentsInTextOrder(Editor& editor);
 

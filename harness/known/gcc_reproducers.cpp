@@ -25,7 +25,8 @@ std::vector<Row> inGcc16() {
 std::vector<Row> lastSeenInGcc12() {
   return {
       {"returned-variable-jumped-over", "A returned variable leaks on a jump back past its declaration", {"bugs/nrvo-goto-backwards.cpp"}, nullptr, "GCC Bugzilla PR92407", 16},
-      {"shared-operand-copied", "The shared operand of ?: is copied as bytes, and destroyed twice", {"bugs/gnu-elvis-class-operand.cpp"}, nullptr, "", 16},
+      {"return-before-try", "A return before a try block crashes the compiler if a destructor may throw", {"bugs/return-before-try.cpp"}, nullptr, "", 13},
+      {"empty-braces-in-template", "Empty braces for an array member crash the compiler in a template", {"bugs/empty-braces-in-template.cpp"}, nullptr, "", 16},
       {"member-pointer-does-not-extend", "A temporary is not extended through a pointer to a member", {"combined/extension-through-casts-and-conditionals.cpp"}, nullptr, "", 16},
       {"copy-through-cast", "A trivial copy through a cast is left out of a list", {"bugs/copy-through-cast-is-elided.cpp"}, nullptr, "", 16},
       {"array-after-comma", "An array member of an aggregate after a comma is destroyed twice", {"bugs/array-after-comma-destroyed-twice.cpp"}, nullptr, "", 16},

@@ -63,6 +63,22 @@ Register whileReturning(Editor& editor, Site cleanup, llvm::ArrayRef<Site> retur
   return flag;
 }
 
+/// The labels that a loop needs have its location.
+bool isWrittenLabel(const Editor& editor, Site site) {
+  return as<Label>(site) && llvm::none_of(editor.all(), [&](Site each) {
+           return as<Loop>(each) && each->location == site->location;
+         });
+}
+
+/// The outermost block of a function with a result ends in a stop.
+bool hasOutermostVariableAfterLabel(const Editor& editor) {
+  llvm::ArrayRef<Site> rest =
+      editor.all().drop_until([&](Site site) { return isWrittenLabel(editor, site); });
+  return llvm::any_of(rest, [&](Site site) {
+    return as<Cleanup>(site) && as<Stop>(&as<Scope>(editor.ownerOf(site))->body.back());
+  });
+}
+
 } // namespace
 
 void destroyResultLate(Editor& editor) {
@@ -84,6 +100,13 @@ void destroyResultAtEachTry(Editor& editor) {
     if (followsThrowingCleanup(editor, cleanup) && testsAround(editor, cleanup).size() > 1)
       editor.after(cleanup, editor.newCleanup(RunsOn::Unwinding, editor.ownerOf(cleanup),
                                               {postponed(editor, cleanup, /*clearsFlag=*/false)}));
+}
+
+void leakResultAfterLabel(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::ReturnedObject))
+    if (followsThrowingCleanup(editor, cleanup) && testsAround(editor, cleanup).size() == 1 &&
+        hasOutermostVariableAfterLabel(editor))
+      editor.lose(cleanup, RunsOn::Unwinding);
 }
 
 } // namespace unwindle::known::gcc

@@ -50,6 +50,31 @@ llvm::ArrayRef<Site> restOfBinding(const Editor& editor, Site cleanup) {
   });
 }
 
+/// If the call throws, the cleanup runs at once, and again after the rest of its declaration.
+void runFirstAndLast(Editor& editor, Site cleanup, Site call) {
+  Site owner = editor.ownerOf(cleanup);
+  Site start = editor.initializerOf(cleanup) ? editor.initializerOf(cleanup) : cleanup;
+  Register hasRun = editor.newFlag();
+  editor.before(start, Editor::set(hasRun, false));
+  editor.before(start, editor.newCleanup(RunsOn::Unwinding, owner,
+                                         {Editor::when(hasRun, editor.copyOf(cleanupAt(cleanup).body))}));
+  Block first = editor.runNow(cleanup);
+  first.insert(first.begin(), Editor::when(editor.isPending(cleanup), {Editor::set(hasRun, true)}));
+  Statement guard = editor.newCleanup(RunsOn::Unwinding, owner, {editor.wrongly(first)});
+  editor.before(call, guard);
+  editor.after(call, {Cancel{cleanupAt(&guard).id}});
+}
+
+/// The branch that copies or moves the shared operand of ?:, given the choice not to do so.
+const Block* copyOfShared(const Editor& editor, Site choice) {
+  Operand isElided = as<Compute>(&as<Choose>(choice)->options[0][0])->result;
+  for (Site site : editor.restOf(editor.parentOf(choice), choice))
+    if (const If* test = as<If>(site); test && test->condition == isElided &&
+                                       test->otherwise.size() == 1 && as<If>(&test->otherwise[0]))
+      return &as<If>(&test->otherwise[0])->then;
+  return nullptr;
+}
+
 /// The first guard is around each destructor of a temporary. The second is a temporary itself.
 void guardTwice(Editor& editor, Site initializer, llvm::ArrayRef<Site> extended) {
   Block steps;
@@ -105,19 +130,11 @@ void leakExtendedArray(Editor& editor) {
 }
 
 void repeatBoundTemporary(Editor& editor) {
-  for (Site cleanup : editor.cleanups(Rule::ExtendedTemporary)) {
-    if (!isIn(cleanup, Binding) || isIn(cleanup, BindingPart))
-      continue;
-    for (Site site : restOfBinding(editor, cleanup)) {
-      if (!isIn(site, BindingPart) || editor.isInCleanup(site) || !editor.mayThrow(site))
-        continue;
-      Statement again = editor.wrongly(editor.copyOf(cleanupAt(cleanup).body));
-      Statement guard = editor.newCleanup(RunsOn::Unwinding, editor.ownerOf(cleanup),
-                                          {Editor::when(editor.isPending(cleanup), {again})});
-      editor.before(site, guard);
-      editor.after(site, {Cancel{cleanupAt(&guard).id}});
-    }
-  }
+  for (Site cleanup : editor.cleanups(Rule::ExtendedTemporary))
+    if (isIn(cleanup, Binding) && !isIn(cleanup, BindingPart))
+      for (Site site : restOfBinding(editor, cleanup))
+        if (isIn(site, BindingPart) && !editor.isInCleanup(site) && editor.mayThrow(site))
+          runFirstAndLast(editor, cleanup, site);
 }
 
 void endBindingTemporaryEarly(Editor& editor) {
@@ -191,6 +208,22 @@ void endRangeArgumentsInTextOrder(Editor& editor) {
     for (Site cleanup : cleanups)
       llvm::append_range(moves, editor.moved(cleanup, editor.ownerOf(cleanup)));
     editor.after(initializer, editor.wrongly(moves));
+  }
+}
+
+void copySharedOperandAsBytes(Editor& editor) {
+  for (Site choice : editor.all()) {
+    if (!as<Choose>(choice) || as<Choose>(choice)->latitude != Latitude::PrvalueElision ||
+        !isIn(choice, Elvis) || !editor.parentOf(choice))
+      continue;
+    const Live* shared = as<Live>(editor.restOf(editor.parentOf(choice), choice)[0]);
+    const Block* copy = copyOfShared(editor, choice);
+    const Call* call = shared && copy && !copy->empty() ? as<Call>(&copy->back()) : nullptr;
+    if (!call || call->arguments.empty())
+      continue;
+    Perform bytes{{}, Primitive::CopyBytes,
+                  {call->arguments[0], shared->slot, constant(editor.function.slots[shared->slot].size)}};
+    editor.after(&copy->back(), Editor::when(editor.skip(&copy->back()), {{bytes}}));
   }
 }
 
