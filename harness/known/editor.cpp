@@ -4,7 +4,6 @@
 
 #include <map>
 
-
 namespace unwindle::known {
 
 using namespace core;
@@ -244,7 +243,8 @@ void Editor::apply(const Block& original, Block& copy) {
       scope->body.insert(scope->body.begin(), own.first.begin(), own.first.end());
       llvm::append_range(scope->body, own.last);
       if (own.change)
-        statement = {If{own.isChanged, copyOf({{Scope{scope->id, own.change(scope->body)}}}), {statement}}};
+        statement = {
+            If{own.isChanged, copyOf({{Scope{scope->id, own.change(scope->body)}}}), {statement}}};
     }
     for (Register flag : own.skipFlags)
       statement = {If{flag, {}, {statement}}};

@@ -20,7 +20,8 @@ using Statements = llvm::ArrayRef<Statement>;
 size_t lengthOfTemporary(Statements statements) {
   int depth = 0;
   for (auto [index, statement] : llvm::enumerate(statements)) {
-    depth += (isIn(&statement, StartOfTemporary) ? 1 : 0) - (isIn(&statement, EndOfTemporary) ? 1 : 0);
+    depth +=
+        (isIn(&statement, StartOfTemporary) ? 1 : 0) - (isIn(&statement, EndOfTemporary) ? 1 : 0);
     if (depth == 0)
       return index + 1;
   }
@@ -116,8 +117,8 @@ llvm::SetVector<Site> awaitingScopes(const Editor& editor) {
   llvm::SetVector<Site> scopes;
   for (Site site : editor.all())
     if (as<Live>(site) && isIn(site, Await) && !isIn(site, RangeInitializer))
-      if (Site scope = scopeAround(editor, site); as<Scope>(scope)->id == as<Live>(site)->owner &&
-                                                  hasAwait(editor.inside(scope)))
+      if (Site scope = scopeAround(editor, site);
+          as<Scope>(scope)->id == as<Live>(site)->owner && hasAwait(editor.inside(scope)))
         scopes.insert(scope);
   return scopes;
 }
@@ -146,7 +147,8 @@ void loseBesideAwait(Editor& editor, Rule rule) {
 
 void hoistAwaits(Editor& editor) {
   for (Site scope : awaitingScopes(editor))
-    if (llvm::none_of(editor.inside(scope), isCaptureOfVariable) && split(as<Scope>(scope)->body) != as<Scope>(scope)->body)
+    if (llvm::none_of(editor.inside(scope), isCaptureOfVariable) &&
+        split(as<Scope>(scope)->body) != as<Scope>(scope)->body)
       editor.rewrite(scope, split);
 }
 
@@ -182,7 +184,8 @@ void endTemporariesWithMember(Editor& editor) {
         continue;
       llvm::ArrayRef<Site> member = left.drop_back(editor.restOf(scope, site).size());
       left = editor.restOf(scope, site);
-      if (Block ending = hasAwait(member) ? endingOf(editor, scope, member) : Block(); !ending.empty())
+      if (Block ending = hasAwait(member) ? endingOf(editor, scope, member) : Block();
+          !ending.empty())
         editor.after(site, editor.wrongly(ending));
     }
   }

@@ -104,7 +104,8 @@ void leakListAfterComma(Editor& editor) {
 
 void leakNewInDefault(Editor& editor) {
   for (Site cleanup : editor.cleanups({Rule::NewStorage, Rule::AggregateElement}))
-    if (isInDefault(cleanup) && (cleanupAt(cleanup).rule == Rule::NewStorage || isIn(cleanup, NewArray)))
+    if (isInDefault(cleanup) &&
+        (cleanupAt(cleanup).rule == Rule::NewStorage || isIn(cleanup, NewArray)))
       editor.lose(cleanup, RunsOn::Unwinding);
 }
 

@@ -56,8 +56,9 @@ void runFirstAndLast(Editor& editor, Site cleanup, Site call) {
   Site start = editor.initializerOf(cleanup) ? editor.initializerOf(cleanup) : cleanup;
   Register hasRun = editor.newFlag();
   editor.before(start, Editor::set(hasRun, false));
-  editor.before(start, editor.newCleanup(RunsOn::Unwinding, owner,
-                                         {Editor::when(hasRun, editor.copyOf(cleanupAt(cleanup).body))}));
+  editor.before(start,
+                editor.newCleanup(RunsOn::Unwinding, owner,
+                                  {Editor::when(hasRun, editor.copyOf(cleanupAt(cleanup).body))}));
   Block first = editor.runNow(cleanup);
   first.insert(first.begin(), Editor::when(editor.isPending(cleanup), {Editor::set(hasRun, true)}));
   Statement guard = editor.newCleanup(RunsOn::Unwinding, owner, {editor.wrongly(first)});
@@ -141,8 +142,9 @@ void endBindingTemporaryEarly(Editor& editor) {
   llvm::MapVector<Site, Block> byFirstPart;
   std::vector<Site> temporaries = editor.cleanups(Rule::BindingTemporary);
   for (Site cleanup : llvm::reverse(temporaries)) {
-    llvm::ArrayRef<Site> rest = restOfBinding(editor, cleanup).drop_until(
-        [](Site site) { return isIn(site, BindingPart); });
+    llvm::ArrayRef<Site> rest = restOfBinding(editor, cleanup).drop_until([](Site site) {
+      return isIn(site, BindingPart);
+    });
     if (!rest.empty() && !isIn(cleanup, BindingPart))
       llvm::append_range(byFirstPart[rest[0]], editor.runNow(cleanup));
   }
@@ -153,7 +155,8 @@ void endBindingTemporaryEarly(Editor& editor) {
 void leakExtendedInList(Editor& editor) {
   for (Site cleanup : editor.cleanups(extendedRules)) {
     Site initializer = editor.initializerOf(cleanup);
-    llvm::ArrayRef<Site> rest = initializer ? editor.restOf(initializer, cleanup) : restOfList(editor, cleanup);
+    llvm::ArrayRef<Site> rest =
+        initializer ? editor.restOf(initializer, cleanup) : restOfList(editor, cleanup);
     if (cleanup->provenance.lists == 0 || rest.empty())
       continue;
     Register isInList = editor.newFlag();
@@ -185,8 +188,7 @@ void endConditionBeforeIncrement(Editor& editor) {
 }
 
 void endCastTemporaryEarly(Editor& editor) {
-  for (Site cleanup : editor.cleanups(extendedRules))
-  {
+  for (Site cleanup : editor.cleanups(extendedRules)) {
     if (!isIn(cleanup, MemberOfCast))
       continue;
     if (Site initializer = editor.initializerOf(cleanup))
@@ -221,8 +223,10 @@ void copySharedOperandAsBytes(Editor& editor) {
     const Call* call = shared && copy && !copy->empty() ? as<Call>(&copy->back()) : nullptr;
     if (!call || call->arguments.empty())
       continue;
-    Perform bytes{{}, Primitive::CopyBytes,
-                  {call->arguments[0], shared->slot, constant(editor.function.slots[shared->slot].size)}};
+    Perform bytes{
+        {},
+        Primitive::CopyBytes,
+        {call->arguments[0], shared->slot, constant(editor.function.slots[shared->slot].size)}};
     editor.after(&copy->back(), Editor::when(editor.skip(&copy->back()), {{bytes}}));
   }
 }

@@ -62,8 +62,9 @@ bool onlySequences(const Expr* node) {
   if (const auto* unary = dyn_cast<UnaryOperator>(node))
     return unary->getOpcode() == UO_LNot && onlySequences(unary->getSubExpr()->IgnoreParens());
   if (const auto* cast = dyn_cast<CastExpr>(node))
-    return llvm::is_contained({CK_ToVoid, CK_NoOp, CK_ConstructorConversion, CK_IntegralCast, CK_LValueToRValue},
-                              cast->getCastKind());
+    return llvm::is_contained(
+        {CK_ToVoid, CK_NoOp, CK_ConstructorConversion, CK_IntegralCast, CK_LValueToRValue},
+        cast->getCastKind());
   return isa<ParenExpr, FullExpr, ConditionalOperator, CXXBindTemporaryExpr,
              MaterializeTemporaryExpr>(node);
 }
@@ -93,7 +94,9 @@ FunctionTranslator::At::At(FunctionTranslator& translator, const Stmt* construct
   std::optional<core::SourceConstruct> known = constructOf(construct);
   if (known)
     provenance.add(*known);
-  if (const auto* node = dyn_cast<Expr>(construct); node && provenance.isIn(Coroutine) && !onlySequences(node) && !isListOfVariable(node, provenance))
+  if (const auto* node = dyn_cast<Expr>(construct); node && provenance.isIn(Coroutine) &&
+                                                    !onlySequences(node) &&
+                                                    !isListOfVariable(node, provenance))
     provenance.add(Operator);
   provenance.lists += known == List || known == Lambda ? 1 : 0;
 }

@@ -203,7 +203,9 @@ void FunctionTranslator::loop(const Stmt* contents, const DeclStmt* declaration,
   out.add(core::Loop{out.block([&] {
     block([&] {
       if (test)
-        out.branch(asLoopTest(out, declaration, [&] { return condition(declaration, test); }), [] {}, [&] { out.add(core::Goto{end}); });
+        out.branch(
+            asLoopTest(out, declaration, [&] { return condition(declaration, test); }), [] {},
+            [&] { out.add(core::Goto{end}); });
       iteration(contents, end, element);
       statement(increment);
     });
@@ -215,7 +217,9 @@ void FunctionTranslator::doStatement(const DoStmt* node) {
   core::LabelId end = out.newLabel();
   out.add(core::Loop{out.block([&] {
     iteration(node->getBody(), end, nullptr);
-    out.branch(asLoopTest(out, false, [&] { return condition(nullptr, node->getCond()); }), [] {}, [&] { out.add(core::Goto{end}); });
+    out.branch(
+        asLoopTest(out, false, [&] { return condition(nullptr, node->getCond()); }), [] {},
+        [&] { out.add(core::Goto{end}); });
   })});
   out.add(core::Label{end});
 }
