@@ -16,6 +16,7 @@ void destroyResultAtEachTry(Editor& editor);
 void endExtendedBeforeVariable(Editor& editor);
 void repeatExtendedWhenTemporaryThrows(Editor& editor);
 void leakExtendedArray(Editor& editor);
+void leakArrayVariable(Editor& editor);
 void repeatBoundTemporary(Editor& editor);
 void endBindingTemporaryEarly(Editor& editor);
 void leakExtendedInList(Editor& editor);

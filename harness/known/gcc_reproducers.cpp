@@ -8,9 +8,6 @@ namespace {
 
 std::vector<Row> inGcc16() {
   return {
-      {"array-leaks",
-       "An array leaks when a temporary of its initialiser throws from its destructor",
-       {"bugs/array-leaks-when-temporary-throws.cpp"}},
       {"exception-leaves-noexcept",
        "An exception leaves a noexcept function past a handler that does not take it",
        {"bugs/exception-leaves-noexcept-past-handler.cpp"}},

@@ -76,11 +76,36 @@ const Block* copyOfShared(const Editor& editor, Site choice) {
   return nullptr;
 }
 
+/// The steps end the cleanup's object early, and then another may get its address.
+Block yieldingAddress(const Editor& editor, Site cleanup, Block steps) {
+  for (Site site : editor.inside(cleanup))
+    if (const Call* call = as<Call>(site); call && !call->arguments.empty() && call->arguments[0].kind == Operand::Kind::Slot) {
+      SlotId slot{call->arguments[0].id};
+      steps.push_back({Perform{{}, Primitive::EndLifetime, {slot, constant(editor.function.slots[slot].size)}}});
+    }
+  return steps;
+}
+
+/// Whether no call in the initialiser can be building an element of the variable just before it.
+bool hasOnlyTrivialElements(const Editor& editor, Site initializer) {
+  const Site* position = llvm::find(editor.all(), initializer);
+  const Live* variable = position == editor.all().begin() ? nullptr : as<Live>(position[-1]);
+  return variable && llvm::none_of(editor.inside(initializer), [&](Site site) {
+           const Call* call = as<Call>(site);
+           if (!call || call->arguments.empty() || editor.isInCleanup(site))
+             return false;
+           Operand first = call->arguments[0];
+           return first.kind == Operand::Kind::Register ||
+                  (first.kind == Operand::Kind::Slot && SlotId{first.id} == variable->slot);
+         });
+}
+
 /// The first guard is around each destructor of a temporary. The second is a temporary itself.
 void guardTwice(Editor& editor, Site initializer, llvm::ArrayRef<Site> extended) {
   Block steps;
   for (Site variable : outlasting(editor, initializer, Rule::ScopeExit))
-    llvm::append_range(steps, editor.runNow(variable));
+    if (!isIn(variable, ArrayObject))
+ llvm::append_range(steps, editor.runNow(variable));
   for (Site cleanup : extended) {
     Register isPassed = editor.newFlag();
     editor.after(cleanup, Editor::set(isPassed, false));
@@ -130,6 +155,15 @@ void leakExtendedArray(Editor& editor) {
       loseWhileTemporariesEnd(editor, cleanup);
 }
 
+void leakArrayVariable(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::ScopeExit))
+    if (Site initializer = editor.initializerOf(cleanup);
+        initializer && isIn(cleanup, ArrayObject) &&
+        (hasOnlyTrivialElements(editor, initializer) ||
+         !outlasting(editor, initializer, extendedRules).empty()))
+      loseWhileTemporariesEnd(editor, cleanup);
+}
+
 void repeatBoundTemporary(Editor& editor) {
   for (Site cleanup : editor.cleanups(Rule::ExtendedTemporary))
     if (isIn(cleanup, Binding) && !isIn(cleanup, BindingPart))
@@ -146,7 +180,7 @@ void endBindingTemporaryEarly(Editor& editor) {
       return isIn(site, BindingPart);
     });
     if (!rest.empty() && !isIn(cleanup, BindingPart))
-      llvm::append_range(byFirstPart[rest[0]], editor.runNow(cleanup));
+      llvm::append_range(byFirstPart[rest[0]], yieldingAddress(editor, cleanup, editor.runNow(cleanup)));
   }
   for (const auto& [part, ending] : byFirstPart)
     editor.before(part, editor.wrongly(ending));
@@ -192,9 +226,9 @@ void endCastTemporaryEarly(Editor& editor) {
     if (!isIn(cleanup, MemberOfCast))
       continue;
     if (Site initializer = editor.initializerOf(cleanup))
-      editor.after(cleanup, editor.wrongly(editor.moved(cleanup, initializer)));
+      editor.after(cleanup, editor.wrongly(yieldingAddress(editor, cleanup, editor.moved(cleanup, initializer))));
     else if (llvm::none_of(restOfList(editor, cleanup), as<Call>))
-      editor.after(cleanup, editor.wrongly(editor.runNow(cleanup)));
+      editor.after(cleanup, editor.wrongly(yieldingAddress(editor, cleanup, editor.runNow(cleanup))));
   }
 }
 
