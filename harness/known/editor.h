@@ -66,7 +66,9 @@ public:
 
   void before(Site site, core::Statement added) { edits[site].before.push_back(std::move(added)); }
   void after(Site site, core::Statement added) { edits[site].after.push_back(std::move(added)); }
-  void atStartOf(Site scope, core::Statement added) { edits[scope].first.push_back(std::move(added)); }
+  void atStartOf(Site scope, core::Statement added) {
+    edits[scope].first.push_back(std::move(added));
+  }
   /// It runs when control falls off the end of a scope, before the cleanups.
   void atEndOf(Site scope, core::Statement added) { edits[scope].last.push_back(std::move(added)); }
   /// The statement is passed over if the flag is set.

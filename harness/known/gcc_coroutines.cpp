@@ -105,7 +105,7 @@ Block split(const Block& block) {
   return steps;
 }
 
-/// Each of those is a statement of its own.
+/// GCC gives each capture of such a closure a statement of its own.
 bool isCaptureOfVariable(Site site) { return isIn(site, Lambda) && !isIn(site, Temporary); }
 
 bool hasAwait(llvm::ArrayRef<Site> sites) {

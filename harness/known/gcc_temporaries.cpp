@@ -1,5 +1,6 @@
-// GCC registers the cleanups of extended temporaries only once their variable is complete. Until
-// then it guards them in other ways, which overlap or leave gaps.
+// GCC's bugs with the lifetimes of temporaries. It registers the cleanups of extended temporaries
+// only once their variable is complete. Until then it guards them in other ways, which overlap or
+// leave gaps.
 
 #include "harness/known/gcc_models.h"
 
@@ -79,9 +80,11 @@ const Block* copyOfShared(const Editor& editor, Site choice) {
 /// The steps end the cleanup's object early, and then another may get its address.
 Block yieldingAddress(const Editor& editor, Site cleanup, Block steps) {
   for (Site site : editor.inside(cleanup))
-    if (const Call* call = as<Call>(site); call && !call->arguments.empty() && call->arguments[0].kind == Operand::Kind::Slot) {
+    if (const Call* call = as<Call>(site);
+        call && !call->arguments.empty() && call->arguments[0].kind == Operand::Kind::Slot) {
       SlotId slot{call->arguments[0].id};
-      steps.push_back({Perform{{}, Primitive::EndLifetime, {slot, constant(editor.function.slots[slot].size)}}});
+      steps.push_back({Perform{
+          {}, Primitive::EndLifetime, {slot, constant(editor.function.slots[slot].size)}}});
     }
   return steps;
 }
@@ -105,7 +108,7 @@ void guardTwice(Editor& editor, Site initializer, llvm::ArrayRef<Site> extended)
   Block steps;
   for (Site variable : outlasting(editor, initializer, Rule::ScopeExit))
     if (!isIn(variable, ArrayObject))
- llvm::append_range(steps, editor.runNow(variable));
+      llvm::append_range(steps, editor.runNow(variable));
   for (Site cleanup : extended) {
     Register isPassed = editor.newFlag();
     editor.after(cleanup, Editor::set(isPassed, false));
@@ -180,7 +183,8 @@ void endBindingTemporaryEarly(Editor& editor) {
       return isIn(site, BindingPart);
     });
     if (!rest.empty() && !isIn(cleanup, BindingPart))
-      llvm::append_range(byFirstPart[rest[0]], yieldingAddress(editor, cleanup, editor.runNow(cleanup)));
+      llvm::append_range(byFirstPart[rest[0]],
+                         yieldingAddress(editor, cleanup, editor.runNow(cleanup)));
   }
   for (const auto& [part, ending] : byFirstPart)
     editor.before(part, editor.wrongly(ending));
@@ -226,9 +230,11 @@ void endCastTemporaryEarly(Editor& editor) {
     if (!isIn(cleanup, MemberOfCast))
       continue;
     if (Site initializer = editor.initializerOf(cleanup))
-      editor.after(cleanup, editor.wrongly(yieldingAddress(editor, cleanup, editor.moved(cleanup, initializer))));
+      editor.after(cleanup, editor.wrongly(yieldingAddress(editor, cleanup,
+                                                           editor.moved(cleanup, initializer))));
     else if (llvm::none_of(restOfList(editor, cleanup), as<Call>))
-      editor.after(cleanup, editor.wrongly(yieldingAddress(editor, cleanup, editor.runNow(cleanup))));
+      editor.after(cleanup,
+                   editor.wrongly(yieldingAddress(editor, cleanup, editor.runNow(cleanup))));
   }
 }
 

@@ -36,7 +36,7 @@ enum class SourceConstruct : uint8_t {
   BindingPart,    ///< The call of `get` for one name of a structured binding.
   MemberOfCast,   ///< An object that is cast to a reference, of which a member or base is taken.
   ListAfterComma, ///< With the bare lists in it, but not with its other elements.
-  Temporary, ///< The initialiser of a temporary or a parameter.
+  Temporary,      ///< The initialiser of a temporary or a parameter.
   /// In its full-expression or temporary, anything but a comma, a branch or a variable's list.
   Operator,
   Suspension, ///< The calls of `await_ready` and `await_suspend`.
@@ -44,14 +44,13 @@ enum class SourceConstruct : uint8_t {
   StartOfTemporary, ///< An allocation counts as one.
   EndOfTemporary,
   EndOfLeftOperand, ///< Of a comma that is in no `Operator`.
-  EndOfMember, ///< Of a list that is in no `Operator`.
-  ArrayObject,     ///< The cleanup of an array.
-  BareList,        ///< The cleanup of a member whose initialiser is braces with no type.
-  PartlyConstant,  ///< The same, if there is a constant in them.
-  ComputedElement, ///< The first statement of an element that is neither constant nor a bare list.
-  FilledArray,     ///< The cleanup of the finished part of an array whose list leaves some out.
-  NewArray, ///< That of the finished part of the array of a new-expression.
-  Matrix, ///< That of the finished part of an array of arrays.
+  EndOfMember,      ///< Of a list that is in no `Operator`.
+  ArrayObject,      ///< The cleanup of an array.
+  BareList,         ///< The cleanup of a member whose initialiser is braces with no type.
+  PartlyConstant,   ///< The same, if there is a constant in them.
+  ComputedElement,  ///< The first statement of an element that is neither constant nor a bare list.
+  NewArray,         ///< The cleanup of the finished part of the array of a new-expression.
+  Matrix,           ///< That of the finished part of an array of arrays.
 };
 
 inline void remove(Provenance& provenance, SourceConstruct construct) {

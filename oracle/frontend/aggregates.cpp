@@ -124,8 +124,6 @@ void FunctionTranslator::fillArray(const Target& target, QualType element, Opera
   std::optional<CleanupId> cleanup;
   if (module.classToDestroy(element)) {
     llvm::SaveAndRestore outer(out.provenance.constructs);
-    if (fill)
-      out.provenance.add(SourceConstruct::FilledArray);
     if (element->isArrayType())
       out.provenance.add(SourceConstruct::Matrix);
     cleanup = out.cleanup(RunsOn::All, full.scope, Rule::AggregateElement,
