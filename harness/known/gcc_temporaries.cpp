@@ -77,15 +77,17 @@ const Block* copyOfShared(const Editor& editor, Site choice) {
   return nullptr;
 }
 
-/// The steps end the cleanup's object early, and then another may get its address.
+/// Another object may then get its address.
+Statement endOfLifetime(const Editor& editor, SlotId slot) {
+  return {Perform{{}, Primitive::EndLifetime, {slot, constant(editor.function.slots[slot].size)}}};
+}
+
+/// The steps end the cleanup's object early.
 Block yieldingAddress(const Editor& editor, Site cleanup, Block steps) {
   for (Site site : editor.inside(cleanup))
     if (const Call* call = as<Call>(site);
-        call && !call->arguments.empty() && call->arguments[0].kind == Operand::Kind::Slot) {
-      SlotId slot{call->arguments[0].id};
-      steps.push_back({Perform{
-          {}, Primitive::EndLifetime, {slot, constant(editor.function.slots[slot].size)}}});
-    }
+        call && !call->arguments.empty() && call->arguments[0].kind == Operand::Kind::Slot)
+      steps.push_back(endOfLifetime(editor, SlotId{call->arguments[0].id}));
   return steps;
 }
 
@@ -218,6 +220,10 @@ void endConditionBeforeIncrement(Editor& editor) {
     for (Site cleanup : llvm::reverse(cleanups))
       if (isIn(cleanup, Condition))
         llvm::append_range(ending, editor.runNow(cleanup));
+    for (Site site : editor.inside(round))
+      if (const Live* live = as<Live>(site);
+          live && live->owner == as<Scope>(round)->id && isIn(site, Condition))
+        ending.push_back(endOfLifetime(editor, live->slot));
     // The increment follows the label of `continue`.
     for (const Statement& each : llvm::drop_end(as<Scope>(round)->body))
       if (as<Label>(&each) && each.location == loop->location && !ending.empty())
