@@ -104,7 +104,8 @@ void leakListAfterComma(Editor& editor) {
 
 void leakNewInDefault(Editor& editor) {
   for (Site cleanup : editor.cleanups({Rule::NewStorage, Rule::AggregateElement}))
-    if (isInDefault(cleanup) && (cleanupAt(cleanup).rule == Rule::NewStorage || isIn(cleanup, NewArray)))
+    if (isInDefault(cleanup) &&
+        (cleanupAt(cleanup).rule == Rule::NewStorage || isIn(cleanup, NewArray)))
       editor.lose(cleanup, RunsOn::Unwinding);
 }
 
@@ -112,6 +113,12 @@ void leakExceptionInDefault(Editor& editor) {
   for (Site cleanup : editor.cleanups(Rule::ExceptionStorage))
     if (isInDefault(cleanup))
       editor.lose(cleanup, RunsOn::Unwinding);
+}
+
+void keepFinishedNewArray(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::AggregateElement))
+    if (isIn(cleanup, NewArray) && !isInDefault(cleanup))
+      editor.keepForUnwinding(cleanup, editor.cancelsOf(cleanup)[0]);
 }
 
 } // namespace unwindle::known::gcc

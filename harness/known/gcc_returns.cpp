@@ -27,9 +27,10 @@ std::vector<Site> testsAround(const Editor& editor, Site site) {
 }
 
 /// If an exception leaves the scope with the flag set, the cleanup runs after all of the scope's.
-void runLast(Editor& editor, Site scope, Register flag, Site cleanup) {
+void runLast(Editor& editor, Site scope, Register flag, Site cleanup, bool clearsFlag) {
   Block body = editor.copyOf(cleanupAt(cleanup).body);
-  body.insert(body.begin(), Editor::set(flag, false));
+  if (clearsFlag)
+    body.insert(body.begin(), Editor::set(flag, false));
   Statement test = editor.newCleanup(RunsOn::Unwinding, scope, {Editor::when(flag, body)});
   Statement passed = editor.newCleanup(RunsOn::Normal, scope, {{Cancel{cleanupAt(&test).id}}});
   editor.atStartOf(scope, test);
@@ -37,10 +38,10 @@ void runLast(Editor& editor, Site scope, Register flag, Site cleanup) {
 }
 
 /// Statements that leave the cleanup to the next test of the flag.
-Statement postponed(Editor& editor, Site cleanup) {
+Statement postponed(Editor& editor, Site cleanup, bool clearsFlag = true) {
   Register flag = editor.newFlag();
   for (Site scope : testsAround(editor, cleanup))
-    runLast(editor, scope, flag, cleanup);
+    runLast(editor, scope, flag, cleanup, clearsFlag);
   return editor.wrongly({{Cancel{cleanupAt(cleanup).id}}, Editor::set(flag, true)});
 }
 
@@ -62,6 +63,22 @@ Register whileReturning(Editor& editor, Site cleanup, llvm::ArrayRef<Site> retur
   return flag;
 }
 
+/// The labels that a loop needs have its location.
+bool isWrittenLabel(const Editor& editor, Site site) {
+  return as<Label>(site) && llvm::none_of(editor.all(), [&](Site each) {
+           return as<Loop>(each) && each->location == site->location;
+         });
+}
+
+/// The outermost block of a function with a result ends in a stop.
+bool hasOutermostVariableAfterLabel(const Editor& editor) {
+  llvm::ArrayRef<Site> rest =
+      editor.all().drop_until([&](Site site) { return isWrittenLabel(editor, site); });
+  return llvm::any_of(rest, [&](Site site) {
+    return as<Cleanup>(site) && as<Stop>(&as<Scope>(editor.ownerOf(site))->body.back());
+  });
+}
+
 } // namespace
 
 void destroyResultLate(Editor& editor) {
@@ -76,6 +93,20 @@ void destroyResultLate(Editor& editor) {
         Editor::when(whileReturning(editor, cleanup, returns), {postponed(editor, cleanup)});
     editor.after(cleanup, editor.newCleanup(RunsOn::Normal, editor.ownerOf(cleanup), {late}));
   });
+}
+
+void destroyResultAtEachTry(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::ReturnedObject))
+    if (followsThrowingCleanup(editor, cleanup) && testsAround(editor, cleanup).size() > 1)
+      editor.after(cleanup, editor.newCleanup(RunsOn::Unwinding, editor.ownerOf(cleanup),
+                                              {postponed(editor, cleanup, /*clearsFlag=*/false)}));
+}
+
+void leakResultAfterLabel(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::ReturnedObject))
+    if (followsThrowingCleanup(editor, cleanup) && testsAround(editor, cleanup).size() == 1 &&
+        hasOutermostVariableAfterLabel(editor))
+      editor.lose(cleanup, RunsOn::Unwinding);
 }
 
 } // namespace unwindle::known::gcc

@@ -1,9 +1,9 @@
 // [dcl.init.aggr], [dcl.init.list] and [expr.prim.lambda.capture]: objects that are built piece by
 // piece. Each finished piece has a cleanup until the whole is complete.
 
-#include "oracle/core/source_construct.h"
 #include "oracle/frontend/departures.h"
 #include "oracle/frontend/function.h"
+#include "oracle/frontend/marks.h"
 
 namespace unwindle::frontend {
 
@@ -68,8 +68,10 @@ void FunctionTranslator::initializeAggregate(const Target& target, QualType type
     Operand address = out.offset(target.address, offset);
     if (mayOverlap)
       noteOverlapping(element);
-    emitElement(out, element, module.context,
-                [&] { initializeMember(address, part, element, extension); });
+    emitElement(out, element, module.context, [&] {
+      emitStep(out, SourceConstruct::EndOfMember,
+               [&] { initializeMember(address, part, element, extension); });
+    });
     At at(*this, element->getBeginLoc());
     if (asBareList(element))
       out.provenance.add(SourceConstruct::BareList);
@@ -122,8 +124,6 @@ void FunctionTranslator::fillArray(const Target& target, QualType element, Opera
   std::optional<CleanupId> cleanup;
   if (module.classToDestroy(element)) {
     llvm::SaveAndRestore outer(out.provenance.constructs);
-    if (fill)
-      out.provenance.add(SourceConstruct::FilledArray);
     if (element->isArrayType())
       out.provenance.add(SourceConstruct::Matrix);
     cleanup = out.cleanup(RunsOn::All, full.scope, Rule::AggregateElement,
