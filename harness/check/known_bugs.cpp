@@ -136,14 +136,32 @@ std::string KnownBugs::generalize(const Source& source, const Compiler& compiler
                                   std::span<const Source> controls) const {
   Compiler alone = compiler.withoutBaseline();
   ModelTest test(source, alone, {.known = shipped}, known::deriveModels, true);
-  const DerivedModel* best = test.best();
-  auto holdsOn = [&](const Source& control) {
+  if (!test.best())
+    return "";
+  for (size_t index = 0; index < test.candidates.size(); ++index)
+    test.isRefuted[index] = test.isRefuted[index] || test.explained[index] == 0;
+  // A wider model wins only if the controls show faults that the narrower ones leave out.
+  bool isTested = false;
+  for (const Source& control : controls) {
+    std::vector<size_t> left;
+    std::vector<DerivedModel> candidates;
+    for (auto [index, candidate] : llvm::enumerate(test.candidates))
+      if (!test.isRefuted[index]) {
+        left.push_back(index);
+        candidates.push_back(candidate);
+      }
+    if (left.empty())
+      break;
     ModelTest trial(
-        control, alone, {.budget = pathsOfControl, .keepsHeaders = true},
-        [&](const core::Program&) { return std::vector{*best}; }, true);
-    return trial.isRefuted == std::vector{false};
-  };
-  return best && llvm::all_of(controls, holdsOn) ? best->name : "";
+        control, alone, {.budget = pathsOfControl, .keepsHeaders = true, .known = shipped},
+        [&](const core::Program&) { return candidates; }, true);
+    for (auto [index, isRefuted, explained] : llvm::zip(left, trial.isRefuted, trial.explained)) {
+      isTested = true;
+      test.isRefuted[index] = isRefuted;
+      test.explained[index] += explained;
+    }
+  }
+  return isTested && test.best() ? test.best()->name : "";
 }
 
 Explainer::Explainer(const KnownBugs& list, const ExploredCase& testCase, const Compiler& compiler,

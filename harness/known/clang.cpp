@@ -35,7 +35,7 @@ void leakAfterList(Editor& editor) {
 
 bool isConditional(Site site) {
   return llvm::any_of(std::array{Conditional, Logical, Elvis},
-                      [&](SourceConstruct each) { return site->provenance.isIn(each); });
+                      [&](SourceConstruct each) { return isIn(site, each); });
 }
 
 /// Clang clears the flag of a conditional cleanup only if an exception could reach it before its
@@ -94,7 +94,7 @@ void misplaceDefaultMemberTemporary(Editor& editor) {
   std::vector<Site> cleanups =
       editor.cleanups({Rule::Temporary, Rule::ExtendedTemporary, Rule::PrvalueAggregateExtension});
   for (Site cleanup : llvm::reverse(cleanups)) {
-    if (!cleanup->provenance.isIn(DefaultMember) || !cleanup->provenance.isIn(List))
+    if (!isIn(cleanup, DefaultMember) || !isIn(cleanup, List))
       continue;
     Site owner = editor.ownerOf(cleanup);
     if (cleanupAt(cleanup).rule == Rule::Temporary) {
@@ -119,15 +119,15 @@ void misplaceDefaultMemberTemporary(Editor& editor) {
 void leakDefaultMemberClosure(Editor& editor) {
   for (auto [previous, site] : llvm::zip(editor.all(), llvm::drop_begin(editor.all())))
     if (as<Cleanup>(site) && cleanupAt(site).rule == Rule::DefaultMemberTemporary &&
-        previous->provenance.isIn(Lambda) && !site->provenance.isIn(Lambda))
+        isIn(previous, Lambda) && !isIn(site, Lambda))
       editor.lose(site, RunsOn::Always);
 }
 
-void endRangeTemporariesOfTemplate(Editor& editor) {
+template <SourceConstruct Around> void endRangeTemporaries(Editor& editor) {
   std::vector<Site> temporaries;
   for (Site site : editor.all()) {
-    if (site->provenance.isIn(Template) && site->provenance.isIn(RangeInitializer)) {
-      if (!as<Cleanup>(site) || cleanupAt(site).rule != Rule::RangeTemporary)
+    if (isIn(site, RangeInitializer)) {
+      if (!isIn(site, Around) || !as<Cleanup>(site) || cleanupAt(site).rule != Rule::RangeTemporary)
         continue;
       temporaries.push_back(site);
       if (Site initializer = editor.initializerOf(site))
@@ -140,7 +140,7 @@ void endRangeTemporariesOfTemplate(Editor& editor) {
 
 void endBindingTemporariesEarly(Editor& editor) {
   for (Site scope : editor.all()) {
-    if (!as<Scope>(scope) || !scope->provenance.isIn(Binding))
+    if (!as<Scope>(scope) || !isIn(scope, Binding))
       continue;
     const Block& body = as<Scope>(scope)->body;
     auto firstGet = llvm::find_if(
@@ -288,10 +288,20 @@ std::vector<Row> bugsOfClang() {
       {"range-temporary-in-template",
        "In a template, a temporary of a range initialiser ends before the loop",
        {"bugs/range-for-in-template.cpp"},
-       endRangeTemporariesOfTemplate,
+       endRangeTemporaries<Template>,
        "llvm/llvm-project #165182",
        23,
        /*corrupts=*/true},
+      {.name = "range-temporary-in-capture",
+       .title = "A temporary of a capture in a range initialiser ends before the loop",
+       .cases = {"bugs/range-capture-temporary-ends-early.cpp"},
+       .model = endRangeTemporaries<Lambda>,
+       .corrupts = true},
+      {"old-awaiter",
+       "An earlier awaiter is destroyed again after unhandled_exception has thrown",
+       {"coroutines/old-awaiter-destroyed-again.cpp"},
+       nullptr,
+       "llvm/llvm-project #57339"},
       {"binding-temporary",
        "A temporary of a structured binding ends before its calls of get",
        {"bugs/structured-binding-temp-order.cpp"},

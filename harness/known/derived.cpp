@@ -25,14 +25,18 @@ bool isOfKind(const Provenance& found, const Provenance& wanted) {
          isConditional(found) == isConditional(wanted);
 }
 
-void addModelsOf(Rule rule, Provenance provenance, std::vector<DerivedModel>& models) {
+void addModelsOf(Rule rule, Provenance provenance, bool isAnywhere,
+                 std::vector<DerivedModel>& models) {
   auto add = [&](const char* fault, void (*edit)(Editor&, Site), bool corrupts = false) {
     auto model = [=](Editor& editor) {
       for (Site cleanup : editor.cleanups(rule))
-        if (isOfKind(cleanup->provenance, provenance))
+        if (isAnywhere ? cleanup->provenance.object == provenance.object
+                       : isOfKind(cleanup->provenance, provenance))
           edit(editor, cleanup);
     };
-    models.push_back({fmt::format("{} {}", describe(rule).name, fault), model, corrupts});
+    models.push_back(
+        {fmt::format("{} {}{}", describe(rule).name, fault, isAnywhere ? ", anywhere" : ""), model,
+         corrupts});
   };
   add("is lost on unwinding",
       [](Editor& editor, Site cleanup) { editor.lose(cleanup, RunsOn::Unwinding); });
@@ -63,7 +67,8 @@ std::vector<DerivedModel> deriveModels(const Program& program) {
       const Provenance& provenance = statement.provenance;
       if (const auto* cleanup = as<Cleanup>(&statement);
           cleanup && seen.emplace(cleanup->rule, provenance.object, provenance.constructs).second)
-        addModelsOf(cleanup->rule, provenance, models);
+        for (bool isAnywhere : {false, true})
+          addModelsOf(cleanup->rule, provenance, isAnywhere, models);
     });
   return models;
 }

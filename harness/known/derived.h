@@ -13,6 +13,7 @@ struct DerivedModel {
   bool corrupts = false;
 };
 
+/// Of those for one cleanup, the narrower come first.
 std::vector<DerivedModel> deriveModels(const core::Program& program);
 
 } // namespace unwindle::known

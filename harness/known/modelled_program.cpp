@@ -49,19 +49,7 @@ judge::Judgement ModelledProgram::judge(const ModelSet& models, const Entry& ent
   for (Operand* isOn : switches)
     isOn->value = models[isOn->id - 1] ? 1 : 0;
   ownJudge.select(entry, path);
-  judge::Judgement judgement = ownJudge.judge(observed, habits);
-  if (!judgement.stopReason || !judgement.stopReason->isUnspecified)
-    return judgement;
-  // A bug shifts the calls, so a write of the path may come after its object has ended. Such a
-  // write has no effect, and the trace must then be right without it.
-  paths::Path withoutWrites = path;
-  for (Override& each : withoutWrites.overrides)
-    each.decision.writes = 0;
-  if (withoutWrites == path)
-    return judgement;
-  ownJudge.select(entry, withoutWrites);
-  judge::Judgement again = ownJudge.judge(observed, habits);
-  return again.outcome == judge::Judgement::Outcome::Right ? again : judgement;
+  return ownJudge.judge(observed, habits);
 }
 
 bool ModelledProgram::isDisputed(const judge::Judgement& judgement, const Entry& entry,

@@ -17,7 +17,8 @@ namespace {
 
 constexpr uintmax_t leastFreeSpace = 16 << 20;
 constexpr unsigned reductionEffort = 500;
-constexpr uint64_t controlCases = 3;
+constexpr uint64_t controlCases = 6;
+constexpr unsigned functionsOfControl = 8;
 constexpr unsigned rerunsOfReducedCase = 2;
 
 [[noreturn]] void refuseFullDisk() {
@@ -91,9 +92,7 @@ void addOccurrence(std::vector<JobSummary::Occurrence>& occurrences,
            other.compilers[0]->fingerprint == compilerBuild.fingerprint;
   });
   if (same == occurrences.end())
-    same = occurrences.insert(
-        same,
-        {keyOf(fault.signature), {}, std::move(fault), bug});
+    same = occurrences.insert(same, {keyOf(fault.signature), {}, std::move(fault), bug});
   if (llvm::is_contained(same->compilers, &compilerBuild))
     return;
   same->compilers.push_back(&compilerBuild);
@@ -198,9 +197,14 @@ triage::ReduceOptions reduceOptions(const Settings& settings, const Known& known
 std::string modelFor(const Source& reduced, const driver::Compiler& compiler,
                      const check::KnownBugs& known) {
   std::vector<Source> controls;
-  for (uint64_t seed = 0; seed < controlCases; ++seed)
-    controls.emplace_back(
-        "case.cpp", random::generateCase({.seed = seed, .exceptions = compiler.hasExceptions()}));
+  for (uint64_t seed = 0; seed < controlCases; ++seed) {
+    random::CaseOptions options{
+        .seed = seed, .functions = functionsOfControl, .exceptions = compiler.hasExceptions()};
+
+    if (seed + 1 == controlCases)
+      options.with.add({random::Feature::Coroutines});
+    controls.emplace_back("case.cpp", random::generateCase(options));
+  }
   return known.generalize(reduced, compiler, controls);
 }
 

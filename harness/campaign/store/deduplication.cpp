@@ -26,7 +26,8 @@ bool isVariantOf(const Finding& finding, const Finding& other) {
     return false;
   return minimalOf(finding) == minimalOf(other) || minimalOf(finding) == other.signature ||
          (finding.blame && other.blame && !finding.blame->model.empty() &&
-          finding.blame->model == other.blame->model);
+          llvm::StringRef(other.blame->model)
+              .starts_with(llvm::StringRef(finding.blame->model).split(',').first));
 }
 
 void absorb(Finding& head, const Finding& variant) {
@@ -64,7 +65,8 @@ void putMostDifferentFirst(std::span<Finding> findings) {
       size_t least = SIZE_MAX;
       for (const Finding& shown : std::span(findings.begin(), next)) {
         std::vector<std::string> differing;
-        std::ranges::set_symmetric_difference(traitsOf(finding), traitsOf(shown), std::back_inserter(differing));
+        std::ranges::set_symmetric_difference(traitsOf(finding), traitsOf(shown),
+                                              std::back_inserter(differing));
         least = std::min(least, differing.size());
       }
       return std::pair(finding.isReduced, least);
@@ -98,7 +100,8 @@ void deduplicate(std::vector<Finding>& findings) {
   }
   constexpr size_t mostOrdered = 30;
   auto first = std::ranges::find(findings, Finding::Status::New, &Finding::status);
-  auto end = std::find_if(first, findings.end(), [](const Finding& each) { return each.status != Finding::Status::New; });
+  auto end = std::find_if(first, findings.end(),
+                          [](const Finding& each) { return each.status != Finding::Status::New; });
   putMostDifferentFirst(std::span(first, std::min<size_t>(end - first, mostOrdered)));
 }
 
