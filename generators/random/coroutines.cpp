@@ -16,8 +16,9 @@ constexpr unsigned awaitCost = 3;
 
 // GCC fails most functions that mix an await with these or with a list, in too many ways to know
 // them all. So most cases keep them apart.
-constexpr Features apartFromAwaits{Feature::Conditionals, Feature::RangeFor, Feature::Bindings,
-                                   Feature::References, Feature::InitializerLists};
+constexpr Features apartFromAwaits{Feature::Conditionals, Feature::Elvis,
+                                   Feature::RangeFor,     Feature::Bindings,
+                                   Feature::References,   Feature::InitializerLists};
 constexpr unsigned casesPerMixingCase = 16;
 
 bool mixesFreely(const Unit& unit) {
