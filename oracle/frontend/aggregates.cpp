@@ -18,8 +18,12 @@ std::string nameOfMember(const FieldDecl* field) {
 }
 
 const InitListExpr* asBareList(const Expr* element) {
-  if (const auto* member = dyn_cast<CXXDefaultInitExpr>(element))
-    element = member->getExpr();
+  if (const auto* member = dyn_cast<CXXDefaultInitExpr>(element)) {
+    // GCC keeps a default member initialiser without the type before its braces.
+    element = member->getExpr()->IgnoreImplicit();
+    if (const auto* cast = dyn_cast<CXXFunctionalCastExpr>(element))
+      element = cast->getSubExpr();
+  }
   const auto* list = dyn_cast<InitListExpr>(element->IgnoreImplicit());
   return list && !list->isTransparent() && !element->isGLValue() ? list : nullptr;
 }
