@@ -4,6 +4,7 @@
 // rule: unwinding: [except.ctor] a finished aggregate is destroyed once when a temporary of its initialiser throws from its destructor.
 // expect: +1 +2 +3 -1 -3 -2 c1
 // shows-on: g++-9 -O0/-O2, g++-11 -O0/-O2 => "+1 +2 -1 c1"; clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+1 +2 +3 -1 c1"
+// fails-as: gcc/linux/temporary/out-of-order/temporary/scope-end
 // signature: gcc/*/temporary/out-of-order/temporary/*+aggregate* gcc/*/temporary/out-of-order/temporary/*+array*
 // signature: clang/*/unwinding/missing/variable/temporary-throws*
 // right-on: g++-12 -O0/-O2, g++-16 -O0/-O2

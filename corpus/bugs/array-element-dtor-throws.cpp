@@ -4,6 +4,7 @@
 // rule: array-element: [except.ctor] when the destructor of one element throws, the elements before it, constructed and not yet destroyed, are still destroyed.
 // expect: +1 +2 +3 -3 -2 -1 c2
 // shows-on: g++-9 -O0/-O2, g++-11 -O0/-O2 => "+1 +2 +3 -3 -2 c2"
+// fails-as: gcc/linux/array-element/missing/element/exception
 // signature: gcc/*/array-element/missing/element/*
 // right-on: g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char*, ...);

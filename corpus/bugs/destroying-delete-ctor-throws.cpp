@@ -4,6 +4,7 @@
 // rule: new-storage: [expr.new] with CWG2623: a failed constructor frees the storage with the ordinary operator delete, never a destroying one.
 // expect: new +1 -1 delete c7
 // shows-on: g++-9 -O0/-O2, g++-11 -O0/-O2 => "new +1 -1 destroying c7"
+// fails-as: gcc/linux/new-storage/wrong-course/storage/exception
 // signature: gcc/*+destroying-delete*
 // right-on: g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 #if !(__cpp_impl_destroying_delete)

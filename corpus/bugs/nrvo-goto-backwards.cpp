@@ -5,6 +5,7 @@
 // expect: +1 -1 +2 -2
 // expect: +1 -1 +2 +102 -2 -102
 // shows-on: g++-9 -O0/-O2, g++-11 -O0/-O2, g++-12 -O0/-O2 => "+1 +2 -2"
+// fails-as: gcc/linux/scope-exit/missing/returned-variable/jump
 // signature: gcc/*/scope-exit/missing/returned-variable/jump*+goto*
 // right-on: g++-16 -O0/-O2, clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char*, ...);

@@ -4,6 +4,7 @@
 // rule: returned-object: [except.ctor] the return value is newer than the remaining locals, so unwinding destroys it before them.
 // expect: +1 +2 +3 -2 -3 -1 c2 +4 -4
 // shows-on: g++-9 -O0/-O2, g++-11 -O0/-O2, clang++-13 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+1 +2 +3 -2 -1 c2 +4 -4"; g++-12 -O0/-O2, g++-16 -O0/-O2 => "+1 +2 +3 -2 -1 -3 c2 +4 -4"
+// fails-as: gcc/linux/returned-object/missing/result/destructor-throws gcc/linux/returned-object/out-of-order/result/destructor-throws
 // signature: gcc/*/returned-object/*/result/destructor-throws*
 // signature: clang/*/returned-object/missing/result/destructor-throws*
 // right-on: none

@@ -4,6 +4,7 @@
 // rule: delete-storage, array-element: [expr.delete] when an element's destructor throws, the elements before it are destroyed and the storage is freed.
 // expect: new[] +1 +2 +3 -3 -2 -1 delete[] c2
 // shows-on: g++-11 -O0/-O2 => "new[] +1 +2 +3 -3 -2 delete[] c2"
+// fails-as: gcc/linux/array-element/missing/element/exception
 // signature: gcc/*/array-element/missing/element/*
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

@@ -4,6 +4,7 @@
 // rule: new-storage, temporary, handler: [expr.new] a negative length, or one too small for the initialisers, throws bad_array_new_length without calling the allocation function.
 // expect: +-1 --1 length +1 -1 length
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2 => "+-1 --1 length +1 new[] delete[] -1 length"; clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+-1 new[] --1 alloc +1 new[] -1 alloc"
+// fails-as: gcc/linux/evaluation/extra/none/any
 // signature: gcc/*+computed-length*
 // signature: clang/*+computed-length*
 #include <new>

@@ -4,6 +4,7 @@
 // rule: exception-storage, aggregate-element, temporary: [except.throw] a throw while an exception object is built replaces it: its finished members die, and it never counts as uncaught.
 // expect: +1 m0 -1 c7 m0 +2 +102 +202 -202 -102 -2 c8
 // shows-on: g++-11 -O0/-O2 => "+1 m0 c7 m0 +2 +102 +202 -202 -102 -2 c8"
+// fails-as: gcc/linux/aggregate-element/missing/element/exception
 // signature: gcc/*/aggregate-element/missing/element/exception*
 #include <exception>
 extern "C" int printf(const char*, ...);

@@ -4,6 +4,7 @@
 // rule: extended-temporary, temporary: [class.temporary] extension passes through members, casts, commas and conditionals, but not through a call.
 // expect: +1 +2 +3 -1 +6 +7 +8 -8 +9 +10 m0 -10 -9 -7 -6 -3 -2 c7
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2 => "+1 +2 +3 -1 +6 +7 +8 -8 +9 +10 -10 -9 m0 -7 -6 -3 -2 c7"
+// fails-as: gcc/linux/extended-temporary/out-of-order/temporary/exception
 // signature: gcc/*/extended-temporary/out-of-order/*+member-pointer*
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

@@ -4,6 +4,7 @@
 // rule: aggregate-element, extended-temporary: [dcl.init.list] a backing array is a temporary that the list extends, and a throw destroys its finished elements.
 // expect: +1 +2 +3 +4 m1 m3 -4 -3 -2 -1 +1 +2 +3 -3 -2 -1 c4
 // shows-on: g++-11 -O0/-O2 => "+1 +2 +3 +4 m1 m3 -4 -3 -2 -1 +1 +2 +3 -2 -1 c4"
+// fails-as: gcc/linux/aggregate-element/missing/element/exception
 // signature: gcc/*/aggregate-element/missing/element/exception*
 #include <initializer_list>
 extern "C" int printf(const char*, ...);

@@ -4,6 +4,7 @@
 // rule: aggregate-element, temporary: [dcl.init.general] parentheses initialise elements in order and extend no temporary, and a throw destroys the finished elements.
 // expect: +1 +2 -1 m0 -2 +3 +4 -4 -3 c5 +6 +7 -7 -6 c8
 // shows-on: g++-11 -O0/-O2 => "+1 -1 +2 m0 -2 +3 +4 -4 -3 c5 +6 +7 -7 -6 c8"
+// fails-as: gcc/linux/temporary/out-of-order/temporary/scope-end
 // signature: gcc/*/temporary/out-of-order/temporary/*+aggregate* gcc/*/temporary/out-of-order/temporary/*+array*
 #if !(__cpp_aggregate_paren_init)
 #error UNSUPPORTED

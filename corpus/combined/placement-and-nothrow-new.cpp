@@ -4,6 +4,7 @@
 // rule: new-storage: [expr.new] a throw calls the matching placement delete with the same arguments, or none if there is none; a null allocation skips the initialiser.
 // expect: take5 give5 c1 take6 +1 -1 give6 c2 lone c3 refused m1 c5
 // shows-on: g++-11 -O0/-O2 => "take5 give5 c1 take6 +1 -1 give6 c2 lone c3 c4"
+// fails-as: gcc/linux/evaluation/wrong-course/none/any
 // signature: gcc/*/evaluation/wrong-course/none/any*+new*
 #include <new>
 extern "C" int printf(const char*, ...);

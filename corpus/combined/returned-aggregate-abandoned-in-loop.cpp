@@ -4,6 +4,7 @@
 // rule: returned-object, exception-object: [except.ctor] when a return from a handler is abandoned by a throwing destructor, the returned aggregate is destroyed before it is built again.
 // expect: +1 +2 +3 -1 -3 -2 c1 +4 +5 m4 -5 -4
 // shows-on: g++-11 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2 => "+1 +2 +3 -1 c1 +4 +5 m4 -5 -4"
+// fails-as: gcc/linux/returned-object/missing/result/destructor-throws
 // signature: gcc/*/returned-object/*/result/destructor-throws*
 // signature: clang/*/returned-object/missing/result/destructor-throws*
 extern "C" int printf(const char*, ...);

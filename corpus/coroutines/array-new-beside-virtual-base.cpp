@@ -4,6 +4,7 @@
 // rule: evaluation: [expr.new] a coroutine may make an array in a full-expression that converts to a virtual base.
 // trace: f [seed=0] T(0) T(0) T(0) take(_) returns
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2 => "f"
+// fails-as: gcc/linux/crash/in-verify_stmt_tree_r/unknown
 // signature: gcc/*/crash/in-verify_stmt_tree_r/*
 #include <coroutine>
 struct Task {

@@ -4,6 +4,7 @@
 // rule: temporary: [class.temporary] a temporary in the left operand of || lasts across an await in the right one.
 // trace: f [test#1=0] test(@1)=false Value::await_resume(@2)=false ~T@1() returns
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2 => "f"
+// fails-as: gcc/linux/crash/in-lower_stmt/lower
 // signature: gcc/linux/crash/in-lower_stmt/*
 #include <coroutine>
 struct Task {

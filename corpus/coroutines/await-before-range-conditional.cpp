@@ -4,6 +4,7 @@
 // rule: range-temporary: [class.temporary] a temporary in a branch of a range initialiser lasts for the loop, also after an await.
 // trace: f [Value::await_ready#1=1,Value::await_resume#1=1] Value::await_ready(@1)=true Value::await_resume(@1)=true Empty@2(1) ~Empty@2() returns
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2 => "f"
+// fails-as: gcc/linux/crash/in-get_callee_fndecl/unknown gcc/linux/evaluation/extra/none/any
 // signature: gcc/*/crash/in-get_callee_fndecl/* gcc/*/extra/*+conditional+coroutine*
 #include <coroutine>
 struct Task {

@@ -4,6 +4,7 @@
 // rule: evaluation: [expr.await] a coroutine that is suspended in a condition goes on only when it is resumed.
 // trace: f [seed=0] A::promise_type::get_return_object(@1) A::promise_type::initial_suspend(@1) B::await_ready(@2)=false B::await_suspend(@2,_) resumes()=false returns
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2 => "f"
+// fails-as: gcc/linux/evaluation/wrong-course/none/any
 #include <coroutine>
 struct A {
   struct promise_type {

@@ -4,6 +4,7 @@
 // rule: range-temporary: [class.temporary] an awaited argument in a range initialiser is destroyed when its callee throws.
 // trace: f [Empty#1=throw] Value::await_resume(@1)@2 Empty@3(@2) throw ~T@2() returns
 // shows-on: g++-16 -O0/-O2 => "f"
+// fails-as: gcc/linux/parameter/missing/parameter/exception
 #include <coroutine>
 struct Task {
   struct promise_type {

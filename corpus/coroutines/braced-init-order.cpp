@@ -4,6 +4,7 @@
 // rule: aggregate-element: [dcl.init.list] an earlier braced initialiser is complete before a later one suspends.
 // expect: +1 m1 +2 -2 -1
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2 => "+1 m1 +2 -2 -1 -2 -1"; g++-16 -O0/-O2 => "m1 +1 +2 -2 -1"
+// fails-as: gcc/linux/evaluation/wrong-course/none/any gcc/linux/scope-exit/repeated/variable/scope-end
 // signature: gcc/linux/*/repeated/*+array+coroutine gcc/linux/evaluation/wrong-value/*+array+coroutine gcc/linux/aggregate-element/extra/*+array+coroutine*
 // right-on: clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 #include <coroutine>

@@ -4,6 +4,7 @@
 // rule: temporary: [class.temporary] a closure temporary in a co_await operand, and its capture, are destroyed once.
 // expect: +1 +101 m1 -101 -1
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2 => "+1 +101 m1 -101 -101 -1"
+// fails-as: gcc/linux/temporary/repeated/temporary/scope-end
 // signature: gcc/linux/*/repeated/*+coroutine+lambda* gcc/linux/evaluation/wrong-value/*+coroutine+lambda* gcc/linux/aggregate-element/extra/*+coroutine+lambda*
 // right-on: g++-16 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 #include <coroutine>

@@ -4,6 +4,7 @@
 // rule: new-storage: [expr.new] no storage is left allocated when an await beside a new-expression throws.
 // trace: f [seed=0] Task::promise_type::get_return_object(@1) Task::promise_type::initial_suspend(@1) T() wait() Awaiter::await_ready(@2)=false Awaiter::await_suspend(@2,_) resumes()=false returns
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2, g++-16 -O0/-O2 => "f"
+// fails-as: gcc/linux/coroutine-state/missing/coroutine/scope-end
 #include <coroutine>
 #include <new>
 struct T {

@@ -4,7 +4,6 @@
 // rule: temporary: [dcl.fct.def.coroutine] after an exception from unhandled_exception the coroutine is at its final suspend point, where no earlier awaiter is alive.
 // trace: f [B::await_ready#1=1,C::await_ready#1=throw,D::promise_type::unhandled_exception#1=throw] D::promise_type::get_return_object(@1) D::promise_type::initial_suspend(@1) A@2(0) B::await_ready(@3)=true B::await_resume(@3) ~A@2() C::await_ready(@4) throw D::promise_type::unhandled_exception(@1) throw escapes
 // shows-on: clang++-16 -O0/-O2, clang++-19 -O2, clang++-22 -O2, clang++-23 -O2 => "f"
-// fails-as: clang/linux/temporary/repeated/temporary/scope-end
 #include <coroutine>
 struct A {
   A(int);

@@ -4,6 +4,7 @@
 // rule: range-temporary: [class.temporary] an awaiter in a range initialiser is a temporary, and lasts for the loop.
 // trace: f [seed=0] body() ~Value() returns
 // shows-on: g++-16 -O0/-O2 => "f"
+// fails-as: gcc/linux/range-temporary/out-of-order/temporary/scope-end
 #include <coroutine>
 struct Task {
   struct promise_type {

@@ -4,6 +4,7 @@
 // rule: range-temporary: [class.temporary] of a conditional range, only the temporary that was made is destroyed, also in a coroutine.
 // trace: f [seed=0] Wait::await_suspend(@1,_) resumes()=false ~One@2() returns
 // shows-on: g++-16 -O0 => "f"
+// fails-as: gcc/linux/evaluation/extra/none/any
 // signature: gcc/*/evaluation/extra/none/any+conditional+coroutine+loop
 #include <coroutine>
 struct Task {

@@ -4,6 +4,7 @@
 // rule: returned-object: [dcl.fct.def.coroutine] a coroutine may return a type whose destructor is potentially throwing.
 // expect: +1 m1 -1 c1
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2 => "<compiler crash>"
+// fails-as: gcc/linux/crash/in-gimplify_var_or_parm_decl/unknown
 // signature: gcc/linux/crash/in-gimplify_var_or_parm_decl/*+coroutine gcc/linux/crash/in-gimplify_var_or_parm_decl/gimplify_expr-*
 // right-on: g++-16 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 #include <coroutine>

@@ -4,6 +4,7 @@
 // rule: scope-exit: GNU extension a statement expression that awaits inside a call argument destroys its locals at its closing brace.
 // expect: m1 +1 +2 -1 m2 -2
 // shows-on: g++-11 -O0/-O2, g++-12 -O0/-O2 => "<compiler crash>"
+// fails-as: gcc/linux/crash/in-gimplify_var_or_parm_decl/unknown
 // right-on: g++-16 -O0/-O2, clang++-14 -O0/-O2, clang++-15 -O0/-O2, clang++-16 -O0/-O2, clang++-19 -O0/-O2, clang++-22 -O0/-O2
 #include <coroutine>
 extern "C" int printf(const char*, ...);

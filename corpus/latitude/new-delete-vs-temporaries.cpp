@@ -5,6 +5,7 @@
 // expect: new +1 -1 delete c7
 // expect: new +1 delete -1 c7
 // shows-on: g++-11 -O0/-O2 => "+1 new delete -1 c7"
+// fails-as: gcc/linux/evaluation/wrong-course/none/any
 // right-on: g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

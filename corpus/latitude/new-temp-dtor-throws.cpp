@@ -4,6 +4,7 @@
 // rule: new-storage, evaluation: [expr.new] allocation comes first, and the initialisation has finished when the temporary throws, so the object is neither destroyed nor freed.
 // expect: new +1 +2 -1 c1
 // shows-on: g++-11 -O0/-O2 => "+1 new +2 -1 c1"
+// fails-as: gcc/linux/evaluation/wrong-course/none/any
 // right-on: g++-12 -O0/-O2, g++-16 -O0/-O2, clang++-22 -O0/-O2
 extern "C" int printf(const char*, ...);
 struct T {  // traced object; a copy gets id + 100

@@ -6,6 +6,7 @@
 // trace: throwing [~RiskyKey#1=throw] Node::operator new(1) RiskyKey@1() Node(@1,null) ~RiskyKey@1() throw escapes
 // trace: nested [seed=0] Node::operator new(1) Key@1() Node::operator new(1) Key@2() Node(@2,null) Node(@1,@3) ~Key@2() ~Key@1() returns(@4)
 // shows-on: g++-11 -O0/-O2 => "plain"
+// fails-as: gcc/linux/evaluation/wrong-course/none/any
 // signature: gcc/*/evaluation/wrong-course/none/any*+new*
 
 // The allocation may return null, so both the temporary and the call of operator delete are conditional.

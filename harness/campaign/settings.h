@@ -1,7 +1,7 @@
 #pragma once
 
 #include "generators/random/random_case.h"
-#include "harness/campaign/known_bugs.h"
+#include "harness/campaign/patterns.h"
 #include "oracle/case.h"
 #include "oracle/paths/explore.h"
 

@@ -164,7 +164,12 @@ void CompilerRun::judgeNext(judge::Judge& judge, size_t entry, size_t pathNumber
     judge::Rendering shown =
         judge::render(testCase.code, function, path, observed, judge::Detail::Calls);
     progress.result.records[paths::printPath(path, testCase.code.program)] = {
-        isRight, llvm::hash_combine_range(shown.tokens), !bugs.empty()};
+        isRight, llvm::hash_combine_range(shown.tokens),
+        !bugs.empty() && llvm::all_of(bugs, [&](const records::ListedBug& bug) {
+          // After one that corrupts, the rest of the trace has not been judged.
+          return bug.isShipped &&
+                 !std::ranges::find(options.known->bugs, bug.name, &known::Bug::name)->corrupts;
+        })};
   }
   if (isRight)
     return;

@@ -206,10 +206,13 @@ Explainer::Explanation Explainer::explain(const core::Entry& entry, const paths:
     if (models.none())
       return false;
     Judgement again = program->judge(models, entry, path, observed);
-    getsFurther = again.followed > judgement.followed;
+    getsFurther = again.outcome == Judgement::Outcome::Wrong && again.followed > judgement.followed;
+    bool mayGoOn = llvm::any_of(models.set_bits(), [&](unsigned index) {
+      return corrupting[index] && !bugs[index]->alwaysCrashes;
+    });
     // Undefined behaviour counts only if it comes of a bug that corrupts.
     if (isUndefined(again))
-      return models.anyCommon(corrupting) &&
+      return models.anyCommon(corrupting) && (mayGoOn || again.followed + 1 == observed.size()) &&
              !isUndefined(program->judge(models.reset(corrupting), entry, path, observed));
     // What is left may be a difference that blames nobody.
     return isAccepted(again) || (getsFurther && program->isDisputed(again, entry, path, observed));

@@ -122,6 +122,8 @@ ExitCode accept(const Arguments& arguments) {
   listing.campaign.knownFiles.push_back(path);
   requireOwnKnownFiles(listing, folder);
   Source list{path, ""};
+  if (std::filesystem::exists(path) && !std::filesystem::is_regular_file(path))
+    throw InputError(path + ": the output must be a plain file");
   if (std::filesystem::exists(path))
     list = system::readSource(path);
   campaign::Settings settings = settingsFor(arguments);
@@ -130,8 +132,12 @@ ExitCode accept(const Arguments& arguments) {
   known::Bugs accepted = campaign::acceptFindings(folder, settings);
   if (!accepted.empty()) {
     std::string tables = campaign::printKnownBugs(accepted);
-    // A file with `known = [...]` can take no table.
-    campaign::parseSettings({path, list.text + tables});
+    try {
+      campaign::parseSettings({path, list.text + tables});
+    } catch (const InputError&) {
+      throw InputError(
+          path + ": it can take no [[known]] table; write its `known = [...]` as such tables");
+    }
     if (!(std::ofstream(path, std::ios::app) << tables << std::flush))
       throw InputError("cannot write to '" + path + "'");
   }

@@ -43,7 +43,16 @@ bool isConditional(Site site) {
 /// is a cleanup too.
 template <class Newer> bool staysActive(const Editor& editor, Site cleanup, Site cancel) {
   llvm::ArrayRef<Site> sites = editor.between(cleanup, cancel);
-  return llvm::any_of(sites, as<Newer>) && llvm::none_of(sites, [&](Site site) {
+  auto isStillThere = [&](Site site) {
+    const Newer* newer = as<Newer>(site);
+    if (!newer || newer->owner != cleanupAt(cleanup).owner)
+      return false;
+    if constexpr (std::is_same_v<Newer, Live>)
+      return editor.function.slots[newer->slot].name == "temporary";
+    else
+      return editor.cancelsOf(site).empty();
+  };
+  return llvm::any_of(sites, isStillThere) && llvm::none_of(sites, [&](Site site) {
            return editor.mayThrow(site) && !editor.isInCleanup(site);
          });
 }
@@ -97,10 +106,14 @@ void misplaceDefaultMemberTemporary(Editor& editor) {
     if (!isIn(cleanup, DefaultMember) || !isIn(cleanup, List))
       continue;
     Site owner = editor.ownerOf(cleanup);
-    if (cleanupAt(cleanup).rule == Rule::Temporary) {
+    bool isExtended = cleanupAt(cleanup).rule != Rule::Temporary;
+    if (!isExtended && !isIn(cleanup, DefaultInMarkedExpression)) {
       editor.keepStorage(owner);
       editor.after(cleanup, editor.wrongly(editor.moved(cleanup, editor.blockAround(owner))));
-    } else if (Site initializer = editor.initializerOf(cleanup)) {
+    }
+    if (!isIn(cleanup, isExtended ? DefaultInMarkedExpression : NestedDefaultMember))
+      continue;
+    if (Site initializer = editor.initializerOf(cleanup)) {
       Block steps = editor.moved(cleanup, initializer);
       editor.after(cleanup, editor.wrongly(std::move(steps)));
       editor.after(initializer, editor.wrongly(endNow(editor, cleanup)));
@@ -197,22 +210,48 @@ void endInitialAwaiterLate(Editor& editor) {
   }
 }
 
-/// An exception from `unhandled_exception` marks the coroutine as being at its final await, which
-/// `destroy` then takes to have been built.
-void destroyUnbuiltFinalAwaiter(Editor& editor) {
-  std::optional<CoroutineBody> body = coroutineBodyIn(editor);
-  if (!body)
-    return;
-  Site block = editor.parentOf(body->attempt);
-  if (llvm::none_of(editor.restOf(editor.parentOf(block), block), [](Site site) {
-        return as<Cleanup>(site) && cleanupAt(site).rule == Rule::Temporary;
-      }))
-    return;
-  const Statement& setsDestroyer =
-      as<If>(&cleanupAt(editor.cleanupsOwnedBy(block).at(0)).body.at(0))->then.back();
+/// After an exception from `unhandled_exception`, `destroy` goes to the wrong place.
+void spoilDestroyer(Editor& editor, const CoroutineBody& body) {
+  Site cleanup = editor.cleanupsOwnedBy(editor.parentOf(body.attempt)).at(0);
+  const Statement& setsDestroyer = as<If>(&cleanupAt(cleanup).body.at(0))->then.back();
   Store spoils = *as<Store>(&setsDestroyer);
   spoils.value = constant(0);
   editor.after(&setsDestroyer, editor.wrongly({{spoils}}));
+}
+
+void destroyUnbuiltFinalAwaiter(Editor& editor) {
+  std::optional<CoroutineBody> body = coroutineBodyIn(editor);
+  Site block = body ? editor.parentOf(body->attempt) : nullptr;
+  if (block && llvm::any_of(editor.restOf(editor.parentOf(block), block), [](Site site) {
+        return as<Cleanup>(site) && cleanupAt(site).rule == Rule::Temporary;
+      }))
+    spoilDestroyer(editor, *body);
+}
+
+/// It needs an await that transfers control to another coroutine.
+void destroyAtOldSuspension(Editor& editor) {
+  auto transfers = [&](Site site) {
+    const auto* call = as<Call>(site);
+    bool isFound = false;
+    if (call && call->callee.kind == Operand::Kind::Function && isIn(site, Suspension))
+      if (const Function& callee = editor.program.functions[FunctionId{call->callee.id}];
+          callee.provider == Provider::Nobody)
+        forEachStatement(callee.body, [&](const Statement& each) {
+          isFound |= as<Perform>(&each) && as<Perform>(&each)->primitive == Primitive::CheckObject;
+        });
+    return isFound;
+  };
+  if (std::optional<CoroutineBody> body = coroutineBodyIn(editor);
+      body && llvm::any_of(editor.inside(body->attempt), transfers))
+    spoilDestroyer(editor, *body);
+}
+
+void repeatRangeTemporaries(Editor& editor) {
+  for (Site cleanup : editor.cleanups(Rule::RangeTemporary))
+    if (isIn(cleanup, BesideImmediates))
+      editor.after(cleanup,
+                   editor.newCleanup(RunsOn::All, editor.ownerOf(cleanup),
+                                     {editor.wrongly(editor.copyOf(cleanupAt(cleanup).body))}));
 }
 
 /// Without the optimiser, the pointer to the exception in flight is kept in the state.
@@ -297,11 +336,13 @@ std::vector<Row> bugsOfClang() {
        .cases = {"bugs/range-capture-temporary-ends-early.cpp"},
        .model = endRangeTemporaries<Lambda>,
        .corrupts = true},
-      {"old-awaiter",
-       "An earlier awaiter is destroyed again after unhandled_exception has thrown",
-       {"coroutines/old-awaiter-destroyed-again.cpp"},
-       nullptr,
-       "llvm/llvm-project #57339"},
+      {.name = "old-awaiter",
+       .title = "What was alive at an earlier await is destroyed again after unhandled_exception "
+                "has thrown",
+       .cases = {"coroutines/old-awaiter-destroyed-again.cpp"},
+       .model = destroyAtOldSuspension,
+       .tracker = "llvm/llvm-project #57339",
+       .corrupts = true},
       {"binding-temporary",
        "A temporary of a structured binding ends before its calls of get",
        {"bugs/structured-binding-temp-order.cpp"},
@@ -330,8 +371,13 @@ std::vector<Row> bugsOfClang() {
        .cases = {"combined/array-new-bad-length.cpp"},
        .model = allocateBadLength,
        .corrupts = true},
-      {"range-beside-consteval",
-       "A temporary of a range initialiser with a consteval call is destroyed twice",
+      {.name = "range-beside-consteval",
+       .title = "A temporary of a range initialiser with consteval calls is destroyed twice",
+       .cases = {"bugs/range-temporary-beside-consteval.cpp"},
+       .model = repeatRangeTemporaries,
+       .corrupts = true},
+      {"range-beside-consteval-crashes",
+       "A range initialiser with consteval calls crashes the optimiser",
        {"bugs/range-temporary-beside-consteval.cpp"}},
       {"range-default-argument",
        "The default argument of an array's element outlives it in a range initialiser",

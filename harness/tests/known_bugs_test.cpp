@@ -135,6 +135,19 @@ TEST(BugModels, TheSameSymptomOutsideATriggerIsNew) {
     EXPECT_THAT(namesIn(rewriting(from, to).command(), classes + body), ElementsAre("new")) << body;
 }
 
+TEST(BugModels, ATriggerDoesNotHoldWhereClangIsRight) {
+  const std::string more =
+      "struct Ref { int n; const T& r = T(); };"
+      "struct Quiet { Quiet() noexcept; ~Quiet(); }; struct Two { Quiet a, b; };";
+  for (auto [body, from, to] : std::initializer_list<std::array<const char*, 3>>{
+           {"void f(bool c) { T outer; c ? 1 : throw Two{Quiet(), Quiet()}; }", "T outer;",
+            "new T;"},
+           {"void f() { Ref r{0}; work(); }", "Ref r{0};", "T();"},
+           {"void f() { Ref{0}, work(), T(); }", "Ref{0}, work", "T(); work"}})
+    EXPECT_THAT(namesIn(rewriting(from, to).command(), classes + more + body), ElementsAre("new"))
+        << body;
+}
+
 TEST(BugModels, ASecondBugOnThePathOfAKnownOneStillShows) {
   std::string text = classes + "static T g() { Loud a; return T(); } void note(int); "
                                "void f() { try { g(); } catch (...) { note(41); } }";

@@ -39,7 +39,11 @@ enum class SourceConstruct : uint8_t {
   Temporary,      ///< The initialiser of a temporary or a parameter.
   /// In its full-expression or temporary, anything but a comma, a branch or a variable's list.
   Operator,
-  Suspension, ///< The calls of `await_ready` and `await_suspend`.
+  Suspension,                ///< The calls of `await_ready` and `await_suspend`.
+  BesideImmediates,          ///< A range initialiser with several calls of `consteval` functions.
+  MarkedExpression,          ///< A full-expression that Clang marks as having cleanups.
+  DefaultInMarkedExpression, ///< A default member initialiser inside one of those.
+  NestedDefaultMember,
   // These are said of one statement only.
   StartOfTemporary, ///< An allocation counts as one.
   EndOfTemporary,

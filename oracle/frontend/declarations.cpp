@@ -19,8 +19,14 @@ void FunctionTranslator::declare(const VarDecl* variable) {
   const auto* decomposition = dyn_cast<DecompositionDecl>(variable);
   if (decomposition)
     out.provenance.add(core::SourceConstruct::Binding);
-  if (variable == rangeVariable)
+  if (variable == rangeVariable) {
     out.provenance.add(core::SourceConstruct::RangeInitializer);
+    unsigned immediates = 0;
+    forEachNode(variable->getInit(),
+                [&](const Stmt& node) { immediates += isa<ConstantExpr>(node) ? 1 : 0; });
+    if (immediates > 1)
+      out.provenance.add(core::SourceConstruct::BesideImmediates);
+  }
   fullExpression([&] {
     if (variable == rangeVariable)
       full.temporaries = {blockScope, Rule::RangeTemporary};

@@ -35,6 +35,7 @@ std::optional<core::SourceConstruct> constructOf(const Stmt* node) {
   case Stmt::StmtExprClass: return StatementExpression;
   case Stmt::CXXDefaultArgExprClass: return DefaultArgument;
   case Stmt::CXXDefaultInitExprClass: return DefaultMember;
+  case Stmt::ExprWithCleanupsClass: return MarkedExpression;
   case Stmt::ReturnStmtClass:
   case Stmt::CoreturnStmtClass: return Return;
   case Stmt::WhileStmtClass:
@@ -92,6 +93,10 @@ FunctionTranslator::At::At(FunctionTranslator& translator, const Stmt* construct
   using enum core::SourceConstruct;
   core::Provenance& provenance = translator.out.provenance;
   std::optional<core::SourceConstruct> known = constructOf(construct);
+  if (known == DefaultMember && provenance.isIn(MarkedExpression))
+    provenance.add(DefaultInMarkedExpression);
+  if (known == DefaultMember && provenance.isIn(DefaultMember))
+    provenance.add(NestedDefaultMember);
   if (known)
     provenance.add(*known);
   if (const auto* node = dyn_cast<Expr>(construct); node && provenance.isIn(Coroutine) &&

@@ -18,6 +18,17 @@ Operand asLoopTest(core::Builder& out, bool isDeclared, llvm::function_ref<Opera
   return test();
 }
 
+bool hasDependentRange(const CXXForRangeStmt* instance, const FunctionDecl* function) {
+  const FunctionDecl* pattern = function->getTemplateInstantiationPattern();
+  bool isDependent = false;
+  forEachNode(pattern ? pattern->getBody() : nullptr, [&](const Stmt& node) {
+    const auto* loop = dyn_cast<CXXForRangeStmt>(&node);
+    isDependent |= loop && loop->getForLoc() == instance->getForLoc() && loop->getRangeInit() &&
+                   loop->getRangeInit()->isTypeDependent();
+  });
+  return isDependent;
+}
+
 } // namespace
 
 void FunctionTranslator::statement(const Stmt* node) {
@@ -230,7 +241,13 @@ void FunctionTranslator::rangeFor(const CXXForRangeStmt* node) {
     statement(node->getInit());
     if (module.profile.extendsRangeTemporaries.value_or(module.context.getLangOpts().CPlusPlus23))
       rangeVariable = cast<VarDecl>(node->getRangeStmt()->getSingleDecl());
-    statement(node->getRangeStmt());
+    {
+      // Such a range is built anew for each instance, as if there were no template.
+      llvm::SaveAndRestore outer(out.provenance.constructs);
+      if (hasDependentRange(node, cast<FunctionDecl>(current.getDecl())))
+        remove(out.provenance, core::SourceConstruct::Template);
+      statement(node->getRangeStmt());
+    }
     statement(node->getBeginStmt());
     statement(node->getEndStmt());
     loop(node->getBody(), nullptr, node->getCond(), node->getInc(), node->getLoopVarStmt());

@@ -71,11 +71,12 @@ public:
         fork(std::move(state));
       else if (status == Status::Dismissed)
         noteDeadEnd(state);
-      else if (status != Status::Impossible && (!stopReason || stopReason->isUnspecified))
-        stopReason = {status, state.machine.reason(), state.machine.location(),
-                      state.machine.isUnspecified()};
+      else if (status != Status::Impossible)
+        noteStop(state, status);
     }
-    return stopReason ? notJudged(*stopReason) : wrong();
+    Judgement judgement = stopReason ? notJudged(*stopReason) : wrong();
+    judgement.followed = stopReason ? furthestStop : judgement.followed;
+    return judgement;
   }
 
 private:
@@ -116,6 +117,13 @@ private:
     for (uint32_t turn = 0; turn + 1 < choice.options; ++turn)
       take(waiting.emplace_back(state), turn);
     take(waiting.emplace_back(std::move(state)), choice.options - 1);
+  }
+
+  void noteStop(const State& state, Status status) {
+    furthestStop = std::max(furthestStop, state.follower.matcher.position());
+    if (!stopReason || stopReason->isUnspecified)
+      stopReason = {status, state.machine.reason(), state.machine.location(),
+                    state.machine.isUnspecified()};
   }
 
   void noteDeadEnd(const State& state) {
@@ -172,6 +180,7 @@ private:
   llvm::DenseSet<uint64_t> seen;
   std::vector<DeadEnd> deadEnds;
   std::optional<paths::StopReason> stopReason;
+  size_t furthestStop = 0;
   uint64_t steps = 0;
   machine::Hazards hazards = 0;
 };

@@ -142,6 +142,6 @@ void Database::open(const std::filesystem::path& folder, Access access) {
   exec(schema::presentBuilds);
 }
 
-void Database::keepBriefs() { exec(schema::briefs); }
+void Database::keepBriefs() { exec(fmt::format(schema::briefs, isUnexplainedStoredFailure)); }
 
 } // namespace unwindle::campaign

@@ -113,6 +113,7 @@ CREATE TEMP VIEW live_tallies AS SELECT t.*, name, finished FROM tallies t
   WHERE is_current AND position IN (SELECT max(position) FROM builds GROUP BY name, command);
 )sql";
 
+/// It takes `isUnexplainedStoredFailure`.
 constexpr const char* briefs = R"sql(
 CREATE TEMP VIEW briefly AS SELECT id, bucket, case_id, entry, compiler, signature, state,
     length(source) AS size, instr(source, '<coroutine>') > 0 AS is_coroutine,
@@ -134,11 +135,12 @@ END;
 -- The specimens, those that stand best for a signature first.
 CREATE TEMP VIEW ranked AS SELECT *,
     row_number() OVER (PARTITION BY signature
-                       ORDER BY is_listed, state <> 'reduced', state <> 'outdated',
+                       ORDER BY state = 'waiting' AND NOT ({}), is_listed,
+                       state <> 'reduced', state <> 'outdated',
                        size, id) AS rank,
     row_number() OVER (PARTITION BY signature, compiler
                        ORDER BY state = 'waiting', is_listed, state <> 'reduced', size, id) AS rank_for_compiler
-  FROM briefs;
+  FROM briefs s;
 )sql";
 
 } // namespace unwindle::campaign::schema

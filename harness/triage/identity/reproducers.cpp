@@ -36,6 +36,8 @@ bool isSameBug(const Fault& fault, const Source& reduced, const Fault& listed,
     return false;
   if (fault.result.differences.empty() && namesItsPlace(fault.result))
     return std::ranges::includes(constructsIn(found), constructsIn(wanted));
+  if (!std::ranges::includes(operationsIn(wanted, false), operationsIn(found, false)))
+    return false;
   std::string signature = refinedSignatureOf(fault, reduced, compiler);
   // Any pass can give any symptom.
   return signature == refinedSignatureOf(listed, reproducer, compiler) &&

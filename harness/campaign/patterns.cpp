@@ -1,4 +1,4 @@
-#include "harness/campaign/known_bugs.h"
+#include "harness/campaign/patterns.h"
 
 #include "harness/triage/identity/signature.h"
 
