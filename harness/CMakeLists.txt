@@ -3,6 +3,7 @@ add_subdirectory(targets)
 
 unwindle_library(targets runtimes reference judge records)
 unwindle_library(known mutation records)
+unwindle_joined(known)
 unwindle_library(check known targets proof text render)
 unwindle_library(triage check)
 find_package(SQLiteCpp REQUIRED)

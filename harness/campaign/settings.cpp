@@ -169,6 +169,8 @@ std::string printKnownBugs(const known::Bugs& bugs) {
   std::ostringstream text;
   for (const known::Bug& bug : bugs) {
     toml::table table;
+    toml::format_flags layout =
+        toml::format_flags::indent_array_elements | toml::format_flags::allow_multi_line_strings;
     Source reproducer = bug.cases.empty() ? Source() : bug.cases[0];
     for (auto [key, value] : {std::pair("title", bug.title),
                               {"tracker", bug.tracker},
@@ -176,8 +178,12 @@ std::string printKnownBugs(const known::Bugs& bugs) {
                               {"source", reproducer.text},
 
                               {"model", bug.derivedModel}})
-      if (!value.empty())
+      if (!value.empty()) {
         table.insert(key, value);
+        // toml++ would lose that line break.
+        if (value.starts_with('\n'))
+          layout = toml::format_flags::indent_array_elements;
+      }
     if (!bug.failsAs.empty())
       table.insert("fails_as", listOf(bug.failsAs));
     if (!bug.signatures.empty())
@@ -188,10 +194,7 @@ std::string printKnownBugs(const known::Bugs& bugs) {
       table.insert("fixed_in", int64_t{*bug.fixedIn});
     if (bug.mayReturn)
       table.insert("may_return", true);
-    text << "\n[[known]]\n"
-         << toml::toml_formatter(table, toml::format_flags::indent_array_elements |
-                                            toml::format_flags::allow_multi_line_strings)
-         << "\n";
+    text << "\n[[known]]\n" << toml::toml_formatter(table, layout) << "\n";
   }
   return text.str();
 }

@@ -22,7 +22,7 @@ bool libraryMayThrow(const Program& program, FunctionId function) {
     bool throws = program.functions[id].stub.has_value();
     forEachStatement(program.functions[id].body, [&](const Statement& each) {
       const auto* action = as<Perform>(&each);
-      throws |= as<Throw>(&each) ||
+      throws |= as<core::Throw>(&each) ||
                 (action && llvm::is_contained({Primitive::Allocate, Primitive::AllocateAligned,
                                                Primitive::RethrowException},
                                               action->primitive));
@@ -122,7 +122,7 @@ bool Editor::isInCleanup(Site site) const {
 bool Editor::mayThrow(Site site) const {
   const auto* call = as<Call>(site);
   if (!call)
-    return as<Throw>(site) || as<Rethrow>(site);
+    return as<core::Throw>(site) || as<Rethrow>(site);
   if (call->callee.kind != Operand::Kind::Function)
     return true;
   const Function& callee = program.functions[FunctionId{call->callee.id}];

@@ -10,7 +10,7 @@ using namespace core;
 namespace {
 
 bool isTryBlock(const Editor& editor, Site site) {
-  const Try* attempt = editor.parentOf(site) ? as<Try>(editor.parentOf(site)) : nullptr;
+  const core::Try* attempt = editor.parentOf(site) ? as<core::Try>(editor.parentOf(site)) : nullptr;
   return attempt && llvm::any_of(attempt->body, [&](auto& each) { return &each == site; });
 }
 
@@ -66,7 +66,7 @@ Register whileReturning(Editor& editor, Site cleanup, llvm::ArrayRef<Site> retur
 /// The labels that a loop needs have its location.
 bool isWrittenLabel(const Editor& editor, Site site) {
   return as<Label>(site) && llvm::none_of(editor.all(), [&](Site each) {
-           return as<Loop>(each) && each->location == site->location;
+           return as<core::Loop>(each) && each->location == site->location;
          });
 }
 

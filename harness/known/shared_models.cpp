@@ -22,7 +22,7 @@ void forEachReturnedVariable(Editor& editor,
   for (Site cleanup : editor.cleanups(Rule::ScopeExit)) {
     std::vector<Site> returns;
     for (Site site : editor.restOf(editor.ownerOf(cleanup), cleanup))
-      if (as<Return>(site) && as<Return>(site)->spared == cleanupAt(cleanup).id)
+      if (as<core::Return>(site) && as<core::Return>(site)->spared == cleanupAt(cleanup).id)
         returns.push_back(site);
     if (!returns.empty())
       each(cleanup, returns);

@@ -95,8 +95,8 @@ TEST_F(Campaign, TwentyKillsChangeNothing) {
 
   Object finding = findingsIn(json(resumed)).at(0);
   EXPECT_EQ(shell("unwindle check -c clang++-22 " + finding.getString("case")->str()).code, 1);
-  EXPECT_EQ(shell("cp whole/new-bugs.toml known.toml; " + fuzz + "whole --known known.toml").code,
-            0);
+  EXPECT_EQ(
+      shell("cp whole/new-bugs.toml known.toml; unwindle report whole --known known.toml").code, 0);
 }
 
 TEST_F(Campaign, FollowsANightlyCompilerThroughItsBuilds) {

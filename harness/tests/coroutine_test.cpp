@@ -129,7 +129,7 @@ TEST_F(Coroutines, ClangsChoiceOfArgumentsForThePromiseBlamesNobody) {
 
 TEST_F(Coroutines, GeneratedOnesAreJudgedOnEachTarget) {
   UNWINDLE_REQUIRE_MICROSOFT_RUNTIME();
-  for (const char* seed : {"2", "4"}) {
+  for (const char* seed : {"3", "4"}) {
     system::Outcome outcome = shell(
         std::string("unwindle gen --with coroutines --without all --functions 4 --seed ") + seed +
         " > case.cpp && unwindle check case.cpp --paths 64 -c 'clang++-22 -O2' -c 'clang++-22 "

@@ -81,10 +81,15 @@ void expectOracle(const CorpusCase& item) {
   }
 }
 
+std::pair<llvm::StringRef, llvm::StringRef> programAndLevelOf(llvm::StringRef command) {
+  auto [program, flags] = command.split(' ');
+  return {program, flags.split(' ').first};
+}
+
 void expectCompiler(const CorpusCase& item, const std::string& command,
                     std::vector<Result> results) {
   std::erase_if(results, [&](const Result& result) { return result.compiler != command; });
-  auto [program, level] = llvm::StringRef(command).split(' ');
+  auto [program, level] = programAndLevelOf(command);
   bool isUnsettled = item.field("basis").at(0) == "unsettled";
   bool differs = llvm::any_of(results, [&](const Result& result) {
     return blamesCompiler(result.verdict) || (isUnsettled && !result.differences.empty());
@@ -122,7 +127,8 @@ void expectHeaders(Platform platform) {
     programs.insert(program);
   std::vector<driver::Compiler> installed;
   for (const std::string& program : programs)
-    for (const char* level : {" -O0", " -O2"})
+    // GNU ld is a quarter of this test's time, so it links only half of the builds.
+    for (const char* level : {" -O0", platform == Platform::Linux ? " -O2 -fuse-ld=lld" : " -O2"})
       installed.emplace_back(program + level);
 
   std::vector<CorpusCase> cases = casesFor(platform);
@@ -132,7 +138,7 @@ void expectHeaders(Platform platform) {
     expectOracle(item);
     std::vector<driver::Compiler> compilers;
     for (const driver::Compiler& compiler : installed) {
-      auto [program, level] = llvm::StringRef(compiler.command()).split(' ');
+      auto [program, level] = programAndLevelOf(compiler.command());
       auto lists = [&](const char* key) { return item.lists(key, program.str(), level.str()); };
       if (!lists("sometimes-on") && (llvm::is_contained(recorded.at(platform), program) ||
                                      lists("shows-on") || lists("right-on")))

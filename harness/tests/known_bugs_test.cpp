@@ -229,7 +229,7 @@ TEST_F(KnownCampaign, AcceptedFindingsGiveQuietNightsUntilAnotherBugComes) {
   EXPECT_EQ(shell("unwindle report unwindle-findings").code, 0);
   system::Outcome quiet = night(leaking, 200, features);
   EXPECT_EQ(quiet.code, 0) << quiet.output;
-  EXPECT_THAT(quiet.output, HasSubstr("/listed/"));
+  EXPECT_THAT(read("unwindle-findings/report.json"), HasSubstr("/listed/"));
   EXPECT_EQ(night(worse, 1, features).code, 1);
 }
 

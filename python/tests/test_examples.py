@@ -27,7 +27,7 @@ def test_triage(root: pathlib.Path, leaky: Case) -> None:
 
 def test_own_generator(root: pathlib.Path) -> None:
     shown = run(root / "examples/own_generator.py", "found", "5", "clang++-22 -O0")
-    assert "known clang/linux/unwinding/missing/variable/temporary-throws: " in shown
+    assert "known clang/linux/listed/clang-initialised-variable-leaks: " in shown
 
 
 def test_the_manual(root: pathlib.Path) -> None:

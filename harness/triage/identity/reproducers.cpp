@@ -110,8 +110,14 @@ std::optional<Fault> faultOfModel(const known::Bug& bug, const Compiler& compile
                                   const Source& beside, const check::KnownBugs& known) {
   if (!known.reproduce(bug, bug.cases[0], compiler, beside).model)
     return std::nullopt;
-  std::vector<Fault> faults = faultsOf(bug, bug.cases[0], compiler, beside, known);
-  return faults.empty() ? std::nullopt : std::optional(faults[0]);
+  // The case may show other bugs too.
+  for (Fault& fault : CheckOutcome(Method::Run, bug.cases[0], compiler.withoutBaseline(),
+                                   {.known = known.shared_from_this()})
+                          .faults)
+    if (fault.isKnown() &&
+        fault.result.differences[0].known == std::vector<records::ListedBug>{bug})
+      return std::move(fault);
+  return std::nullopt;
 }
 
 } // namespace unwindle::triage
