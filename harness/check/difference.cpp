@@ -108,7 +108,7 @@ records::Difference describeDifference(const ExploredCase& testCase, const core:
           std::move(circumstances.callsMade),
           /*pathNumber=*/0,
           diagnosis.isGuess,
-          
+
           diagnosis.isRuleKnown || !diagnosis.settled,
           entry.isMain ? outputOf(permitted) : ""};
 }

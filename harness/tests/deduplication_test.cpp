@@ -1,6 +1,5 @@
 // One cause under one finding, whatever signatures it shows.
 
-
 #include "harness/campaign/store/deduplication.h"
 #include "harness/triage/identity/signature.h"
 #include "harness/triage/reduce/reduce.h"
@@ -111,7 +110,8 @@ TEST(Deduplication, TwoSymptomsOfOneBugHoldTheSameMinimalFault) {
 }
 
 TEST(Deduplication, TheMostDifferentNewFindingsComeFirst) {
-  std::vector findings{reduced("a/missing/b/jump"), reduced("a/missing/b/return"), reduced("c/extra/d/any")};
+  std::vector findings{reduced("a/missing/b/jump"), reduced("a/missing/b/return"),
+                       reduced("c/extra/d/any")};
   campaign::deduplicate(findings);
   EXPECT_EQ(findings.at(1).signature, "gcc/linux/c/extra/d/any");
 }

@@ -52,9 +52,9 @@ struct Difference {
   /// The places that the fault turns on, and those of all calls on the path.
   std::vector<core::Location> landmarks = {};
   std::vector<core::Location> callsMade = {};
-  size_t pathNumber = 0;            ///< Among those that were explored.
-  bool isGuess = false;             ///< Its rule and symptom may not be those of its cause.
-  
+  size_t pathNumber = 0; ///< Among those that were explored.
+  bool isGuess = false;  ///< Its rule and symptom may not be those of its cause.
+
   /// If not, the rule and the symptom only serve to tell faults apart, and no report quotes them.
   bool isRuleKnown = true;
   std::string expectedOutput = {}; ///< Of a whole program, in the execution that `expected` shows.

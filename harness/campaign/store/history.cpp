@@ -1,10 +1,8 @@
 #include "harness/campaign/store/history.h"
 
-
 #include <llvm/ADT/StringExtras.h>
 
 #include <bit>
-
 
 namespace unwindle::campaign {
 

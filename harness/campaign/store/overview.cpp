@@ -251,22 +251,23 @@ private:
     }
   }
 
-  /// A listed case that is a stored one needs no further experiment.
+  /// To list a finding's own case accepts the finding as it stood, until experiments have held it
+  /// to the new list.
   void readMatches() {
-    for (auto row = database.query(
-             "SELECT signature, t.build, bugs, iif(state = 'waiting', '', source) FROM (SELECT "
-             "specimen, build FROM matches UNION "
-             "SELECT specimen, build FROM replays WHERE outcome = 'fails') t LEFT JOIN matches "
-             "USING (specimen, build) JOIN specimens ON id = specimen");
-         row.executeStep();) {
-      std::set<std::string>& names =
-          evidence[row.getColumn(0).getString()].matches[row.getColumn(1).getInt64()];
-      std::string bugs = row.getColumn(2);
-      if (const known::Bug* same = named(nameOfCase(row.getColumn(3).getString()));
-          same && bugs.empty() && triage::mayFailAs(*same, row.getColumn(0).getText()))
-        bugs = same->name;
+    SQLite::Statement row = database.query(
+        "SELECT signature, t.build, bugs, list, iif(state = 'waiting', '', source) FROM (SELECT "
+        "specimen, build FROM matches UNION SELECT specimen, build FROM replays WHERE outcome = "
+        "'fails') t LEFT JOIN matches USING (specimen, build) JOIN specimens ON id = specimen");
+    auto text = [&](int column) { return row.getColumn(column).getString(); };
+    std::map<std::pair<std::string, std::string>, std::string> accepted;
+    while (row.executeStep())
+      if (const known::Bug* same = named(nameOfCase(text(4)));
+          same && text(2).empty() && triage::mayFailAs(*same, text(0)))
+        accepted[{text(0), text(3)}] = same->name;
+    for (row.reset(); row.executeStep();) {
+      std::string bugs = text(2).empty() ? accepted[{text(0), text(3)}] : text(2);
       for (llvm::StringRef name : llvm::split(bugs, ' '))
-        names.emplace(name);
+        evidence[text(0)].matches[row.getColumn(1).getInt64()].emplace(name);
     }
   }
 
