@@ -66,6 +66,7 @@ public:
       results = check(source, {&compiler, 1}, options);
     } catch (const InputError&) {
       // Under this compiler's flags the case is not valid, and so shows nothing.
+      results.clear();
     }
   }
 

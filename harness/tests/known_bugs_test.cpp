@@ -167,7 +167,7 @@ TEST(Witnesses, AnOldBugHidesNoOtherOnItsPath) {
   FakeCompiler old = rewriting("note(1)", "note(7)");
   FakeCompiler worse = rewriting("note(1); note(2)", "note(7); note(8)");
   FakeCompiler same = rewriting("note(1)", "note(3 + 4)");
-  for (auto [command, change] :
+  for (const auto& [command, change] :
        {std::pair(same.command(), "wrong-in-both"), {worse.command(), "not-settled"}}) {
     driver::Compiler compiler(command, old.command());
     Result result = check::check({"case.cpp", text}, {&compiler, 1}).at(0);

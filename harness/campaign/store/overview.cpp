@@ -391,6 +391,7 @@ private:
         names.merge(std::set(each.matches.at(row.id)));
       }
     std::vector<const known::Bug*> bugs;
+    bugs.reserve(names.size());
     for (const std::string& name : names)
       bugs.push_back(named(name));
     return llvm::is_contained(bugs, nullptr) ? decltype(bugs)() : bugs;

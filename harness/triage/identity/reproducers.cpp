@@ -102,6 +102,7 @@ Replay identify(const Fault& fault, const Source& reduced, const Compiler& compi
       done.bugs = {bug->name};
   } catch (const InputError&) {
     // A crash needs no valid case, but a comparison of cases does.
+    done.bugs.clear();
   }
   return done;
 }
